@@ -1,0 +1,52 @@
+# One non-recursive build. Each folder lists its own files in its module.am.
+ACLOCAL_AMFLAGS = -I autotools
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FFMPEG_CFLAGS) $(CORE_CFLAGS) $(SERVICE_CFLAGS) $(CRITERION_CFLAGS) \
+	-DVG_SYSCONFDIR='"$(sysconfdir)"'
+# Fused multiply-add would make results differ between CPU levels.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-semantic-interposition \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation \
+	$(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+
+noinst_LTLIBRARIES = libcore.la
+noinst_LIBRARIES = libapi.a libdaemon.a libcli.a
+bin_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = scripts
+
+libcore_la_SOURCES =
+libcore_la_LIBADD = $(FFMPEG_LIBS) $(VLFEAT_LIBS) $(CORE_LIBS) -lm
+libapi_a_SOURCES =
+libdaemon_a_SOURCES =
+libcli_a_SOURCES =
+suite_SOURCES =
+
+include core/base/module.am
+include core/dsp/module.am
+include core/codec/module.am
+include core/net/module.am
+include core/archive/module.am
+include core/media/module.am
+include core/features/module.am
+include core/segment/module.am
+include core/rig/module.am
+include core/depth/module.am
+include core/edges/module.am
+include core/evidence/module.am
+include core/pipeline/module.am
+include core/comfort/module.am
+include core/calibration/module.am
+include core/review/module.am
+include api/module.am
+include api/views/module.am
+include api/report/module.am
+include api/verification/module.am
+include api/worker/module.am
+include api/http/module.am
+include api/dashboard/module.am
+include daemon/module.am
+include daemon/jobs/module.am
+include cli/module.am
+include tests/module.am

@@ -1,0 +1,72 @@
+/* What the routes ask of whoever keeps and runs the jobs. Every call and callback is on the loop's thread, and none
+ * waits. A json_t that comes back is a new reference that shares nothing, so it can go to another thread. */
+#pragma once
+
+#include "core/base/record.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <stdio.h>
+
+enum { VG_JOB_ID_SIZE = 37 };
+
+/* A job that is still arriving. It ends in `submit` or `abandon`. */
+struct vg_draft {
+    char id[VG_JOB_ID_SIZE];
+    char spool[PATH_MAX]; /* an empty folder for its uploads */
+};
+
+struct vg_submission {
+    bool verification;
+    const json_t *options;       /* checked by the table; an upload is given as its path in the spool */
+    const char *idempotency_key; /* or NULL */
+};
+
+struct vg_job_view {
+    /* As the API shows it, judged by its own options. Beyond the documented basics: "kind" (file, live or
+     * verification), "options", "verdict", "created_at", "started_at", "ended_at", and for a live job "live". */
+    json_t *job;
+    json_t *options; /* as submitted, with no secrets */
+    char folder[PATH_MAX];
+    bool ended;
+};
+
+struct vg_job_event {
+    enum { VG_JOB_FRAME, VG_JOB_CHANGED, VG_JOB_DELETED } type; /* CHANGED: its state, input or signal */
+    const char *id;
+    int64_t index; /* of a frame, which readers of the archive can already see */
+    const struct vg_record *record;
+};
+
+/* `error` is NULL on success. May be called before the call that it belongs to returns. */
+typedef void vg_job_callback(void *context, const char *id, const struct vg_error *error);
+
+struct vg_jobs {
+    /* Refuses when the queue or the disk is full. `upload_bytes` is 0 if unknown. */
+    enum vg_status (*draft)(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error);
+    /* Whether an upload may go on: VG_DISK_FULL once it would eat the reserve. */
+    enum vg_status (*check_room)(struct vg_jobs *jobs, struct vg_error *error);
+    void (*abandon)(struct vg_jobs *jobs, const struct vg_draft *draft);
+    /* Checks paths and URLs, and calls back once the job and its uploads are on disk. A key that was seen before gives
+     * the earlier job's id. A draft that does not become a job is abandoned. */
+    void (*submit)(struct vg_jobs *jobs, const struct vg_draft *draft, const struct vg_submission *submission,
+                   vg_job_callback *done, void *context);
+
+    /* The caller releases the view's `job` and `options`. */
+    enum vg_status (*find)(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error);
+    /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict and search. */
+    enum vg_status (*list)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
+    /* Differs whenever a listing might, also across restarts. */
+    uint64_t (*revision)(struct vg_jobs *jobs);
+
+    /* Each calls back when it has taken effect. */
+    void (*stop)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
+    void (*remove)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
+
+    /* In Prometheus's text format. */
+    void (*write_metrics)(struct vg_jobs *jobs, FILE *out);
+
+    /* Set by the routes, to hear of every job. */
+    void (*listener)(void *context, const struct vg_job_event *event);
+    void *listener_context;
+};

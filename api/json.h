@@ -1,0 +1,29 @@
+/* JSON as the API writes it. Jansson refuses NaN and bad UTF-8, so numbers and users' text go through here. */
+#pragma once
+
+#include "core/base/status.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+#define VG_JSON_FLAGS (JSON_COMPACT | JSON_REAL_PRECISION(15))
+
+/* Rounded to `decimals` places; null if not finite. */
+json_t *vg_json_number(double value, int decimals);
+
+/* Bytes that are not UTF-8 become U+FFFD; NULL becomes null. */
+json_t *vg_json_text(const char *text);
+
+/* A string member, or NULL; a number member, or `otherwise`. */
+const char *vg_json_get_text(const json_t *object, const char *name);
+double vg_json_get_number(const json_t *object, const char *name, double otherwise);
+
+/* The strings of an array, borrowed, and then NULL. Freed with free(); NULL when out of memory. */
+const char **vg_json_strings(const json_t *array);
+
+/* {"code", "detail"}, and back. */
+json_t *vg_json_error(const struct vg_error *error);
+enum vg_status vg_error_from_json(const json_t *object, struct vg_error *error);
+
+/* Writes `value` and a newline, and releases it. NULL, as from a failed json_pack, is out of memory. */
+enum vg_status vg_json_write_new(json_t *value, FILE *out, struct vg_error *error);

@@ -1,0 +1,15 @@
+/* The stereographer's report, and its exports. These are views: see api/views/view.h. */
+#pragma once
+
+#include "api/views/view.h"
+
+enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);
+
+/* "pass", "warn" or "fail", as static text: cheaper than the whole report. */
+enum vg_status vg_report_verdict(const struct vg_result *result, const char **verdict, struct vg_error *error);
+
+/* Refuses a profile that does not exist or cannot be read. NULL is the default one. */
+enum vg_status vg_profile_check(const char *name, const char *profile_dir, struct vg_error *error);
+
+/* {"profiles": [...]}: the built-in ones and the user's. */
+enum vg_status vg_profiles_json(const char *profile_dir, json_t **profiles, struct vg_error *error);

@@ -1,0 +1,22 @@
+/* The tasks of `vergence worker`: see api/worker/protocol.h. */
+#pragma once
+
+#include "core/depth/method.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+struct vg_task {
+    const json_t *request; /* the task's line */
+    const json_t *options;
+    const char *const *roots;
+    FILE *out; /* for messages; the worker sends the last one itself */
+    const _Atomic int *thread_limit;
+    json_t *members; /* starts empty, and goes out with VG_MESSAGE_DONE */
+};
+
+enum vg_status vg_task_measure(struct vg_task *task, struct vg_error *error);
+enum vg_status vg_task_live(struct vg_task *task, struct vg_error *error);
+enum vg_status vg_task_verify(struct vg_task *task, struct vg_error *error);
+
+const struct vg_method *vg_options_method(const json_t *options);

@@ -1,0 +1,34 @@
+AC_INIT([Vergence], [1.0.0], [], [vergence])
+AC_CONFIG_SRCDIR([core/base/status.h])
+AC_CONFIG_AUX_DIR([autotools])
+AC_CONFIG_MACRO_DIRS([autotools])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([disable-static])
+
+AC_C_BIGENDIAN([AC_MSG_ERROR([frame records are little-endian, and this machine is not])])
+
+PKG_CHECK_MODULES([FFMPEG], [libavformat >= 59 libavcodec libswscale libavutil])
+PKG_CHECK_MODULES([CORE], [jansson libturbojpeg libpng libzstd zlib liburiparser libconfuse])
+PKG_CHECK_MODULES([SERVICE], [libmicrohttpd libuv sqlite3 uuid libcurl libsystemd gnutls])
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+# VLFeat has no pkg-config file, and some distributions build it without SIFT.
+AC_CHECK_LIB([vl], [vl_sift_new], [AC_SUBST([VLFEAT_LIBS], [-lvl])],
+             [AC_MSG_ERROR([VLFeat with SIFT is needed (Debian: libvlfeat-dev)])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [AC_SUBST([SANITIZER_CFLAGS], ["-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

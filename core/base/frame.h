@@ -1,0 +1,31 @@
+/* A frame on its way through measurement: the eyes, small pictures of them, and the depth that a method finds. */
+#pragma once
+
+#include "core/base/record.h"
+
+/* Small pictures have square pixels and even sides, cover the whole eye, and are never larger than it. */
+void vg_small_size(const struct vg_eye_format *format, int *width, int *height);
+
+struct vg_frame {
+    struct vg_eye_format format;
+    const struct vg_eye *eyes;        /* VG_LEFT and VG_RIGHT, at full size */
+    struct vg_picture small[VG_EYES]; /* of each eye's `picture` */
+};
+
+/* What a map's pixel rests on. */
+enum vg_support {
+    VG_SUPPORT_FILLED,   /* taken from its neighbours */
+    VG_SUPPORT_MATCHED,  /* found in both eyes */
+    VG_SUPPORT_OCCLUDED, /* hidden from the right eye or outside it, and taken from its neighbours */
+};
+
+/* The caller allocates `map` and `support` at the small size. A method sets `reason` and `confidence`, and all the
+ * rest if the reason is VG_MEASURED: then every pixel in the left eye's active area has a disparity. */
+struct vg_depth {
+    enum vg_reason reason;
+    float confidence;
+    struct vg_rig rig;
+    struct vg_distribution distribution;
+    struct vg_map map;
+    struct vg_plane support; /* enum vg_support */
+};

@@ -1,0 +1,50 @@
+/* Eye pairs, and the sources that deliver them: files, live feeds and generated scenes. */
+#pragma once
+
+#include "core/base/image.h"
+#include "core/base/timecode.h"
+
+#include <stdbool.h>
+
+enum { VG_LEFT, VG_RIGHT, VG_EYES };
+
+/* One eye as stored. Half side by side has pixels twice as wide as they are high: an aspect of 2. */
+struct vg_eye_format {
+    int width, height;
+    double pixel_aspect;
+};
+
+struct vg_eye {
+    struct vg_picture picture; /* upright, unflipped, and fit to look at */
+    /* The luma to match on. For a source of more than 8 bits it spreads the levels in use over 8, alike for both eyes,
+     * so that flat log and dark pictures keep their texture. Otherwise it is `picture.y`. */
+    struct vg_plane detail;
+    struct vg_rect active; /* inside black bars and floating-window masks; empty if the eye is all black */
+};
+
+struct vg_moment {
+    int64_t source_frame; /* an image sequence's own number; otherwise the place in the clip, from 0 */
+    double time_s;        /* since the clip's first frame, or since a live job began */
+    double received_s;    /* Unix time at which a live frame arrived; 0 for files */
+    struct vg_timecode timecode;
+};
+
+/* Belongs to one thread at a time, and may outlive later reads, but not its source. */
+struct vg_pair {
+    struct vg_moment moment;
+    bool damaged;                /* not decoded whole: it is listed but not measured, and `develop` is not called */
+    struct vg_eye eyes[VG_EYES]; /* filled by `develop` */
+
+    /* Unpacks and converts the pixels. It is apart from `read` so that several pairs can develop at once. */
+    enum vg_status (*develop)(struct vg_pair *pair, struct vg_error *error);
+    void (*release)(struct vg_pair *pair);
+};
+
+/* Read by one thread at a time. Every pair has the source's format. */
+struct vg_source {
+    struct vg_eye_format format;
+
+    /* Sets `*pair` to the next one, or to NULL at the end. */
+    enum vg_status (*read)(struct vg_source *source, struct vg_pair **pair, struct vg_error *error);
+    void (*close)(struct vg_source *source);
+};

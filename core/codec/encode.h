@@ -1,0 +1,9 @@
+/* Pictures to and from PNG and JPEG. For our own pictures only: users' media is decoded in core/media. */
+#pragma once
+
+#include "core/base/image.h"
+
+#include <stdio.h>
+
+enum vg_status vg_png_write(const struct vg_rgb *rgb, FILE *out, struct vg_error *error);
+enum vg_status vg_jpeg_write(const struct vg_rgb *rgb, FILE *out, struct vg_error *error);

@@ -1,0 +1,23 @@
+/* A frame's disparity map and both small pictures, packed into one block for storing. */
+#pragma once
+
+#include "core/base/map.h"
+#include "core/base/pair.h"
+
+enum { VG_MAX_PACKED_BYTES = 4 << 20 };
+
+/* Owned, and freed with free(data). Empty for a damaged frame. */
+struct vg_packed {
+    uint8_t *data;
+    size_t size;
+};
+
+/* All three have one size. */
+struct vg_pictures {
+    struct vg_map map;
+    struct vg_picture small[VG_EYES];
+};
+
+enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_packed *packed, struct vg_error *error);
+enum vg_status vg_pictures_unpack(const struct vg_packed *packed, struct vg_pictures *pictures, struct vg_error *error);
+void vg_pictures_free(struct vg_pictures *pictures);

@@ -1,0 +1,33 @@
+/* What a user asks us to read. Its strings are borrowed. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum vg_layout {
+    VG_LAYOUT_AUTO,
+    VG_LAYOUT_SBS,
+    VG_LAYOUT_TB,
+    VG_LAYOUT_FRAME_PACKED,
+    VG_LAYOUT_FRAME_ALTERNATE,
+    VG_LAYOUT_ROW_INTERLEAVED,
+    VG_LAYOUT_COLUMN_INTERLEAVED,
+    /* Found, never asked for */
+    VG_LAYOUT_SEPARATE,
+    VG_LAYOUT_MULTIVIEW,
+};
+
+enum vg_flip { VG_FLIP_NONE, VG_FLIP_HORIZONTAL, VG_FLIP_VERTICAL, VG_FLIP_BOTH };
+
+struct vg_input {
+    const char *clip, *left, *right; /* paths, sequence patterns or RTSP URLs: `clip`, or the other two */
+    const char *name;                /* the user's name for the clip, whose ending can tell a format, as with JPS */
+    const char *const *roots;        /* every file opened must lie under one; ends in NULL; NULL allows any file */
+
+    enum vg_layout layout;
+    bool swap_eyes;
+    enum vg_flip flip_left, flip_right;
+    int right_offset_frames;              /* left frame n is paired with right frame n + this */
+    const char *first_frame, *last_frame; /* the part to measure, inclusive: source frame numbers or timecodes */
+    double frame_rate;                    /* for image sequences; 0 if not given */
+};

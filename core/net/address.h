@@ -1,0 +1,25 @@
+/* Which URLs we may connect to, for live feeds and webhooks alike, and how they are shown. */
+#pragma once
+
+#include "core/base/status.h"
+
+#include <stdbool.h>
+#include <sys/socket.h>
+
+/* Whether `text` begins with rtsp:// or rtsps://, in any letter case. */
+bool vg_is_rtsp_url(const char *text);
+
+/* The URL with any password, and the values in its query, masked. Freed with free(); NULL when out of memory. */
+char *vg_url_redact(const char *url);
+
+/* `allowed_hosts` narrows what is allowed to its names, addresses and CIDR blocks. It ends in NULL; NULL or empty
+ * allows any host. Link-local, multicast and unspecified addresses are always refused. */
+bool vg_address_is_allowed(const struct sockaddr *address, const char *host, const char *const *allowed_hosts);
+
+/* The checks that need no look-up: syntax, a scheme among `schemes`, and a host given as an address. */
+enum vg_status vg_url_check(const char *url, const char *const *schemes, const char *const *allowed_hosts,
+                            struct vg_error *error);
+
+/* Looks the host up, which blocks, and gives the URL with an allowed address in its place, so that a second look-up
+ * cannot answer differently. VG_UNAVAILABLE if the look-up fails. `*pinned` is freed with free(). */
+enum vg_status vg_url_pin(const char *url, const char *const *allowed_hosts, char **pinned, struct vg_error *error);
