@@ -8,6 +8,8 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_SYS_LARGEFILE
+AC_SUBST([ARFLAGS], [cr])
+AR_FLAGS=cr
 AM_PROG_AR
 LT_INIT([disable-static])
 
@@ -22,6 +24,8 @@ AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 # VLFeat has no pkg-config file, and some distributions build it without SIFT.
 AC_CHECK_LIB([vl], [vl_sift_new], [AC_SUBST([VLFEAT_LIBS], [-lvl])],
              [AC_MSG_ERROR([VLFeat with SIFT is needed (Debian: libvlfeat-dev)])])
+
+AC_SEARCH_LIBS([u8_mbtouc], [unistring], [], [AC_MSG_ERROR([libunistring is needed (Debian: libunistring-dev)])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])

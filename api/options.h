@@ -55,3 +55,6 @@ enum vg_status vg_options_check_source(const json_t *options, struct vg_error *e
 /* With defaults filled in. The input borrows the options' strings, and has no roots. */
 struct vg_viewing vg_options_viewing(const json_t *options);
 struct vg_input vg_options_input(const json_t *options);
+
+/* The place of `text` among `names`, which end in NULL, ignoring letter case; -1 if it is NULL or not there. */
+int vg_choice_find(const char *const *names, const char *text);

@@ -1,0 +1,80 @@
+#include "core/base/image.h"
+
+#include "core/base/util.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum vg_status vg_plane_alloc(struct vg_plane *plane, int width, int height, struct vg_error *error)
+{
+    assert(width > 0 && height > 0);
+    ptrdiff_t stride = (width + 63) & ~63;
+    *plane = (struct vg_plane){ width, height, stride, malloc(stride * height + VG_PLANE_SLACK) };
+    return plane->data ? VG_OK : vg_fail_memory(error);
+}
+
+void vg_plane_free(struct vg_plane *plane)
+{
+    free(plane->data);
+    *plane = (struct vg_plane){ 0 };
+}
+
+struct vg_plane vg_plane_crop(const struct vg_plane *plane, struct vg_rect area)
+{
+    assert(area.x >= 0 && area.x + area.width <= plane->width && area.y >= 0 && area.y + area.height <= plane->height);
+    return (struct vg_plane){ area.width, area.height, plane->stride, vg_row(plane, area.y) + area.x };
+}
+
+enum vg_status vg_picture_alloc(struct vg_picture *picture, int width, int height, struct vg_error *error)
+{
+    *picture = (struct vg_picture){ 0 };
+    if (vg_plane_alloc(&picture->y, width, height, error) ||
+        vg_plane_alloc(&picture->cb, (width + 1) / 2, (height + 1) / 2, error) ||
+        vg_plane_alloc(&picture->cr, (width + 1) / 2, (height + 1) / 2, error)) {
+        vg_picture_free(picture);
+        return VG_NO_MEMORY;
+    }
+    return VG_OK;
+}
+
+void vg_picture_free(struct vg_picture *picture)
+{
+    vg_plane_free(&picture->y);
+    vg_plane_free(&picture->cb);
+    vg_plane_free(&picture->cr);
+}
+
+enum vg_status vg_rgb_alloc(struct vg_rgb *rgb, int width, int height, struct vg_error *error)
+{
+    assert(width > 0 && height > 0);
+    *rgb = (struct vg_rgb){ width, height, malloc((size_t)width * height * 3) };
+    return rgb->data ? VG_OK : vg_fail_memory(error);
+}
+
+void vg_rgb_free(struct vg_rgb *rgb)
+{
+    free(rgb->data);
+    *rgb = (struct vg_rgb){ 0 };
+}
+
+enum vg_status vg_rgb_from_picture(struct vg_rgb *rgb, const struct vg_picture *picture, struct vg_error *error)
+{
+    int width = picture->y.width, height = picture->y.height;
+    if (vg_rgb_alloc(rgb, width, height, error))
+        return VG_NO_MEMORY;
+    uint8_t *out = rgb->data;
+    for (int y = 0; y < height; y++) {
+        int chroma_y = y * picture->cb.height / height;
+        const uint8_t *lumas = vg_row(&picture->y, y);
+        const uint8_t *cbs = vg_row(&picture->cb, chroma_y), *crs = vg_row(&picture->cr, chroma_y);
+        for (int x = 0; x < width; x++) {
+            /* BT.709's matrix from video range, times 1024. */
+            int chroma_x = x * picture->cb.width / width;
+            int luma = 1192 * (lumas[x] - 16) + 512, cb = cbs[chroma_x] - 128, cr = crs[chroma_x] - 128;
+            *out++ = vg_clamp((luma + 1836 * cr) / 1024, 0, 255);
+            *out++ = vg_clamp((luma - 218 * cb - 546 * cr) / 1024, 0, 255);
+            *out++ = vg_clamp((luma + 2163 * cb) / 1024, 0, 255);
+        }
+    }
+    return VG_OK;
+}
