@@ -9,14 +9,16 @@
 /* Whether `text` begins with rtsp:// or rtsps://, in any letter case. */
 bool vg_is_rtsp_url(const char *text);
 
-/* The URL with any password, and the values in its query, masked. Freed with free(); NULL when out of memory. */
+/* The URL with any password, and the values in its query other than numbers below 100, masked. Freed with free(); NULL
+ * when out of memory. */
 char *vg_url_redact(const char *url);
+bool vg_url_has_password(const char *url);
 
 /* `allowed_hosts` narrows what is allowed to its names, addresses and CIDR blocks. It ends in NULL; NULL or empty
  * allows any host. Link-local, multicast and unspecified addresses are always refused. */
 bool vg_address_is_allowed(const struct sockaddr *address, const char *host, const char *const *allowed_hosts);
 
-/* The checks that need no look-up: syntax, a scheme among `schemes`, and a host given as an address. */
+/* The checks that need no look-up: syntax, a scheme among `schemes` (as "rtsp"), and a host given as an address. */
 enum vg_status vg_url_check(const char *url, const char *const *schemes, const char *const *allowed_hosts,
                             struct vg_error *error);
 

@@ -1,0 +1,196 @@
+#include "core/net/address.h"
+
+#include "core/base/util.h"
+
+#include <arpa/inet.h>
+#include <netdb.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uriparser/Uri.h>
+
+/* Every address is held as IPv6, with IPv4 mapped into it, so that one spelling cannot slip past a rule for another. */
+struct block {
+    uint8_t bytes[16];
+    int bits;
+};
+
+static const char *const never_allowed[] = {
+    "0.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3", "::", "fe80::/10", "ff00::/8", "fd00:ec2::254", /* cloud metadata */
+};
+
+static struct block block_of_ipv4(const void *address)
+{
+    struct block block = { .bytes = { [10] = 0xff, [11] = 0xff }, .bits = 128 };
+    memcpy(block.bytes + 12, address, 4);
+    return block;
+}
+
+static struct block block_of_ipv6(const struct in6_addr *address)
+{
+    static const uint8_t nat64[12] = { 0, 0x64, 0xff, 0x9b };
+    if (memcmp(address->s6_addr, nat64, sizeof nat64) == 0)
+        return block_of_ipv4(address->s6_addr + 12);
+    struct block block = { .bits = 128 };
+    memcpy(block.bytes, address->s6_addr, sizeof block.bytes);
+    return block;
+}
+
+/* "10.0.0.0/8", "::1" and the like. False for a name. */
+static bool parse_block(const char *text, struct block *block)
+{
+    char host[INET6_ADDRSTRLEN + 1];
+    size_t length = strcspn(text, "/");
+    snprintf(host, sizeof host, "%.*s", (int)length, text);
+    struct in6_addr address;
+    bool ipv4 = inet_pton(AF_INET, host, &address) == 1;
+    if (!ipv4 && inet_pton(AF_INET6, host, &address) != 1)
+        return false;
+    *block = ipv4 ? block_of_ipv4(&address) : block_of_ipv6(&address);
+    if (!text[length])
+        return true;
+    char *end;
+    long bits = strtol(text + length + 1, &end, 10);
+    if (*end || end == text + length + 1 || bits < 0 || bits > (ipv4 ? 32 : 128))
+        return false;
+    block->bits = (int)bits + (ipv4 ? 96 : 0);
+    return true;
+}
+
+static bool block_holds(const char *text, const struct block *address)
+{
+    struct block block;
+    if (!parse_block(text, &block))
+        return false;
+    for (int bit = 0; bit < block.bits; bit++)
+        if ((block.bytes[bit / 8] ^ address->bytes[bit / 8]) & (0x80 >> bit % 8))
+            return false;
+    return true;
+}
+
+bool vg_address_is_allowed(const struct sockaddr *address, const char *host, const char *const *allowed_hosts)
+{
+    struct block block;
+    if (address->sa_family == AF_INET)
+        block = block_of_ipv4(&((const struct sockaddr_in *)address)->sin_addr);
+    else if (address->sa_family == AF_INET6)
+        block = block_of_ipv6(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    else
+        return false;
+    for (size_t i = 0; i < VG_COUNT(never_allowed); i++)
+        if (block_holds(never_allowed[i], &block))
+            return false;
+    if (!allowed_hosts || !*allowed_hosts)
+        return true;
+    for (; *allowed_hosts; allowed_hosts++)
+        if ((host && strcasecmp(*allowed_hosts, host) == 0) || block_holds(*allowed_hosts, &block))
+            return true;
+    return false;
+}
+
+static bool name_may_be_allowed(const char *host, const char *const *allowed_hosts)
+{
+    if (!allowed_hosts || !*allowed_hosts)
+        return true;
+    struct block block;
+    for (; *allowed_hosts; allowed_hosts++)
+        if (strcasecmp(*allowed_hosts, host) == 0 || parse_block(*allowed_hosts, &block))
+            return true;
+    return false;
+}
+
+struct host {
+    char name[256];
+    size_t start, end; /* in the URL, with any brackets */
+};
+
+/* No message quotes the URL, which may hold a password. */
+static enum vg_status find_host(const char *url, struct host *host, struct vg_error *error)
+{
+    UriUriA uri;
+    if (uriParseSingleUriA(&uri, url, NULL) != URI_SUCCESS)
+        return vg_fail(
+            error, VG_BAD_OPTION,
+            "the URL is malformed; percent-encode spaces and any of @ / ? # %% in a password, as %%40 for @");
+    size_t length = uri.hostText.first ? (size_t)(uri.hostText.afterLast - uri.hostText.first) : 0;
+    bool usable = length > 0 && length < sizeof host->name && !memchr(uri.hostText.first, '%', length);
+    if (usable) {
+        size_t bracket = uri.hostData.ip6 || uri.hostData.ipFuture.first;
+        snprintf(host->name, sizeof host->name, "%.*s", (int)length, uri.hostText.first);
+        host->start = (size_t)(uri.hostText.first - url) - bracket;
+        host->end = host->start + length + 2 * bracket;
+    }
+    uriFreeUriMembersA(&uri);
+    return usable ? VG_OK : vg_fail(error, VG_BAD_OPTION, "the URL names no host; give a name or an address after //");
+}
+
+static enum vg_status refuse(const struct host *host, struct vg_error *error)
+{
+    return vg_fail(error, VG_ADDRESS_REFUSED,
+                   "the host %s is not allowed: link-local, multicast and unspecified addresses never are, and the "
+                   "allowed_hosts setting may narrow the rest",
+                   host->name);
+}
+
+static bool has_scheme(const char *url, const char *scheme)
+{
+    size_t length = strlen(scheme);
+    return strncasecmp(url, scheme, length) == 0 && strncmp(url + length, "://", 3) == 0;
+}
+
+bool vg_is_rtsp_url(const char *text)
+{
+    return text && (has_scheme(text, "rtsp") || has_scheme(text, "rtsps"));
+}
+
+enum vg_status vg_url_check(const char *url, const char *const *schemes, const char *const *allowed_hosts,
+                            struct vg_error *error)
+{
+    const char *const *scheme = schemes;
+    while (*scheme && !has_scheme(url, *scheme))
+        scheme++;
+    if (!*scheme)
+        return vg_fail(error, VG_BAD_OPTION, "the URL must begin with a scheme such as %s://", schemes[0]);
+    struct host host;
+    enum vg_status status = find_host(url, &host, error);
+    if (status)
+        return status;
+
+    struct addrinfo *found;
+    if (getaddrinfo(host.name, NULL, &(struct addrinfo){ .ai_flags = AI_NUMERICHOST }, &found) != 0)
+        return name_may_be_allowed(host.name, allowed_hosts) ? VG_OK : refuse(&host, error);
+    bool allowed = vg_address_is_allowed(found->ai_addr, host.name, allowed_hosts);
+    freeaddrinfo(found);
+    return allowed ? VG_OK : refuse(&host, error);
+}
+
+enum vg_status vg_url_pin(const char *url, const char *const *allowed_hosts, char **pinned, struct vg_error *error)
+{
+    *pinned = NULL;
+    struct host host;
+    enum vg_status status = find_host(url, &host, error);
+    if (status)
+        return status;
+    struct addrinfo *found;
+    int failure = getaddrinfo(host.name, NULL, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
+    if (failure)
+        return vg_fail(error, VG_UNAVAILABLE, "cannot look up %s: %s", host.name, gai_strerror(failure));
+
+    /* Only one address is tried, and cameras that have both kinds often serve IPv4 alone. */
+    const struct addrinfo *best = NULL;
+    for (const struct addrinfo *each = found; each; each = each->ai_next)
+        if (vg_address_is_allowed(each->ai_addr, host.name, allowed_hosts) &&
+            (!best || (best->ai_family != AF_INET && each->ai_family == AF_INET)))
+            best = each;
+    char address[NI_MAXHOST];
+    if (!best || getnameinfo(best->ai_addr, best->ai_addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) != 0) {
+        status = refuse(&host, error);
+    } else if (asprintf(pinned, best->ai_family == AF_INET6 ? "%.*s[%s]%s" : "%.*s%s%s", (int)host.start, url, address,
+                        url + host.end) < 0) {
+        *pinned = NULL;
+        status = vg_fail_memory(error);
+    }
+    freeaddrinfo(found);
+    return status;
+}

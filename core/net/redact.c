@@ -1,0 +1,60 @@
+/* Masking works on the text alone, since a URL that no parser accepts can still hold a password. */
+#include "core/net/address.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char mask[] = "***";
+
+/* The colon before a password, which runs to the last @ in case it holds one itself. */
+static const char *find_password(const char *url)
+{
+    const char *slashes = strstr(url, "://");
+    const char *user = slashes ? slashes + 3 : url;
+    const char *colon = strchr(user, ':'), *at = strrchr(user, '@');
+    return colon && at && colon < at ? colon : NULL;
+}
+
+bool vg_url_has_password(const char *url)
+{
+    return find_password(url) != NULL;
+}
+
+static bool names_password(const char *url, const char *equals)
+{
+    return equals - url >= 8 && strncasecmp(equals - 8, "password", 8) == 0;
+}
+
+char *vg_url_redact(const char *url)
+{
+    char *redacted = NULL;
+    size_t size;
+    FILE *out = open_memstream(&redacted, &size);
+    if (!out)
+        return NULL;
+    const char *next = url, *colon = find_password(url);
+    if (colon) {
+        fprintf(out, "%.*s:%s", (int)(colon - url), url, mask);
+        next = strrchr(url, '@');
+    }
+    const char *query = strchr(url, '?');
+    while (*next) {
+        const char *here = next++;
+        fputc(*here, out);
+        bool in_query = query && here >= query;
+        size_t length = strcspn(next, "&");
+        bool bare_value = in_query && (here == query || *here == '&') && !memchr(next, '=', length);
+        bool small_number = length <= 2 && strspn(next, "0123456789") == length; /* as in ?channel=1 */
+        /* Some cameras take the password in the path, as /user=admin&password=... */
+        if ((*here == '=' && names_password(url, here)) ||
+            (in_query && (*here == '=' || bare_value) && !small_number)) {
+            fputs(mask, out);
+            next += length;
+        }
+    }
+    if (fclose(out) == 0)
+        return redacted;
+    free(redacted);
+    return NULL;
+}
