@@ -34,7 +34,6 @@ enum vg_status vg_faults_read(const struct vg_record *shot, int64_t count, const
                               struct vg_reading *const readings[VG_FAULTS], struct vg_error *error);
 
 /* Where a measured frame's nearest or farthest part lies, and whether the other eye's edges bear it out. */
-enum vg_extreme { VG_NEAREST, VG_FARTHEST };
 enum vg_confirmation { VG_UNTESTED, VG_CONFIRMED, VG_CONTRADICTED };
 struct vg_place vg_extreme_place(const struct vg_record *record, enum vg_extreme extreme);
 enum vg_confirmation vg_extreme_confirmation(const struct vg_record *record, enum vg_extreme extreme);

@@ -1,0 +1,162 @@
+#include "core/evidence/views.h"
+
+#include "core/base/util.h"
+
+#include <stdlib.h>
+
+enum { LEVELS = 256, TONE_STEP = 4, TONE_TOLERANCE = 16, RUN = 16, WEIGHT_ONE = 64 };
+
+static int by_value(const void *a, const void *b)
+{
+    float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+float vg_median(float *values, int count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+struct vg_box vg_views_box(const struct vg_views *views, struct vg_rect area)
+{
+    int x0 = vg_clamp(area.x * VG_BOX_UNITS / views->width, 0, VG_BOX_UNITS);
+    int y0 = vg_clamp(area.y * VG_BOX_UNITS / views->height, 0, VG_BOX_UNITS);
+    int x1 = vg_clamp((area.x + area.width) * VG_BOX_UNITS / views->width, x0, VG_BOX_UNITS);
+    int y1 = vg_clamp((area.y + area.height) * VG_BOX_UNITS / views->height, y0, VG_BOX_UNITS);
+    return (struct vg_box){ x0, y0, x1 - x0, y1 - y0 };
+}
+
+float vg_views_right_row(const struct vg_views *views, float x, float y)
+{
+    if (!views->depth)
+        return y;
+    /* Series stand for the tangent and the secant, since a maths library's last digit may depend on the CPU. */
+    const struct vg_rig *rig = &views->depth->rig;
+    float angle = rig->rotation_deg * (float)(M_PI / 180);
+    float tangent = angle * (1 + angle * angle / 3), secant = 1 + angle * angle / 2;
+    float centre_x = (views->width - 1) / 2.0F, centre_y = (views->height - 1) / 2.0F;
+    return centre_y + tangent * (x - centre_x) + (1 + rig->zoom_percent / 100) * secant * (y - centre_y) +
+           rig->vertical_percent / 100 * views->height;
+}
+
+static struct vg_rect small_active(const struct vg_frame *frame, int eye)
+{
+    struct vg_rect full = frame->eyes[eye].active;
+    int width = frame->small[eye].y.width, height = frame->small[eye].y.height;
+    int full_width = frame->format.width, full_height = frame->format.height;
+    int x = (full.x * width + full_width - 1) / full_width, y = (full.y * height + full_height - 1) / full_height;
+    return (struct vg_rect){ x, y, vg_max((full.x + full.width) * width / full_width - x, 0),
+                             vg_max((full.y + full.height) * height / full_height - y, 0) };
+}
+
+static bool right_shows_row(const struct vg_views *views, int y)
+{
+    struct vg_rect active = views->active[VG_RIGHT];
+    float first = vg_views_right_row(views, active.x, y), last = vg_views_right_row(views, active.x + active.width, y);
+    return fminf(first, last) > active.y - 0.5F && fmaxf(first, last) < active.y + active.height - 0.5F;
+}
+
+static void find_common_rows(struct vg_views *views)
+{
+    views->top = views->active[VG_LEFT].y;
+    views->bottom = views->top + views->active[VG_LEFT].height;
+    while (views->top < views->bottom && !right_shows_row(views, views->top))
+        views->top++;
+    while (views->top < views->bottom && !right_shows_row(views, views->bottom - 1))
+        views->bottom--;
+}
+
+static void blend_run(uint8_t *restrict to, const uint8_t *restrict upper, const uint8_t *restrict lower,
+                      uint8_t weight)
+{
+    for (int x = 0; x < RUN; x++)
+        to[x] = (uint16_t)(upper[x] * (WEIGHT_ONE - weight) + lower[x] * weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
+}
+
+static void level_rows(const struct vg_views *views)
+{
+    const struct vg_plane *shot = &views->frame->small[VG_RIGHT].y;
+    for (int y = 0; y < views->height; y++) {
+        float start = vg_views_right_row(views, (RUN - 1) / 2.0F, y);
+        float slope = vg_views_right_row(views, (RUN - 1) / 2.0F + 1, y) - start;
+        for (int x = 0; x < views->width; x += RUN) {
+            int place = vg_clamp(vg_round((start + slope * x) * WEIGHT_ONE), 0, (views->height - 1) * WEIGHT_ONE);
+            int row = place / WEIGHT_ONE;
+            blend_run(vg_row(&views->right, y) + x, vg_row(shot, row) + x,
+                      vg_row(shot, vg_min(row + 1, views->height - 1)) + x, place % WEIGHT_ONE);
+        }
+    }
+}
+
+/* Counts the levels of points that both eyes show. With `expected`, only of those that roughly follow that curve. */
+static void count_levels(const struct vg_views *views, const uint8_t *expected, int counts[VG_EYES][LEVELS])
+{
+    const struct vg_plane *right = views->depth ? &views->right : &views->frame->small[VG_RIGHT].y;
+    struct vg_rect active = views->active[VG_LEFT];
+    for (int y = views->top; y < views->bottom; y += TONE_STEP)
+        for (int x = active.x; x < active.x + active.width; x += TONE_STEP) {
+            int across = views->depth ? x + vg_round(vg_views_disparity(views, x, y)) : x;
+            if (!vg_spans(views->active[VG_RIGHT], across, 1))
+                continue;
+            int here = vg_row(views->left, y)[x], there = vg_row(right, y)[across];
+            if (!expected || abs(expected[here] - there) <= TONE_TOLERANCE) {
+                counts[VG_LEFT][here]++;
+                counts[VG_RIGHT][there]++;
+            }
+        }
+}
+
+/* Sends each level to the one of the same rank. Levels that were not seen keep their neighbour's offset. */
+static void match_ranks(const int from[LEVELS], const int to[LEVELS], uint8_t curve[LEVELS])
+{
+    int before = 0, target = 0, reached = to[0], offset = 0, unset = 0;
+    for (int level = 0; level < LEVELS; level++) {
+        if (from[level]) {
+            while (2 * reached < 2 * before + from[level])
+                reached += to[++target];
+            before += from[level];
+            offset = target - level;
+        }
+        for (; unset <= level && (before || level == LEVELS - 1); unset++)
+            curve[unset] = vg_clamp(unset + offset, 0, LEVELS - 1);
+    }
+}
+
+static void match_tones(struct vg_views *views)
+{
+    int all[VG_EYES][LEVELS] = { 0 }, agreeing[VG_EYES][LEVELS] = { 0 };
+    count_levels(views, NULL, all);
+    match_ranks(all[VG_LEFT], all[VG_RIGHT], views->to_right);
+    if (!views->depth)
+        return;
+
+    /* Something that only one eye shows bends the first curve, so a second is made without it. */
+    uint8_t to_left[LEVELS];
+    count_levels(views, views->to_right, agreeing);
+    match_ranks(agreeing[VG_LEFT], agreeing[VG_RIGHT], views->to_right);
+    match_ranks(agreeing[VG_RIGHT], agreeing[VG_LEFT], to_left);
+    for (int y = 0, width = views->width; y < views->height; y++) {
+        uint8_t *row = vg_row(&views->right, y);
+        for (int x = 0; x < width; x++)
+            row[x] = to_left[row[x]];
+    }
+}
+
+void vg_views_prepare(struct vg_views *views, const struct vg_frame *frame, const struct vg_depth *depth)
+{
+    views->frame = frame;
+    views->depth = depth->reason == VG_MEASURED ? depth : NULL;
+    views->left = &frame->small[VG_LEFT].y;
+    views->width = views->left->width;
+    views->height = views->left->height;
+    for (int eye = 0; eye < VG_EYES; eye++)
+        views->active[eye] = small_active(frame, eye);
+    find_common_rows(views);
+    if (views->depth) {
+        views->near = vg_views_pixels(views, depth->distribution.near);
+        views->far = vg_views_pixels(views, depth->distribution.far);
+        level_rows(views);
+    }
+    match_tones(views);
+}
