@@ -64,7 +64,7 @@ const struct vg_option vg_options[] = {
     { "state", VG_SCOPE_LIST, CHOICE(states), "only jobs in this state" },
     { "verdict", VG_SCOPE_LIST, CHOICE(verdicts), "only jobs with this verdict" },
     { "search", VG_SCOPE_LIST, TEXT(1024), "only jobs whose name has this text" },
-    { "width", VG_SCOPE_IMAGE, INTEGER(16, 8192), "the image's width in pixels" },
+    { "width", VG_SCOPE_IMAGE, INTEGER(16, 4096), "the image's width in pixels" },
     { "overlay", VG_SCOPE_IMAGE, BOOLEAN, "tint the picture (default), or give the bare zone map" },
     { "hatch", VG_SCOPE_IMAGE, BOOLEAN, "pattern the zones, so that they differ without colour" },
     { "to", VG_SCOPE_TIMELINE, INTEGER(0, 1e15), "the last frame of the timeline" },

@@ -47,3 +47,7 @@ void vg_records_close(struct vg_records *records);
 /* One frame. VG_NOT_FOUND if it is not there yet, and VG_EXPIRED if its record or its pictures have been let go. */
 enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record, struct vg_packed *pictures,
                                struct vg_error *error);
+
+/* Likewise, for a frame whose record is at hand. */
+enum vg_status vg_archive_read_pictures(const char *folder, int64_t index, const struct vg_record *record,
+                                        struct vg_packed *pictures, struct vg_error *error);

@@ -23,3 +23,10 @@ const char *vg_reason_detail(enum vg_reason reason)
     assert(reason < VG_REASON_COUNT);
     return reasons[reason].detail;
 }
+
+bool vg_record_is_sane(const struct vg_record *record)
+{
+    struct vg_timecode timecode = record->moment.timecode;
+    return record->reason < VG_REASON_COUNT && timecode.rate_num > 0 && timecode.rate_den > 0 &&
+           isfinite(record->moment.time_s);
+}

@@ -47,6 +47,9 @@ static inline bool vg_record_is_measured(const struct vg_record *record)
     return record->reason == VG_MEASURED;
 }
 
+/* Whether a record from a file or a pipe is safe to judge and show. */
+bool vg_record_is_sane(const struct vg_record *record);
+
 /* A code such as "black", and a sentence for people. */
 const char *vg_reason_code(enum vg_reason reason);
 const char *vg_reason_detail(enum vg_reason reason);

@@ -25,13 +25,13 @@ void vg_tally_reset(struct vg_tally *tally)
     tally->highest_median = 0;
 }
 
-void vg_tally_add(struct vg_tally *tally, const struct vg_record *record)
+double vg_tally_add(struct vg_tally *tally, const struct vg_record *record)
 {
     struct vg_summary *sums = &tally->sums;
     sums->frames++;
     sums->damaged += record->reason == VG_REASON_DAMAGED;
     if (!vg_record_is_measured(record))
-        return;
+        return NAN;
 
     const struct vg_distribution *distribution = &record->distribution;
     struct vg_zones zones = vg_zones_of(distribution, &tally->viewing);
@@ -52,6 +52,7 @@ void vg_tally_add(struct vg_tally *tally, const struct vg_record *record)
     tally->medians[bin]++;
     tally->lowest_median = vg_min(tally->lowest_median, bin);
     tally->highest_median = vg_max(tally->highest_median, bin);
+    return score;
 }
 
 /* The frames' median that has `rank` others before it, in steps. */

@@ -27,7 +27,8 @@ struct vg_tally {
 /* NULL when out of memory. Freed with free(). */
 struct vg_tally *vg_tally_new(const struct vg_viewing *viewing);
 void vg_tally_reset(struct vg_tally *tally);
-void vg_tally_add(struct vg_tally *tally, const struct vg_record *record);
+/* Returns the frame's score, or NAN if it has none. */
+double vg_tally_add(struct vg_tally *tally, const struct vg_record *record);
 struct vg_summary vg_tally_summary(const struct vg_tally *tally);
 
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,

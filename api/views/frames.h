@@ -1,0 +1,15 @@
+/* Views of a job's numbers, frame by frame. */
+#pragma once
+
+#include "api/views/view.h"
+#include "core/archive/archive.h"
+
+/* A page of frames, by `from` and `limit`. */
+enum vg_status vg_view_frames(const struct vg_result *result, FILE *out, struct vg_error *error);
+
+/* The frames from `from` to `to` in at most `buckets` buckets, each with its extremes, so that one bad frame shows. */
+enum vg_status vg_view_timeline(const struct vg_result *result, FILE *out, struct vg_error *error);
+
+/* The records as a JSON array, written one at a time. */
+enum vg_status vg_frames_write(const struct vg_records *records, const json_t *options, FILE *out,
+                               struct vg_error *error);

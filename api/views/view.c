@@ -1,0 +1,63 @@
+#include "api/views/view.h"
+
+#include "api/options.h"
+#include "api/views/frames.h"
+#include "api/views/images.h"
+#include "core/codec/encode.h"
+
+#include <string.h>
+
+static enum vg_status write_image(const struct vg_result *result, enum vg_look look,
+                                  enum vg_status (*encode)(const struct vg_rgb *, FILE *, struct vg_error *), FILE *out,
+                                  struct vg_error *error)
+{
+    struct vg_rgb rgb;
+    enum vg_status status = vg_frame_draw(result, look, &rgb, error);
+    if (!status)
+        status = encode(&rgb, out, error);
+    vg_rgb_free(&rgb);
+    return status;
+}
+
+#define IMAGE_WRITER(name, look, encode)                                                                               \
+    static enum vg_status name(const struct vg_result *result, FILE *out, struct vg_error *error)                      \
+    {                                                                                                                  \
+        return write_image(result, look, encode, out, error);                                                          \
+    }
+
+IMAGE_WRITER(zones_png, VG_LOOK_ZONES, vg_png_write)
+IMAGE_WRITER(zones_jpeg, VG_LOOK_ZONES, vg_jpeg_write)
+IMAGE_WRITER(depth_png, VG_LOOK_DEPTH, vg_png_write)
+IMAGE_WRITER(depth_jpeg, VG_LOOK_DEPTH, vg_jpeg_write)
+IMAGE_WRITER(anaglyph_png, VG_LOOK_ANAGLYPH, vg_png_write)
+IMAGE_WRITER(anaglyph_jpeg, VG_LOOK_ANAGLYPH, vg_jpeg_write)
+IMAGE_WRITER(left_jpeg, VG_LOOK_LEFT, vg_jpeg_write)
+IMAGE_WRITER(right_jpeg, VG_LOOK_RIGHT, vg_jpeg_write)
+
+enum { IMAGE_SCOPES = VG_SCOPE_JUDGE | VG_SCOPE_IMAGE };
+
+const struct vg_view vg_job_views[] = {
+    { "frames", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE, false, vg_view_frames },
+    { "timeline", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_view_timeline },
+    { 0 },
+};
+
+const struct vg_view vg_frame_views[] = {
+    { "zones.png", "image/png", IMAGE_SCOPES, false, zones_png },
+    { "zones.jpg", "image/jpeg", IMAGE_SCOPES, false, zones_jpeg },
+    { "depth.png", "image/png", IMAGE_SCOPES, false, depth_png },
+    { "depth.jpg", "image/jpeg", IMAGE_SCOPES, false, depth_jpeg },
+    { "anaglyph.png", "image/png", IMAGE_SCOPES, false, anaglyph_png },
+    { "anaglyph.jpg", "image/jpeg", IMAGE_SCOPES, false, anaglyph_jpeg },
+    { "left.jpg", "image/jpeg", IMAGE_SCOPES, false, left_jpeg },
+    { "right.jpg", "image/jpeg", IMAGE_SCOPES, false, right_jpeg },
+    { 0 },
+};
+
+const struct vg_view *vg_view_find(const struct vg_view *views, const char *name)
+{
+    for (; views->name; views++)
+        if (strcmp(views->name, name) == 0)
+            return views;
+    return NULL;
+}

@@ -1,0 +1,132 @@
+#include "core/pipeline/stages.h"
+
+#include "core/dsp/resize.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum vg_status vg_bench_open(struct vg_bench *bench, const struct vg_method *method, const struct vg_eye_format *format,
+                             struct vg_error *error)
+{
+    int width, height;
+    vg_small_size(format, &width, &height);
+    *bench = (struct vg_bench){ .method = method, .format = *format };
+    if (method->open(&bench->workspace, format, error) || vg_gatherer_open(&bench->gatherer, format, error) ||
+        vg_map_alloc(&bench->depth.map, width, height, error) ||
+        vg_plane_alloc(&bench->depth.support, width, height, error))
+        return error->status;
+    return VG_OK;
+}
+
+void vg_bench_close(struct vg_bench *bench)
+{
+    if (bench->workspace)
+        bench->method->close(bench->workspace);
+    if (bench->gatherer)
+        vg_gatherer_close(bench->gatherer);
+    vg_map_free(&bench->depth.map);
+    vg_plane_free(&bench->depth.support);
+}
+
+void vg_bench_charge(struct vg_bench *bench, enum vg_stage stage)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    double now_s = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    bench->stage_cpu_s[stage] += now_s - bench->clock_s;
+    bench->clock_s = now_s;
+}
+
+static bool is_black(const struct vg_frame *frame)
+{
+    for (int eye = 0; eye < VG_EYES; eye++)
+        if (frame->eyes[eye].active.width <= 0 || frame->eyes[eye].active.height <= 0)
+            return true;
+    return false;
+}
+
+enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
+{
+    free(slot->prepared);
+    slot->prepared = NULL;
+    slot->damaged = slot->pair->damaged;
+    if (slot->damaged)
+        return VG_OK;
+    if (slot->pair->develop(slot->pair, error))
+        return error->status;
+
+    struct vg_frame *frame = &slot->frame;
+    frame->format = bench->format;
+    frame->eyes = slot->pair->eyes;
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        struct vg_picture *small = &frame->small[eye];
+        if ((!small->y.data && vg_picture_alloc(small, bench->depth.map.width, bench->depth.map.height, error)) ||
+            vg_picture_resize(&frame->eyes[eye].picture, small, error))
+            return error->status;
+    }
+    vg_bench_charge(bench, VG_STAGE_DEVELOP);
+
+    if (prepare && bench->method->prepare && !is_black(frame) &&
+        bench->method->prepare(bench->workspace, frame, &slot->prepared, error))
+        return error->status;
+    vg_bench_charge(bench, VG_STAGE_DEPTH);
+    return VG_OK;
+}
+
+/* So that nothing of an earlier frame shows through. */
+static void clear_depth(struct vg_depth *depth, enum vg_reason reason, float confidence)
+{
+    *depth =
+        (struct vg_depth){ .reason = reason, .confidence = confidence, .map = depth->map, .support = depth->support };
+    vg_map_clear(&depth->map);
+    memset(depth->support.data, VG_SUPPORT_FILLED, depth->support.stride * depth->support.height);
+}
+
+enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, const struct vg_prepared *prepared,
+                               const struct vg_history *history, struct vg_error *error)
+{
+    struct vg_record *record = &slot->record;
+    *record = (struct vg_record){ .moment = slot->pair->moment, .reason = VG_REASON_DAMAGED };
+    if (slot->damaged)
+        return VG_OK;
+
+    const struct vg_frame *frame = &slot->frame;
+    struct vg_depth *depth = &bench->depth;
+    clear_depth(depth, VG_REASON_BLACK, 0);
+    if (!is_black(frame) && bench->method->measure(bench->workspace, frame, prepared, depth, error))
+        return error->status;
+    if (depth->reason != VG_MEASURED)
+        clear_depth(depth, depth->reason, depth->confidence);
+    record->reason = depth->reason;
+    record->confidence = depth->confidence;
+    record->rig = depth->rig;
+    record->distribution = depth->distribution;
+    vg_bench_charge(bench, VG_STAGE_DEPTH);
+
+    if (vg_evidence_gather(bench->gatherer, frame, history, depth, &record->evidence, error))
+        return error->status;
+    vg_bench_charge(bench, VG_STAGE_EVIDENCE);
+
+    struct vg_pictures pictures = { depth->map, { frame->small[VG_LEFT], frame->small[VG_RIGHT] } };
+    enum vg_status status = vg_pictures_pack(&pictures, &slot->packed, error);
+    vg_bench_charge(bench, VG_STAGE_PACK);
+    return status;
+}
+
+void vg_slot_release_pair(struct vg_slot *slot)
+{
+    if (slot->pair)
+        slot->pair->release(slot->pair);
+    slot->pair = NULL;
+    slot->frame.eyes = NULL;
+}
+
+void vg_slot_free(struct vg_slot *slot)
+{
+    vg_slot_release_pair(slot);
+    for (int eye = 0; eye < VG_EYES; eye++)
+        vg_picture_free(&slot->frame.small[eye]);
+    free(slot->prepared);
+    free(slot->packed.data);
+}
