@@ -1,7 +1,7 @@
 /* The tasks of `vergence worker`: see api/worker/protocol.h. */
 #pragma once
 
-#include "core/depth/method.h"
+#include "cli/measure.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -11,6 +11,7 @@ struct vg_task {
     const json_t *options;
     const char *const *roots;
     FILE *out; /* for messages; the worker sends the last one itself */
+    int max_threads;
     const _Atomic int *thread_limit;
     json_t *members; /* starts empty, and goes out with VG_MESSAGE_DONE */
 };
@@ -19,4 +20,6 @@ enum vg_status vg_task_measure(struct vg_task *task, struct vg_error *error);
 enum vg_status vg_task_live(struct vg_task *task, struct vg_error *error);
 enum vg_status vg_task_verify(struct vg_task *task, struct vg_error *error);
 
-const struct vg_method *vg_options_method(const json_t *options);
+/* A pipeline that sends its frames to the daemon, for the caller to give a source. It has a thread for every core that
+ * the task may come to use, and `thread_limit` says how many of them work. */
+struct vg_pipeline_params vg_task_pipeline(struct vg_task *task);

@@ -7,8 +7,9 @@
  *   {"task": "verify", "options": {...}, "roots": [...], "folder": "where its files go"}
  *
  * `from` is a frame's index in the job. Without `count` it measures to the end. Without `plan` it probes first, so a
- * count of 0 is a probe alone. Any task may have "memory_limit_mb" and "nice". Later lines are {"threads": N}, to share
- * the cores anew. When stdin ends the worker exits, so none outlives its daemon.
+ * count of 0 is a probe alone. Any task may have "memory_limit_mb", "nice" and "max_threads" (default: the cores that
+ * it may run on). Later lines are {"threads": N}, to share the cores anew. When stdin ends the worker exits, so none
+ * outlives its daemon.
  *
  * On its stdout it writes messages: a header, then `size` bytes. The last is VG_MESSAGE_DONE or VG_MESSAGE_FAILED; a
  * worker that ends without one has crashed. */

@@ -23,6 +23,9 @@ enum vg_status vg_archive_append(struct vg_archive *archive, const struct vg_rec
                                  const struct vg_packed *pictures, struct vg_error *error);
 void vg_archive_close(struct vg_archive *archive);
 
+/* Empties an archive that nobody has open, and leaves the folder's other files. */
+enum vg_status vg_archive_erase(const char *folder, struct vg_error *error);
+
 /* Makes durable what has been appended from frame `first` on. Slow; may run beside the writer. */
 enum vg_status vg_archive_sync(const char *folder, int64_t first, struct vg_error *error);
 

@@ -48,6 +48,11 @@ static enum vg_status cut(const char *folder, const struct vg_stream *stream, in
     return status;
 }
 
+enum vg_status vg_archive_erase(const char *folder, struct vg_error *error)
+{
+    return cut(folder, &vg_record_stream, 0, 0, error) ? error->status : cut(folder, &vg_picture_stream, 0, 0, error);
+}
+
 /* Counts on from `archive->count` while frames are whole. */
 static enum vg_status pass_whole_frames(struct vg_archive *archive, int64_t oldest_pictures, struct vg_error *error)
 {

@@ -1,0 +1,17 @@
+/* The folders that commands write to. */
+#pragma once
+
+#include "core/base/status.h"
+
+#include <limits.h>
+
+/* Makes the folder and its parents, unless they exist, and checks that it can be written to. */
+enum vg_status vg_folder_make(const char *path, struct vg_error *error);
+
+/* Makes a private folder in TMPDIR. From then on the first SIGINT or SIGTERM only shows in vg_check_interrupt,
+ * so that the folder can be removed; a second one ends the process. */
+enum vg_status vg_temporary_make(char path[PATH_MAX], struct vg_error *error);
+enum vg_status vg_check_interrupt(struct vg_error *error);
+
+/* Removes it with its files. Does nothing for an empty path. */
+void vg_temporary_remove(const char *path);

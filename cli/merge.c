@@ -1,0 +1,152 @@
+/* `vergence merge`: joins parts into one archive and judges it. A missing part must never read as a shorter clip. */
+#include "api/json.h"
+#include "cli/command.h"
+#include "cli/folders.h"
+#include "cli/part.h"
+#include "cli/present.h"
+#include "core/archive/archive.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct vg_flag flags[] = {
+    VG_PRESENT_FLAGS,
+    { "partial", NULL, "accept parts that leave out the clip's start or end, as when a slate was skipped" },
+    { 0 },
+};
+
+static const struct vg_syntax syntax = {
+    .usage = "Usage: vergence merge [OPTION]... PART...\n"
+             "Joins the folders that vergence analyze --part wrote, in any order, and reports as analyze does.",
+    .scopes = VG_SCOPE_NAME | VG_SCOPE_JUDGE | VG_SCOPE_IMAGE,
+    .flags = flags,
+};
+
+struct part {
+    const char *folder;
+    json_t *description;
+    int64_t first, count;
+};
+
+static int earlier_first(const void *a, const void *b)
+{
+    const struct part *one = a, *other = b;
+    return (one->first > other->first) - (one->first < other->first);
+}
+
+static enum vg_status read_parts(const struct vg_arguments *arguments, struct part *parts, struct vg_error *error)
+{
+    for (int i = 0; i < arguments->operand_count; i++) {
+        struct part *part = &parts[i];
+        part->folder = arguments->operands[i];
+        if (vg_part_read(part->folder, &part->description, error))
+            return error->status;
+        part->first = json_integer_value(json_object_get(part->description, "first"));
+        part->count = json_integer_value(json_object_get(part->description, "count"));
+    }
+    qsort(parts, arguments->operand_count, sizeof *parts, earlier_first);
+    return VG_OK;
+}
+
+static enum vg_status check_neighbours(const struct part *before, const struct part *after, struct vg_error *error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(before->description, "how"), name, value)
+        if (!json_equal(value, json_object_get(json_object_get(after->description, "how"), name)))
+            return vg_fail(error, VG_CONFLICT, "%s and %s differ in %s; merge parts of one clip, measured alike",
+                           before->folder, after->folder, name);
+    int64_t gap = after->first - (before->first + before->count);
+    if (gap < 0)
+        return vg_fail(error, VG_CONFLICT, "%s and %s overlap; give each frame once", before->folder, after->folder);
+    if (gap > 0)
+        return vg_fail(error, VG_MISSING_FRAME, "%" PRId64 " frames are missing between %s and %s; add their part", gap,
+                       before->folder, after->folder);
+    return VG_OK;
+}
+
+static enum vg_status check_parts(const struct vg_arguments *arguments, const struct part *parts,
+                                  struct vg_error *error)
+{
+    for (int i = 1; i < arguments->operand_count; i++)
+        if (check_neighbours(&parts[i - 1], &parts[i], error))
+            return error->status;
+    const struct part *last = &parts[arguments->operand_count - 1];
+    int64_t length = json_integer_value(json_object_get(json_object_get(last->description, "how"), "length"));
+    int64_t after = length - (last->first + last->count);
+    if ((parts->first || after) && !json_object_get(arguments->flags, "partial"))
+        return vg_fail(error, VG_MISSING_FRAME,
+                       "the parts leave out %" PRId64 " frames at the clip's start and %" PRId64
+                       " at its end; add their parts, or give --partial",
+                       parts->first, after);
+    return VG_OK;
+}
+
+static enum vg_status copy_part(const struct part *part, bool with_pictures, struct vg_archive *archive,
+                                struct vg_error *error)
+{
+    struct vg_records records;
+    enum vg_status status = vg_records_open_all(&records, part->folder, error);
+    if (!status && (records.first || records.count != part->count))
+        status = vg_fail(error, VG_STORE_DAMAGED, "it holds %" PRId64 " of its %" PRId64 " frames; measure it again",
+                         records.count, part->count);
+    for (int64_t i = 0; !status && i < records.count; i++) {
+        struct vg_packed pictures = { 0 };
+        if (vg_check_interrupt(error) ||
+            (with_pictures && vg_archive_read_pictures(part->folder, i, &records.items[i], &pictures, error)) ||
+            vg_archive_append(archive, &records.items[i], &pictures, error))
+            status = error->status;
+        free(pictures.data);
+    }
+    vg_records_close(&records);
+    return status ? vg_fail(error, status, "%s: %s", part->folder, error->detail) : VG_OK;
+}
+
+static enum vg_status join(const struct vg_arguments *arguments, const struct part *parts, const char *folder,
+                           struct vg_error *error)
+{
+    struct vg_archive *archive;
+    enum vg_status status = vg_archive_open(&archive, folder, 0, error);
+    for (int i = 0; !status && i < arguments->operand_count; i++)
+        status = copy_part(&parts[i], vg_present_needs_pictures(arguments), archive, error);
+    vg_archive_close(archive);
+    return status;
+}
+
+static enum vg_status merge(const struct vg_arguments *arguments, struct part *parts, int *exit_code,
+                            struct vg_error *error)
+{
+    char folder[PATH_MAX] = "";
+    if (!arguments->operand_count)
+        return vg_fail(error, VG_BAD_OPTION, "give the folders that vergence analyze --part wrote");
+    if (read_parts(arguments, parts, error) || check_parts(arguments, parts, error) ||
+        vg_present_check(arguments, error))
+        return error->status;
+    json_t *name = json_object_get(arguments->options, "name"), *first = parts->description;
+    json_t *job = json_pack("{sO sO sO}", "name", name ? name : json_object_get(json_object_get(first, "how"), "name"),
+                            "input", json_object_get(first, "input"), "warnings", json_object_get(first, "warnings"));
+    if (!job)
+        return vg_fail_memory(error);
+    bool failed = vg_temporary_make(folder, error) || join(arguments, parts, folder, error) ||
+                  vg_present(arguments, folder, job, exit_code, error);
+    vg_temporary_remove(folder);
+    json_decref(job);
+    return failed ? error->status : VG_OK;
+}
+
+int vg_command_merge(int argc, char **argv)
+{
+    struct vg_arguments arguments = { 0 };
+    struct vg_error error = { VG_NO_MEMORY, "out of memory" };
+    struct part *parts = calloc(argc, sizeof *parts);
+    int exit_code = VG_EXIT_PASS;
+    if (!parts || vg_arguments_parse(&arguments, &syntax, argc, argv, &error) ||
+        merge(&arguments, parts, &exit_code, &error))
+        exit_code = vg_exit_with(&error);
+    for (int i = 0; parts && i < argc; i++)
+        json_decref(parts[i].description);
+    free(parts);
+    vg_arguments_free(&arguments);
+    return exit_code;
+}

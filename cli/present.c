@@ -1,0 +1,156 @@
+#include "cli/present.h"
+
+#include "api/json.h"
+#include "api/report/report.h"
+#include "api/views/frames.h"
+#include "api/views/shapes.h"
+#include "cli/command.h"
+#include "cli/folders.h"
+#include "core/base/util.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+static const char *const outputs[] = { "report", "zones", "depth", "anaglyph" };
+
+enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error)
+{
+    int every;
+    if (vg_arguments_count(arguments, "every", INT_MAX, &every, error) ||
+        vg_profile_check(vg_json_get_text(arguments->options, "profile"),
+                         vg_json_get_text(arguments->flags, "profile-dir"), error))
+        return error->status;
+    for (size_t i = 0; i < VG_COUNT(outputs); i++) {
+        const char *folder = vg_json_get_text(arguments->flags, outputs[i]);
+        if (folder && vg_folder_make(folder, error))
+            return error->status;
+    }
+    return VG_OK;
+}
+
+bool vg_present_needs_pictures(const struct vg_arguments *arguments)
+{
+    for (size_t i = 0; i < VG_COUNT(outputs); i++)
+        if (json_object_get(arguments->flags, outputs[i]))
+            return true;
+    return false;
+}
+
+static enum vg_status save(const struct vg_view *view, const struct vg_result *result, const char *folder,
+                           const char *name, struct vg_error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    if (vg_check_interrupt(error))
+        return error->status;
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return vg_fail_errno(error, "cannot write %s", path);
+    enum vg_status status = view->write(result, file, error);
+    if (fclose(file) != 0 && !status)
+        status = vg_fail_errno(error, "cannot write %s", path);
+    if (status)
+        remove(path);
+    return status;
+}
+
+static enum vg_status save_report(const struct vg_result *result, const char *folder, struct vg_error *error)
+{
+    static const char *const names[] = { "report.html", "frames.csv", "findings.csv", "markers.edl" };
+    for (size_t i = 0; i < VG_COUNT(names); i++)
+        if (save(vg_view_find(vg_job_views, names[i]), result, folder, names[i], error))
+            return error->status;
+    return save(vg_view_find(vg_job_views, "report"), result, folder, "report.json", error);
+}
+
+static enum vg_status save_images(struct vg_result result, const char *look, const char *folder, int64_t count,
+                                  int every, struct vg_error *error)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s.png", look);
+    const struct vg_view *view = vg_view_find(vg_frame_views, name);
+    for (result.frame = 0; result.frame < count; result.frame += every) {
+        snprintf(name, sizeof name, "%s-%06" PRId64 ".png", look, result.frame);
+        if (save(view, &result, folder, name, error))
+            return error->status;
+    }
+    return VG_OK;
+}
+
+static enum vg_status save_files(const struct vg_arguments *arguments, const struct vg_result *result, int64_t count,
+                                 struct vg_error *error)
+{
+    int every = 1;
+    enum vg_status status = vg_arguments_count(arguments, "every", INT_MAX, &every, error);
+    for (size_t i = 0; !status && i < VG_COUNT(outputs); i++) {
+        const char *folder = vg_json_get_text(arguments->flags, outputs[i]);
+        if (folder)
+            status = i == 0 ? save_report(result, folder, error)
+                            : save_images(*result, outputs[i], folder, count, every, error);
+    }
+    return status;
+}
+
+static enum vg_status complete_job(json_t *job, const json_t *options, const struct vg_records *records,
+                                   struct vg_error *error)
+{
+    struct vg_viewing viewing = vg_options_viewing(options);
+    struct vg_summary summary;
+    if (vg_summarise(records->items, records->count, &viewing, &summary, error))
+        return error->status;
+    vg_warn_of_damage(json_object_get(job, "warnings"), &summary);
+    json_t *members = json_pack("{ss ss s{sI sI} so so}", "kind", "file", "state", "done", "progress", "frames_done",
+                                (json_int_t)records->count, "frames_total", (json_int_t)records->count, "viewing",
+                                vg_json_viewing(&viewing), "summary", vg_json_summary(&summary));
+    return json_object_update_new(job, members) ? vg_fail_memory(error) : VG_OK;
+}
+
+/* The frames are streamed, since a film's would not fit in memory as one value. */
+static enum vg_status print_json(json_t *job, json_t *report, const struct vg_records *records, const json_t *options,
+                                 struct vg_error *error)
+{
+    if (json_object_set(job, "report", report))
+        return vg_fail_memory(error);
+    putchar('{');
+    json_dumpf(job, stdout, VG_JSON_FLAGS | JSON_EMBED);
+    fputs(",\n\"frames\":", stdout);
+    enum vg_status status = vg_frames_write(records, options, stdout, error);
+    puts("}");
+    return status;
+}
+
+static enum vg_status print_result(const struct vg_arguments *arguments, json_t *job, json_t *report,
+                                   const struct vg_records *records, struct vg_error *error)
+{
+    if (!json_object_get(arguments->flags, "json"))
+        vg_print_summary(job, report, stdout);
+    else if (print_json(job, report, records, arguments->options, error))
+        return error->status;
+    return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
+}
+
+enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
+                          struct vg_error *error)
+{
+    struct vg_result result = { .folder = folder,
+                                .job = job,
+                                .options = arguments->options,
+                                .profile_dir = vg_json_get_text(arguments->flags, "profile-dir") };
+    struct vg_records records;
+    json_t *report = NULL;
+    bool failed = vg_records_open_all(&records, folder, error) ||
+                  complete_job(job, arguments->options, &records, error) || vg_report_json(&result, &report, error);
+    if (!failed) {
+        const char *verdict = vg_json_get_text(report, "verdict");
+        json_object_set_new(job, "verdict", json_string(verdict));
+        *exit_code = strcmp(verdict, "pass") == 0   ? VG_EXIT_PASS
+                     : strcmp(verdict, "warn") == 0 ? VG_EXIT_WARN
+                                                    : VG_EXIT_FAIL;
+        failed = save_files(arguments, &result, records.count, error) ||
+                 print_result(arguments, job, report, &records, error);
+    }
+    json_decref(report);
+    vg_records_close(&records);
+    return failed ? error->status : VG_OK;
+}

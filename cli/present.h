@@ -1,0 +1,28 @@
+/* What `analyze` and `merge` do with measured frames: a summary or JSON on stdout, and files on request. */
+#pragma once
+
+#include "cli/arguments.h"
+
+/* The flags that both commands take. */
+#define VG_PRESENT_FLAGS                                                                                               \
+    { "json", NULL, "print the job, its report and every frame as JSON" },                                             \
+        { "report", "DIR", "write report.html, report.json, frames.csv, findings.csv and markers.edl there" },         \
+        { "zones", "DIR", "write a zone image of each frame there" },                                                  \
+        { "depth", "DIR", "write a depth image of each frame there" },                                                 \
+        { "anaglyph", "DIR", "write an anaglyph of each frame there" },                                                \
+        { "every", "N", "write images of every Nth frame only" },                                                      \
+    {                                                                                                                  \
+        "profile-dir", "DIR", "where your own profiles are"                                                            \
+    }
+
+/* Refuses what would otherwise fail after the long work is done. */
+enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error);
+
+bool vg_present_needs_pictures(const struct vg_arguments *arguments);
+
+/* `job` has "name", "input" and "warnings", and gets the rest of what the API would show. */
+enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
+                          struct vg_error *error);
+
+/* The readable form of a job and its report. */
+void vg_print_summary(const json_t *job, const json_t *report, FILE *out);

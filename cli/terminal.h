@@ -1,0 +1,22 @@
+/* Text for a person at a terminal. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Writes users' text with control characters replaced, so that a file's name cannot steer the terminal. */
+void vg_print_text(const char *text, FILE *out);
+
+/* A progress bar on stderr, drawn only if that is a terminal. */
+struct vg_progress {
+    bool shown;
+    int64_t total;
+    double started_s, drawn_s;
+};
+
+struct vg_progress vg_progress_start(int64_t total);
+void vg_progress_update(struct vg_progress *progress, int64_t done);
+void vg_progress_end(const struct vg_progress *progress);
+
+double vg_monotonic_s(void);

@@ -1,0 +1,120 @@
+/* `vergence worker`: one task from stdin, messages on stdout. See api/worker/protocol.h. */
+#include "cli/worker.h"
+
+#include "api/json.h"
+#include "api/worker/protocol.h"
+#include "cli/command.h"
+#include "core/base/util.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    enum vg_status (*run)(struct vg_task *task, struct vg_error *error);
+} tasks[] = {
+    { "measure", vg_task_measure },
+};
+
+/* Static, because the thread that sets it runs until the process ends. */
+static _Atomic int thread_limit;
+
+static int threads_in(const json_t *line, const char *name, int otherwise)
+{
+    return (int)fmin(fmax(vg_json_get_number(line, name, otherwise), 1), VG_MAX_THREADS);
+}
+
+static void *follow_daemon(void *unused)
+{
+    (void)unused;
+    for (char text[256]; fgets(text, sizeof text, stdin);) {
+        json_t *line = json_loads(text, 0, NULL);
+        thread_limit = threads_in(line, "threads", thread_limit);
+        json_decref(line);
+    }
+    _exit(VG_EXIT_ERROR);
+}
+
+static enum vg_status confine(const json_t *request, struct vg_error *error)
+{
+    /* A core dump would hold footage. The limit does not stop dumps that are piped to a collector; the flag does. */
+    bool failed = setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) != 0;
+#ifndef __SANITIZE_ADDRESS__ /* ASan traces its own process, and reserves terabytes */
+    failed = failed || prctl(PR_SET_DUMPABLE, 0) != 0;
+    struct rlimit memory;
+    rlim_t bytes = (rlim_t)fmax(vg_json_get_number(request, "memory_limit_mb", 0), 0) << 20;
+    if (bytes && getrlimit(RLIMIT_DATA, &memory) == 0 && bytes < memory.rlim_cur)
+        failed = failed || setrlimit(RLIMIT_DATA, &(struct rlimit){ bytes, bytes }) != 0;
+#endif
+    int nice = getpriority(PRIO_PROCESS, 0) + (int)fmin(fmax(vg_json_get_number(request, "nice", 0), 0), 19);
+    failed = failed || setpriority(PRIO_PROCESS, 0, nice) != 0;
+    return failed ? vg_fail_errno(error, "cannot set the worker's limits") : VG_OK;
+}
+
+static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
+{
+    if (confine(task->request, error))
+        return error->status;
+    thread_limit = threads_in(task->request, "threads", vg_core_count());
+    task->max_threads = threads_in(task->request, "max_threads", vg_max(vg_core_count(), thread_limit));
+    pthread_t follower;
+    if (pthread_create(&follower, NULL, follow_daemon, NULL) != 0)
+        return vg_fail(error, VG_NO_MEMORY, "cannot start a thread");
+    pthread_detach(follower);
+
+    const char *name = vg_json_get_text(task->request, "task");
+    for (size_t i = 0; name && i < VG_COUNT(tasks); i++)
+        if (strcmp(name, tasks[i].name) == 0)
+            return tasks[i].run(task, error);
+    return vg_fail(error, VG_BAD_REQUEST, "the worker's first line must be a JSON task that this release knows");
+}
+
+static json_t *read_request(void)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    json_t *request = getline(&line, &capacity, stdin) > 0 ? json_loads(line, 0, NULL) : NULL;
+    free(line);
+    return request;
+}
+
+int vg_command_worker(int argc, char **argv)
+{
+    (void)argv;
+    struct vg_error error;
+    if (argc > 1 || isatty(STDIN_FILENO)) {
+        vg_error_set(&error, VG_BAD_OPTION, "the worker is for vergenced to run; use vergence analyze");
+        return vg_exit_with(&error);
+    }
+    /* Messages get a descriptor of their own, so that no library's stray print can corrupt them. */
+    FILE *out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+    if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return VG_EXIT_ERROR;
+    /* Otherwise exit() can wait for the thread that is blocked on stdin. */
+    __fsetlocking(stdin, FSETLOCKING_BYCALLER);
+
+    json_t *request = read_request();
+    const char **roots = vg_json_strings(json_object_get(request, "roots"));
+    struct vg_task task = { .request = request,
+                            .options = json_object_get(request, "options"),
+                            .roots = roots,
+                            .out = out,
+                            .thread_limit = &thread_limit,
+                            .members = json_object() };
+    enum vg_status status = roots ? run_task(&task, &error) : vg_fail_memory(&error);
+    if (status)
+        vg_message_send(out, VG_MESSAGE_FAILED, vg_json_error(&error), &error);
+    else
+        status = vg_message_send(out, VG_MESSAGE_DONE, json_incref(task.members), &error);
+    json_decref(task.members);
+    json_decref(request);
+    free(roots);
+    fclose(out);
+    return status ? VG_EXIT_ERROR : VG_EXIT_PASS;
+}
