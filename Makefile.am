@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I autotools
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FFMPEG_CFLAGS) $(CORE_CFLAGS) $(SERVICE_CFLAGS) $(CRITERION_CFLAGS) \
 	-DVG_SYSCONFDIR='"$(sysconfdir)"'
 # Fused multiply-add would make results differ between CPU levels.
-AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-semantic-interposition \
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -fno-semantic-interposition \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation \
 	$(WERROR_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed

@@ -1,0 +1,53 @@
+#include "core/dsp/levels.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define KERNEL static __attribute__((target("avx2")))
+#define INLINE KERNEL inline __attribute__((always_inline))
+#define OP(name) _mm256_##name
+
+typedef __m256i vec;
+enum { VEC_BYTES = 32 };
+
+INLINE vec load(const uint8_t *from)
+{
+    return _mm256_loadu_si256((const void *)from);
+}
+
+INLINE void store(uint8_t *to, vec value)
+{
+    _mm256_storeu_si256((void *)to, value);
+}
+
+/* Sixteen bytes from each of several places. */
+INLINE vec load_parts(const uint8_t *from, ptrdiff_t stride)
+{
+    return _mm256_loadu2_m128i((const void *)(from + stride), (const void *)from);
+}
+
+INLINE vec if_below(vec a, vec b, vec then, vec otherwise)
+{
+    return _mm256_blendv_epi8(then, otherwise, _mm256_cmpeq_epi8(_mm256_min_epu8(a, b), b));
+}
+
+INLINE vec look_up_halves(vec bytes, vec table)
+{
+    vec half = _mm256_set1_epi8(15);
+    return _mm256_add_epi8(_mm256_shuffle_epi8(table, bytes & half),
+                           _mm256_shuffle_epi8(table, _mm256_srli_epi16(bytes, 4) & half));
+}
+
+/* A full adder turns three bytes to count into two: the ones and the twos. */
+INLINE vec bits_set(vec a, vec b, vec c)
+{
+    vec counts = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    return _mm256_add_epi8(look_up_halves(a ^ b ^ c, counts),
+                           look_up_halves((a & b) | (c & (a ^ b)), _mm256_add_epi8(counts, counts)));
+}
+
+#include "core/dsp/rows.h"
+#include "core/dsp/volume_simd.h"
+
+const struct vg_kernels vg_kernels_avx2 = VG_KERNEL_TABLE("avx2");
+#endif

@@ -1,0 +1,24 @@
+/* A workspace's buffers: taken one by one, checked once, and freed together. */
+#pragma once
+
+#include "core/base/image.h"
+
+#include <stdbool.h>
+
+/* Starts zeroed. */
+struct vg_pool {
+    void *newest;
+    bool failed;
+};
+
+/* Zeroed, and aligned for any vector. NULL, with `failed` set, when memory runs out. */
+void *vg_pool_take(struct vg_pool *pool, size_t count, size_t size);
+
+/* A plane with room for whole lanes both ways, and for VG_BORDER pixels around that. */
+enum { VG_BORDER = 2 };
+struct vg_plane vg_pool_plane(struct vg_pool *pool, int width, int height);
+
+void vg_pool_free(struct vg_pool *pool);
+
+/* Rounds up to a multiple of VG_LANES. */
+int vg_whole_lanes(int count);
