@@ -1,0 +1,10 @@
+/* A tested projection drawn over its picture.
+ *
+ *   green     expected, and present          magenta      not expected, yet present
+ *   red       expected, and missing          dashed blue  not expected, and absent
+ *   grey      too short to test */
+#pragma once
+
+#include "core/edges/projection.h"
+
+void vg_overlay_draw(struct vg_rgb *rgb, const struct vg_projection *projection);
