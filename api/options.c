@@ -57,6 +57,13 @@ const struct vg_option vg_options[] = {
     { "image", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "the view to verify" },
     { "model", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "a Wavefront OBJ model" },
     { "cameras", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "the competing cameras, as JSON" },
+    { "features", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "features in pixels, as JSON, in place of a model and cameras" },
+    { "visibility", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "which features were seen from which views, as JSON" },
+    { "crease_angle_deg", VG_SCOPE_VERIFY, NUMBER(0, 179), "faces that bend by more have an edge (default: 30)" },
+    { "max_shift_px", VG_SCOPE_VERIFY, NUMBER(0, 4), "how far a feature may move to find its edge (default: 2)" },
+    { "noise", VG_SCOPE_VERIFY, NUMBER(0.1, 100), "the picture's noise, in 8-bit levels (default: estimated)" },
+    { "edge_scale", VG_SCOPE_VERIFY, NUMBER(1, 100), "the power law's M + 1 (default: 4.35)" },
+    { "orientation_scale", VG_SCOPE_VERIFY, NUMBER(0.01, 100), "multiplies an angle's deviation (default: 1.64)" },
 
     { "wait", VG_SCOPE_WAIT, NUMBER(0, 3600), "hold the reply this many seconds, or until the job ends" },
     { "from", VG_SCOPE_PAGE, INTEGER(0, 1e15), "where the page starts" },
