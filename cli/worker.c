@@ -59,7 +59,7 @@ static enum vg_status confine(const json_t *request, struct vg_error *error)
 
 static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
 {
-    if (confine(task->request, error))
+    if (confine(task->request, error) || vg_message_send(task->out, VG_MESSAGE_ALIVE, NULL, error))
         return error->status;
     thread_limit = threads_in(task->request, "threads", vg_core_count());
     task->max_threads = threads_in(task->request, "max_threads", vg_max(vg_core_count(), thread_limit));

@@ -27,7 +27,7 @@ static enum vg_zone_style zone_style(const json_t *options)
     return json_is_true(json_object_get(options, "hatch")) ? VG_ZONES_HATCHED : VG_ZONES_TINTED;
 }
 
-static enum vg_status paint(const struct vg_pictures *pictures, const json_t *options, enum vg_look look,
+static enum vg_status paint(const struct vg_pictures *pictures, const json_t *options, enum vg_image_look look,
                             const struct vg_rgb *rgb, struct vg_error *error)
 {
     struct vg_viewing viewing = vg_options_viewing(options);
@@ -43,7 +43,7 @@ static enum vg_status paint(const struct vg_pictures *pictures, const json_t *op
     }
 }
 
-static enum vg_status draw(const struct vg_result *result, const struct vg_pictures *pictures, enum vg_look look,
+static enum vg_status draw(const struct vg_result *result, const struct vg_pictures *pictures, enum vg_image_look look,
                            struct vg_rgb *rgb, struct vg_error *error)
 {
     int width = (int)vg_json_get_number(result->options, "width", DEFAULT_WIDTH);
@@ -58,7 +58,7 @@ static enum vg_status draw(const struct vg_result *result, const struct vg_pictu
     return pictures->map.steps ? paint(pictures, result->options, look, rgb, error) : VG_OK;
 }
 
-enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_look look, struct vg_rgb *rgb,
+enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_image_look look, struct vg_rgb *rgb,
                              struct vg_error *error)
 {
     struct vg_record record;

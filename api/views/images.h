@@ -4,8 +4,8 @@
 #include "api/views/view.h"
 #include "core/base/image.h"
 
-enum vg_look { VG_LOOK_ZONES, VG_LOOK_DEPTH, VG_LOOK_ANAGLYPH, VG_LOOK_LEFT, VG_LOOK_RIGHT };
+enum vg_image_look { VG_LOOK_ZONES, VG_LOOK_DEPTH, VG_LOOK_ANAGLYPH, VG_LOOK_LEFT, VG_LOOK_RIGHT };
 
 /* Allocates `rgb`. */
-enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_look look, struct vg_rgb *rgb,
+enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_image_look look, struct vg_rgb *rgb,
                              struct vg_error *error);

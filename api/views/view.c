@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static enum vg_status write_image(const struct vg_result *result, enum vg_look look,
+static enum vg_status write_image(const struct vg_result *result, enum vg_image_look look,
                                   enum vg_status (*encode)(const struct vg_rgb *, FILE *, struct vg_error *), FILE *out,
                                   struct vg_error *error)
 {

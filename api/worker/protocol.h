@@ -25,7 +25,7 @@ enum vg_message_type {
     VG_MESSAGE_INPUT,    /* JSON {"input", "warnings", "frames_total"}; after the plan, and on each live connection */
     VG_MESSAGE_FRAME,    /* a record, then its packed pictures; frames come in order */
     VG_MESSAGE_SIGNAL,   /* JSON {"signal": "connecting | live | stalled | lost", "detail", "frames_dropped"} */
-    VG_MESSAGE_ALIVE,    /* empty: a long probe is making progress */
+    VG_MESSAGE_ALIVE,    /* empty: the task was read, or a long probe is making progress */
     VG_MESSAGE_FAILED,   /* JSON {"code", "detail"} */
     VG_MESSAGE_DONE,     /* JSON: members to add to the job, often none */
 };
