@@ -1,0 +1,149 @@
+#include "core/depth/sift_labels.h"
+
+#include "core/base/util.h"
+
+#include <stdlib.h>
+
+/* How far a keypoint vouches for its region: for support, as far as its descriptor reaches, in its own scale; for
+ * confidence, a share of the width. */
+static const float MATCHED_REACH = 6, TRUSTED_REACH = 0.05F;
+
+struct region {
+    int area;
+    double sum_x, sum_y;
+    int first, count;             /* its own matches, in `grouped` */
+    const struct vg_match *proxy; /* if it has none */
+};
+
+struct labelling {
+    const struct vg_regions *map;
+    struct vg_rect area;
+    const struct vg_matches *matches;
+    struct region *regions;
+    struct vg_match *grouped; /* by region, each group still sorted */
+};
+
+static struct region *region_at(const struct labelling *labelling, float x, float y)
+{
+    const struct vg_regions *map = labelling->map;
+    int column = vg_clamp((int)lrintf(x) - labelling->area.x, 0, map->width - 1);
+    int row = vg_clamp((int)lrintf(y) - labelling->area.y, 0, map->height - 1);
+    return &labelling->regions[map->labels[row * map->width + column]];
+}
+
+static double percent_of(const struct labelling *labelling, const struct vg_match *match)
+{
+    return 100.0 * vg_match_disparity(match) / labelling->matches->width;
+}
+
+static void group_matches(const struct labelling *labelling)
+{
+    const struct vg_match *items = labelling->matches->items;
+    for (int i = 0; i < labelling->matches->count; i++)
+        region_at(labelling, items[i].x[VG_LEFT], items[i].y[VG_LEFT])->count++;
+    for (int i = 0, end = 0; i < labelling->map->count; i++)
+        labelling->regions[i].first = end += labelling->regions[i].count;
+    for (int i = labelling->matches->count - 1; i >= 0; i--)
+        labelling->grouped[--region_at(labelling, items[i].x[VG_LEFT], items[i].y[VG_LEFT])->first] = items[i];
+}
+
+static void survey_regions(const struct labelling *labelling)
+{
+    const struct vg_regions *map = labelling->map;
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++) {
+            struct region *region = &labelling->regions[map->labels[y * map->width + x]];
+            region->area++;
+            region->sum_x += labelling->area.x + x;
+            region->sum_y += labelling->area.y + y;
+        }
+    for (struct region *region = labelling->regions; region < labelling->regions + map->count; region++)
+        if (!region->count)
+            vg_matches_nearest(labelling->matches->items, labelling->matches->count, region->sum_x / region->area,
+                               region->sum_y / region->area, 1, &region->proxy);
+}
+
+static void weigh_matches(const struct labelling *labelling, struct vg_sample *samples,
+                          struct vg_distribution *distribution)
+{
+    size_t count = 0;
+    for (int i = 0; i < labelling->map->count; i++) {
+        const struct region *region = &labelling->regions[i];
+        if (region->proxy)
+            samples[count++] = (struct vg_sample){ percent_of(labelling, region->proxy), region->area };
+        for (int own = region->first; own < region->first + region->count; own++)
+            samples[count++] = (struct vg_sample){ percent_of(labelling, &labelling->grouped[own]),
+                                                   (float)region->area / region->count };
+    }
+    vg_distribution_from_samples(distribution, samples, count);
+}
+
+/* Whether a place, in shares of the eye's size, is in its active area. */
+static bool is_active(const struct vg_frame *frame, int eye, double x, double y)
+{
+    struct vg_rect active = frame->eyes[eye].active;
+    x = x * frame->format.width - active.x;
+    y = y * frame->format.height - active.y;
+    return x >= 0 && x < active.width && y >= 0 && y < active.height;
+}
+
+/* Returns whether a keypoint of the pixel's own region is near enough to trust. */
+static bool paint_pixel(const struct labelling *labelling, const struct vg_frame *frame, int column, int row,
+                        struct vg_depth *depth)
+{
+    double across = (column + 0.5) / depth->map.width, down = (row + 0.5) / depth->map.height;
+    float x = across * labelling->matches->width - 0.5, y = down * labelling->matches->height - 0.5;
+    const struct region *region = region_at(labelling, x, y);
+    const struct vg_match *match = region->proxy;
+    float distance = INFINITY;
+    if (!match) {
+        vg_matches_nearest(&labelling->grouped[region->first], region->count, x, y, 1, &match);
+        distance = hypotf(match->x[VG_LEFT] - x, match->y[VG_LEFT] - y);
+    }
+    double percent = percent_of(labelling, match);
+    depth->map.steps[row * depth->map.width + column] = vg_steps_of(percent);
+    if (!is_active(frame, VG_RIGHT, across + percent / 100, down))
+        vg_row(&depth->support, row)[column] = VG_SUPPORT_OCCLUDED;
+    else if (distance <= MATCHED_REACH * match->sigma)
+        vg_row(&depth->support, row)[column] = VG_SUPPORT_MATCHED;
+    return distance <= TRUSTED_REACH * labelling->matches->width;
+}
+
+static void paint(const struct labelling *labelling, const struct vg_frame *frame, struct vg_depth *depth)
+{
+    int painted = 0, trusted = 0;
+    vg_map_clear(&depth->map);
+    for (int row = 0; row < depth->map.height; row++)
+        for (int column = 0; column < depth->map.width; column++) {
+            vg_row(&depth->support, row)[column] = VG_SUPPORT_FILLED;
+            if (is_active(frame, VG_LEFT, (column + 0.5) / depth->map.width, (row + 0.5) / depth->map.height)) {
+                painted++;
+                trusted += paint_pixel(labelling, frame, column, row, depth);
+            }
+        }
+    depth->confidence = (float)trusted / vg_max(painted, 1);
+}
+
+enum vg_status vg_label_regions(const struct vg_regions *regions, struct vg_rect area, const struct vg_matches *matches,
+                                const struct vg_frame *frame, struct vg_depth *depth, struct vg_error *error)
+{
+    struct labelling labelling = {
+        .map = regions,
+        .area = area,
+        .matches = matches,
+        .regions = calloc(regions->count, sizeof *labelling.regions),
+        .grouped = calloc(matches->count, sizeof *labelling.grouped),
+    };
+    struct vg_sample *samples = calloc(regions->count + matches->count, sizeof *samples);
+    enum vg_status status = labelling.regions && labelling.grouped && samples ? VG_OK : vg_fail_memory(error);
+    if (!status) {
+        group_matches(&labelling);
+        survey_regions(&labelling);
+        weigh_matches(&labelling, samples, &depth->distribution);
+        paint(&labelling, frame, depth);
+    }
+    free(samples);
+    free(labelling.grouped);
+    free(labelling.regions);
+    return status;
+}

@@ -1,0 +1,133 @@
+#include "core/depth/sift_labels.h"
+
+#include "tests/support/scene.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+static struct vg_error error;
+
+static struct vg_matches *no_matches(int width, int height)
+{
+    struct vg_matches *matches = calloc(1, sizeof *matches + 400 * sizeof *matches->items);
+    cr_assert(matches);
+    matches->width = width;
+    matches->height = height;
+    return matches;
+}
+
+static void add(struct vg_matches *matches, float x, float y, float across, float down)
+{
+    matches->items[matches->count++] = (struct vg_match){ .x = { x, x + across }, .y = { y, y + down }, .sigma = 2 };
+    vg_matches_sort(matches);
+}
+
+Test(sift_steps, the_nearest_matches_are_those_that_a_full_search_finds)
+{
+    unsigned seed = 5;
+    struct vg_matches *matches = no_matches(100, 100);
+    for (int count = 1; count <= 60; count++) {
+        add(matches, rand_r(&seed) % 100, rand_r(&seed) % 100, count, 0);
+        float x = rand_r(&seed) % 140 - 20, y = rand_r(&seed) % 140 - 20;
+        const struct vg_match *nearest[4];
+        int found = vg_matches_nearest(matches->items, count, x, y, 4, nearest);
+        cr_assert(found == (count < 4 ? count : 4));
+        for (int rank = 0; rank < found; rank++) {
+            float distance = hypotf(nearest[rank]->x[VG_LEFT] - x, nearest[rank]->y[VG_LEFT] - y);
+            int nearer = 0;
+            for (int i = 0; i < count; i++)
+                nearer += hypotf(matches->items[i].x[VG_LEFT] - x, matches->items[i].y[VG_LEFT] - y) < distance;
+            cr_assert(nearer <= rank, "%d matches, rank %d", count, rank);
+        }
+    }
+    free(matches);
+}
+
+Test(sift_steps, regions_are_labelled_in_proportion_and_an_empty_one_by_its_centroid)
+{
+    /* Three columns of 50, 30 and 20 % of the area. The last is empty, and its centroid is at 89.5, 9.5. */
+    int labels[20][100];
+    for (int y = 0; y < 20; y++)
+        for (int x = 0; x < 100; x++)
+            labels[y][x] = (x >= 50) + (x >= 80);
+    struct vg_matches *matches = no_matches(100, 20);
+    add(matches, 5, 10, -3, 0);
+    add(matches, 10, 10, 1, 0);
+    add(matches, 15, 10, 1, 0);
+    add(matches, 20, 10, 2, 0);
+    add(matches, 51, 10, 4, 0);
+    add(matches, 75, 10, 7, 0);
+    struct scene_frame made;
+    scene_frame_open(&made, &(struct scene){ .width = 100, .height = 20 }, 0);
+    cr_assert(!vg_label_regions(&(struct vg_regions){ 100, 20, 3, &labels[0][0] }, (struct vg_rect){ 0, 0, 100, 20 },
+                                matches, &made.frame, &made.depth, &error));
+
+    static const double below[][2] = { { 0, 0.125 }, { 1.5, 0.375 }, { 3, 0.5 }, { 5, 0.65 }, { 8, 1 } };
+    static const int shown[][2] = { { 0, -3 }, { 49, 2 }, { 50, 4 }, { 70, 7 }, { 99, 7 } };
+    for (int i = 0; i < 5; i++) {
+        cr_expect(fabs(vg_distribution_below(&made.depth.distribution, below[i][0]) - below[i][1]) < 0.003, "%d", i);
+        cr_expect(made.depth.map.steps[10 * 100 + shown[i][0]] == vg_steps_of(shown[i][1]), "x %d", shown[i][0]);
+    }
+    const uint8_t *support = vg_row(&made.depth.support, 10);
+    cr_expect(support[20] == VG_SUPPORT_MATCHED && support[45] == VG_SUPPORT_FILLED &&
+              support[0] == VG_SUPPORT_OCCLUDED && support[99] == VG_SUPPORT_OCCLUDED);
+    scene_frame_close(&made);
+    free(matches);
+}
+
+Test(sift_steps, false_matches_go_and_a_small_near_object_stays_on_a_raised_rig)
+{
+    unsigned seed = 3;
+    struct vg_matches *matches = no_matches(1000, 600);
+    for (int y = 20; y < 500; y += 40)
+        for (int x = 20; x < 1000; x += 50)
+            add(matches, x, y, 10, 60);
+    for (int i = 0; i < 3; i++)
+        add(matches, 500 + 6 * i, 310, -200, 60);
+    int true_count = matches->count;
+    add(matches, 300, 200, 150, 60); /* on the right row */
+    for (int i = 0; i < 100; i++)
+        add(matches, rand_r(&seed) % 1000, rand_r(&seed) % 600, rand_r(&seed) % 600 - 300, 40 - rand_r(&seed) % 300);
+
+    struct vg_rig rig;
+    cr_assert(!vg_matches_reject_false(matches, &rig, &error));
+    cr_expect(matches->count == true_count, "%d of %d", matches->count, true_count);
+    cr_expect(fabsf(rig.vertical_percent - 10) < 0.01, "%f", rig.vertical_percent);
+    free(matches);
+}
+
+Test(sift_steps, a_keypoint_is_added_only_if_it_stands_still_and_the_frame_between_still_shows_it)
+{
+    static const struct {
+        const char *claim;
+        float next_x, next_disparity;
+        bool found_now;
+        unsigned seed_now;
+        double percent_now;
+        int count;
+    } cases[] = {
+        { "still", 50.4F, 4, false, 1, 4, 1 },      { "moving", 53, 4, false, 1, 4, 0 },
+        { "approaching", 50, 1, false, 1, 4, 0 },   { "not counted twice", 50, 4, true, 1, 4, 1 },
+        { "a flash frame", 50, 4, false, 2, 4, 0 }, { "a leap of one frame", 50, 4, false, 1, -8, 0 },
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        struct scene_frame before, now;
+        scene_frame_open(&before, &(struct scene){ 100, 60, 1, .backdrop_percent = 4 }, 0);
+        scene_frame_open(&now, &(struct scene){ 100, 60, cases[i].seed_now, .backdrop_percent = cases[i].percent_now },
+                         0);
+        struct vg_matches *previous = no_matches(100, 60), *current = no_matches(100, 60), *next = no_matches(100, 60);
+        add(previous, 50, 30, 4, 0);
+        vg_match_look(previous->items, previous, &before.frame);
+        add(next, cases[i].next_x, 30, cases[i].next_disparity, 0);
+        if (cases[i].found_now)
+            add(current, 50.2F, 30, 4, 0);
+        struct vg_matches *all = vg_matches_with_still(previous, current, next, &now.frame);
+        cr_expect(all->count == cases[i].count, "%s", cases[i].claim);
+        free(all);
+        free(previous);
+        free(current);
+        free(next);
+        scene_frame_close(&before);
+        scene_frame_close(&now);
+    }
+}
