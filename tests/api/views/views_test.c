@@ -1,0 +1,112 @@
+#include "api/views/frames.h"
+#include "api/views/images.h"
+#include "tests/support/records.h"
+#include "tests/support/scene.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FRAMES = 3000, LEAP = 1234, BLACK = 7 };
+
+static struct vg_error error;
+
+/* The first frame's map is four upright bands: a bar, -4 %, 1 % and 7 %. */
+static struct vg_packed banded_pictures(void)
+{
+    static const int16_t bands[] = { VG_NOT_MEASURED, -2000, 500, 3500 };
+    struct vg_pictures pictures;
+    struct vg_packed packed;
+    cr_assert(!vg_map_alloc(&pictures.map, 64, 32, &error));
+    for (int i = 0; i < 64 * 32; i++)
+        pictures.map.steps[i] = bands[i % 64 / 16];
+    for (int eye = 0; eye < VG_EYES; eye++)
+        scene_draw(&(struct scene){ .width = 64, .height = 32 }, 0, eye, &pictures.small[eye]);
+    cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
+    vg_pictures_free(&pictures);
+    return packed;
+}
+
+static void store_frames(void)
+{
+    struct vg_archive *archive;
+    struct vg_packed first = banded_pictures(), none = { 0 };
+    cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
+    for (int i = 0; i < FRAMES; i++) {
+        struct vg_record record = record_of_planes(i, i == LEAP ? -5 : -1, 0.5F, 1);
+        record.reason = i == BLACK ? VG_REASON_BLACK : VG_MEASURED;
+        vg_archive_append(archive, &record, i ? &none : &first, &error);
+    }
+    vg_archive_close(archive);
+    free(first.data);
+}
+
+TestSuite(views, .init = store_frames);
+
+static json_t *view_json(const char *name, const char *options)
+{
+    json_t *parsed = json_loads(options, 0, NULL);
+    FILE *out = fopen(scratch("view.json"), "w");
+    struct vg_result result = { .folder = scratch("."), .options = parsed };
+    cr_assert(!vg_view_find(vg_job_views, name)->write(&result, out, &error), "%s", error.detail);
+    fclose(out);
+    json_decref(parsed);
+    return json_load_file(scratch("view.json"), 0, NULL);
+}
+
+Test(views, pages_of_frames_are_judged_for_the_screen_asked_for)
+{
+    json_t *page = view_json("frames", "{\"from\": 6, \"limit\": 2, \"screen\": \"cinema\"}");
+    int next, index;
+    double score;
+    const char *reason, *timecode;
+    cr_assert(json_unpack(page, "{si s[{si sf ss} {sn sn ss}!]}", "next", &next, "frames", "index", &index, "score",
+                          &score, "timecode", &timecode, "score", "zones", "reason", &reason) == 0);
+    /* Half of the picture is at +1 %, where a cinema diverges. */
+    cr_expect(next == 8 && index == 6 && score == 50);
+    cr_expect(strcmp(reason, "black") == 0 && strcmp(timecode, "00:00:00:06") == 0);
+    json_decref(page);
+
+    page = view_json("frames", "{\"from\": 2999}");
+    cr_expect(json_is_null(json_object_get(page, "next")) && json_array_size(json_object_get(page, "frames")) == 1);
+    json_decref(page);
+}
+
+Test(views, one_bad_frame_shows_in_a_coarse_timeline)
+{
+    json_t *timeline = view_json("timeline", "{\"buckets\": 3}");
+    int lowest_frame;
+    double lowest, highest, near, calm;
+    cr_assert(json_unpack(timeline, "{s[{sf} {sf sf si s{sf}} {}!]}", "buckets", "lowest_score", &calm, "lowest_score",
+                          &lowest, "highest_score", &highest, "lowest_frame", &lowest_frame, "disparity_percent",
+                          "near", &near) == 0);
+    cr_expect(calm == 100 && highest == 100 && lowest_frame == LEAP && near == -5);
+    cr_expect_float_eq(lowest, 86.175, 0.01);
+    json_decref(timeline);
+}
+
+static void expect_bands(const char *options, const char *colours)
+{
+    json_t *parsed = json_loads(options, 0, NULL);
+    struct vg_rgb rgb;
+    cr_assert(
+        !vg_frame_draw(&(struct vg_result){ .folder = scratch("."), .options = parsed }, VG_LOOK_ZONES, &rgb, &error));
+    cr_assert(rgb.width == 100 && rgb.height == 50);
+    int wrong = 0;
+    for (int i = 0; i < 100 * 50; i++) {
+        char colour = colours[i % 100 / 25];
+        uint8_t wanted[] = { strchr("yr", colour) ? 255 : 0, strchr("gy", colour) ? 255 : 0, 0 };
+        wrong += memcmp(rgb.data + 3 * i, wanted, 3) != 0;
+    }
+    cr_expect_eq(wrong, 0, "%s", options);
+    vg_rgb_free(&rgb);
+    json_decref(parsed);
+}
+
+Test(views, the_bare_zone_map_follows_the_screen_and_the_shift)
+{
+    expect_bands("{\"overlay\": false, \"width\": 100}", "kygr");
+    expect_bands("{\"overlay\": false, \"width\": 100, \"screen\": \"cinema\"}", "kyrr");
+    expect_bands("{\"overlay\": false, \"width\": 100, \"shift_percent\": 2}", "kgyr");
+}
