@@ -19,6 +19,7 @@ EXTRA_DIST = scripts
 libcore_la_SOURCES =
 libcore_la_LIBADD = $(FFMPEG_LIBS) $(VLFEAT_LIBS) $(CORE_LIBS) -lm
 libapi_a_SOURCES =
+nodist_libapi_a_SOURCES =
 libdaemon_a_SOURCES =
 libcli_a_SOURCES =
 suite_SOURCES =

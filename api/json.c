@@ -52,6 +52,22 @@ const char **vg_json_strings(const json_t *array)
     return strings;
 }
 
+json_t *vg_json_join(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *vg_json_push(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
 json_t *vg_json_error(const struct vg_error *error)
 {
     return json_pack("{ss so}", "code", vg_status_code(error->status), "detail", vg_json_text(error->detail));

@@ -47,6 +47,7 @@ const struct vg_option vg_options[] = {
     { "baseline_mm", VG_SCOPE_JUDGE, NUMBER(0.1, 1e6), "the rig's present baseline" },
     { "focal_length_mm", VG_SCOPE_JUDGE, NUMBER(1, 5000), "the lenses' focal length" },
     { "sensor_width_mm", VG_SCOPE_JUDGE, NUMBER(1, 200), "the width of the sensor in use" },
+    { "convergence_distance_m", VG_SCOPE_JUDGE, NUMBER(0.01, 1e6), "how far away the rig now converges" },
     { "profile", VG_SCOPE_JUDGE, TEXT(64), "the named limits that findings use (default: default)" },
 
     { "priority", VG_SCOPE_QUEUE, INTEGER(-100, 100), "higher runs sooner (default: 0)" },

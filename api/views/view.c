@@ -1,6 +1,7 @@
 #include "api/views/view.h"
 
 #include "api/options.h"
+#include "api/report/report.h"
 #include "api/views/frames.h"
 #include "api/views/images.h"
 #include "core/codec/encode.h"
@@ -39,6 +40,12 @@ enum { IMAGE_SCOPES = VG_SCOPE_JUDGE | VG_SCOPE_IMAGE };
 const struct vg_view vg_job_views[] = {
     { "frames", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE, false, vg_view_frames },
     { "timeline", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_view_timeline },
+    { "report", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_RECENT, false, vg_report_write },
+    { "advice", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_RECENT, false, vg_recent_write },
+    { "report.html", "text/html; charset=utf-8", VG_SCOPE_JUDGE, false, vg_page_write },
+    { "frames.csv", "text/csv", VG_SCOPE_JUDGE, true, vg_frames_csv_write },
+    { "findings.csv", "text/csv", VG_SCOPE_JUDGE, true, vg_findings_csv_write },
+    { "markers.edl", "text/plain", VG_SCOPE_JUDGE, true, vg_markers_write },
     { 0 },
 };
 

@@ -1,0 +1,58 @@
+#include "api/report/html.h"
+
+#include <string.h>
+
+void vg_html_text(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("<>&\"'", *text))
+            fprintf(out, "&#%d;", *text);
+        else
+            fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
+    }
+}
+
+static void write_value(FILE *out, const json_t *value, const char *style)
+{
+    double number = json_number_value(value);
+    if (json_is_string(value))
+        vg_html_text(out, json_string_value(value));
+    else if (!json_is_number(value))
+        fputs("&ndash;", out);
+    else if (!style)
+        fprintf(out, "%.15g", number);
+    else if (*style == '%')
+        fprintf(out, "%.*f", number > 0 && number < 1 ? 1 : 0, 100 * number);
+    else if (*style == '+')
+        fprintf(out, "%s%.*f", number < 0 ? "&minus;" : "+", style[1] - '0', fabs(number));
+    else
+        fprintf(out, "%.*f", *style - '0', number);
+}
+
+void vg_html(FILE *out, const json_t *values, const char *markup)
+{
+    for (const char *open; (open = strchr(markup, '{')); markup = strchr(open, '}') + 1) {
+        fwrite(markup, 1, open - markup, out);
+        const json_t *value = values;
+        const char *end = open;
+        do {
+            const char *name = end + 1;
+            end = name + strcspn(name, ".:}");
+            value = json_object_getn(value, name, end - name);
+        } while (*end == '.');
+        write_value(out, value, *end == ':' ? end + 1 : NULL);
+    }
+    fputs(markup, out);
+}
+
+void vg_html_base64(FILE *out, const uint8_t *data, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < size; i += 3) {
+        size_t left = size - i;
+        unsigned bits = data[i] << 16 | (left > 1 ? data[i + 1] << 8 : 0) | (left > 2 ? data[i + 2] : 0);
+        char group[4] = { digits[bits >> 18], digits[bits >> 12 & 63], left > 1 ? digits[bits >> 6 & 63] : '=',
+                          left > 2 ? digits[bits & 63] : '=' };
+        fwrite(group, 1, sizeof group, out);
+    }
+}

@@ -1,0 +1,14 @@
+/* Profiles by name: those built in from etc/profiles, and the user's own files. */
+#pragma once
+
+#include "core/review/profile.h"
+
+#include <jansson.h>
+
+/* Starts from the built-in default, then applies the built-in profile of this name and the file NAME.conf in `folder`,
+ * whichever exist. The name may be NULL for the default one, and the folder NULL for none. */
+enum vg_status vg_profile_load(struct vg_profile *profile, const char *name, const char *folder,
+                               struct vg_error *error);
+
+/* With its limits as they come out on this screen. */
+json_t *vg_json_profile(const struct vg_profile *profile, const struct vg_viewing *viewing);

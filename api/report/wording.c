@@ -1,0 +1,179 @@
+#include "api/report/parts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LINE = 256 };
+
+static const char *eye_of(const struct vg_finding *finding)
+{
+    return finding->reading.part ? finding->reading.part : "one";
+}
+
+static void say_what(char text[LINE], const struct vg_finding *finding)
+{
+    double value = finding->reading.value, size = fabs(value);
+    bool more = value > 0;
+    const char *part = finding->reading.part;
+    switch (finding->type) {
+    case VG_FINDING_DIVERGENCE:
+        snprintf(text, LINE, "The farthest part turns the eyes outward, at %+.2f %% of the width", value);
+        break;
+    case VG_FINDING_TOO_NEAR:
+    case VG_FINDING_TOO_FAR:
+        snprintf(text, LINE, "The %s part reaches %+.2f %% of the width", more ? "farthest" : "nearest", value);
+        break;
+    case VG_FINDING_DEPTH_JUMP:
+        snprintf(text, LINE, "At the cut, the %s jumps %s by %.2f %% of the width", part, more ? "back" : "forward",
+                 size);
+        break;
+    case VG_FINDING_DEPTH_MOTION:
+        snprintf(text, LINE, "Something outside the comfortable range moves in depth by %.1f %% of the width a second",
+                 size);
+        break;
+    case VG_FINDING_WINDOW:
+        snprintf(text, LINE, "The %s edge cuts something that is in front of the screen by %.2f %% of the width",
+                 finding->cause == VG_FAULT_WINDOW_LEFT ? "left" : "right", size);
+        break;
+    case VG_FINDING_VERTICAL:
+        snprintf(text, LINE, "The right eye is %s than the left by %.2f %% of the height", more ? "lower" : "higher",
+                 size);
+        break;
+    case VG_FINDING_ROTATION:
+        snprintf(text, LINE, "The right eye is turned %s by %.2f degrees", more ? "clockwise" : "anticlockwise", size);
+        break;
+    case VG_FINDING_ZOOM:
+        snprintf(text, LINE, "The right eye is %s than the left by %.2f %%", more ? "larger" : "smaller", size);
+        break;
+    case VG_FINDING_COLOUR:
+        snprintf(text, LINE, "The right eye has %.0f %% %s %s than the left", size, more ? "more" : "less",
+                 part ? part : "light");
+        break;
+    case VG_FINDING_FOCUS:
+        snprintf(text, LINE, "The %s eye is softer, by a blur of %.2f %% of the width", more ? "right" : "left", size);
+        break;
+    case VG_FINDING_SWAPPED:
+        snprintf(text, LINE, "The eyes are swapped: what hides other things appears behind them");
+        break;
+    case VG_FINDING_SYNC:
+        snprintf(text, LINE, "The right eye is %.2g frame%s %s", size, size == 1 ? "" : "s", more ? "late" : "early");
+        break;
+    case VG_FINDING_FLAT:
+        snprintf(text, LINE, "Both eyes show the same flat picture");
+        break;
+    case VG_FINDING_ONE_EYE:
+        snprintf(text, LINE, "Something that covers %.1f %% of the picture is in %s%s eye only", size,
+                 part ? "the " : "", eye_of(finding));
+        break;
+    default:
+        snprintf(text, LINE, "%" PRId64 " frame%s no score: %s", finding->frames_over,
+                 finding->frames_over == 1 ? " has" : "s have", vg_reason_detail(finding->cause));
+    }
+}
+
+json_t *vg_finding_detail(const struct vg_assessment *assessment, const struct vg_finding *finding)
+{
+    const struct vg_finding_kind *kind = &vg_finding_kinds[finding->type];
+    char what[LINE], limit[LINE] = "", time[LINE] = "";
+    say_what(what, finding);
+    double fail_after_s = assessment->profile.rules[finding->type].fail_after_s;
+    if (kind->unit && finding->limit != 0)
+        snprintf(limit, LINE, vg_depends_on_screen(finding->type) ? " (%s %+.3g%s)" : " (%s %.3g%s)",
+                 finding->severity == VG_FAIL && !finding->sustained ? "fails from" : "the limit is",
+                 vg_depends_on_screen(finding->type) ? finding->limit : fabs(finding->limit), kind->symbol);
+    if (finding->sustained && (finding->type != VG_FINDING_FLAT || finding->seconds_over > fail_after_s))
+        snprintf(time, LINE, ", for longer than the %g s allowed", fail_after_s);
+    bool doubtful = finding->confirmation == VG_CONTRADICTED;
+    return json_sprintf("%s%s%s.%s", what, limit, time,
+                        doubtful ? " It is small, and the other eye's edges do not bear it out." : "");
+}
+
+static json_t *depth_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
+{
+    struct vg_span depth = assessment->review.shots[finding->first_shot].depth, allowed = assessment->allowed;
+    double shift = assessment->review.viewing.shift_percent;
+    double least = allowed.near - depth.near - shift, most = allowed.far - depth.far - shift;
+    bool too_near = finding->type == VG_FINDING_TOO_NEAR;
+    /* Rounded inward, so that either figure works as it is printed. */
+    double low = (floor(100 * (too_near ? least : -most)) + 1) / 100;
+    double high = (ceil(100 * (too_near ? most : -least)) - 1) / 100;
+    if (low <= high)
+        return json_sprintf("Shift the shot %s by %.2f to %.2f %% of the width.", too_near ? "back" : "forward", low,
+                            high);
+    double scale = vg_advise_rig(depth, allowed, &assessment->camera).baseline_scale;
+    if (isnan(scale))
+        return json_string("Shift the shot to the screen plane.");
+    return json_sprintf("The shot is too deep for a shift alone: reduce the baseline to %.0f %% and converge again.",
+                        100 * scale);
+}
+
+static json_t *unmeasurable_fix(enum vg_reason reason)
+{
+    switch (reason) {
+    case VG_REASON_BLACK:
+        return json_string("Check that this is the right file, or skip the black with first_frame and last_frame.");
+    case VG_REASON_DAMAGED:
+        return json_string("Check the source, and export or copy it again.");
+    case VG_REASON_NO_MATCH:
+        return json_string("Check that both eyes show the same scene, and the layout and flip options.");
+    default:
+        return json_string("Check these frames by eye.");
+    }
+}
+
+static json_t *window_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
+{
+    const char *side = finding->cause == VG_FAULT_WINDOW_LEFT ? "left" : "right";
+    double mask = ceil(10 * finding->reading.value) / 10, pixels = ceil(vg_assessment_pixels(assessment, mask));
+    char in_pixels[LINE] = "";
+    if (isfinite(pixels))
+        snprintf(in_pixels, LINE, " (%.0f px)", pixels);
+    return json_sprintf("Float the window: mask a further %.1f %% of the width%s at the %s edge of the %s eye.", mask,
+                        in_pixels, side, side);
+}
+
+json_t *vg_finding_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
+{
+    double value = finding->reading.value, size = fabs(value);
+    bool more = value > 0;
+    switch (finding->type) {
+    case VG_FINDING_DIVERGENCE:
+    case VG_FINDING_TOO_NEAR:
+    case VG_FINDING_TOO_FAR:
+        return depth_fix(assessment, finding);
+    case VG_FINDING_DEPTH_JUMP:
+        return json_sprintf(
+            "Blend across the cut: ease the outgoing shot %s by %.1f %%, and start the next %.1f %% %s.",
+            more ? "back" : "forward", size / 2, size / 2, more ? "nearer" : "farther");
+    case VG_FINDING_DEPTH_MOTION:
+        return json_string(
+            "Slow the move, or follow it with the convergence so that it stays in the comfortable range.");
+    case VG_FINDING_WINDOW:
+        return window_fix(assessment, finding);
+    case VG_FINDING_VERTICAL:
+        return json_sprintf("Move the right eye %s by %.2f %% of the height, or tilt the right camera %s.",
+                            more ? "up" : "down", size, more ? "down" : "up");
+    case VG_FINDING_ROTATION:
+        return json_sprintf("Turn the right eye %s by %.2f degrees, or roll the right camera %s as seen from behind.",
+                            more ? "anticlockwise" : "clockwise", size, more ? "clockwise" : "anticlockwise");
+    case VG_FINDING_ZOOM:
+        return json_sprintf("Scale the right eye to %.2f %%, or zoom the right lens %s.", 1e4 / (100 + value),
+                            more ? "out" : "in");
+    case VG_FINDING_COLOUR:
+        return json_string("Grade the right eye to match the left, or match the cameras' exposure and white balance.");
+    case VG_FINDING_FOCUS:
+        return json_sprintf("Refocus the %s lens, or soften the %s eye to match.", more ? "right" : "left",
+                            more ? "left" : "right");
+    case VG_FINDING_SWAPPED:
+        return json_string("Exchange the eyes in the delivery; to judge it as if they were, set swap_eyes.");
+    case VG_FINDING_SYNC:
+        return json_sprintf("Slip the right eye %.2g frame%s %s, and check the cameras' genlock.", size,
+                            size == 1 ? "" : "s", more ? "earlier" : "later");
+    case VG_FINDING_FLAT:
+        return json_string("Check that one eye was not exported twice.");
+    case VG_FINDING_ONE_EYE:
+        return json_string("Render the missing layer into the other eye, or paint it out of this one.");
+    default:
+        return unmeasurable_fix(finding->cause);
+    }
+}
