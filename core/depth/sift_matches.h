@@ -41,5 +41,5 @@ void vg_match_look(struct vg_match *match, const struct vg_matches *matches, con
 struct vg_matches *vg_matches_with_still(const struct vg_matches *previous, const struct vg_matches *current,
                                          const struct vg_matches *next, const struct vg_frame *frame);
 
-/* Removes the matches that the rig's geometry or their neighbours contradict: all of them, if no rig explains any. */
+/* Removes the matches that the rig's geometry or their neighbours contradict, and gives that geometry. */
 enum vg_status vg_matches_reject_false(struct vg_matches *matches, struct vg_rig *rig, struct vg_error *error);
