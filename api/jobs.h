@@ -19,7 +19,7 @@ struct vg_draft {
 struct vg_submission {
     bool verification;
     const json_t *options;       /* checked by the table; an upload is given as its path in the spool */
-    const char *idempotency_key; /* or NULL */
+    const char *idempotency_key; /* 1 to 255 ASCII characters, or NULL */
 };
 
 struct vg_job_view {

@@ -5,6 +5,8 @@
 
 #include <uv.h>
 
+enum { VG_MAX_SRUN_ARGUMENTS = 64 };
+
 /* The engine copies what it keeps. Lists end in NULL. */
 struct vg_engine_settings {
     const char *state_dir;      /* exists already */

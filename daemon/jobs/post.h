@@ -1,0 +1,16 @@
+/* One signed call of a webhook. */
+#pragma once
+
+#include "core/base/status.h"
+
+#include <stdbool.h>
+
+struct vg_post {
+    const char *url, *body, *secret;
+    const char *const *allowed_hosts;
+    const _Atomic bool *give_up; /* looked at about once a second */
+};
+
+/* Blocks for up to 15 seconds. VG_ADDRESS_REFUSED is final; VG_UNAVAILABLE is worth another try. No message quotes
+ * more of the URL than its host. */
+enum vg_status vg_post_send(const struct vg_post *post, struct vg_error *error);
