@@ -1,0 +1,94 @@
+/* A job and its report, as a person reads them at a terminal. */
+#include "api/json.h"
+#include "cli/present.h"
+#include "cli/terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LABEL_COLUMNS = 10, LINE_COLUMNS = 100, MOST_FINDINGS = 10 };
+
+/* Prints the text beside its label, broken at spaces. Nothing for NULL. */
+static void print_row(const char *label, const char *text, FILE *out)
+{
+    for (; text && *text; label = "") {
+        char line[LINE_COLUMNS - LABEL_COLUMNS + 1];
+        snprintf(line, sizeof line, "%s", text);
+        char *space = strrchr(line, ' ');
+        if (space && text[strlen(line)])
+            *space = '\0';
+        fprintf(out, "%-*s", LABEL_COLUMNS, label);
+        vg_print_text(line, out);
+        fputc('\n', out);
+        text += strlen(line);
+        text += strspn(text, " ");
+    }
+}
+
+static double number(const json_t *object, const char *name)
+{
+    return vg_json_get_number(object, name, NAN);
+}
+
+static void print_scores(const json_t *job, FILE *out)
+{
+    const json_t *input = json_object_get(job, "input"), *viewing = json_object_get(job, "viewing");
+    const json_t *summary = json_object_get(job, "summary"), *zones = json_object_get(summary, "zones");
+    const json_t *limits = json_object_get(viewing, "limits_percent");
+    const json_t *depth = json_object_get(summary, "disparity_percent");
+    print_row("Clip", vg_json_get_text(job, "name"), out);
+    fputs("Input     ", out);
+    vg_print_text(vg_json_get_text(input, "layout"), out);
+    fprintf(out, ", %.0f x %.0f an eye, %.0f of %.0f frames scored\n", number(input, "eye_width"),
+            number(input, "eye_height"), number(summary, "frames_scored"), number(summary, "frames"));
+    fprintf(out, "Screen    %g m wide at %g m: comfortable from %+.2f to %+.2f %%, diverges at %+.2f %%\n",
+            number(viewing, "screen_width_m"), number(viewing, "viewing_distance_m"), number(limits, "near"),
+            number(limits, "far"), number(limits, "divergence"));
+    if (!json_is_object(zones))
+        return;
+    fprintf(out, "Score     %.1f (lowest %.1f, at frame %.0f)\n", number(summary, "score"),
+            number(summary, "lowest_score"), number(summary, "lowest_frame"));
+    fprintf(out, "Zones     %.1f %% comfortable, %.1f %% uncomfortable, %.1f %% divergent\n",
+            100 * number(zones, "cvr"), 100 * number(zones, "ncvr"), 100 * number(zones, "div"));
+    fprintf(out, "Depth     near %+.2f %%, median %+.2f %%, far %+.2f %%\n", number(depth, "near"),
+            number(depth, "median"), number(depth, "far"));
+}
+
+static void print_findings(const json_t *report, FILE *out)
+{
+    const json_t *findings = json_object_get(report, "findings");
+    for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
+        const json_t *finding = json_array_get(findings, i);
+        fprintf(out, "\n%-*s%s, %s to %s\n", LABEL_COLUMNS, vg_json_get_text(finding, "severity"),
+                vg_json_get_text(finding, "title"), vg_json_get_text(finding, "first_timecode"),
+                vg_json_get_text(finding, "last_timecode"));
+        print_row("", vg_json_get_text(finding, "detail"), out);
+        print_row("", vg_json_get_text(finding, "fix"), out);
+    }
+    double more = number(json_object_get(json_object_get(report, "counts"), "findings"), "total") - MOST_FINDINGS;
+    if (more > 0)
+        fprintf(out, "\n%*sand %.0f more: --report DIR writes them out\n", LABEL_COLUMNS, "", more);
+}
+
+void vg_print_summary(const json_t *job, const json_t *report, FILE *out)
+{
+    print_scores(job, out);
+    print_findings(report, out);
+
+    const char *label = "Advice", *topic;
+    json_t *entry;
+    fputc('\n', out);
+    json_object_foreach(json_object_get(json_object_get(report, "advice"), "text"), topic, entry)
+        if (json_is_string(entry)) {
+            print_row(label, json_string_value(entry), out);
+            label = "";
+        }
+    if (!*label)
+        fputc('\n', out);
+
+    /* The reasons include the job's warnings. */
+    size_t i;
+    print_row("Verdict", vg_json_get_text(report, "verdict"), out);
+    json_array_foreach(json_object_get(report, "reasons"), i, entry)
+        print_row("", vg_json_get_text(entry, "detail"), out);
+}
