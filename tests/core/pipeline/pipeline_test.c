@@ -1,0 +1,103 @@
+#include "core/pipeline/pipeline.h"
+#include "tests/support/scene.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { FRAMES = 14 };
+
+static const struct scene scene = {
+    .width = 256, .height = 144, .backdrop_percent = 1.5, .boxes = { { 0.2, 0.2, 0.3, 0.5, -2, 0.01, 0.005 } }
+};
+
+struct kept {
+    int count, fail_at;
+    int64_t numbers[FRAMES];
+    uint32_t sums[FRAMES];
+};
+
+static enum vg_status keep(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+                           struct vg_error *error)
+{
+    struct kept *kept = context;
+    if (kept->count == kept->fail_at)
+        return vg_fail(error, VG_DISK_FULL, "full");
+    kept->numbers[kept->count] = vg_record_is_measured(record) ? record->moment.source_frame : -1;
+    kept->sums[kept->count++] =
+        crc32_z(crc32_z(0, (const Bytef *)record, sizeof *record), pictures->data, pictures->size);
+    return VG_OK;
+}
+
+static enum vg_status run_on(struct vg_source *source, struct vg_pipeline_params params, struct kept *kept)
+{
+    struct vg_error error;
+    params.source = source;
+    params.sink = keep;
+    params.context = kept;
+    enum vg_status status = vg_pipeline_run(&params, &error);
+    source->close(source);
+    return status;
+}
+
+static void expect_same_records(const struct vg_method *method)
+{
+    struct kept whole = { .fail_at = FRAMES }, threaded = whole, range = whole;
+    struct vg_pipeline_params params = { .method = method, .threads = 1, .count = INT64_MAX };
+    cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &whole) && whole.count == FRAMES);
+    for (int i = 0; i < FRAMES; i++)
+        cr_assert_eq(whole.numbers[i], i);
+
+    _Atomic int limit = 3;
+    params.threads = 4;
+    params.thread_limit = &limit;
+    cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &threaded));
+    cr_expect_arr_eq(threaded.sums, whole.sums, sizeof whole.sums);
+
+    params.lead_in = vg_pipeline_reach_before();
+    params.count = 3;
+    int before = (int)params.lead_in, after = vg_pipeline_reach_after(method);
+    cr_assert(!run_on(scene_source(&scene, 9 - before, before + 3 + after), params, &range) && range.count == 3);
+    cr_expect_arr_eq(range.sums, whole.sums + 9, 3 * sizeof *whole.sums);
+}
+
+Test(pipeline, dense_records_depend_on_neither_threads_nor_range)
+{
+    expect_same_records(&vg_method_dense);
+}
+
+Test(pipeline, sift_records_depend_on_neither_threads_nor_range)
+{
+    expect_same_records(&vg_method_sift);
+}
+
+Test(pipeline, a_failing_sink_ends_the_run_with_its_error)
+{
+    struct kept kept = { .fail_at = 2 };
+    struct vg_pipeline_params params = { .method = &vg_method_dense, .threads = 3, .count = INT64_MAX };
+    cr_expect_eq(run_on(scene_source(&scene, 0, 1000000), params, &kept), VG_DISK_FULL);
+    cr_expect_eq(kept.count, 2);
+}
+
+static enum vg_status (*read_scene)(struct vg_source *, struct vg_pair **, struct vg_error *);
+
+/* Frame 1 is damaged, and the file ends inside frame 4. */
+static enum vg_status read_broken(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
+{
+    read_scene(source, pair, error);
+    if (!*pair)
+        return vg_fail(error, VG_TRUNCATED, "cut short");
+    (*pair)->damaged = (*pair)->moment.source_frame == 1;
+    return VG_OK;
+}
+
+Test(pipeline, a_broken_source_gives_its_good_frames_and_then_fails)
+{
+    struct vg_source *source = scene_source(&scene, 0, 4);
+    read_scene = source->read;
+    source->read = read_broken;
+    struct kept kept = { .fail_at = FRAMES };
+    struct vg_pipeline_params params = { .method = &vg_method_dense, .threads = 3, .count = INT64_MAX };
+    cr_expect_eq(run_on(source, params, &kept), VG_TRUNCATED);
+    cr_expect(kept.count == 4 && memcmp(kept.numbers, (int64_t[]){ 0, -1, 2, 3 }, 4 * sizeof(int64_t)) == 0);
+}
