@@ -31,6 +31,15 @@ AC_CHECK_LIB([vl], [vl_sift_new], [AC_SUBST([VLFEAT_LIBS], [-lvl])],
 
 AC_SEARCH_LIBS([u8_mbtouc], [unistring], [], [AC_MSG_ERROR([libunistring is needed (Debian: libunistring-dev)])])
 
+# The first python3 on the path may be a private one, without the system's modules.
+AC_CACHE_CHECK([for a Python 3 with yaml], [ac_cv_path_PYTHON_WITH_YAML],
+    [AC_PATH_PROGS_FEATURE_CHECK([PYTHON_WITH_YAML], [python3],
+        [AS_IF(["$ac_path_PYTHON_WITH_YAML" -c 'import yaml' 2>/dev/null],
+               [ac_cv_path_PYTHON_WITH_YAML=$ac_path_PYTHON_WITH_YAML ac_path_PYTHON_WITH_YAML_found=:])],
+        [AC_MSG_ERROR([Python 3 with yaml is needed to build (Debian: python3-yaml)])],
+        [/usr/bin$PATH_SEPARATOR$PATH])])
+AC_SUBST([PYTHON_WITH_YAML], [$ac_cv_path_PYTHON_WITH_YAML])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 

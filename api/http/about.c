@@ -1,0 +1,91 @@
+/* What the service says about itself. */
+#include "api/http/handlers.h"
+#include "api/http/reply.h"
+#include "api/options.h"
+#include "api/report/report.h"
+#include "api/screens.h"
+#include "api/views/shapes.h"
+#include "config.h"
+
+#include <inttypes.h>
+
+enum vg_status vg_get_health(struct vg_request *request, struct vg_error *error)
+{
+    return vg_reply_json(request, MHD_HTTP_OK, json_pack("{s:s, s:s}", "status", "ok", "version", PACKAGE_VERSION),
+                         error);
+}
+
+static void write_http_metrics(const struct vg_server *server, FILE *out)
+{
+    fprintf(out,
+            "# HELP vergence_http_connections Open connections.\n"
+            "# TYPE vergence_http_connections gauge\n"
+            "vergence_http_connections %d\n"
+            "# HELP vergence_http_replies_total Replies, by the class of their status.\n"
+            "# TYPE vergence_http_replies_total counter\n",
+            server->connections);
+    for (int digit = 2; digit <= 5; digit++)
+        fprintf(out, "vergence_http_replies_total{class=\"%dxx\"} %" PRIu64 "\n", digit, server->replies[digit]);
+}
+
+enum vg_status vg_get_metrics(struct vg_request *request, struct vg_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return vg_fail_memory(error);
+    request->server->jobs->write_metrics(request->server->jobs, out);
+    write_http_metrics(request->server, out);
+    struct MHD_Response *response =
+        fclose(out) == 0 ? MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY) : NULL;
+    free(text);
+    return vg_reply(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", response, error);
+}
+
+static json_t *screen_json(const char *name)
+{
+    json_t *options = json_pack("{s:s}", "screen", name);
+    if (!options)
+        return NULL;
+    struct vg_viewing viewing = vg_options_viewing(options);
+    json_decref(options);
+    return json_pack("{s:s, s:o}", "name", name, "viewing", vg_json_viewing(&viewing));
+}
+
+enum vg_status vg_get_screens(struct vg_request *request, struct vg_error *error)
+{
+    json_t *screens = json_array();
+    for (const char *const *name = vg_screen_names; *name; name++) {
+        if (json_array_append_new(screens, screen_json(*name))) {
+            json_decref(screens);
+            return vg_fail_memory(error);
+        }
+    }
+    return vg_reply_json(request, MHD_HTTP_OK, json_pack("{s:o}", "screens", screens), error);
+}
+
+static enum vg_status read_profiles(struct vg_request *request, struct vg_error *error)
+{
+    json_t *profiles = NULL;
+    enum vg_status status = vg_profiles_json(request->server->settings.profile_dir, &profiles, error);
+    request->state = status ? NULL : profiles;
+    return status;
+}
+
+static enum vg_status send_profiles(struct vg_request *request, struct vg_error *error)
+{
+    return vg_reply_json(request, MHD_HTTP_OK, json_incref(request->state), error);
+}
+
+static void release_profiles(struct vg_request *request)
+{
+    json_decref(request->state);
+}
+
+enum vg_status vg_get_profiles(struct vg_request *request, struct vg_error *error)
+{
+    (void)error;
+    request->release = release_profiles;
+    return vg_request_work(request, VG_LANE_POLL, read_profiles, send_profiles);
+}

@@ -1,0 +1,67 @@
+/* The files that are built into the program: the dashboard, and the API's description. */
+#include "api/embedded.h"
+#include "api/http/access.h"
+#include "api/http/handlers.h"
+#include "api/http/reply.h"
+#include "api/http/routes.h"
+#include "core/base/util.h"
+
+#include <string.h>
+
+#define DASHBOARD_POLICY                                                                                               \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "           \
+    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+extern const struct vg_embedded vg_dashboard_files[], vg_openapi_files[];
+
+static const char *media_type_of(const char *name)
+{
+    static const char *const types[][2] = {
+        { ".html", "text/html; charset=utf-8" },
+        { ".js", "text/javascript; charset=utf-8" },
+        { ".css", "text/css; charset=utf-8" },
+        { ".json", "application/json" },
+        { ".svg", "image/svg+xml" },
+        { ".png", "image/png" },
+    };
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; ending && i < VG_COUNT(types); i++)
+        if (strcmp(ending, types[i][0]) == 0)
+            return types[i][1];
+    return "application/octet-stream";
+}
+
+static enum vg_status send_file(struct vg_request *request, const struct vg_embedded *file, const char *name,
+                                struct vg_error *error)
+{
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    if (!file->name)
+        return vg_fail(error, VG_NOT_FOUND, "the dashboard has no file \"%.80s\"", name);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(file->size, (void *)file->data, MHD_RESPMEM_PERSISTENT);
+    if (vg_reply(request, MHD_HTTP_OK, media_type_of(name), response, error))
+        return error->status;
+    char version[VG_SHA256_SIZE];
+    vg_sha256(file->data, file->size, version);
+    vg_reply_version(request, version);
+    vg_reply_header(request, "Content-Security-Policy", DASHBOARD_POLICY);
+    return VG_OK;
+}
+
+enum vg_status vg_get_page(struct vg_request *request, struct vg_error *error)
+{
+    const char *token = MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "token");
+    return token ? vg_access_sign_in(request, token, error)
+                 : send_file(request, vg_dashboard_files, "index.html", error);
+}
+
+enum vg_status vg_get_asset(struct vg_request *request, struct vg_error *error)
+{
+    return send_file(request, vg_dashboard_files, vg_request_leaf(request), error);
+}
+
+enum vg_status vg_get_openapi(struct vg_request *request, struct vg_error *error)
+{
+    return send_file(request, vg_openapi_files, "openapi.json", error);
+}

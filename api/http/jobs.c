@@ -1,0 +1,77 @@
+/* Listing, reading, stopping and deleting jobs. */
+#include "api/http/handlers.h"
+#include "api/http/reply.h"
+#include "api/http/views.h"
+#include "api/json.h"
+#include "api/options.h"
+
+#include <inttypes.h>
+
+enum vg_status vg_get_jobs(struct vg_request *request, struct vg_error *error)
+{
+    struct vg_jobs *jobs = request->server->jobs;
+    char version[24];
+    snprintf(version, sizeof version, "%" PRIx64, jobs->revision(jobs));
+    json_t *page = NULL;
+    enum vg_status status;
+    if (vg_client_has_version(request, version))
+        status = vg_reply_empty(request, MHD_HTTP_NOT_MODIFIED, error);
+    else if (!(status = jobs->list(jobs, request->query, &page, error)))
+        status = vg_reply_json(request, MHD_HTTP_OK, page, error);
+    if (!status)
+        vg_reply_version(request, version);
+    return status;
+}
+
+static enum vg_status send_job(struct vg_request *request, struct vg_error *error)
+{
+    return vg_reply_json(request, MHD_HTTP_OK, json_incref(request->job.job), error);
+}
+
+static enum vg_status judge_by_query(struct vg_request *request, struct vg_error *error)
+{
+    json_t *options = vg_options_merge(request->job.options, request->query), *members = NULL;
+    if (!options)
+        return vg_fail_memory(error);
+    struct vg_result result = vg_request_result(request, options);
+    enum vg_status status = vg_result_judge(&result, &members, error);
+    json_decref(options);
+    if (!status && json_object_update_new(request->job.job, members))
+        return vg_fail_memory(error);
+    return status;
+}
+
+enum vg_status vg_get_job(struct vg_request *request, struct vg_error *error)
+{
+    if (vg_request_find_job(request, error))
+        return error->status;
+    uint64_t until_ms = request->began_ms + (uint64_t)(1000 * vg_json_get_number(request->query, "wait", 0));
+    if (!request->job.ended && uv_now(request->server->loop) < until_ms && !vg_request_in_vain(request)) {
+        request->watched = 1U << VG_JOB_CHANGED | 1U << VG_JOB_DELETED;
+        return vg_request_sleep(request, until_ms, vg_get_job);
+    }
+    if (vg_options_have(request->query, VG_SCOPE_JUDGE) && !vg_request_job_is(request, "verification"))
+        return vg_request_work(request, VG_LANE_SCAN, judge_by_query, send_job);
+    return send_job(request, error);
+}
+
+enum vg_status vg_post_stop(struct vg_request *request, struct vg_error *error)
+{
+    (void)error;
+    vg_request_suspend(request, vg_get_job);
+    request->server->jobs->stop(request->server->jobs, request->id, vg_request_job_done, request);
+    return VG_OK;
+}
+
+static enum vg_status send_nothing(struct vg_request *request, struct vg_error *error)
+{
+    return vg_reply_empty(request, MHD_HTTP_NO_CONTENT, error);
+}
+
+enum vg_status vg_delete_job(struct vg_request *request, struct vg_error *error)
+{
+    (void)error;
+    vg_request_suspend(request, send_nothing);
+    request->server->jobs->remove(request->server->jobs, request->id, vg_request_job_done, request);
+    return VG_OK;
+}

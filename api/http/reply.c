@@ -1,0 +1,154 @@
+#include "api/http/reply.h"
+
+#include "api/http/routes.h"
+#include "api/json.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <syslog.h>
+
+/* Enough for the HTML report, which has inline styles and images and no script. The dashboard sets its own. */
+#define DOCUMENT_POLICY                                                                                                \
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "              \
+    "frame-ancestors 'none'"
+
+enum { ETAG_SIZE = 36 };
+
+enum vg_status vg_reply(struct vg_request *request, unsigned status, const char *media_type,
+                        struct MHD_Response *response, struct vg_error *error)
+{
+    if (!response)
+        return vg_fail_memory(error);
+    request->response = response;
+    request->status = status;
+    if (media_type)
+        vg_reply_header(request, "Content-Type", "%s", media_type);
+    return VG_OK;
+}
+
+enum vg_status vg_reply_empty(struct vg_request *request, unsigned status, struct vg_error *error)
+{
+    return vg_reply(request, status, NULL, MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT), error);
+}
+
+static enum vg_status reply_json_as(struct vg_request *request, unsigned status, const char *media_type, json_t *value,
+                                    struct vg_error *error)
+{
+    char *text = json_dumps(value, VG_JSON_FLAGS), version[VG_SHA256_SIZE];
+    json_decref(value);
+    if (!text)
+        return vg_fail_memory(error);
+    size_t size = strlen(text) + 1;
+    text[size - 1] = '\n';
+    vg_sha256(text, size, version);
+    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(size, text, free);
+    if (!response) {
+        free(text);
+        return vg_fail_memory(error);
+    }
+    vg_reply(request, status, media_type, response, error);
+    if (status == MHD_HTTP_OK)
+        vg_reply_version(request, version);
+    return VG_OK;
+}
+
+enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t *value, struct vg_error *error)
+{
+    return reply_json_as(request, status, "application/json", value, error);
+}
+
+void vg_reply_header(struct vg_request *request, const char *name, const char *format, ...)
+{
+    char value[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(value, sizeof value, format, values);
+    va_end(values);
+    const char *before = MHD_get_response_header(request->response, name);
+    if (before)
+        MHD_del_response_header(request->response, name, before);
+    MHD_add_response_header(request->response, name, value);
+}
+
+void vg_reply_version(struct vg_request *request, const char *version)
+{
+    vg_reply_header(request, "ETag", "\"%.32s\"", version);
+}
+
+static bool client_has_etag(const struct vg_request *request, const char *etag)
+{
+    const char *held = vg_request_header(request, "If-None-Match");
+    return etag && held && vg_request_only_reads(request) && strstr(held, etag);
+}
+
+bool vg_client_has_version(const struct vg_request *request, const char *version)
+{
+    char etag[ETAG_SIZE];
+    snprintf(etag, sizeof etag, "\"%.32s\"", version);
+    return client_has_etag(request, etag);
+}
+
+static unsigned http_status(enum vg_status status)
+{
+    static const unsigned short listed[VG_STATUS_COUNT] = {
+        [VG_BAD_REQUEST] = 400,        [VG_BAD_OPTION] = 400,   [VG_BAD_PROFILE] = 400,     [VG_UNAUTHORIZED] = 401,
+        [VG_FORBIDDEN] = 403,          [VG_PATH_REFUSED] = 403, [VG_ADDRESS_REFUSED] = 403, [VG_NOT_FOUND] = 404,
+        [VG_METHOD_NOT_ALLOWED] = 405, [VG_CONFLICT] = 409,     [VG_EXPIRED] = 410,         [VG_TOO_LARGE] = 413,
+        [VG_QUEUE_FULL] = 429,         [VG_NO_MEMORY] = 503,    [VG_DISK_FULL] = 503,       [VG_INTERRUPTED] = 503,
+        [VG_UNAVAILABLE] = 503,
+    };
+    if (listed[status])
+        return listed[status];
+    /* What is left is either the user's media and files, or our side. */
+    return status < VG_NO_MEMORY ? 422 : 500;
+}
+
+static enum vg_status reply_problem(struct vg_request *request, struct vg_error *error)
+{
+    const struct vg_error *cause = &request->error;
+    unsigned status = http_status(cause->status);
+    if (status >= 500 && cause->status != VG_UNAVAILABLE)
+        request->server->settings.log(LOG_ERR, *request->id ? request->id : NULL, "%s %s: %s", request->method,
+                                      request->route ? request->route->pattern : "?", cause->detail);
+    json_t *problem =
+        json_pack("{s:s, s:s, s:i, s:s, s:o}", "type", "about:blank", "title", MHD_get_reason_phrase_for(status),
+                  "status", (int)status, "code", vg_status_code(cause->status), "detail", vg_json_text(cause->detail));
+    if (reply_json_as(request, status, "application/problem+json", problem, error))
+        return error->status;
+    if (status == 401)
+        vg_reply_header(request, "WWW-Authenticate", "Bearer realm=\"vergence\"");
+    if (status == 405)
+        vg_reply_header(request, "Allow", "%s", vg_route_methods(request->path).text);
+    if (status == 429 || status == 503)
+        vg_reply_header(request, "Retry-After", "%d", cause->status == VG_UNAVAILABLE ? 5 : 60);
+    if (cause->status == VG_UNAVAILABLE)
+        vg_reply_header(request, "Connection", "close");
+    return VG_OK;
+}
+
+static void add_default_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    if (!MHD_get_response_header(response, name))
+        MHD_add_response_header(response, name, value);
+}
+
+enum MHD_Result vg_reply_send(struct vg_request *request)
+{
+    if (request->error.status && reply_problem(request, &(struct vg_error){ 0 }))
+        return MHD_NO;
+    struct MHD_Response *response = request->response;
+    const char *etag = MHD_get_response_header(response, "ETag");
+    if (client_has_etag(request, etag))
+        request->status = MHD_HTTP_NOT_MODIFIED; /* for which the library sends no body */
+    add_default_header(response, "Cache-Control", etag ? "private, no-cache" : "no-store");
+    add_default_header(response, "Content-Security-Policy", DOCUMENT_POLICY);
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    MHD_add_response_header(response, "Cross-Origin-Resource-Policy", "same-origin");
+    MHD_add_response_header(response, "Referrer-Policy", "same-origin");
+
+    request->server->replies[request->status / 100]++;
+    enum MHD_Result queued = MHD_queue_response(request->connection, request->status, response);
+    MHD_destroy_response(response);
+    request->response = NULL;
+    return queued;
+}

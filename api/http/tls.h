@@ -1,0 +1,19 @@
+/* A certificate and its key. Each connection holds the pair that it began with, so a renewed one can be loaded at any
+ * time. */
+#pragma once
+
+#include "core/base/status.h"
+
+#include <microhttpd.h>
+
+struct vg_tls;
+
+/* Both are PEM files. Refuses a key that does not belong to the certificate. */
+enum vg_status vg_tls_load(struct vg_tls **tls, const char *certificate, const char *key, struct vg_error *error);
+
+/* What the library needs in order to start; borrowed. */
+const struct MHD_OptionItem *vg_tls_options(const struct vg_tls *tls);
+
+/* Has a new connection use this pair, and returns a reference for it to hold. */
+struct vg_tls *vg_tls_attach(struct vg_tls *tls, struct MHD_Connection *connection);
+void vg_tls_release(struct vg_tls *tls);
