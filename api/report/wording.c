@@ -114,6 +114,8 @@ static json_t *unmeasurable_fix(enum vg_reason reason)
         return json_string("Check that this is the right file, or skip the black with first_frame and last_frame.");
     case VG_REASON_DAMAGED:
         return json_string("Check the source, and export or copy it again.");
+    case VG_REASON_ONE_EYE_BLACK:
+        return json_string("Restore the missing eye's frames.");
     case VG_REASON_NO_MATCH:
         return json_string("Check that both eyes show the same scene, and the layout and flip options.");
     default:

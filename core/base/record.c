@@ -6,10 +6,11 @@ static const struct {
     const char *code, *detail;
 } reasons[VG_REASON_COUNT] = {
     [VG_MEASURED] = { "measured", "the frame was measured" },
-    [VG_REASON_BLACK] = { "black", "one eye or both are black" },
+    [VG_REASON_BLACK] = { "black", "the picture is black" },
     [VG_REASON_NO_DETAIL] = { "no-detail", "the picture has too little detail to match" },
     [VG_REASON_NO_MATCH] = { "no-match", "too little of one eye can be found in the other" },
     [VG_REASON_DAMAGED] = { "damaged", "the frame could not be decoded whole" },
+    [VG_REASON_ONE_EYE_BLACK] = { "one-eye-black", "one eye is black while the other shows a picture" },
 };
 
 const char *vg_reason_code(enum vg_reason reason)

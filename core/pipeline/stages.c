@@ -46,6 +46,22 @@ static bool is_black(const struct vg_frame *frame)
     return false;
 }
 
+/* In a fade one eye may reach black a frame before the other, but it is then nearly black too. */
+static enum vg_reason reason_for_black(const struct vg_frame *frame)
+{
+    enum { LIT_LEVEL = 48, LIT_PERCENT = 5 };
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        const struct vg_plane *luma = &frame->small[eye].y;
+        int lit = 0;
+        for (int y = 0; y < luma->height; y++)
+            for (int x = 0; x < luma->width; x++)
+                lit += vg_row(luma, y)[x] >= LIT_LEVEL;
+        if (100 * lit >= LIT_PERCENT * luma->width * luma->height)
+            return VG_REASON_ONE_EYE_BLACK;
+    }
+    return VG_REASON_BLACK;
+}
+
 enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
 {
     free(slot->prepared);
@@ -93,8 +109,9 @@ enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, con
 
     const struct vg_frame *frame = &slot->frame;
     struct vg_depth *depth = &bench->depth;
-    clear_depth(depth, VG_REASON_BLACK, 0);
-    if (!is_black(frame) && bench->method->measure(bench->workspace, frame, prepared, depth, error))
+    bool black = is_black(frame);
+    clear_depth(depth, black ? reason_for_black(frame) : VG_REASON_BLACK, 0);
+    if (!black && bench->method->measure(bench->workspace, frame, prepared, depth, error))
         return error->status;
     if (depth->reason != VG_MEASURED)
         clear_depth(depth, depth->reason, depth->confidence);

@@ -14,7 +14,9 @@ void vg_event_grade(const struct vg_review *review, struct vg_finding *event)
     event->severity = vg_is_over(value, bounds.fail) ? VG_FAIL : VG_WARN;
     event->limit = copysign(event->severity == VG_FAIL ? bounds.fail : bounds.warn, value);
     event->excess = bounds.warn > 0 ? fabs(value) / bounds.warn : YES_OR_NO_EXCESS;
-    if (event->type == VG_FINDING_UNMEASURABLE)
+    if (event->type == VG_FINDING_UNMEASURABLE && event->cause == VG_REASON_ONE_EYE_BLACK)
+        event->severity = VG_FAIL;
+    else if (event->type == VG_FINDING_UNMEASURABLE)
         event->excess = 1;
 }
 
