@@ -1,0 +1,202 @@
+#include "api/json.h"
+#include "api/report/html.h"
+#include "api/report/report.h"
+#include "tests/support/film.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define DONE "{\"state\": \"done\", \"name\": \"clip\"}"
+
+enum { FRAMES = 500, MANY = 40000 };
+static struct vg_record film[MANY];
+static struct vg_error error;
+static json_t *latest;
+
+static void start(void)
+{
+    film_shot(film, 0, FRAMES, -1, 1);
+}
+
+static void finish(void)
+{
+    json_decref(latest);
+}
+
+TestSuite(report, .init = start, .fini = finish);
+
+static void store(int count)
+{
+    struct vg_archive *archive;
+    cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
+    for (int i = 0; i < count; i++)
+        if (vg_archive_append(archive, &film[i], &(struct vg_packed){ 0 }, &error))
+            cr_assert_fail("%s", error.detail);
+    vg_archive_close(archive);
+}
+
+static const char *view(const char *name, const char *job, const char *options)
+{
+    json_t *job_json = json_loads(job, 0, NULL), *options_json = json_loads(options, 0, NULL);
+    FILE *out = fopen(scratch("view"), "w");
+    struct vg_result result = { .folder = scratch("."), .job = job_json, .options = options_json };
+    cr_assert(job_json && options_json && out);
+    cr_assert(!vg_view_find(vg_job_views, name)->write(&result, out, &error), "%s", error.detail);
+    fclose(out);
+    json_decref(job_json);
+    json_decref(options_json);
+    return read_text(scratch("view"));
+}
+
+static void load(const char *name, const char *job, const char *options)
+{
+    json_decref(latest);
+    latest = json_loads(view(name, job, options), 0, NULL);
+}
+
+/* A part of the latest document, by a path such as "shots.1.score". */
+static json_t *at(const char *path)
+{
+    json_t *value = latest;
+    for (size_t length; *path; path += length + (path[length] == '.')) {
+        length = strcspn(path, ".");
+        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
+                                     : json_object_getn(value, path, length);
+    }
+    return value;
+}
+
+static bool is(const char *path, const char *text)
+{
+    return json_is_string(at(path)) && strcmp(json_string_value(at(path)), text) == 0;
+}
+
+static bool about(const char *path, double number)
+{
+    return json_is_number(at(path)) && fabs(json_number_value(at(path)) - number) < 0.011;
+}
+
+static bool says(const char *path, const char *words)
+{
+    return json_is_string(at(path)) && strstr(json_string_value(at(path)), words);
+}
+
+Test(report, only_a_whole_finished_job_passes)
+{
+    static const char *const cases[][3] = {
+        { "{\"state\": \"cancelled\"}", "warn", "cancelled" },
+        { "{\"state\": \"running\"}", "warn", "unfinished" },
+        { "{}", "warn", "unfinished" },
+        { "{\"state\": \"failed\", \"error\": {\"detail\": \"it ends early\"}}", "fail", "job-failed" },
+        { "{\"state\": \"done\", \"warnings\": [{\"code\": \"unpaired\", \"detail\": \"x\"}]}", "warn", "unpaired" },
+        { "{\"state\": \"done\", \"live\": {\"frames_dropped\": 501}}", "warn", "mostly-dropped" },
+    };
+    load("report", DONE, "{}");
+    cr_expect(is("verdict", "fail") && is("reasons.0.code", "mostly-unmeasurable") && json_is_null(at("advice")));
+    store(FRAMES);
+    load("report", DONE, "{}");
+    cr_expect(is("verdict", "pass") && json_array_size(at("reasons")) == 0 && is("profile.name", "default"));
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        load("report", cases[i][0], "{}");
+        cr_expect(is("verdict", cases[i][1]) && is("reasons.0.code", cases[i][2]), "%s", cases[i][0]);
+    }
+}
+
+Test(report, a_good_average_does_not_hide_a_bad_shot_which_sets_the_advice)
+{
+    film_shot(film, 490, 10, -7, 1);
+    store(FRAMES);
+    load("report", DONE, "{\"baseline_mm\": 100}");
+    cr_expect(json_number_value(at("summary.score")) > 99.8 && is("verdict", "fail"));
+    cr_expect(is("shots.0.verdict", "pass") && is("shots.1.verdict", "fail") && about("shots.1.first_frame", 490));
+    cr_expect(about("shots.1.score", 94.47) && about("shots.1.lowest_frame", 490));
+    /* Nine tenths of 4.951 over a range of 8; and 63 mm is 1 % of 6.3 m. */
+    cr_expect(about("advice.shot", 2) && about("advice.baseline_mm", 55.70) && about("advice.widest_screen_m", 6.3));
+    cr_expect(about("advice.far_target_percent", 2.228) && says("shots.0.advice.text.rig", "room for more"));
+}
+
+Test(report, a_rig_finding_says_which_way_to_turn)
+{
+    for (int i = 0; i < FRAMES; i++)
+        film[i].rig = (struct vg_rig){ .vertical_percent = 0.9F, .rotation_deg = -0.5F, .zoom_percent = 0.6F };
+    store(FRAMES);
+    load("report", DONE, "{}");
+    cr_expect(says("findings.0.fix", "right eye up by 0.90") && is("findings.0.last_timecode", "00:00:19:24"));
+    cr_expect(says("findings.1.fix", "right eye clockwise by 0.50") && about("findings.1.limit", -0.25));
+    cr_expect(says("findings.2.fix", "to 99.40 %"));
+}
+
+Test(report, live_advice_is_from_the_window_while_the_peak_is_held_until_reset)
+{
+    static const char LIVE[] = "{\"state\": \"running\", \"kind\": \"live\"}";
+    film_depth(film, 100, 1, -7, 0.2F, 1);
+    store(FRAMES);
+    load("advice", LIVE, "{\"window_s\": 2}");
+    cr_expect(about("first_frame", 450) && about("next_frame", 500) && about("advice.baseline_scale", 2.228));
+    cr_expect(about("peak.near_percent", -7) && about("peak.advice.baseline_scale", 0.557));
+    load("advice", LIVE, "{\"peak_from\": 101}");
+    cr_expect(about("peak.near_percent", -1) && about("peak.first_frame", 101));
+    load("advice", LIVE, "{\"peak_from\": 500}");
+    cr_expect(json_is_null(at("peak")));
+    load("report", LIVE, "{}");
+    cr_expect(about("advice.baseline_scale", 2.228) && is("verdict", "fail"));
+}
+
+Test(report, a_feed_that_has_stalled_gives_no_advice)
+{
+    film[FRAMES - 1].moment.received_s = (double)time(NULL) - 60;
+    store(FRAMES);
+    load("advice", "{\"state\": \"running\", \"kind\": \"live\"}", "{}");
+    cr_expect(json_is_true(at("stale")) && json_is_null(at("advice")) && json_is_null(at("summary.score")));
+}
+
+Test(report, lists_are_bounded_and_indexes_survive_expiry)
+{
+    film_shot(film, 0, MANY, -1, 1);
+    for (int i = 15; i < MANY; i += 15)
+        film_depth(film, i, 1, i == 39000 ? -9 : -3, 0.2F, 1);
+    store(MANY);
+    load("report", DONE, "{}");
+    cr_expect(about("counts.findings.total", 2666) && json_array_size(at("findings")) == 2000);
+    const char *markers = view("markers.edl", DONE, "{}");
+    cr_expect(strstr(markers, "\n999  ") && !strstr(markers, "\n1000  ") && strstr(markers, "00:26:00:00 RED"));
+    cr_expect(strlen(view("report.html", DONE, "{}")) < 1000000);
+    vg_archive_expire(scratch("."), 38000, 38000);
+    load("report", DONE, "{}");
+    cr_expect(json_integer_value(at("first_frame")) > 0 && about("findings.0.worst_frame", 39000));
+    cr_expect(json_integer_value(at("summary.lowest_frame")) >= json_integer_value(at("first_frame")) && is("reasons.1.code", "frames-expired"));
+}
+
+Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
+{
+    static const char JOB[] = "{\"state\": \"done\", \"name\": \"<script>'{name}\\n001  \\u00e9\"}";
+    film_depth(film, 30, 10, -3, 0.2F, 3);
+    film[1].reason = VG_REASON_BLACK;
+    store(FRAMES);
+    const char *frames = view("frames.csv", JOB, "{}"), *findings = view("findings.csv", JOB, "{}");
+    cr_expect(strstr(frames, "\r\n1,1,00:00:00:01,0.040,1,,,,,,,,,,,,black\r\n"));
+    cr_expect(strstr(frames, "\r\n30,30,00:00:01:05,1.200,1,72.35,0.0000,1.0000,0.0000,-3.000,3.000,3.000,0.000,"));
+    cr_expect(strstr(findings, "\r\n\"warn\",\"too-far\",1,\"00:00:01:05\",\"00:00:01:14\",\"00:00:01:05\",30,39,30,"));
+
+    const char *markers = view("markers.edl", JOB, "{}");
+    cr_expect(strstr(markers,
+                     "TITLE: <script>'{name}_001  _\r\nFCM: NON-DROP FRAME\r\n\r\n001  AX       V     C        "
+                     "00:00:01:05 00:00:01:06 00:00:01:05 00:00:01:06\r\n") == markers);
+    cr_expect(strstr(markers, " |C:ResolveColorYellow |M:too-near, too-far |D:10\r\n") && !strstr(markers, "\n002"));
+
+    const char *page = view("report.html", JOB, "{}");
+    cr_expect(!strstr(page, "<script") && strstr(page, "<h1>&#60;script&#62;&#39;{name} 001"));
+    cr_expect(strstr(page, "Too near</h3>") && strstr(page, "<svg") && !strstr(page, "nan"));
+}
+
+Test(report, base64_matches_rfc_4648)
+{
+    FILE *out = fopen(scratch("text"), "w");
+    for (size_t size = 4; size <= 6; size++)
+        vg_html_base64(out, (const uint8_t *)"foobar", size);
+    fclose(out);
+    cr_expect_str_eq(read_text(scratch("text")), "Zm9vYg==Zm9vYmE=Zm9vYmFy");
+}

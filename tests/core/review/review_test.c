@@ -1,0 +1,233 @@
+#include "api/report/profiles.h"
+#include "core/review/shift.h"
+#include "tests/support/film.h"
+#include "tests/support/random.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+/* On this television the comfortable range is -2.475 to +2.475 %, and the eyes diverge from 6.189 %. */
+static const struct vg_viewing TV = { 1.018, 2, 0.063, 0.7235, 0 };
+static const struct vg_viewing CINEMA = { 10, 12, 0.063, 0.7235, 0 };
+
+enum { FRAMES = 400 };
+static struct vg_record film[FRAMES];
+static struct vg_profile profile;
+static struct vg_review review;
+
+static void start(void)
+{
+    film_shot(film, 0, FRAMES, -1, 1);
+}
+
+static void finish(void)
+{
+    vg_review_close(&review);
+}
+
+TestSuite(review, .init = start, .fini = finish);
+
+/* Returns how many findings there are. */
+static int64_t run_on(int count, const char *name, struct vg_viewing viewing)
+{
+    struct vg_error error;
+    vg_review_close(&review);
+    review = (struct vg_review){ .records = film, .count = count, .profile = &profile, .viewing = viewing };
+    cr_assert(!vg_profile_load(&profile, name, NULL, &error) && !vg_review_run(&review, &error), "%s", error.detail);
+    return review.findings.count;
+}
+
+static int64_t run(void)
+{
+    return run_on(FRAMES, NULL, TV);
+}
+
+static bool found(int rank, enum vg_finding_type type, enum vg_grade severity, int first, int last)
+{
+    const struct vg_finding *finding = rank < review.findings.count ? &review.findings.items[rank] : NULL;
+    return finding && finding->type == type && finding->severity == severity && finding->first == first &&
+           finding->last == last;
+}
+
+static void set_rig(int first, int count, struct vg_rig rig)
+{
+    for (int i = first; i < first + count; i++)
+        film[i].rig = rig;
+}
+
+static void set_reason(int first, int count, enum vg_reason reason)
+{
+    for (int i = first; i < first + count; i++)
+        film[i].reason = reason;
+}
+
+static void contradict(int first, int count)
+{
+    for (int i = first; i < first + count; i++)
+        film[i].evidence.extremes[VG_NEAREST] = (struct vg_extreme_test){ .tested = 100 };
+}
+
+Test(review, a_clean_shot_has_no_findings_and_a_one_frame_leap_has_one)
+{
+    cr_expect(run() == 0 && review.shot_count == 1);
+    film_depth(film, 73, 1, -4, 0.05F, 1);
+    cr_assert(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 73, 73));
+    cr_expect(review.findings.items->reading.value == -4 && fabs(review.findings.items->limit + 3.713) < 0.001);
+}
+
+Test(review, a_value_that_wavers_about_its_limit_is_one_finding_and_the_worst_comes_first)
+{
+    for (int i = 20; i <= 120; i++)
+        film_depth(film, i, 1, i % 20 ? -2.4F : -2.5F, 0.2F, 1);
+    film_depth(film, 300, 5, -3, 0.2F, 1);
+    film_depth(film, 310, 5, -3.2F, 0.2F, 1);
+    cr_assert(run() == 2);
+    cr_expect(found(0, VG_FINDING_TOO_NEAR, VG_WARN, 300, 314) && review.findings.items->worst == 310);
+    cr_expect(found(1, VG_FINDING_TOO_NEAR, VG_WARN, 20, 120));
+}
+
+Test(review, the_screen_and_the_shift_decide_and_divergence_is_not_also_too_far)
+{
+    cr_expect(run_on(FRAMES, NULL, CINEMA) == 1 && found(0, VG_FINDING_DIVERGENCE, VG_FAIL, 0, FRAMES - 1));
+    struct vg_viewing shifted = CINEMA;
+    shifted.shift_percent = -0.45;
+    cr_expect(run_on(FRAMES, NULL, shifted) == 0);
+}
+
+Test(review, a_contradicted_speck_is_dropped_only_if_it_lasts_one_frame)
+{
+    film_depth(film, 10, 1, -6, 0.01F, 1);
+    contradict(10, 1);
+    cr_expect(run() == 0 && review.shots->depth.near == -1);
+    film_depth(film, 11, 1, -6, 0.01F, 1);
+    contradict(11, 1);
+    cr_assert(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_WARN, 10, 11));
+    cr_expect(review.findings.items->confirmation == VG_CONTRADICTED);
+    film_depth(film, 200, 1, -6, 0.05F, 1);
+    contradict(200, 1);
+    cr_expect(run() == 2 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 200, 200), "a large object counts regardless");
+}
+
+Test(review, broadcast_allows_three_seconds_and_its_clock_runs_across_cuts)
+{
+    film_shot(film, 0, FRAMES, -0.9F, 1);
+    film_depth(film, 100, 75, -1.5F, 0.2F, 1);
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 0);
+    film_depth(film, 175, 1, -1.5F, 0.2F, 1);
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 100, 175));
+    film_shot(film, 150, FRAMES - 150, -0.9F, 1);
+    film_depth(film, 150, 26, -1.5F, 0.2F, 1);
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 2 && found(1, VG_FINDING_TOO_NEAR, VG_FAIL, 150, 175));
+    film_shot(film, 0, FRAMES, -0.9F, 1);
+    film_depth(film, 5, 1, -0.9F, 0.2F, 4.1F);
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_FAR, VG_FAIL, 5, 5));
+}
+
+Test(review, a_depth_jump_is_signed_and_needs_a_cut_without_a_pause)
+{
+    film_shot(film, 200, 200, -2.3F, -0.3F);
+    cr_assert(run() == 1 && review.shot_count == 2 && found(0, VG_FINDING_DEPTH_JUMP, VG_WARN, 199, 200));
+    cr_expect(fabs(review.findings.items->reading.value + 1.3) < 0.01);
+    cr_expect(review.shots[0].warnings == 0 && review.shots[1].warnings == 1);
+    set_reason(190, 10, VG_REASON_BLACK);
+    cr_expect(run() == 0);
+}
+
+Test(review, one_rig_error_gives_one_signed_finding)
+{
+    set_rig(0, FRAMES, (struct vg_rig){ -8, 0.3F, 0.6F });
+    cr_assert(run() == 1 && found(0, VG_FINDING_VERTICAL, VG_FAIL, 0, FRAMES - 1));
+    cr_expect(review.findings.items->reading.value == -8 && review.findings.items->limit == -1);
+    set_rig(0, FRAMES, (struct vg_rig){ -0.4F, 0.3F, 2.5F });
+    cr_expect(run() == 3 && found(0, VG_FINDING_ZOOM, VG_FAIL, 0, FRAMES - 1));
+}
+
+Test(review, a_rig_blip_is_noise_unless_it_fails_or_is_a_still)
+{
+    set_rig(0, 2, (struct vg_rig){ .vertical_percent = 0.5F });
+    cr_expect(run() == 0);
+    cr_expect(run_on(1, NULL, TV) == 1);
+    set_rig(50, 1, (struct vg_rig){ .rotation_deg = 1.5F });
+    cr_expect(run() == 1 && found(0, VG_FINDING_ROTATION, VG_FAIL, 50, 50));
+}
+
+Test(review, black_and_a_brief_flash_are_fine_but_damage_and_a_missing_eye_are_not)
+{
+    set_reason(0, 50, VG_REASON_BLACK);
+    set_reason(100, 5, VG_REASON_NO_DETAIL);
+    cr_expect(run() == 0 && vg_review_coverage(&review) == VG_PASS);
+    set_reason(200, 1, VG_REASON_DAMAGED);
+    set_reason(300, 1, VG_REASON_ONE_EYE_BLACK);
+    cr_expect(run() == 2 && found(0, VG_FINDING_UNMEASURABLE, VG_FAIL, 300, 300));
+    cr_expect(found(1, VG_FINDING_UNMEASURABLE, VG_WARN, 200, 200));
+    set_reason(0, 250, VG_REASON_BLACK);
+    cr_expect(run() == 2 && vg_review_coverage(&review) == VG_WARN);
+    set_reason(0, 250, VG_REASON_NO_DETAIL);
+    cr_expect(run() == 2 && vg_review_coverage(&review) == VG_FAIL);
+}
+
+/* Disparity, in percent, of a point at `distance_m`, from the geometry of two pinhole cameras. */
+static double disparity_of(struct vg_camera camera, double distance_m)
+{
+    double offset_mm = camera.focal_length_mm * camera.baseline_mm / 1000 * (1 / camera.convergence_m - 1 / distance_m);
+    return 100 * offset_mm / camera.sensor_width_mm;
+}
+
+Test(review, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
+{
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 200; trial++) {
+        struct vg_camera camera = { random_between(&seed, 20, 200), random_between(&seed, 18, 85), 24.9,
+                                    random_between(&seed, 2, 9) };
+        double nearest_m = random_between(&seed, 1, 4), farthest_m = random_between(&seed, 6, 60);
+        struct vg_camera told = camera;
+        if (trial % 3 == 1)
+            told.convergence_m = NAN, farthest_m = INFINITY;
+        if (trial % 3 == 2)
+            told.convergence_m = NAN, camera.convergence_m = INFINITY;
+        struct vg_span depth = { disparity_of(camera, nearest_m), disparity_of(camera, farthest_m) };
+        struct vg_camera advised = vg_advise_rig(depth, (struct vg_span){ -1, 2 }, &told).camera;
+        if (trial % 2)
+            advised.baseline_mm = camera.baseline_mm;
+        else
+            advised.focal_length_mm = camera.focal_length_mm;
+        cr_assert(fabs(disparity_of(advised, nearest_m) + 0.85) < 1e-9, "trial %d", trial);
+        cr_assert(fabs(disparity_of(advised, farthest_m) - 1.85) < 1e-9, "trial %d", trial);
+    }
+}
+
+static double advised_shift(int count, struct vg_viewing viewing)
+{
+    run_on(count, NULL, viewing);
+    static struct vg_pool pool;
+    vg_pool_add(&pool, film, count);
+    return vg_pool_take_shift(&pool, vg_span_of(film, count), vg_allowed_span(&profile, &viewing), &viewing);
+}
+
+Test(review, no_shift_beats_the_advised_one)
+{
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 40; trial++) {
+        struct vg_viewing viewing = trial % 2 ? TV : CINEMA;
+        double near = random_between(&seed, -20, 5), range = random_between(&seed, 1, 12), best = 0;
+        for (int frame = 0; frame < 3; frame++) {
+            struct vg_sample samples[400];
+            for (int i = 0; i < 400; i++)
+                samples[i] = (struct vg_sample){ near + range * pow(random_between(&seed, 0, 1), 0.7), 1 };
+            vg_distribution_from_samples(&film[frame].distribution, samples, 400);
+        }
+        for (int step = -2500; step <= 2500; step += 2)
+            best = fmax(best, vg_scores_with_shift(film, 3, viewing, step / 100.0) / 3);
+        cr_assert(vg_scores_with_shift(film, 3, viewing, advised_shift(3, viewing)) / 3 > best - 1, "trial %d", trial);
+    }
+}
+
+Test(review, the_shift_is_zero_for_what_fits_and_cures_even_one_frame_of_many)
+{
+    cr_expect(advised_shift(FRAMES, TV) == 0);
+    film_depth(film, 9, 1, -3, 0.01F, 1);
+    struct vg_viewing shifted = TV;
+    shifted.shift_percent = advised_shift(FRAMES, TV);
+    cr_expect(shifted.shift_percent > 0.525 && shifted.shift_percent < 0.65);
+    cr_expect(run_on(FRAMES, NULL, shifted) == 0);
+}
