@@ -107,7 +107,7 @@ void vg_gather_relief(const struct vg_views *views, const struct vg_patches *pat
     for (int i = 0; i < patches->count; i++)
         disparities[i] = patches->found[i].offset.x;
     vg_median(disparities, patches->count);
-    int trimmed = patches->count / 40;
+    int trimmed = patches->count / 20;
     evidence->relief = vg_views_steps(views, disparities[patches->count - 1 - trimmed] - disparities[trimmed]);
     evidence->known |= VG_KNOWN_RELIEF;
 }

@@ -7,6 +7,7 @@
 struct vg_gatherer {
     struct vg_views views;
     struct vg_patches patches;
+    struct vg_cells cells;
 };
 
 enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_eye_format *format,
@@ -15,7 +16,8 @@ enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_e
     int width, height;
     vg_small_size(format, &width, &height);
     *gatherer = calloc(1, sizeof **gatherer);
-    if (!*gatherer || vg_plane_alloc(&(*gatherer)->views.right, width, height, error)) {
+    if (!*gatherer || vg_plane_alloc(&(*gatherer)->views.right, width, height, error) ||
+        vg_cells_alloc(&(*gatherer)->cells, width, height, error)) {
         vg_gatherer_close(*gatherer);
         *gatherer = NULL;
         return vg_fail_memory(error);
@@ -28,6 +30,7 @@ void vg_gatherer_close(struct vg_gatherer *gatherer)
     if (!gatherer)
         return;
     vg_plane_free(&gatherer->views.right);
+    vg_cells_free(&gatherer->cells);
     free(gatherer);
 }
 
@@ -47,6 +50,8 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
     if (views->depth) {
         vg_gather_borders(views, evidence);
         vg_gather_extremes(views, evidence);
+        vg_gather_order(views, evidence);
+        vg_gather_strays(views, &gatherer->cells, evidence);
     }
     return vg_gather_look(views, history, evidence, error);
 }

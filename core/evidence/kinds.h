@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "core/evidence/cells.h"
 #include "core/evidence/gather.h"
 #include "core/evidence/patches.h"
 
@@ -17,3 +18,5 @@ void vg_gather_motion(const struct vg_views *views, const struct vg_patches *pat
 /* For measured frames. */
 void vg_gather_borders(const struct vg_views *views, struct vg_evidence *evidence);
 void vg_gather_extremes(const struct vg_views *views, struct vg_evidence *evidence);
+void vg_gather_order(const struct vg_views *views, struct vg_evidence *evidence);
+void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence);

@@ -2,6 +2,7 @@
 
 #include "core/base/util.h"
 #include "core/edges/feature.h"
+#include "core/review/shots.h"
 #include "core/review/steady.h"
 
 #include <stdlib.h>
@@ -11,10 +12,12 @@ enum {
     CARD_PLAIN_PERCENT = 60,
     MOVER_FRAMES = 3, /* that a speed is measured over */
     MIN_EXTREME_POINTS = 12,
+    DISSOLVE_AREA = 200, /* hundredths of a percent */
 };
 
-/* Under 2 px of a full HD picture, from the nearest part to the farthest. */
-#define FLAT_RELIEF_PERCENT 0.08
+/* About 2 px of a full HD picture, from the nearest part to the farthest. */
+#define FLAT_RELIEF_PERCENT 0.12
+#define STANDS_OUT_PERCENT 0.4
 
 static const struct vg_place everywhere = { 0, 0, 1, 1 };
 static const struct vg_reading unknown = { .value = NAN, .place = { 0, 0, 1, 1 } };
@@ -38,18 +41,31 @@ static bool is_card(const struct vg_evidence *evidence)
     return evidence->look.plain_percent >= CARD_PLAIN_PERCENT;
 }
 
-static void weigh_flat(const struct vg_evidence *evidence, float *support)
+/* Something too small to count in the relief may still stand out of a flat background. */
+static bool something_stands_out(const struct vg_record *record)
 {
+    const struct vg_distribution *depth = &record->distribution;
+    int leads[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
+    for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
+        if (vg_percent_of(leads[extreme]) > STANDS_OUT_PERCENT &&
+            vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
+            return true;
+    return false;
+}
+
+static void weigh_flat(const struct vg_record *record, float *support)
+{
+    const struct vg_evidence *evidence = &record->evidence;
     if (evidence->known & VG_KNOWN_RELIEF && !is_card(evidence))
-        support[1] = vg_percent_of(evidence->relief) < FLAT_RELIEF_PERCENT ? 1 : -2;
+        support[1] = vg_percent_of(evidence->relief) < FLAT_RELIEF_PERCENT && !something_stands_out(record) ? 1 : -2;
     else
         support[1] = -0.25F;
 }
 
 /* The lead of reversed edges over a fair share of all, in deviations of a coin's tosses. */
-static void weigh_swapped(const struct vg_evidence *evidence, float *support)
+static void weigh_swapped(const struct vg_record *record, float *support)
 {
-    int reversed = evidence->edges_reversed, all = reversed + evidence->edges_in_order;
+    int reversed = record->evidence.edges_reversed, all = reversed + record->evidence.edges_in_order;
     if (all)
         support[1] = fminf(fmaxf((2 * reversed - all) / sqrtf(all) - 1.5F, -4), 4);
 }
@@ -60,10 +76,10 @@ static int lag_of(int state)
 }
 
 /* A lag must remove a good part of the mismatch between the eyes' motions, and more than tracking errs by. */
-static void weigh_lags(const struct vg_evidence *evidence, float *support)
+static void weigh_lags(const struct vg_record *record, float *support)
 {
     for (int state = 1; state < LAGS; state++) {
-        struct vg_lag_trial trial = evidence->lags[VG_MAX_LAG + lag_of(state)];
+        struct vg_lag_trial trial = record->evidence.lags[VG_MAX_LAG + lag_of(state)];
         if (trial.as_is)
             support[state] = fmaxf((0.8F * trial.as_is - trial.held_back - 2) / (trial.as_is + 8), -1);
     }
@@ -135,11 +151,14 @@ static struct vg_reading read_focus(const struct vg_evidence *evidence)
     return evidence->known & VG_KNOWN_FOCUS ? overall(vg_percent_of(evidence->blur)) : unknown;
 }
 
-static struct vg_reading read_one_eye(const struct vg_evidence *evidence)
+/* A dissolve shows two depths in one place, and so leaves small parts that no one disparity explains. */
+static struct vg_reading read_one_eye(const struct vg_record *shot, int64_t count, int64_t frame)
 {
+    const struct vg_evidence *evidence = &shot[frame].evidence;
     static const char *const names[VG_EYES] = { "left", "right" };
     const struct vg_stray *stray = &evidence->stray;
-    if (!(evidence->known & VG_KNOWN_ONE_EYE))
+    if (!(evidence->known & VG_KNOWN_ONE_EYE) ||
+        (stray->area && stray->area < DISSOLVE_AREA && vg_is_dissolving(shot, count, frame)))
         return unknown;
     return (struct vg_reading){ stray->area / 100.0F, place_of(stray->box),
                                 stray->area && stray->shown_by < VG_EYES ? names[stray->shown_by] : NULL };
@@ -201,7 +220,7 @@ enum vg_status vg_faults_read(const struct vg_record *shot, int64_t count, const
         readings[VG_FAULT_DEPTH_MOTION][frame] = read_depth_motion(shot, frame, &limits, viewing->shift_percent);
         readings[VG_FAULT_COLOUR][frame] = read_colour(evidence);
         readings[VG_FAULT_FOCUS][frame] = read_focus(evidence);
-        readings[VG_FAULT_ONE_EYE][frame] = read_one_eye(evidence);
+        readings[VG_FAULT_ONE_EYE][frame] = read_one_eye(shot, count, frame);
         silence_symptoms(readings, frame);
     }
     return VG_OK;

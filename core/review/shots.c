@@ -15,11 +15,15 @@ enum {
     MAX_FLASH_FRAMES = 8,
     FLASH_LEVELS = 20,
     GLARING_LEVEL = 190,
+    MAX_DISSOLVE_REACH = 32,
 };
 
 /* Correlations of thumbnails. */
 #define SAME_SCENE 0.6
 #define SHOWS_THROUGH 0.4
+/* Shares of the way from one thumbnail to another. */
+#define MIN_MIX 0.1
+#define MAX_ASTRAY 0.25
 
 struct film {
     const struct vg_record *records;
@@ -107,6 +111,30 @@ static bool is_cut_between(const struct film *film, int64_t shown, int64_t next)
     if (next > shown + 1)
         return alike < SAME_SCENE;
     return is_abrupt(film, next);
+}
+
+/* Whether `middle` lies near the straight line from `first` to `last`, and clear of its ends. */
+static bool is_mix(const struct vg_look *first, const struct vg_look *middle, const struct vg_look *last)
+{
+    int whole = 1, part = 0, along = 0;
+    for (size_t i = 0; i < VG_COUNT(first->thumbnail); i++) {
+        int to_last = last->thumbnail[i] - first->thumbnail[i], to_middle = middle->thumbnail[i] - first->thumbnail[i];
+        whole += to_last * to_last, part += to_middle * to_middle, along += to_last * to_middle;
+    }
+    double share = (double)along / whole, astray = (double)part / whole - share * share;
+    return share > MIN_MIX && share < 1 - MIN_MIX && astray < MAX_ASTRAY * MAX_ASTRAY;
+}
+
+bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t frame)
+{
+    const struct film film = { records, count };
+    for (int reach = 4; reach <= MAX_DISSOLVE_REACH; reach *= 2) {
+        const struct vg_look *first = look_at(&film, frame > reach ? frame - reach : 0);
+        const struct vg_look *last = look_at(&film, frame + reach < count ? frame + reach : count - 1);
+        if (likeness(first, last) < SAME_SCENE && is_mix(first, look_at(&film, frame), last))
+            return true;
+    }
+    return false;
 }
 
 int64_t vg_shot_end(const struct vg_record *records, int64_t count, int64_t start)

@@ -26,7 +26,7 @@ enum vg_status vg_steady_states(const struct vg_steady_params *params, const str
 
     for (int64_t frame = 0; frame < count; frame++) {
         float support[VG_MAX_STATES] = { 0 };
-        params->weigh(&records[frame].evidence, support);
+        params->weigh(&records[frame], support);
         states[frame] = best_of(totals, params->states);
         float best = totals[states[frame]];
         for (int state = 0; state < params->states; state++) {

@@ -12,7 +12,7 @@ struct vg_steady_params {
     int states;                      /* state 0 is the sound one, which wins a tie */
     float entry_price, change_price; /* for starting in another state than 0, and for each change */
     /* Fills in how much better the frame fits each state than state 0. `support` starts as zeros. */
-    void (*weigh)(const struct vg_evidence *evidence, float *support);
+    void (*weigh)(const struct vg_record *record, float *support);
 };
 
 /* Fills states[0 .. count - 1]. */
