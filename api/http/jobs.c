@@ -36,9 +36,11 @@ static enum vg_status judge_by_query(struct vg_request *request, struct vg_error
     struct vg_result result = vg_request_result(request, options);
     enum vg_status status = vg_result_judge(&result, &members, error);
     json_decref(options);
-    if (!status && json_object_update_new(request->job.job, members))
-        return vg_fail_memory(error);
-    return status;
+    if (status)
+        return status;
+    if (!request->job.ended)
+        json_object_del(members, "verdict"); /* as without a query, there is none until the end */
+    return json_object_update_new(request->job.job, members) ? vg_fail_memory(error) : VG_OK;
 }
 
 enum vg_status vg_get_job(struct vg_request *request, struct vg_error *error)

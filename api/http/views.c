@@ -114,9 +114,10 @@ static enum vg_lane lane_of(const struct vg_request *request)
 {
     if (request->route->views == vg_frame_views)
         return VG_LANE_FRAME;
-    if (request->view->scopes & VG_SCOPE_TIMELINE)
-        return VG_LANE_SCAN;
-    return request->view->scopes & (VG_SCOPE_PAGE | VG_SCOPE_RECENT) ? VG_LANE_POLL : VG_LANE_REPORT;
+    const char *name = request->view->name;
+    if (strcmp(name, "frames") == 0 || strcmp(name, "advice") == 0)
+        return VG_LANE_POLL;
+    return strcmp(name, "timeline") == 0 ? VG_LANE_SCAN : VG_LANE_REPORT;
 }
 
 static void release_document(struct vg_request *request)
