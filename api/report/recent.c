@@ -37,7 +37,7 @@ static json_t *peak_json(const struct vg_assessment *assessment, const struct vg
     double shift = assessment->review.viewing.shift_percent;
     /* clang-format off */
     return json_pack("{sI so so so so so}",
-        "first_frame", (json_int_t)(records->first + skip),
+        "first_frame", (json_int_t)records->first + skip,
         "first_timecode", vg_json_timecode(records->items[skip].moment.timecode),
         "near_percent", vg_json_number(depth.near + shift, 3),
         "far_percent", vg_json_number(depth.far + shift, 3),
@@ -61,7 +61,7 @@ static enum vg_status describe(const struct vg_result *result, const struct vg_r
             "window_s", window_s,
             "first_frame", vg_assessment_index(&assessment, 0),
             "last_frame", vg_assessment_index(&assessment, assessment.review.count - 1),
-            "next_frame", (json_int_t)(records->first + records->count),
+            "next_frame", (json_int_t)records->first + records->count,
             "age_s", vg_json_number(age_s, 3),
             "stale", stale,
             "viewing", vg_json_viewing(&assessment.review.viewing),

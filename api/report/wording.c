@@ -126,7 +126,7 @@ static json_t *unmeasurable_fix(enum vg_reason reason)
 static json_t *window_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
 {
     const char *side = finding->cause == VG_FAULT_WINDOW_LEFT ? "left" : "right";
-    double mask = ceil(10 * finding->reading.value) / 10, pixels = ceil(vg_assessment_pixels(assessment, mask));
+    double mask = ceil(10.0 * finding->reading.value) / 10, pixels = ceil(vg_assessment_pixels(assessment, mask));
     char in_pixels[LINE] = "";
     if (isfinite(pixels))
         snprintf(in_pixels, LINE, " (%.0f px)", pixels);

@@ -167,7 +167,8 @@ Test(report, lists_are_bounded_and_indexes_survive_expiry)
     vg_archive_expire(scratch("."), 38000, 38000);
     load("report", DONE, "{}");
     cr_expect(json_integer_value(at("first_frame")) > 0 && about("findings.0.worst_frame", 39000));
-    cr_expect(json_integer_value(at("summary.lowest_frame")) >= json_integer_value(at("first_frame")) && is("reasons.1.code", "frames-expired"));
+    cr_expect(json_integer_value(at("summary.lowest_frame")) >= json_integer_value(at("first_frame")) &&
+              is("reasons.1.code", "frames-expired"));
 }
 
 Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
