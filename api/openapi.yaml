@@ -2,8 +2,934 @@ openapi: 3.1.0
 info:
   title: Vergence
   version: "1"
+  description: |
+    Scores the viewing comfort of stereo clips and live feeds, and verifies views against models.
+
+    Disparity is x_right - x_left as the viewer sees it, in percent of one eye's width; negative is in front of the
+    screen. Options have the same names as query parameters, form fields and JSON members, and named values ignore
+    letter case. An option that is unknown, repeated or out of range is a 400 that names it. Every GET also takes HEAD.
+servers:
+  - url: /
+security:
+  - token: []
+  - session: []
+
 paths:
+  /v1/jobs:
+    post:
+      operationId: submitJob
+      summary: Submit a clip, a pair of eyes or a live feed
+      description: A 202 means that the job and its uploads are on disk. Any option may go in the query instead.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/JobOptions"}}
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/JobOptions"}
+            encoding:
+              clip: &file {contentType: application/octet-stream}
+              left: *file
+              right: *file
+          application/json:
+            schema: {$ref: "#/components/schemas/JobOptions"}
+          application/x-www-form-urlencoded:
+            schema: {$ref: "#/components/schemas/JobOptions"}
+          "*/*":
+            schema: {description: The clip itself. The option `name` gives its file name.}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        default: &problem {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first
+      description: A page has 50 jobs unless `limit` says otherwise, and at most 500.
+      parameters:
+        - &page_query {$ref: "#/components/parameters/Page"}
+        - {name: filter, in: query, explode: true, schema: {$ref: "#/components/schemas/ListOptions"}}
+      responses:
+        "200":
+          description: A page of jobs.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [jobs, next]
+                properties:
+                  jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+                  next: &next {type: [integer, "null"], description: The `from` of the next page.}
+        "304": &unchanged {$ref: "#/components/responses/Unchanged"}
+        default: *problem
+
+  /v1/verifications:
+    post:
+      operationId: submitVerification
+      summary: Verify a view against a model
+      description: Needs `image`, and either `model` with `cameras`, or `features`. Each is an upload or a path.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/VerificationOptions"}}
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/VerificationOptions"}
+            encoding: {image: *file, model: *file, cameras: *file, features: *file, visibility: *file}
+          application/json:
+            schema: {$ref: "#/components/schemas/VerificationOptions"}
+          "*/*":
+            schema: {description: The image itself.}
+      responses:
+        "202": {$ref: "#/components/responses/Accepted"}
+        default: *problem
+
+  /v1/jobs/{id}:
+    parameters:
+      - &id {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: getJob
+      summary: Read a job, wait for its end, or score it for another screen
+      parameters:
+        - {name: waiting, in: query, explode: true, schema: {$ref: "#/components/schemas/WaitOptions"}}
+        - &judge_query {$ref: "#/components/parameters/Judge"}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "304": *unchanged
+        default: *problem
+    delete:
+      operationId: deleteJob
+      summary: Remove a job and all that it stored, stopping it if need be
+      responses:
+        "204": {description: It is gone.}
+        default: *problem
+
+  /v1/jobs/{id}/stop:
+    parameters: [*id]
+    post:
+      operationId: stopJob
+      summary: End a job and keep what it measured
+      description: A live job becomes `done`, and any other `cancelled`. One that has ended stays as it is.
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: *problem
+
+  /v1/jobs/{id}/frames:
+    parameters: [*id]
+    get:
+      operationId: listFrames
+      summary: Read frames, also while the job runs
+      description: A page has 1000 frames unless `limit` says otherwise.
+      parameters: [*page_query, *judge_query]
+      responses:
+        "200":
+          description: A page of frames.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [frames, next]
+                properties:
+                  next: *next
+                  frames: {type: array, items: {$ref: "#/components/schemas/Frame"}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/frames/{index}/{image}:
+    parameters:
+      - *id
+      - &index {name: index, in: path, required: true, schema: {type: integer, minimum: 0}}
+      - name: image
+        in: path
+        required: true
+        schema:
+          enum: [zones.png, zones.jpg, depth.png, depth.jpg, anaglyph.png, anaglyph.jpg, left.jpg, right.jpg]
+    get:
+      operationId: getFrameImage
+      summary: Draw a frame from what was stored
+      description: >
+        Zones are the left eye tinted by zone. With `overlay=false` they are the bare map: comfortable #00ff00,
+        uncomfortable #ffff00, divergent #ff0000, and not measured #000000.
+      parameters:
+        - *judge_query
+        - {name: drawing, in: query, explode: true, schema: {$ref: "#/components/schemas/ImageOptions"}}
+      responses:
+        "200": {description: The image., content: {image/png: {}, image/jpeg: {}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/timeline:
+    parameters: [*id]
+    get:
+      operationId: getTimeline
+      summary: Read extremes by bucket, so that one bad frame shows at any zoom
+      parameters:
+        - *page_query
+        - {name: span, in: query, explode: true, schema: {$ref: "#/components/schemas/TimelineOptions"}}
+        - *judge_query
+      responses:
+        "200":
+          description: At most `buckets` buckets (default 1000), from frame `from` to frame `to`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Timeline"}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/events:
+    parameters: [*id]
+    get:
+      operationId: streamEvents
+      summary: Follow a job as server-sent events
+      description: >
+        A `frame` event holds a Frame, and has its index as its id. A `state` event holds the Job, at each change and
+        about once a second. `end` follows the last state. The stream starts after `Last-Event-ID`, or at `from`, or
+        else at frame 0; a running live job starts at its newest frame. `limit` ends it after that many frames.
+      parameters:
+        - {name: Last-Event-ID, in: header, schema: {type: integer, minimum: 0}}
+        - *page_query
+        - *judge_query
+      responses:
+        "200": {description: The events., content: {text/event-stream: {}}}
+        default: *problem
+
+  /v1/jobs/{id}/report:
+    parameters: [*id]
+    get:
+      operationId: getReport
+      summary: Read the verdict, shots, findings and advice, or a verification's result
+      parameters:
+        - *judge_query
+        - &recent_query {name: recent, in: query, explode: true, schema: {$ref: "#/components/schemas/RecentOptions"}}
+      responses:
+        "200":
+          description: The report.
+          content:
+            application/json:
+              schema:
+                anyOf: [{$ref: "#/components/schemas/Report"}, {$ref: "#/components/schemas/VerificationReport"}]
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/advice:
+    parameters: [*id]
+    get:
+      operationId: getAdvice
+      summary: Read advice from the last few seconds, with peak hold
+      parameters: [*judge_query, *recent_query]
+      responses:
+        "200":
+          description: The advice.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RecentAdvice"}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/{export}:
+    parameters:
+      - *id
+      - {name: export, in: path, required: true, schema: {enum: [report.html, frames.csv, findings.csv, markers.edl]}}
+    get:
+      operationId: getExport
+      summary: Export the report
+      parameters: [*judge_query]
+      responses:
+        "200": {description: The document., content: {text/html: {}, text/csv: {}, text/plain: {}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/overlay.png:
+    parameters: [*id]
+    get:
+      operationId: getOverlay
+      summary: A verification's best hypothesis, drawn over the view
+      responses: &png
+        "200": {description: The image., content: {image/png: {}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/overlay-{index}.png:
+    parameters: [*id, *index]
+    get:
+      operationId: getHypothesisOverlay
+      summary: One of a verification's first 16 hypotheses, drawn over the view
+      responses: *png
+
+  /v1/jobs/{id}/view.png:
+    parameters: [*id]
+    get:
+      operationId: getView
+      summary: The view that was verified
+      responses: *png
+
+  /v1/jobs/{id}/visibility.json:
+    parameters: [*id]
+    get:
+      operationId: getVisibility
+      summary: Which features a verification saw, to give as `visibility` to the next
+      responses:
+        "200":
+          description: The record of visibility.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Visibility"}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/screens:
+    get:
+      operationId: listScreens
+      summary: The presets that `screen` names
+      responses:
+        "200":
+          description: The first is the default.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [screens]
+                properties:
+                  screens:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, viewing]
+                      properties:
+                        name: {type: string}
+                        viewing: {$ref: "#/components/schemas/Viewing"}
+        "304": *unchanged
+        default: *problem
+
+  /v1/profiles:
+    get:
+      operationId: listProfiles
+      summary: The limits that `profile` names
+      responses:
+        "200":
+          description: The built-in profiles, and those in `profile_dir`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [profiles]
+                properties:
+                  profiles:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, description, built_in, error]
+                      properties:
+                        name: {type: string}
+                        description: {type: string}
+                        built_in: {type: boolean}
+                        error: {$ref: "#/components/schemas/MessageOrNull", description: Why it cannot be used.}
+        "304": *unchanged
+        default: *problem
+
+  /v1/session:
+    get:
+      operationId: getSession
+      summary: Say whose token this is
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "304": *unchanged
+        default: *problem
+    post:
+      operationId: signIn
+      summary: Exchange the token in the Authorization header for a cookie
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: *problem
+    delete:
+      operationId: signOut
+      summary: Clear the cookie
+      responses:
+        "204": {description: The browser is signed out.}
+        default: *problem
+
   /v1/health:
     get:
+      operationId: getHealth
+      summary: Say that the service is up
+      security: []
       responses:
-        "200": {description: The service is up.}
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, version]
+                properties:
+                  status: {const: ok}
+                  version: {type: string}
+        "304": *unchanged
+        default: *problem
+
+  /v1/openapi.json:
+    get:
+      operationId: getDescription
+      summary: This description
+      responses:
+        "200": {description: An OpenAPI document., content: {application/json: {}}}
+        "304": *unchanged
+        default: *problem
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics for Prometheus
+      responses:
+        "200": {description: In the text format., content: {text/plain: {}}}
+        default: *problem
+
+  /:
+    get:
+      operationId: getDashboard
+      summary: The dashboard
+      security: []
+      parameters:
+        - {name: token, in: query, description: Signs the browser in., schema: {type: string}}
+      responses:
+        "200": {description: The page., content: {text/html: {}}}
+        "303": {description: "After `token`: to `/` with the cookie set, or to `/?sign_in=failed`."}
+        "304": *unchanged
+        default: *problem
+
+  /assets/{name}:
+    get:
+      operationId: getAsset
+      summary: One of the dashboard's files
+      security: []
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: The file., content: {"*/*": {}}}
+        "304": *unchanged
+        default: *problem
+
+webhooks:
+  jobEnded:
+    post:
+      operationId: jobEnded
+      summary: Sent to a job's `webhook` when it ends
+      security: []
+      parameters:
+        - name: Vergence-Signature
+          in: header
+          required: true
+          description: "`sha256=`, then the body's HMAC-SHA256 under the webhook secret, in hexadecimal."
+          schema: {type: string}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+      responses:
+        2XX: {description: It was delivered.}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+    session:
+      type: apiKey
+      in: cookie
+      name: vergence_session
+      description: Set by signing in. A change made with it must come from the service's own origin.
+
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    Page: {name: page, in: query, explode: true, schema: {$ref: "#/components/schemas/PageOptions"}}
+    Judge:
+      name: judging
+      in: query
+      explode: true
+      description: Each overrides the job's own, for this reply alone.
+      schema: {$ref: "#/components/schemas/JudgeOptions"}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: The same key again gives the same job; with other options or files, it is a 409.
+      schema: {type: string, minLength: 1, maxLength: 255}
+
+  responses:
+    Job:
+      description: The job.
+      content: &job {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+    Accepted:
+      description: The job is on disk.
+      headers:
+        Location: {required: true, schema: {type: string}}
+      content: *job
+    Session:
+      description: The token's name and rights.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [name, read_only]
+            properties:
+              name: {type: string}
+              read_only: {type: boolean}
+    Unchanged:
+      description: The ETag in If-None-Match is current.
+    Problem:
+      description: A refusal, as in RFC 9457.
+      headers:
+        Retry-After: {description: "Seconds, with 429 and 503.", schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            required: [type, title, status, code, detail]
+            properties:
+              type: {const: "about:blank"}
+              title: {type: string}
+              status: {type: integer}
+              code: &code {type: string, description: "For programs, such as `bad-option`."}
+              detail: &detail {type: string, description: The cause and the remedy.}
+
+  schemas:
+    Message: &message
+      type: object
+      required: [code, detail]
+      properties: {code: *code, detail: *detail}
+    MessageOrNull: {<<: *message, type: [object, "null"]}
+
+    Job:
+      type: object
+      required: [id, name, kind, state, created_at, started_at, ended_at, options, progress, input, viewing, summary,
+                 verdict, warnings, error]
+      properties:
+        id: {type: string, format: uuid}
+        name: {type: string}
+        kind: {enum: [file, live, verification]}
+        state: {enum: [queued, running, done, failed, cancelled]}
+        created_at: {type: string, format: date-time}
+        started_at: {type: [string, "null"], format: date-time}
+        ended_at: {type: [string, "null"], format: date-time}
+        options: {type: object, description: "As submitted, without uploads, and with secrets masked."}
+        progress:
+          type: object
+          required: [frames_done, frames_total]
+          properties:
+            frames_done: {type: integer}
+            frames_total: {type: [integer, "null"]}
+            frames_per_s: {type: [number, "null"], description: While it runs.}
+            time_left_s: {type: [number, "null"], description: While it runs.}
+        input: {$ref: "#/components/schemas/Input"}
+        viewing: {$ref: "#/components/schemas/Viewing"}
+        summary: {anyOf: [{$ref: "#/components/schemas/Summary"}, {type: "null"}]}
+        verdict: {enum: [pass, warn, fail, null], description: Null until it has ended.}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Message"}}
+        error: {$ref: "#/components/schemas/MessageOrNull", description: Why it failed.}
+        waiting: {$ref: "#/components/schemas/Message", description: "What holds it up, such as a full disk."}
+        best: {type: [string, "null"], description: A verification's best verified hypothesis.}
+        live:
+          type: object
+          required: [signal, detail, frames_dropped, reading_age_s, oldest_frame]
+          properties:
+            signal: {enum: [connecting, live, stalled, lost, ended]}
+            detail: {type: [string, "null"]}
+            frames_dropped: {type: integer}
+            reading_age_s: {type: [number, "null"], description: The age of the newest frame.}
+            oldest_frame: {type: integer, description: Earlier frames have expired.}
+        webhook:
+          type: object
+          required: [state, attempts, detail]
+          properties:
+            state: {enum: [pending, delivered, failed]}
+            attempts: {type: integer}
+            detail: {type: [string, "null"], description: Why the last attempt failed.}
+
+    Input:
+      description: What was read; null until that is known.
+      type: [object, "null"]
+      additionalProperties: true
+      properties:
+        layout: {type: string}
+        eye_width: {type: integer}
+        eye_height: {type: integer}
+
+    Viewing:
+      type: object
+      required: [screen_width_m, viewing_distance_m, eye_separation_mm, k, shift_percent, limits_percent]
+      properties:
+        screen_width_m: {type: number}
+        viewing_distance_m: {type: number}
+        eye_separation_mm: {type: number}
+        k: {type: number}
+        shift_percent: {type: number}
+        limits_percent:
+          description: Between `near` and `far` is comfortable; from `divergence` on, the eyes turn outward.
+          type: object
+          required: [near, far, divergence]
+          properties: {near: {type: number}, far: {type: number}, divergence: {type: number}}
+
+    Score: {type: [number, "null"], minimum: 0, maximum: 100, description: 100 (cvr + k ncvr).}
+    Zones:
+      description: "Shares of the active picture: comfortable, uncomfortable and divergent."
+      type: [object, "null"]
+      required: [cvr, ncvr, div]
+      properties:
+        cvr: &share {type: number, minimum: 0, maximum: 1}
+        ncvr: *share
+        div: *share
+    Disparity:
+      description: >
+        A frame's `near` and `far` are the 0.5th and 99.5th percentiles of its area. Over many frames they are the
+        extremes of those, and `median` is the median of the medians. The planned shift is included.
+      type: [object, "null"]
+      required: [near, median, far]
+      properties: {near: {type: number}, median: {type: number}, far: {type: number}}
+
+    Summary:
+      type: object
+      required: [score, zones, disparity_percent, confidence, lowest_score, lowest_frame, frames, frames_scored]
+      properties: &summary
+        score: {$ref: "#/components/schemas/Score"}
+        zones: {$ref: "#/components/schemas/Zones"}
+        disparity_percent: {$ref: "#/components/schemas/Disparity"}
+        confidence: &confidence {type: [number, "null"], minimum: 0, maximum: 1}
+        lowest_score: {$ref: "#/components/schemas/Score"}
+        lowest_frame: {type: [integer, "null"]}
+        frames: {type: integer}
+        frames_scored: {type: integer}
+
+    Frame:
+      type: object
+      required: [index, source_frame, time_s, timecode, confidence, score, zones, disparity_percent, rig]
+      properties:
+        index: {type: integer, description: From 0.}
+        source_frame: {type: integer, description: Its number in the clip or sequence.}
+        time_s: {type: number}
+        timecode: {type: string}
+        received_s: {type: number, description: "When a live frame arrived, in seconds since 1970."}
+        confidence: *confidence
+        score: {$ref: "#/components/schemas/Score"}
+        zones: {$ref: "#/components/schemas/Zones"}
+        disparity_percent: {$ref: "#/components/schemas/Disparity"}
+        rig:
+          description: The right eye against the left, about the centre. Positive is lower, clockwise and larger.
+          type: [object, "null"]
+          required: [vertical_percent, rotation_deg, zoom_percent]
+          properties:
+            vertical_percent: {type: [number, "null"], description: Of the eye's height.}
+            rotation_deg: {type: [number, "null"]}
+            zoom_percent: {type: [number, "null"]}
+        reason: {type: string, description: "Why it has no score, such as `black`."}
+
+    Timeline:
+      type: object
+      required: [oldest_frame, frames_total, buckets]
+      properties:
+        oldest_frame: {type: integer}
+        frames_total: {type: integer, description: The frames measured so far.}
+        buckets:
+          type: array
+          items:
+            type: object
+            required: [first_frame, last_frame, timecode, frames_scored, lowest_score, highest_score, lowest_frame,
+                       disparity_percent]
+            properties:
+              first_frame: {type: integer}
+              last_frame: {type: integer}
+              timecode: {type: string, description: Of its first frame.}
+              frames_scored: {type: integer}
+              lowest_score: {$ref: "#/components/schemas/Score"}
+              highest_score: {$ref: "#/components/schemas/Score"}
+              lowest_frame: {type: [integer, "null"]}
+              disparity_percent: {$ref: "#/components/schemas/Disparity"}
+
+    Report:
+      type: object
+      additionalProperties: true
+      required: [verdict, shots, findings, advice]
+      properties:
+        verdict: {enum: [pass, warn, fail]}
+        shots: {type: array}
+        findings: {type: array}
+        advice: {type: [object, "null"]}
+
+    RecentAdvice:
+      type: object
+      additionalProperties: true
+      required: [advice, peak, stale]
+      properties:
+        advice: {type: [object, "null"]}
+        peak: {type: [object, "null"]}
+        stale: {type: boolean}
+
+    VerificationReport:
+      type: object
+      additionalProperties: true
+      required: [best, hypotheses]
+      properties:
+        best: {type: [string, "null"]}
+        hypotheses: {type: array}
+
+    Visibility:
+      type: object
+
+    SourceOptions:
+      type: object
+      properties: &source
+        clip:
+          description: "a clip that holds both eyes"
+          type: string
+          maxLength: 4095
+        left:
+          description: "the left eye's clip"
+          type: string
+          maxLength: 4095
+        right:
+          description: "the right eye's clip"
+          type: string
+          maxLength: 4095
+    MeasureOptions:
+      type: object
+      properties: &measure
+        method:
+          description: "how to find depth (default: dense)"
+          type: string
+          enum: [dense, sift]
+        layout:
+          description: "how the eyes are packed (default: auto)"
+          type: string
+          enum: [auto, sbs, tb, frame-packed, frame-alternate, row-interleaved, column-interleaved]
+        swap_eyes:
+          description: "exchange the eyes"
+          type: boolean
+        flip_left:
+          description: "undo a mirror in the left eye"
+          type: string
+          enum: [none, horizontal, vertical, both]
+        flip_right:
+          description: "undo a mirror in the right eye"
+          type: string
+          enum: [none, horizontal, vertical, both]
+        right_offset_frames:
+          description: "pair left frame n with right frame n + this"
+          type: integer
+          minimum: -1000000
+          maximum: 1000000
+        first_frame:
+          description: "start at this source frame or timecode"
+          type: string
+          maxLength: 32
+        last_frame:
+          description: "end with this source frame or timecode"
+          type: string
+          maxLength: 32
+        frame_rate:
+          description: "the rate of an image sequence"
+          type: number
+          minimum: 1
+          maximum: 240
+    JudgeOptions:
+      type: object
+      properties: &judge
+        screen:
+          description: "where it will be shown (default: tv)"
+          type: string
+          enum: [tv, monitor, cinema, giant]
+        screen_width_m:
+          description: "the screen's width, in place of the preset's"
+          type: number
+          minimum: 0.01
+          maximum: 200
+        viewing_distance_m:
+          description: "the viewer's distance, in place of the preset's"
+          type: number
+          minimum: 0.05
+          maximum: 500
+        eye_separation_mm:
+          description: "the viewer's eye separation (default: 63)"
+          type: number
+          minimum: 30
+          maximum: 90
+        k:
+          description: "what the uncomfortable zone is worth (default: 0.7235)"
+          type: number
+          minimum: 0
+          maximum: 1
+        shift_percent:
+          description: "a planned convergence shift, added to every disparity"
+          type: number
+          minimum: -70
+          maximum: 70
+        baseline_mm:
+          description: "the rig's present baseline"
+          type: number
+          minimum: 0.1
+          maximum: 1000000
+        focal_length_mm:
+          description: "the lenses' focal length"
+          type: number
+          minimum: 1
+          maximum: 5000
+        sensor_width_mm:
+          description: "the width of the sensor in use"
+          type: number
+          minimum: 1
+          maximum: 200
+        convergence_distance_m:
+          description: "how far away the rig now converges"
+          type: number
+          minimum: 0.01
+          maximum: 1000000
+        profile:
+          description: "the named limits that findings use (default: default)"
+          type: string
+          maxLength: 64
+    QueueOptions:
+      type: object
+      properties: &queue
+        priority:
+          description: "higher runs sooner (default: 0)"
+          type: integer
+          minimum: -100
+          maximum: 100
+        webhook:
+          description: "a URL to call when the job ends"
+          type: string
+          maxLength: 2048
+        duration_s:
+          description: "end a live job after this long"
+          type: number
+          minimum: 0.1
+          maximum: 100000000
+        rtsp_transport:
+          description: "how a live feed is carried (default: tcp)"
+          type: string
+          enum: [tcp, udp]
+    NameOptions:
+      type: object
+      properties: &name
+        name:
+          description: "a label (default: the file's name)"
+          type: string
+          maxLength: 1024
+    VerifyOptions:
+      type: object
+      properties: &verify
+        image:
+          description: "the view to verify"
+          type: string
+          maxLength: 4095
+        model:
+          description: "a Wavefront OBJ model"
+          type: string
+          maxLength: 4095
+        cameras:
+          description: "the competing cameras, as JSON"
+          type: string
+          maxLength: 4095
+        features:
+          description: "features in pixels, as JSON, in place of a model and cameras"
+          type: string
+          maxLength: 4095
+        visibility:
+          description: "which features were seen from which views, as JSON"
+          type: string
+          maxLength: 4095
+        crease_angle_deg:
+          description: "faces that bend by more have an edge (default: 30)"
+          type: number
+          minimum: 0
+          maximum: 179
+        max_shift_px:
+          description: "how far a feature may move to find its edge (default: 2)"
+          type: number
+          minimum: 0
+          maximum: 4
+        noise:
+          description: "the picture's noise, in 8-bit levels (default: estimated)"
+          type: number
+          minimum: 0.1
+          maximum: 100
+        edge_scale:
+          description: "the power law's M + 1 (default: 4.35)"
+          type: number
+          minimum: 1
+          maximum: 100
+        orientation_scale:
+          description: "multiplies an angle's deviation (default: 1.64)"
+          type: number
+          minimum: 0.01
+          maximum: 100
+    WaitOptions:
+      type: object
+      properties:
+        wait:
+          description: "hold the reply this many seconds, or until the job ends"
+          type: number
+          minimum: 0
+          maximum: 3600
+    PageOptions:
+      type: object
+      properties:
+        from:
+          description: "where the page starts"
+          type: integer
+          minimum: 0
+          maximum: 1000000000000000
+        limit:
+          description: "how many a page holds at most"
+          type: integer
+          minimum: 1
+          maximum: 10000
+    ListOptions:
+      type: object
+      properties:
+        state:
+          description: "only jobs in this state"
+          type: string
+          enum: [queued, running, done, failed, cancelled]
+        verdict:
+          description: "only jobs with this verdict"
+          type: string
+          enum: [pass, warn, fail]
+        search:
+          description: "only jobs whose name has this text"
+          type: string
+          maxLength: 1024
+    ImageOptions:
+      type: object
+      properties:
+        width:
+          description: "the image's width in pixels"
+          type: integer
+          minimum: 16
+          maximum: 4096
+        overlay:
+          description: "tint the picture (default), or give the bare zone map"
+          type: boolean
+        hatch:
+          description: "pattern the zones, so that they differ without colour"
+          type: boolean
+    TimelineOptions:
+      type: object
+      properties:
+        to:
+          description: "the last frame of the timeline"
+          type: integer
+          minimum: 0
+          maximum: 1000000000000000
+        buckets:
+          description: "how many buckets the timeline has at most"
+          type: integer
+          minimum: 1
+          maximum: 10000
+    RecentOptions:
+      type: object
+      properties:
+        window_s:
+          description: "advise from this many recent seconds"
+          type: number
+          minimum: 0.1
+          maximum: 3600
+        peak_from:
+          description: "hold peaks from this frame on"
+          type: integer
+          minimum: 0
+          maximum: 1000000000000000
+    JobOptions:
+      description: "`clip`, `left` and `right` are uploads, paths under a media root, or RTSP URLs."
+      type: object
+      properties:
+        <<: [*source, *name, *measure, *judge, *queue]
+    VerificationOptions:
+      type: object
+      properties:
+        <<: [*verify, *name, *queue]
