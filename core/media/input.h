@@ -22,7 +22,9 @@ enum vg_flip { VG_FLIP_NONE, VG_FLIP_HORIZONTAL, VG_FLIP_VERTICAL, VG_FLIP_BOTH 
 struct vg_input {
     const char *clip, *left, *right; /* paths, sequence patterns or RTSP URLs: `clip`, or the other two */
     const char *name;                /* the user's name for the clip, whose ending can tell a format, as with JPS */
-    const char *const *roots;        /* every file opened must lie under one; ends in NULL; NULL allows any file */
+    /* Every file opened must lie under one of these folders. "!/folder" forbids, and the longest that holds the file
+     * decides. Ends in NULL; NULL allows any file. */
+    const char *const *roots;
 
     enum vg_layout layout;
     bool swap_eyes;

@@ -1,0 +1,89 @@
+/* Reads a range of pairs by a plan. */
+#include "core/media/clip.h"
+
+#include "core/base/util.h"
+#include "core/media/timeline.h"
+#include "core/media/track.h"
+
+#include <stdlib.h>
+
+/* Each decoding thread holds frames of its own, and more than these gain little. Picture files make large frames. */
+enum { MAX_VIDEO_THREADS = 8, MAX_PICTURE_THREADS = 4 };
+
+struct clip {
+    struct vg_source source;
+    struct vg_plan plan;
+    struct vg_timeline timeline;
+    struct vg_track *tracks[2];
+    int next, end;
+};
+
+static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
+{
+    struct clip *self = (struct clip *)source;
+    *pair = NULL;
+    if (self->next == self->end)
+        return VG_OK;
+    const int32_t *numbers = self->timeline.frames[self->next];
+    struct vg_track *last = self->tracks[self->plan.track_count - 1];
+    struct vg_track_frame first, second = { 0 };
+    enum vg_status status = vg_track_read(self->tracks[0], numbers[0], &first, error);
+    if (!status && (last != self->tracks[0] || numbers[1] != numbers[0]))
+        status = vg_track_read(last, numbers[1], &second, error);
+    const AVFrame *other = second.views[0] ? second.views[0] : first.views[1];
+    bool damaged = first.damaged || second.damaged;
+    if (!status && !damaged && !other && vg_layout_takes_two_frames(self->plan.packing.layout))
+        status = vg_fail_plan(error);
+    if (!status &&
+        !(status = vg_pair_from_frames(&self->plan.packing, damaged ? NULL : first.views[0], other, pair, error)))
+        (*pair)->moment = vg_timeline_moment(&self->timeline, self->next++);
+    vg_track_frame_free(&first);
+    vg_track_frame_free(&second);
+    return status;
+}
+
+static void close_clip(struct vg_source *source)
+{
+    struct clip *self = (struct clip *)source;
+    vg_track_close(self->tracks[0]);
+    vg_track_close(self->tracks[1]);
+    vg_timeline_free(&self->timeline);
+    vg_plan_free(&self->plan);
+    free(self);
+}
+
+static enum vg_status open_tracks(struct clip *self, const struct vg_input *input, int threads, struct vg_error *error)
+{
+    enum vg_status status = VG_OK;
+    for (int i = 0; !status && i < self->plan.track_count; i++) {
+        const struct vg_track_plan *track = &self->plan.tracks[i];
+        struct vg_location location = vg_track_location(input, i);
+        int most = (track->kind == VG_TRACK_VIDEO ? MAX_VIDEO_THREADS : MAX_PICTURE_THREADS) / self->plan.track_count;
+        status = vg_track_open(&location, track, vg_min(threads, most), &self->tracks[i], error);
+    }
+    return status;
+}
+
+enum vg_status vg_clip_open(const struct vg_input *input, const json_t *plan, int64_t first, int64_t count,
+                            int decoder_threads, struct vg_source **source, struct vg_error *error)
+{
+    struct clip *self = calloc(1, sizeof *self);
+    if (!self)
+        return vg_fail_memory(error);
+    enum vg_status status = vg_plan_from_json(&self->plan, json_object_get(plan, "reading"), error);
+    if (!status)
+        status = vg_timeline_make(&self->timeline, &self->plan, error);
+    if (!status && (first < 0 || count < 0 || count > self->timeline.length - first))
+        status = vg_fail(error, VG_BAD_OPTION, "%" PRId64 " frames from frame %" PRId64 " are not all in a clip of %d",
+                         count, first, self->timeline.length);
+    if (status || (status = open_tracks(self, input, decoder_threads, error))) {
+        close_clip(&self->source);
+        return status;
+    }
+    self->next = (int)first;
+    self->end = (int)(first + count);
+    self->source =
+        (struct vg_source){ .format = vg_packing_format(&self->plan.packing), .read = read_pair, .close = close_clip };
+    *source = &self->source;
+    return VG_OK;
+}

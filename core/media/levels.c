@@ -1,0 +1,142 @@
+#include "core/media/levels.h"
+
+#include "core/base/util.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Loops run over whole blocks, which compilers vectorise at -O2. Rows of 16-bit values have room for that. */
+enum { BLOCK = 16 };
+
+float vg_display_value(float light)
+{
+    /* A power of 7/16, close to 1/2.2, then a shoulder of the form t / (1 + t) above three quarters. */
+    float root = sqrtf(light > 1e-9F ? (light < 1e9F ? light : 1e9F) : 1e-9F);
+    float value = root / sqrtf(sqrtf(sqrtf(root)));
+    float over = 4 * value - 3;
+    return over > 0 ? 0.75F + 0.25F * over / (1 + over) : value;
+}
+
+static void load_words(const uint8_t *restrict from, int count, int shift, uint16_t *restrict row)
+{
+    uint16_t factor = (uint16_t)(1 << shift);
+    memcpy(row, from, 2 * (size_t)count);
+    for (int x = 0; x < count; x += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            row[x + i] *= factor;
+}
+
+static void load_bytes(const uint8_t *restrict from, ptrdiff_t step, int count, uint16_t *restrict row)
+{
+    int x = 0;
+    for (; step == 1 && x + BLOCK <= count; x += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            row[x + i] = (uint16_t)(from[x + i] << 8);
+    for (; x < count; x++)
+        row[x] = (uint16_t)(from[x * step] << 8);
+}
+
+void vg_samples_load(const struct vg_samples *samples, struct vg_coding coding, int y, uint16_t *row)
+{
+    const uint8_t *from = samples->data + y * samples->stride;
+    ptrdiff_t step = samples->step;
+    int count = samples->width, high = !coding.big_endian;
+    memset(row + count, 0, BLOCK * sizeof *row);
+    if (coding.bytes == 1) {
+        load_bytes(from, step, count, row);
+    } else if (coding.bytes == 4) {
+        for (int x = 0; x < count; x++) {
+            float light;
+            memcpy(&light, from + x * step, sizeof light);
+            row[x] = (uint16_t)(65535 * vg_display_value(light));
+        }
+    } else if (step == 2 && !coding.big_endian) {
+        load_words(from, count, coding.shift, row);
+    } else {
+        for (int x = 0; x < count; x++)
+            row[x] = (uint16_t)((from[x * step + high] << 8 | from[x * step + !high]) << coding.shift);
+    }
+}
+
+/* `gain` is in 16ths of a level for the whole 16 bits. */
+static void map_row(const uint16_t *restrict row, int count, uint16_t low, uint16_t gain, uint16_t base,
+                    uint8_t *restrict to)
+{
+    for (int x = 0; x < count; x += BLOCK)
+        for (int i = 0; i < BLOCK; i++) {
+            uint16_t above = row[x + i] > low ? (uint16_t)(row[x + i] - low) : 0;
+            uint16_t scaled = (uint16_t)((uint32_t)above * gain >> 16);
+            int16_t level = (int16_t)((scaled >> 3) + 1 + 2 * base) >> 1;
+            to[x + i] = (uint8_t)(level < 255 ? level : 255);
+        }
+}
+
+void vg_samples_map(const struct vg_samples *samples, struct vg_coding coding, struct vg_levels levels,
+                    const struct vg_plane *to)
+{
+    uint16_t row[VG_MAX_ROW];
+    uint8_t mapped[VG_MAX_ROW];
+    int span = levels.from_high - levels.from_low;
+    int gain = (((levels.to_high - levels.to_low) << 20) + span / 2) / span;
+    for (int y = 0; y < to->height; y++) {
+        vg_samples_load(samples, coding, y, row);
+        map_row(row, to->width, levels.from_low, gain, levels.to_low, mapped);
+        memcpy(vg_row(to, y), mapped, (size_t)to->width);
+    }
+}
+
+static uint16_t share(uint16_t value, uint16_t weight)
+{
+    return (uint16_t)((uint32_t)value * weight >> 16);
+}
+
+/* The weights are BT.709's, times 219/255 for luma and 224/255 for chroma, in 65536ths. */
+static void luma_row(const uint16_t *restrict red, const uint16_t *restrict green, const uint16_t *restrict blue,
+                     int count, uint16_t *restrict luma)
+{
+    for (int x = 0; x < count; x += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            luma[x + i] =
+                (uint16_t)(4096 + share(red[x + i], 11966) + share(green[x + i], 40254) + share(blue[x + i], 4064));
+}
+
+static void chroma_row(const uint16_t *red, const uint16_t *green, const uint16_t *blue, int count, uint8_t *cb,
+                       uint8_t *cr)
+{
+    for (int x = 0; x < count; x += 2) {
+        int next = vg_min(x + 1, count - 1);
+        int r = (red[x] + red[next]) >> 5, g = (green[x] + green[next]) >> 5, b = (blue[x] + blue[next]) >> 5;
+        cb[x / 2] = (uint8_t)((28784 * b - 6596 * r - 22188 * g + (257 << 19)) >> 20);
+        cr[x / 2] = (uint8_t)((28784 * r - 26145 * g - 2639 * b + (257 << 19)) >> 20);
+    }
+}
+
+void vg_samples_from_rgb(const struct vg_samples rgb[3], struct vg_coding coding, uint16_t *luma,
+                         const struct vg_plane *cb, const struct vg_plane *cr)
+{
+    uint16_t rows[4][VG_MAX_ROW];
+    int width = rgb->width;
+    for (int y = 0; y < rgb->height; y++) {
+        for (int colour = 0; colour < 3; colour++)
+            vg_samples_load(&rgb[colour], coding, y, rows[colour]);
+        luma_row(rows[0], rows[1], rows[2], width, rows[3]);
+        memcpy(luma + (size_t)y * width, rows[3], width * sizeof *luma);
+        if (y % 2 == 0)
+            chroma_row(rows[0], rows[1], rows[2], width, vg_row(cb, y / 2), vg_row(cr, y / 2));
+    }
+}
+
+void vg_plane_from_pq(const struct vg_plane *luma)
+{
+    uint8_t shown[256];
+    for (int level = 0; level < 256; level++) {
+        double power = pow(vg_clamp(level - 16, 0, 219) / 219.0, 1 / 78.84375);
+        double nits = 10000 * pow(fmax(power - 0.8359375, 0) / (18.8515625 - 18.6875 * power), 1 / 0.1593017578125);
+        shown[level] = (uint8_t)(16.5F + 219 * vg_display_value((float)(nits / 203))); /* BT.2408's white */
+    }
+    for (int y = 0; y < luma->height; y++) {
+        uint8_t *row = vg_row(luma, y);
+        for (int x = 0; x < luma->width; x++)
+            row[x] = shown[row[x]];
+    }
+}

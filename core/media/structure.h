@@ -1,0 +1,12 @@
+/* What a file's own framing tells, and FFmpeg does not. */
+#pragma once
+
+#include "core/media/file.h"
+
+struct vg_structure {
+    bool cut_short;  /* the file is shorter than it says it is */
+    bool fragmented; /* QuickTime whose tables are spread through the file */
+    bool spherical;  /* including the mesh and fisheye projections that FFmpeg passes over */
+};
+
+struct vg_structure vg_structure_of(const struct vg_file *file);

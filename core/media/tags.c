@@ -1,0 +1,103 @@
+#include "core/media/tags.h"
+
+#include <libavutil/spherical.h>
+#include <libavutil/stereo3d.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const void *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+    const AVCodecParameters *codec = stream->codecpar;
+    const AVPacketSideData *found = av_packet_side_data_get(codec->coded_side_data, codec->nb_coded_side_data, type);
+    return found ? found->data : NULL;
+#else
+    return av_stream_get_side_data(stream, type, NULL);
+#endif
+}
+
+static const void *frame_side_data(const AVFrame *frame, enum AVFrameSideDataType type)
+{
+    const AVFrameSideData *found = av_frame_get_side_data(frame, type);
+    return found ? found->data : NULL;
+}
+
+/* A tag that says 2D is what muxers write when nobody tells them otherwise, so it counts as none. */
+static void read_stereo(struct vg_tags *tags, const AVStereo3D *stereo)
+{
+    static const enum vg_layout layouts[] = {
+        [AV_STEREO3D_SIDEBYSIDE] = VG_LAYOUT_SBS,        [AV_STEREO3D_SIDEBYSIDE_QUINCUNX] = VG_LAYOUT_SBS,
+        [AV_STEREO3D_TOPBOTTOM] = VG_LAYOUT_TB,          [AV_STEREO3D_FRAMESEQUENCE] = VG_LAYOUT_FRAME_ALTERNATE,
+        [AV_STEREO3D_LINES] = VG_LAYOUT_ROW_INTERLEAVED, [AV_STEREO3D_COLUMNS] = VG_LAYOUT_COLUMN_INTERLEAVED,
+    };
+    if (!stereo || tags->layout || (unsigned)stereo->type > AV_STEREO3D_COLUMNS)
+        return;
+    if (stereo->type == AV_STEREO3D_CHECKERBOARD)
+        tags->unreadable_layout = "checkerboard 3D";
+    tags->layout = layouts[stereo->type];
+    tags->right_first = tags->layout && stereo->flags & AV_STEREO3D_FLAG_INVERT;
+    /* Alternating frames each say which eye they are. */
+    if (tags->layout == VG_LAYOUT_FRAME_ALTERNATE && stereo->view != AV_STEREO3D_VIEW_PACKED)
+        tags->right_first = stereo->view == AV_STEREO3D_VIEW_RIGHT;
+}
+
+/* The matrix sends a stored (x, y) to (m0 x + m3 y, m1 x + m4 y). The nearest quarter turn is taken. */
+static void read_turn(struct vg_tags *tags, const int32_t *matrix)
+{
+    if (!matrix || tags->turn)
+        return;
+    bool across = llabs(matrix[1]) > llabs(matrix[0]);
+    tags->turn = (across ? VG_TURN_TRANSPOSE : 0) | (matrix[across ? 3 : 0] < 0 ? VG_TURN_MIRROR_X : 0) |
+                 (matrix[across ? 1 : 4] < 0 ? VG_TURN_MIRROR_Y : 0);
+}
+
+static void read_timecode(struct vg_tags *tags, const AVDictionary *metadata)
+{
+    const AVDictionaryEntry *entry = av_dict_get(metadata, "timecode", NULL, 0);
+    if (entry && !*tags->timecode)
+        snprintf(tags->timecode, sizeof tags->timecode, "%s", entry->value);
+}
+
+void vg_tags_read_stream(struct vg_tags *tags, const AVFormatContext *format, const AVStream *stream)
+{
+    read_stereo(tags, stream_side_data(stream, AV_PKT_DATA_STEREO3D));
+    read_turn(tags, stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX));
+    const AVDictionaryEntry *mode = av_dict_get(stream->metadata, "stereo_mode", NULL, 0);
+    if (mode && strstr(mode->value, "anaglyph"))
+        tags->unreadable_layout = "anaglyph";
+
+    /* Newer FFmpeg describes flat pictures as a projection too. */
+    const AVSphericalMapping *mapping = stream_side_data(stream, AV_PKT_DATA_SPHERICAL);
+    if (mapping && strcmp(av_spherical_projection_name(mapping->projection), "rectilinear") != 0)
+        tags->spherical = true;
+
+    read_timecode(tags, stream->metadata);
+    read_timecode(tags, format->metadata);
+    for (unsigned i = 0; i < format->nb_streams; i++)
+        if (format->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_DATA)
+            read_timecode(tags, format->streams[i]->metadata);
+}
+
+void vg_tags_read_frame(struct vg_tags *tags, const AVFrame *frame)
+{
+    read_stereo(tags, frame_side_data(frame, AV_FRAME_DATA_STEREO3D));
+    read_turn(tags, frame_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX));
+    read_timecode(tags, frame->metadata);
+}
+
+enum vg_status vg_tags_check(const struct vg_tags *tags, enum vg_layout requested, const char *name,
+                             struct vg_error *error)
+{
+    if (tags->spherical)
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "%s is tagged as spherical (360° or 180°), and a screen's geometry does not apply to that; "
+                       "export a flat view of each eye",
+                       name);
+    if (tags->unreadable_layout && requested == VG_LAYOUT_AUTO)
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "%s is tagged as %s, which mixes the eyes; export them side by side or as two files, or give "
+                       "layout if the tag is wrong",
+                       name, tags->unreadable_layout);
+    return VG_OK;
+}

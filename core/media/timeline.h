@@ -1,0 +1,20 @@
+/* Which frames make each of a clip's pairs, and when each pair is shown. */
+#pragma once
+
+#include "core/media/plan.h"
+
+/* Freeing a zeroed one is fine. */
+struct vg_timeline {
+    const struct vg_plan *plan; /* borrowed */
+    int length;
+    int32_t (*frames)[2]; /* of each pair: in the first track and in the last, which may be the same one */
+};
+
+enum vg_status vg_timeline_make(struct vg_timeline *timeline, const struct vg_plan *plan, struct vg_error *error);
+void vg_timeline_free(struct vg_timeline *timeline);
+
+struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair);
+
+/* The pairs from the input's `first_frame` to its `last_frame`. The timeline must not be empty. */
+enum vg_status vg_timeline_range(const struct vg_timeline *timeline, const struct vg_input *input, int *first,
+                                 int *count, struct vg_error *error);
