@@ -51,7 +51,7 @@ static enum vg_status encode(const struct vg_result *result, enum vg_image_look 
     return fclose(memory) && !status ? vg_fail_memory(error) : status;
 }
 
-/* A frame that is damaged, or whose pictures have expired, gets a note in their place. */
+/* A picture that has expired, or cannot be read, gets a note in its place. */
 static enum vg_status write_picture(FILE *out, const struct vg_result *result, enum vg_image_look look,
                                     const char *caption, const json_t *place, struct vg_error *error)
 {
@@ -88,7 +88,7 @@ static enum vg_status write_card(FILE *out, const struct vg_assessment *assessme
     struct vg_result frame = *assessment->result;
     frame.options = options;
     enum vg_status status = VG_OK;
-    for (int i = 0; i < 2 && !status; i++) {
+    for (int i = 0; assessment->review.records[finding->worst].reason != VG_REASON_DAMAGED && i < 2 && !status; i++) {
         enum vg_image_look look = looks[finding->type][i];
         bool is_jump = finding->type == VG_FINDING_DEPTH_JUMP, before = is_jump && i == 0;
         frame.frame = assessment->first + (before ? finding->first : finding->worst);

@@ -83,10 +83,16 @@ static enum vg_status take_profile(cfg_t *parsed, void *context, struct vg_error
     const char *description = cfg_getstr(parsed, "description");
     if (description)
         snprintf(profile->description, sizeof profile->description, "%s", description);
-    for (int type = 0; type < VG_FINDING_TYPES; type++)
-        if (take_rule(cfg_getsec(parsed, vg_finding_kinds[type].name), type, &profile->rules[type], error))
+    bool states_something = description;
+    for (int type = 0; type < VG_FINDING_TYPES; type++) {
+        cfg_t *section = cfg_getsec(parsed, vg_finding_kinds[type].name);
+        if (take_rule(section, type, &profile->rules[type], error))
             return VG_BAD_PROFILE;
-    return VG_OK;
+        for (const cfg_opt_t *key = layer->rule_options; key->name; key++)
+            states_something = states_something || cfg_getstr(section, key->name);
+    }
+    /* An empty file is more likely a failed copy than a wish for the default limits. */
+    return states_something ? VG_OK : vg_fail(error, VG_BAD_PROFILE, "the profile is empty: give a limit or a description");
 }
 
 static struct vg_conf conf_for(struct layer *layer, struct vg_profile *profile)

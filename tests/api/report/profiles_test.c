@@ -63,12 +63,13 @@ Test(profiles, a_mistake_is_named_with_its_line)
         cr_expect(strstr(error.detail, "studio.conf, line 4: ") && strstr(error.detail, cases[i][1]), "%s",
                   error.detail);
     }
+    cr_expect(load("") == VG_BAD_PROFILE && strstr(error.detail, "empty"));
 }
 
 Test(profiles, a_name_is_never_a_path)
 {
     cr_assert(mkdir(scratch("inner"), 0700) == 0);
-    write_text(scratch("outer.conf"), "");
+    write_text(scratch("outer.conf"), "description = outer");
     cr_expect(vg_profile_check("outer", scratch("."), &error) == VG_OK);
     cr_expect(vg_profile_check("../outer", scratch("inner"), &error) == VG_BAD_OPTION);
     cr_expect(vg_profile_check(scratch("outer"), scratch("inner"), &error) == VG_BAD_OPTION);
