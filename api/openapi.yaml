@@ -633,22 +633,183 @@ components:
 
     Report:
       type: object
-      additionalProperties: true
-      required: [verdict, shots, findings, advice]
+      required: [verdict, reasons, counts, first_frame, last_frame, first_timecode, last_timecode, viewing, profile,
+                 findings, summary, advice, shots]
       properties:
         verdict: {enum: [pass, warn, fail]}
-        shots: {type: array}
-        findings: {type: array}
-        advice: {type: [object, "null"]}
+        reasons:
+          description: Why it does not pass, failures first.
+          type: array
+          items:
+            type: object
+            required: [code, severity, detail]
+            properties: {code: *code, severity: &severity {enum: [warn, fail]}, detail: *detail}
+        counts:
+          type: object
+          required: [findings, shots]
+          properties:
+            findings: &counts
+              type: object
+              required: [total, fail, warn]
+              properties: {total: {type: integer}, fail: {type: integer}, warn: {type: integer}}
+            shots: *counts
+        first_frame: {type: [integer, "null"]}
+        last_frame: {type: [integer, "null"]}
+        first_timecode: {type: [string, "null"]}
+        last_timecode: {type: [string, "null"]}
+        viewing: {$ref: "#/components/schemas/Viewing"}
+        profile: {$ref: "#/components/schemas/Profile"}
+        findings: &findings
+          {description: Worst first., type: array, maxItems: 2000, items: {$ref: "#/components/schemas/Finding"}}
+        summary: {$ref: "#/components/schemas/Summary"}
+        advice: {$ref: "#/components/schemas/Advice"}
+        shots: {description: In order., type: array, maxItems: 5000, items: {$ref: "#/components/schemas/Shot"}}
+
+    FindingType:
+      enum: [divergence, too-near, too-far, depth-jump, fast-depth-motion, window-violation, vertical-misalignment,
+             rotation, zoom-mismatch, colour-mismatch, focus-mismatch, swapped-eyes, out-of-sync, not-3d,
+             one-eye-object, unmeasurable]
+
+    Profile:
+      type: object
+      required: [name, description, rules]
+      properties:
+        name: {type: string}
+        description: {type: string}
+        rules:
+          type: array
+          items:
+            type: object
+            required: [type, title, unit, warn, fail, allow_s, fail_after_s]
+            properties:
+              type: {$ref: "#/components/schemas/FindingType"}
+              title: {type: string}
+              unit: &unit
+                description: Null for a fault that is simply there or not.
+                enum: [percent-of-width, percent-of-height, percent-of-area, percent-per-second, percent, degrees,
+                       frames, null]
+              warn: &threshold {type: [number, "null"], description: "On this screen. 0 is always, and null never."}
+              fail: *threshold
+              allow_s: {type: number}
+              fail_after_s: {type: [number, "null"]}
+
+    Finding:
+      type: object
+      required: [type, title, group, severity, shot, last_shot, first_frame, last_frame, worst_frame, first_timecode,
+                 last_timecode, worst_timecode, duration_s, frames_over, value, limit, unit, sustained, part, place,
+                 confirmed, detail, fix]
+      properties:
+        type: {$ref: "#/components/schemas/FindingType"}
+        title: {type: string}
+        group: {enum: [depth, rig, delivery]}
+        severity: *severity
+        shot: {type: [integer, "null"], description: The number of its first shot; null in a recent window.}
+        last_shot: {type: [integer, "null"]}
+        first_frame: {type: integer}
+        last_frame: {type: integer}
+        worst_frame: {type: integer}
+        first_timecode: {type: string}
+        last_timecode: {type: string}
+        worst_timecode: {type: string}
+        duration_s: {type: number}
+        frames_over: {type: integer, description: How many of its frames are over the warning limit.}
+        value: {type: [number, "null"], description: At the worst frame.}
+        limit: {type: [number, "null"], description: "The one that the value passed, with the value's sign."}
+        unit: *unit
+        sustained: {type: boolean, description: It fails for how long it lasts.}
+        part: {type: [string, "null"], description: "The side, eye, colour channel or reason that it concerns."}
+        place:
+          description: In shares of the left eye; null for the whole picture.
+          type: [object, "null"]
+          required: [x, y, width, height]
+          properties: {x: {type: number}, y: {type: number}, width: {type: number}, height: {type: number}}
+        confirmed: {type: [boolean, "null"], description: Whether the other eye's edges bear out a depth extreme.}
+        detail: {type: string}
+        fix: {type: string}
+
+    Shot:
+      type: object
+      required: [number, first_frame, last_frame, first_timecode, last_timecode, verdict, finding_types, score, zones,
+                 disparity_percent, advice]
+      properties:
+        <<: *summary
+        number: {type: integer, description: From 1.}
+        first_frame: {type: integer}
+        last_frame: {type: integer}
+        first_timecode: {type: string}
+        last_timecode: {type: string}
+        verdict: {enum: [pass, warn, fail, null], description: Null if it has no score and no finding.}
+        finding_types: {type: array, items: {$ref: "#/components/schemas/FindingType"}}
+        advice: {$ref: "#/components/schemas/Advice"}
+
+    RigAdvice:
+      type: object
+      required: [range_used, baseline_scale, baseline_mm, near_target_percent, far_target_percent, converge_on_percent,
+                 convergence_distance_m, convergence_basis, focal_length_mm, text]
+      properties: &rig_advice
+        range_used: {type: [number, "null"], description: The depth range over the allowed range.}
+        baseline_scale: {type: [number, "null"], description: Null for a flat picture.}
+        baseline_mm: {type: [number, "null"]}
+        near_target_percent: {type: number}
+        far_target_percent: {type: number, description: Converge so that the farthest point sits here.}
+        converge_on_percent: {type: [number, "null"], description: The present disparity of what to converge on.}
+        convergence_distance_m: {type: [number, "null"]}
+        convergence_basis: {enum: [present-convergence, far-at-infinity, cameras-parallel, null]}
+        focal_length_mm: {type: [number, "null"], description: Instead of a new baseline.}
+        text:
+          type: object
+          required: [rig, convergence]
+          properties: {rig: {type: string}, convergence: {type: [string, "null"]}}
+
+    Advice:
+      description: Null if nothing was measured.
+      type: [object, "null"]
+      required: [baseline_scale, baseline_mm, far_target_percent, shot, shift_percent, shift_px, score_after_shift,
+                 score_after_shot_shifts, fits_after_shift, widest_screen_m, text]
+      properties:
+        <<: *rig_advice
+        shot: {type: [integer, "null"], description: "The deepest, which the advice for the rig is for."}
+        shift_percent: {type: number, description: From the footage as shot; positive is back.}
+        shift_px: {type: [number, "null"]}
+        score_after_shift: {$ref: "#/components/schemas/Score"}
+        score_after_shot_shifts: {$ref: "#/components/schemas/Score"}
+        fits_after_shift: {type: boolean}
+        widest_screen_m: {type: [number, "null"], description: Null if no screen diverges.}
+        text:
+          description: The same, as sentences.
+          type: object
+          required: [caution, rig, convergence, shift, screen]
+          properties:
+            caution: {type: [string, "null"]}
+            rig: {type: string}
+            convergence: {type: [string, "null"]}
+            shift: {type: string}
+            screen: {type: string}
 
     RecentAdvice:
       type: object
-      additionalProperties: true
-      required: [advice, peak, stale]
+      required: [window_s, first_frame, last_frame, next_frame, age_s, stale, viewing, findings, peak, summary, advice]
       properties:
-        advice: {type: [object, "null"]}
-        peak: {type: [object, "null"]}
-        stale: {type: boolean}
+        window_s: {type: number}
+        first_frame: {type: [integer, "null"]}
+        last_frame: {type: [integer, "null"]}
+        next_frame: {type: integer, description: Give it as `peak_from` to reset the peaks.}
+        age_s: {type: [number, "null"], description: Of a live job's newest frame.}
+        stale: {type: boolean, description: "The feed has stalled, so the window is empty."}
+        viewing: {$ref: "#/components/schemas/Viewing"}
+        findings: *findings
+        peak:
+          type: [object, "null"]
+          required: [first_frame, first_timecode, near_percent, far_percent, range_percent, advice]
+          properties:
+            first_frame: {type: integer}
+            first_timecode: {type: string}
+            near_percent: {type: number}
+            far_percent: {type: number}
+            range_percent: {type: number}
+            advice: {$ref: "#/components/schemas/RigAdvice"}
+        summary: {$ref: "#/components/schemas/Summary"}
+        advice: {$ref: "#/components/schemas/Advice"}
 
     VerificationReport:
       type: object

@@ -30,8 +30,9 @@ static json_t *when_json(const struct vg_assessment *assessment, const struct vg
     double duration_s = records[finding->last].moment.time_s - records[finding->first].moment.time_s +
                         vg_frame_seconds(&assessment->review, finding->last);
     /* clang-format off */
-    return json_pack("{so so so so so so so so sI}",
+    return json_pack("{so so so so so so so so so sI}",
         "shot", assessment->partial ? json_null() : json_integer(finding->first_shot + 1),
+        "last_shot", assessment->partial ? json_null() : json_integer(finding->last_shot + 1),
         "first_frame", vg_assessment_index(assessment, finding->first),
         "last_frame", vg_assessment_index(assessment, finding->last),
         "worst_frame", vg_assessment_index(assessment, finding->worst),

@@ -96,8 +96,6 @@ static void draw_background(FILE *out, const struct chart *chart)
         else
             fputs("screen</text>", out);
     }
-    draw_level(out, chart, "limit", chart->assessment->allowed.near);
-    draw_level(out, chart, "limit", chart->assessment->allowed.far);
 }
 
 static void draw_depth(FILE *out, const struct chart *chart, int first, int end)
@@ -193,6 +191,8 @@ void vg_page_chart(FILE *out, const struct vg_assessment *assessment)
             WIDTH, top + LANE_HEIGHT * __builtin_popcount(types));
     draw_background(out, &chart);
     draw_columns(out, &chart);
+    draw_level(out, &chart, "limit", assessment->allowed.near);
+    draw_level(out, &chart, "limit", assessment->allowed.far);
     draw_time(out, &chart);
     for (int type = 0; type < VG_FINDING_TYPES; type++)
         if (types & 1u << type) {

@@ -83,7 +83,9 @@ static enum vg_status write_card(FILE *out, const struct vg_assessment *assessme
     else
         vg_html(out, json, "<p class=when><b>{first_timecode}</b> to <b>{last_timecode}</b>, {duration_s:2} s");
     vg_html(out, json,
-            "<br>Shot {shot}, shown at {worst_timecode} (frame {worst_frame})</p>"
+            finding->first_shot == finding->last_shot ? "<br>Shot {shot}" : "<br>Shots {shot} to {last_shot}");
+    vg_html(out, json,
+            ", shown at {worst_timecode} (frame {worst_frame})</p>"
             "<p>{detail}</p><p class=fix>{fix}</p></div>");
     struct vg_result frame = *assessment->result;
     frame.options = options;

@@ -92,7 +92,8 @@ static enum vg_status take_profile(cfg_t *parsed, void *context, struct vg_error
             states_something = states_something || cfg_getstr(section, key->name);
     }
     /* An empty file is more likely a failed copy than a wish for the default limits. */
-    return states_something ? VG_OK : vg_fail(error, VG_BAD_PROFILE, "the profile is empty: give a limit or a description");
+    return states_something ? VG_OK
+                            : vg_fail(error, VG_BAD_PROFILE, "the profile is empty: give a limit or a description");
 }
 
 static struct vg_conf conf_for(struct layer *layer, struct vg_profile *profile)

@@ -80,7 +80,8 @@ static void add_findings(struct reasons *reasons, const struct vg_review *review
             length += sprintf(list + length, " (%" PRId64 " times)", counts[types[i]]);
     }
     if (type_count)
-        add(reasons, severity, "findings", json_sprintf("%s %s.", severity == VG_FAIL ? "Failures:" : "Warnings:", list));
+        add(reasons, severity, "findings",
+            json_sprintf("%s %s.", severity == VG_FAIL ? "Failures:" : "Warnings:", list));
 }
 
 json_t *vg_json_reasons(const struct vg_assessment *assessment, enum vg_grade *verdict)

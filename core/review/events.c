@@ -20,10 +20,16 @@ void vg_event_grade(const struct vg_review *review, struct vg_finding *event)
         event->excess = 1;
 }
 
-static void finish(struct vg_review *review, struct vg_finding *event)
+static void finish(struct vg_review *review, struct vg_finding *event, const struct vg_reading *readings)
 {
     if (!event->frames_over)
         return;
+    /* Among equals, the middle frame shows the fault better than the first, which may be part of a fade. */
+    int64_t middle = (event->first + event->last) / 2, start = review->shots[event->first_shot].first;
+    if (readings[middle - start].value == event->reading.value) {
+        event->worst = middle;
+        event->reading = readings[middle - start];
+    }
     vg_event_grade(review, event);
     bool is_noise = vg_finding_kinds[event->type].noisy && event->severity == VG_WARN &&
                     event->frames_over <= NOISE_FRAMES &&
@@ -61,7 +67,7 @@ void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type
         if (event.frames_over) {
             double gap_s = review->records[frame].moment.time_s - review->records[event.last].moment.time_s;
             if (clear_s > CLEAR_GAP_S || (gap_s > UNSURE_GAP_S && gap_s > vg_frame_seconds(review, event.last)))
-                finish(review, &event);
+                finish(review, &event, readings);
         }
         if (!over) {
             bool unsure = isnan(readings[i].value) || vg_is_over(readings[i].value, CLOSE_TO_LIMIT * limit);
@@ -87,7 +93,7 @@ void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type
             event = next;
         clear_s = 0;
     }
-    finish(review, &event);
+    finish(review, &event, readings);
 }
 
 static int compare_course(const void *left, const void *right)

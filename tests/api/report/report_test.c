@@ -180,7 +180,7 @@ Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
     const char *frames = view("frames.csv", JOB, "{}"), *findings = view("findings.csv", JOB, "{}");
     cr_expect(strstr(frames, "\r\n1,1,00:00:00:01,0.040,1,,,,,,,,,,,,black\r\n"));
     cr_expect(strstr(frames, "\r\n30,30,00:00:01:05,1.200,1,72.35,0.0000,1.0000,0.0000,-3.000,3.000,3.000,0.000,"));
-    cr_expect(strstr(findings, "\r\n\"warn\",\"too-far\",1,\"00:00:01:05\",\"00:00:01:14\",\"00:00:01:05\",30,39,30,"));
+    cr_expect(strstr(findings, "\r\n\"warn\",\"too-far\",1,\"00:00:01:05\",\"00:00:01:14\",\"00:00:01:09\",30,39,34,"));
 
     const char *markers = view("markers.edl", JOB, "{}");
     cr_expect(strstr(markers,
