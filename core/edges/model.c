@@ -2,9 +2,9 @@
 
 #include "core/base/util.h"
 
-/* Cosines of about 1 degree and 0.1 degrees. */
+/* Cosines of about 1 degree and 0.005 degrees. */
 #define SAME_WING 0.9998
-#define FLAT 0.999998
+#define FLAT 0.999999996
 
 void vg_model_free(struct vg_model *model)
 {

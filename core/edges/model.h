@@ -3,8 +3,8 @@
  * Start from a zeroed one, fill its lists, and call vg_model_finish. After that it is only read, by any thread. */
 #pragma once
 
+#include "core/base/list.h"
 #include "core/base/status.h"
-#include "core/edges/list.h"
 #include "core/edges/vector.h"
 
 #define VG_CREASE_ANGLE_DEG 30.0

@@ -10,7 +10,7 @@ static const struct pen {
     float width; /* red is the wider, for readers who cannot tell it from green */
     bool dashed;
 } pens[OUTCOMES] = {
-    [ABSENT] = { { 90, 160, 255 }, 1, true }, [UNTESTED] = { { 170, 170, 170 }, 1, false },
+    [ABSENT] = { { 90, 160, 255 }, 1, true },        [UNTESTED] = { { 170, 170, 170 }, 1, false },
     [UNEXPECTED] = { { 255, 0, 255 }, 1.5F, false }, [FOUND] = { { 0, 255, 0 }, 1.5F, false },
     [MISSING] = { { 255, 0, 0 }, 3, false },
 };

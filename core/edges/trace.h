@@ -1,8 +1,8 @@
 /* A path in the camera's frame as it falls on the picture: cut to what is in view, and bent by the lens. */
 #pragma once
 
+#include "core/base/list.h"
 #include "core/edges/camera.h"
-#include "core/edges/list.h"
 #include "core/edges/point.h"
 
 /* Short enough to be straight in the picture. */
