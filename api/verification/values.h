@@ -1,0 +1,23 @@
+/* Reading the JSON files that come with a verification. */
+#pragma once
+
+#include "core/base/status.h"
+#include "core/edges/vector.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Parses a list. It may be wrapped as {"`name`": [...]}, and one object stands for a list of itself.
+ * Failures have the status `refusal`. */
+enum vg_status vg_json_parse_list(const char *text, const char *name, enum vg_status refusal, json_t **list,
+                                  struct vg_error *error);
+
+/* Reads a number or an array of them, which may be a row or a column as NumPy and OpenCV write it. Gives their
+ * count, or -1 for anything else, for more than `capacity`, and for a number beyond 1e12. */
+int vg_json_get_numbers(const json_t *object, const char *name, double *numbers, int capacity);
+int vg_json_numbers(const json_t *value, double *numbers, int capacity);
+
+bool vg_json_get_vec(const json_t *object, const char *name, struct vg_vec *vec);
+
+/* When out of memory, or given NULL, releases the array and leaves it NULL, so that no list comes out short. */
+void vg_json_append_new(json_t **array, json_t *item);
