@@ -30,6 +30,7 @@ AC_CHECK_LIB([vl], [vl_sift_new], [AC_SUBST([VLFEAT_LIBS], [-lvl])],
              [AC_MSG_ERROR([VLFeat with SIFT is needed (Debian: libvlfeat-dev)])])
 
 AC_SEARCH_LIBS([u8_mbtouc], [unistring], [], [AC_MSG_ERROR([libunistring is needed (Debian: libunistring-dev)])])
+AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is needed (Debian: libcsv-dev)])])
 
 # The first python3 on the path may be a private one, without the system's modules.
 AC_CACHE_CHECK([for a Python 3 with yaml], [ac_cv_path_PYTHON_WITH_YAML],

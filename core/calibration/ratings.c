@@ -1,0 +1,212 @@
+#include "core/calibration/ratings.h"
+
+#include "core/calibration/table.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum column { CLIP, LEFT, RIGHT, SCENE, MOS, COLUMNS };
+
+/* What a header may call each column. Where a table has two of these, the earlier in the list is the one meant. */
+static const char *const headings[COLUMNS][8] = {
+    [CLIP] = { "clip", "path", "file", "filename", "video" },
+    [LEFT] = { "left", "lefteye" },
+    [RIGHT] = { "right", "righteye" },
+    [SCENE] = { "scene" },
+    [MOS] = { "mos", "meanopinionscore", "rating", "score" },
+};
+
+struct reader {
+    struct vg_ratings *ratings;
+    int columns[COLUMNS]; /* or -1 */
+    int width;            /* of the header; 0 until it is found */
+};
+
+#define refuse(error, row, format, ...) vg_fail(error, VG_BAD_RATINGS, "row %d: " format, (row)->number, __VA_ARGS__)
+
+/* Compares letters alone, and stops at a bracket: "Mean opinion score (1-5)" is "meanopinionscore". */
+static bool is_heading(const char *cell, const char *heading)
+{
+    for (; *cell && *cell != '(' && *cell != '['; cell++)
+        if ((isalnum((unsigned char)*cell)) && tolower((unsigned char)*cell) != *heading++)
+            return false;
+    return !*heading;
+}
+
+/* Gives the column's place or -1, and sets `repeated` if a second has the same heading. */
+static int find_column(const struct vg_table_row *row, enum column column, const char **repeated)
+{
+    int found = -1;
+    for (const char *const *heading = headings[column]; *heading && found < 0; heading++) {
+        for (int i = 0; i < row->count; i++) {
+            if (!is_heading(row->cells[i], *heading))
+                continue;
+            if (found >= 0)
+                *repeated = row->cells[i];
+            found = i;
+        }
+    }
+    return found;
+}
+
+/* Rows above the header are titles and notes. Tables that were pasted together repeat it. */
+static enum vg_status read_header(struct reader *reader, const struct vg_table_row *row, bool *is_header,
+                                  struct vg_error *error)
+{
+    int columns[COLUMNS];
+    const char *repeated = NULL;
+    for (enum column column = 0; column < COLUMNS; column++)
+        columns[column] = find_column(row, column, &repeated);
+    bool has_eyes = columns[LEFT] >= 0 && columns[RIGHT] >= 0;
+    *is_header = (columns[CLIP] >= 0 || has_eyes) && columns[SCENE] >= 0 && columns[MOS] >= 0;
+    if (!*is_header)
+        return VG_OK;
+    if (repeated)
+        return refuse(error, row, "two columns are headed \"%.40s\"; rename the one that is not meant", repeated);
+    memcpy(reader->columns, columns, sizeof columns);
+    reader->width = row->count;
+    return VG_OK;
+}
+
+static char *cell_of(const struct reader *reader, const struct vg_table_row *row, enum column column)
+{
+    int place = reader->columns[column];
+    return place >= 0 && place < row->count ? row->cells[place] : "";
+}
+
+/* No scale of opinion runs to thousands, so a comma is a decimal point. */
+static bool read_number(const char *cell, double *number)
+{
+    char text[64];
+    if (strlen(cell) >= sizeof text)
+        return false;
+    memcpy(text, cell, strlen(cell) + 1);
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+    char *end;
+    *number = strtod(text, &end);
+    return end != text && !*end && fabs(*number) < 1e9;
+}
+
+/* -1 when out of memory. */
+static int scene_named(struct vg_ratings *ratings, const char *name)
+{
+    for (int i = 0; i < ratings->scenes.count; i++)
+        if (strcasecmp(ratings->scenes.items[i], name) == 0)
+            return i;
+    char *copy = strdup(name);
+    if (copy && vg_list_add(&ratings->scenes, copy))
+        return ratings->scenes.count - 1;
+    free(copy);
+    return -1;
+}
+
+static bool same_clip(const struct vg_rating *a, const struct vg_rating *b)
+{
+    return strcmp(a->clip, b->clip) == 0 && strcmp(a->right ? a->right : "", b->right ? b->right : "") == 0;
+}
+
+static enum vg_status add_rating(struct vg_ratings *ratings, const struct vg_table_row *row, const char *clip,
+                                 const char *right, const char *scene, double mos, struct vg_error *error)
+{
+    if (ratings->list.count == VG_MAX_RATINGS)
+        return refuse(error, row, "a table may rate %d clips", VG_MAX_RATINGS);
+    if (!vg_list_add(&ratings->list, (struct vg_rating){ .mos = mos, .row = row->number }))
+        return vg_fail_memory(error);
+    struct vg_rating *rating = &ratings->list.items[ratings->list.count - 1];
+    rating->clip = strdup(clip);
+    rating->right = right ? strdup(right) : NULL;
+    rating->scene = scene_named(ratings, scene);
+    if (!rating->clip || (right && !rating->right) || rating->scene < 0)
+        return vg_fail_memory(error);
+
+    while (!same_clip(&ratings->list.items[rating->first_use], rating))
+        rating->first_use++;
+    const struct vg_rating *first = &ratings->list.items[rating->first_use];
+    if (first->scene != rating->scene)
+        return refuse(error, row, "row %d puts %.200s in another scene; a clip must not be both trained and tested on",
+                      first->row, clip);
+    return VG_OK;
+}
+
+static enum vg_status read_rating(const struct reader *reader, const struct vg_table_row *row, struct vg_error *error)
+{
+    const char *right = cell_of(reader, row, RIGHT);
+    const char *left = cell_of(reader, row, LEFT);
+    bool has_eyes = *left && *right;
+    const char *clip = has_eyes ? left : cell_of(reader, row, CLIP);
+    const char *scene = cell_of(reader, row, SCENE);
+    const char *rating = cell_of(reader, row, MOS);
+    if (!*clip && !*left && !*right && !*scene && !*rating)
+        return VG_OK;
+    for (int i = reader->width; i < row->count; i++)
+        if (*row->cells[i])
+            return refuse(error, row,
+                          "\"%.40s\" is under no heading; put quotes round a cell that has the separator "
+                          "in it, such as \"3,5\"",
+                          row->cells[i]);
+    if (!*clip || !*scene)
+        return refuse(error, row, "it names no %s; fill that in, or remove the row", *clip ? "scene" : "clip");
+    double mos;
+    if (!read_number(rating, &mos))
+        return refuse(error, row, "the rating \"%.40s\" is not a number; correct it, or remove the row", rating);
+    return add_rating(reader->ratings, row, clip, has_eyes ? right : NULL, scene, mos, error);
+}
+
+static enum vg_status read_row(void *context, const struct vg_table_row *row, struct vg_error *error)
+{
+    struct reader *reader = context;
+    bool is_header;
+    enum vg_status status = read_header(reader, row, &is_header, error);
+    return status || is_header || !reader->width ? status : read_rating(reader, row, error);
+}
+
+double vg_ratings_range(const struct vg_ratings *ratings)
+{
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (int i = 0; i < ratings->list.count; i++) {
+        lowest = fmin(lowest, ratings->list.items[i].mos);
+        highest = fmax(highest, ratings->list.items[i].mos);
+    }
+    return highest - lowest;
+}
+
+enum vg_status vg_ratings_parse(struct vg_ratings *ratings, const char *text, struct vg_error *error)
+{
+    /* The separator is the one under which some row is a header. */
+    struct reader reader = { .ratings = ratings };
+    for (const char *separator = ",;\t|"; *separator && !reader.width; separator++) {
+        enum vg_status status = vg_table_read(text, *separator, read_row, &reader, error);
+        if (status)
+            return status;
+    }
+    if (!reader.width)
+        return vg_fail(error, VG_BAD_RATINGS,
+                       "no row is a header; head the columns clip (or left and right), scene and mos, and save as CSV");
+    if (ratings->scenes.count < VG_MIN_SCENES)
+        return vg_fail(error, VG_BAD_RATINGS,
+                       "too few scenes: it has %d, and fitting k on some to test it on others takes at least %d",
+                       ratings->scenes.count, VG_MIN_SCENES);
+    if (vg_ratings_range(ratings) == 0)
+        return vg_fail(error, VG_BAD_RATINGS,
+                       "every rating is %g, and nothing correlates with a constant; check the mos column",
+                       ratings->list.items[0].mos);
+    return VG_OK;
+}
+
+void vg_ratings_free(struct vg_ratings *ratings)
+{
+    for (int i = 0; i < ratings->list.count; i++) {
+        free(ratings->list.items[i].clip);
+        free(ratings->list.items[i].right);
+    }
+    for (int i = 0; i < ratings->scenes.count; i++)
+        free(ratings->scenes.items[i]);
+    free(ratings->list.items);
+    free(ratings->scenes.items);
+    *ratings = (struct vg_ratings){ 0 };
+}

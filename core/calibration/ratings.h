@@ -1,0 +1,30 @@
+/* A table of clips, each with its scene and mean opinion score, as a spreadsheet saves it. */
+#pragma once
+
+#include "core/base/list.h"
+#include "core/base/status.h"
+#include "core/comfort/zones.h"
+
+enum { VG_MAX_RATINGS = 10000, VG_MIN_SCENES = 3 };
+
+struct vg_rating {
+    char *clip, *right; /* `right` is NULL unless the eyes are in two files */
+    int scene;
+    double mos;
+    int row;               /* from 1, as a spreadsheet numbers it */
+    int first_use;         /* the index of the first rating of the same clip */
+    struct vg_zones zones; /* for the caller to measure */
+};
+
+struct vg_ratings {
+    VG_LIST(struct vg_rating) list;
+    VG_LIST(char *) scenes;
+};
+
+/* Fills a zeroed table; free it whatever this returns. VG_BAD_RATINGS names the row, or says why no fit could come of
+ * these ratings, so that nobody waits for the clips to be measured first. */
+enum vg_status vg_ratings_parse(struct vg_ratings *ratings, const char *text, struct vg_error *error);
+void vg_ratings_free(struct vg_ratings *ratings);
+
+/* The highest rating less the lowest. */
+double vg_ratings_range(const struct vg_ratings *ratings);

@@ -1,0 +1,16 @@
+/* Delimited text, row by row. */
+#pragma once
+
+#include "core/base/status.h"
+
+struct vg_table_row {
+    int number;   /* from 1, counting empty rows */
+    char **cells; /* without their quotes and surrounding blanks; they last only for the call */
+    int count;
+};
+
+typedef enum vg_status vg_row_visitor(void *context, const struct vg_table_row *row, struct vg_error *error);
+
+/* Stops at the first visit that fails. */
+enum vg_status vg_table_read(const char *text, char separator, vg_row_visitor *visit, void *context,
+                             struct vg_error *error);
