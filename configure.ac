@@ -41,6 +41,10 @@ AC_CACHE_CHECK([for a Python 3 with yaml], [ac_cv_path_PYTHON_WITH_YAML],
         [/usr/bin$PATH_SEPARATOR$PATH])])
 AC_SUBST([PYTHON_WITH_YAML], [$ac_cv_path_PYTHON_WITH_YAML])
 
+AC_ARG_VAR([CHART_JS], [the path of Chart.js 3's chart.min.js, which is built into the dashboard])
+: "${CHART_JS:=/usr/share/javascript/chart.js/chart.min.js}"
+AS_IF([test -r "$CHART_JS"], [], [AC_MSG_ERROR([Chart.js is needed (Debian: libjs-chart.js); or set CHART_JS])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])
 

@@ -1,0 +1,85 @@
+/** Calls to the public API, signed by the session cookie. */
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status 0 if the daemon could not be reached.
+   * @param {string} detail
+   */
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+const UNREACHABLE = 'the daemon cannot be reached';
+const PATIENCE_MS = 60_000;
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number>} [query] Empty values are left out.
+ */
+export function url(path, query = {}) {
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === '' ? [] : [[name, String(value)]]));
+  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+}
+
+/**
+ * @param {string} address
+ * @param {RequestInit} [init]
+ */
+export async function call(address, init) {
+  const reply = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS), ...init }).catch(() => {
+    throw new Refusal(0, UNREACHABLE);
+  });
+  if (reply.ok || reply.status === 304) return reply;
+  const problem = await reply.json().catch(() => ({ detail: reply.statusText }));
+  throw new Refusal(reply.status, problem.detail);
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number>} [query]
+ * @returns {Promise<any>}
+ */
+export async function get(path, query) {
+  return (await call(url(path, query))).json();
+}
+
+/**
+ * A reader that gives null while the reply is unchanged, at the cost of a 304.
+ * @returns {(address: string) => Promise<any>}
+ */
+export function changeReader() {
+  let last = { address: '', tag: '' };
+  return async (address) => {
+    /** @type {Record<string, string>} */
+    const headers = last.address === address && last.tag ? { 'If-None-Match': last.tag } : {};
+    const reply = await call(address, { headers, cache: 'no-store' });
+    if (reply.status === 304) return null;
+    const body = await reply.json();
+    last = { address, tag: reply.headers.get('ETag') ?? '' };
+    return body;
+  };
+}
+
+/**
+ * Posts a form. Unlike fetch, XMLHttpRequest tells an upload's progress.
+ * @param {string} address
+ * @param {FormData} form
+ * @param {(part: number) => void} onProgress
+ * @param {AbortSignal} signal
+ * @returns {Promise<void>}
+ */
+export function upload(address, form, onProgress, signal) {
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: 'json' });
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onloadend = () => {
+      if (request.status === 202 || signal.aborted) resolve();
+      else reject(new Refusal(request.status, request.response?.detail ?? UNREACHABLE));
+    };
+    signal.addEventListener('abort', () => request.abort());
+    request.open('POST', address);
+    request.send(form);
+  });
+}

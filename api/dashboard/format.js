@@ -1,0 +1,53 @@
+/** Numbers as people read them. A missing one is a dash, never a zero. */
+
+export const NOTHING = '—';
+
+/**
+ * @param {?number | undefined} value
+ * @param {number} decimals
+ */
+export function fixed(value, decimals) {
+  return typeof value === 'number' ? value.toFixed(decimals) : NOTHING;
+}
+
+/**
+ * @param {?number | undefined} value
+ * @param {string} [unit]
+ */
+export function signed(value, unit = ' %') {
+  if (typeof value !== 'number') return NOTHING;
+  const size = Math.abs(value).toFixed(2);
+  return `${Number(size) === 0 ? '' : value < 0 ? '−' : '+'}${size}${unit}`;
+}
+
+/** @param {?number | undefined} part From 0 to 1. */
+export function share(part) {
+  if (typeof part !== 'number') return NOTHING;
+  return part > 0 && part < 0.001 ? '< 0.1 %' : `${(100 * part).toFixed(1)} %`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** @param {string} text A clause from the API. */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
+}
+
+/** @param {string} reason Why a frame has no score. */
+export function unmeasured(reason) {
+  return `Not measured: ${reason.replaceAll('-', ' ')}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+export function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}

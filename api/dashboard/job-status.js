@@ -1,0 +1,61 @@
+/** How a job stands, in words, and the buttons that end it. */
+import { call } from './api.js';
+import { button, h } from './dom.js';
+import { duration, sentence } from './format.js';
+import { attempt } from './tasks.js';
+
+/** @typedef {import('./types.js').Job} Job */
+
+/** @param {Job} job */
+export function hasEnded(job) {
+  return job.state !== 'queued' && job.state !== 'running';
+}
+
+/** @param {Job} job */
+export function describeInput({ kind, input }) {
+  if (kind === 'verification') return 'verification';
+  return input?.layout ? `${input.layout} · ${input.eye_width} × ${input.eye_height}` : '';
+}
+
+/**
+ * @param {Job} job
+ * @returns {import('./dom.js').Child[]}
+ */
+export function describeState(job) {
+  const { frames_done: done, frames_total: total, time_left_s: left } = job.progress;
+  const frames = `${done.toLocaleString()} ${done === 1 ? 'frame' : 'frames'}`;
+  const cause = job.error ?? job.waiting;
+  const why = cause && h('p', { className: 'cause' }, sentence(cause.detail));
+  if (job.state !== 'running') {
+    return [job.state, done > 0 && job.kind !== 'verification' && h('span', { className: 'dim' }, ` · ${frames}`), why];
+  }
+  if (job.live) {
+    const { signal } = job.live;
+    return [h('span', { className: `signal ${signal}` }, signal), h('span', { className: 'dim' }, ` · ${frames}`), why];
+  }
+  if (!total) return [h('progress', { ariaLabel: 'Progress' }), ' starting', why];
+  return [h('progress', { ariaLabel: 'Progress', max: total, value: done }), ` ${Math.floor((100 * done) / total)} %`,
+    typeof left === 'number' && h('span', { className: 'dim' }, ` · ${duration(left)} left`), why];
+}
+
+/**
+ * @param {Job} job
+ * @param {() => void} onDone
+ * @param {AbortSignal} signal
+ */
+export function stopButton(job, onDone, signal) {
+  return button('Stop', () => attempt(() => call(`/v1/jobs/${job.id}/stop`, { method: 'POST' }).then(onDone), signal));
+}
+
+/**
+ * @param {Job} job
+ * @param {() => void} onDone
+ * @param {AbortSignal} signal
+ */
+export function deleteButton(job, onDone, signal) {
+  return button('Delete', () => {
+    if (confirm(`Delete “${job.name}” and all its results?`)) {
+      void attempt(() => call(`/v1/jobs/${job.id}`, { method: 'DELETE' }).then(onDone), signal);
+    }
+  });
+}

@@ -1,0 +1,97 @@
+/** The report beside the picture: verdict, findings, advice, shots and exports. */
+import { url } from './api.js';
+import { badge, button, figure, h, panel, table } from './dom.js';
+import { fixed, share, signed } from './format.js';
+
+/**
+ * @typedef {import('./types.js').Report} Report
+ * @typedef {import('./types.js').Finding} Finding
+ */
+
+/** Long lists are cut here, to keep the page quick. The keys and the exports reach all. */
+const MOST_ROWS = 200;
+const EXPORTS = [['report.html', 'Report'], ['findings.csv', 'Findings CSV'], ['frames.csv', 'Frames CSV'], ['markers.edl', 'Marker EDL']];
+
+/** @param {?import('./types.js').Zones} zones */
+export function zoneBar(zones) {
+  if (!zones) return null;
+  const parts = /** @type {const} */ ([['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']]);
+  const bar = h('div', { className: 'zone-bar' });
+  for (const [zone] of parts.filter(([each]) => zones[each] > 0)) {
+    bar.appendChild(h('i', { className: `swatch ${zone}` })).style.flexGrow = String(1000 * zones[zone]);
+  }
+  return h('div', {}, bar, h('div', { className: 'figures' }, ...parts.map(([zone, label]) => figure(label, share(zones[zone])))));
+}
+
+/** @param {Report} report */
+export function verdictPanel({ verdict, reasons, summary }) {
+  const depth = summary.disparity_percent;
+  return h('section', { className: 'panel verdict', ariaLabel: 'Verdict' },
+    h('div', { className: 'figures' }, h('div', {}, badge(verdict)), figure('score', fixed(summary.score, 1), 'clip-score'),
+      figure('nearest', signed(depth?.near)), figure('farthest', signed(depth?.far))),
+    zoneBar(summary.zones),
+    ...reasons.filter((reason) => reason.code !== 'findings').map((reason) => h('p', { className: 'cause' }, reason.detail)));
+}
+
+/**
+ * @param {number} listed
+ * @param {number} total
+ */
+function remainder(listed, total) {
+  return total > listed && h('p', { className: 'dim' }, `And ${total - listed} more: see the exports.`);
+}
+
+/**
+ * @param {Report} report
+ * @param {(finding: Finding) => void} onChosen
+ */
+export function findingsPanel({ findings, counts }, onChosen) {
+  const rows = findings.slice(0, MOST_ROWS).map((finding) => h('button', { type: 'button', className: 'finding', onclick: () => onChosen(finding) },
+    h('span', { className: 'row' }, badge(finding.severity), h('b', { className: 'grow' }, finding.title),
+      h('span', { className: 'dim timecode' }, finding.first_timecode)),
+    h('span', {}, finding.detail),
+    h('span', { className: 'fix' }, finding.fix)));
+  return panel('Findings', !rows.length && h('p', { className: 'dim' }, 'None for this screen and profile.'),
+    h('div', { className: 'findings' }, ...rows), remainder(rows.length, counts.findings.total));
+}
+
+/** @param {?import('./types.js').Advice | undefined} advice */
+export function adviceSentences(advice) {
+  return Object.entries(advice?.text ?? {}).map(([topic, text]) => text && h('p', { className: topic === 'caution' ? 'cause' : '' }, text));
+}
+
+/**
+ * @param {Report} report
+ * @param {number} frame
+ * @param {(percent: number) => void} onShift
+ */
+export function advicePanel(report, frame, onShift) {
+  const shot = report.shots.find((each) => each.first_frame <= frame && frame <= each.last_frame);
+  const advice = shot ? shot.advice : report.advice;
+  const shift = advice?.shift_percent;
+  return advice && panel(shot && report.counts.shots.total > 1 ? `Advice for shot ${shot.number}` : 'Advice', ...adviceSentences(advice),
+    shift ? shift !== report.viewing.shift_percent && button(`Try a shift of ${signed(shift)}`, () => onShift(shift)) : null);
+}
+
+/**
+ * @param {Report} report
+ * @param {(frame: number) => void} onChosen
+ */
+export function shotsPanel({ shots, counts }, onChosen) {
+  const listed = shots.length > MOST_ROWS ? shots.filter((shot) => shot.verdict !== 'pass').slice(0, MOST_ROWS) : shots;
+  const rows = listed.map((shot) => h('tr', {}, h('td', {}, String(shot.number)),
+    h('td', {}, Object.assign(button(shot.first_timecode, () => onChosen(shot.first_frame)), { className: 'quiet timecode' })),
+    ...[fixed(shot.score, 1), signed(shot.disparity_percent?.near, ''), signed(shot.disparity_percent?.far, '')].map((text) => h('td', {}, text)),
+    h('td', {}, badge(shot.verdict))));
+  return counts.shots.total > 1 && panel('Shots', table(['', 'From', 'Score', 'Near', 'Far', ''], h('tbody', {}, ...rows)),
+    remainder(rows.length, counts.shots.total));
+}
+
+/**
+ * @param {string} jobId
+ * @param {import('./types.js').Query} query
+ */
+export function exportsPanel(jobId, query) {
+  return panel('Download', h('div', { className: 'row' },
+    ...EXPORTS.map(([name, label]) => h('a', { className: 'button', href: url(`/v1/jobs/${jobId}/${name}`, query), download: '' }, label))));
+}

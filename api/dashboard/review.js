@@ -1,0 +1,140 @@
+/** Reviewing a job: the picture, the timeline and the report, for the screen that the user chooses. */
+import { jobAddress, keepAddress } from './address.js';
+import { changeReader, get } from './api.js';
+import { button, figure, fill, h } from './dom.js';
+import { clamp, fixed, signed } from './format.js';
+import { describeInput, describeState, hasEnded } from './job-status.js';
+import { advicePanel, exportsPanel, findingsPanel, shotsPanel, verdictPanel } from './report-panels.js';
+import { screenControls } from './screens.js';
+import { latest, poll } from './tasks.js';
+import { makeTimeline } from './timeline.js';
+import { makeViewer } from './viewer.js';
+
+/** @typedef {import('./types.js').Finding} Finding */
+
+/** @param {import('./types.js').Frame} frame */
+function readout({ index, timecode, score, disparity_percent: depth }) {
+  return [figure(`frame ${index}`, timecode, 'timecode'), figure('score', fixed(score, 1), 'frame-score'),
+    figure('near', signed(depth?.near)), figure('far', signed(depth?.far))];
+}
+
+/**
+ * @param {Record<string, (event: KeyboardEvent) => void>} actions By the key's name.
+ * @param {AbortSignal} signal
+ */
+function bindKeys(actions, signal) {
+  addEventListener('keydown', (event) => {
+    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (typing || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    actions[event.key](event);
+  }, { signal });
+}
+
+/**
+ * @param {import('./types.js').Page} page
+ * @param {import('./types.js').Job} job
+ */
+export function showReview(page, job) {
+  const { signal } = page;
+  const [state, numbers, verdict, findings, advice, rest] = ['status', 'figures grow', '', '', '', ''].map((className) => h('div', { className }));
+  /** @type {?import('./types.js').Report} */
+  let report = null;
+  /** @type {Finding | undefined} */
+  let chosen;
+  let frame = Number.parseInt(page.query.frame, 10);
+
+  const screens = screenControls(page, job, () => judge());
+  const viewer = makeViewer(page, job.id, () => showFrame());
+  const timeline = makeTimeline(page, job.id, screens.query, goTo);
+
+  const showFrame = latest(async () => {
+    if (!report || report.last_frame === null) return;
+    const shown = await viewer.show(frame, screens.query());
+    fill(numbers, ...readout(shown));
+    viewer.mark(chosen?.worst_frame === shown.index ? chosen.place : null);
+    keepAddress(jobAddress(job.id, { frame: shown.index, ...screens.query(), look: viewer.look() }), signal);
+  }, signal);
+
+  /** @param {number} wanted */
+  function goTo(wanted) {
+    if (!report) return;
+    frame = clamp(wanted, report.first_frame ?? 0, report.last_frame ?? 0);
+    timeline.setFrame(frame);
+    fill(advice, advicePanel(report, frame, screens.setShift));
+    void showFrame();
+  }
+
+  /** @param {Finding | undefined} finding */
+  function choose(finding) {
+    chosen = finding;
+    findings.querySelectorAll('.finding').forEach((row, place) => { row.ariaCurrent = String(report?.findings[place] === finding); });
+  }
+
+  /** @param {Finding | undefined} finding */
+  function open(finding) {
+    if (!finding) return;
+    choose(finding);
+    goTo(finding.worst_frame);
+  }
+
+  /** @param {number} direction 1 for the next finding in time, and -1 for the one before. */
+  function jump(direction) {
+    const inOrder = [...report?.findings ?? []].sort((one, other) => one.worst_frame - other.worst_frame);
+    if (direction < 0) inOrder.reverse();
+    open(chosen?.worst_frame === frame
+      ? inOrder[inOrder.indexOf(chosen) + 1]
+      : inOrder.find((each) => direction * (each.worst_frame - frame) >= 0));
+  }
+
+  const judge = latest(async () => {
+    const query = screens.query();
+    /** @type {import('./types.js').Report} */
+    const fresh = report = await get(`/v1/jobs/${job.id}/report`, query);
+    if (signal.aborted) return;
+    screens.show(fresh.viewing);
+    fill(verdict, verdictPanel(fresh));
+    fill(findings, findingsPanel(fresh, open));
+    fill(rest, shotsPanel(fresh, goTo), exportsPanel(job.id, query));
+    if (fresh.last_frame === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
+    timeline.setReport(fresh);
+    // With no frame in the address, start at the worst.
+    if (Number.isNaN(frame)) frame = fresh.findings[0]?.worst_frame ?? fresh.summary.lowest_frame ?? 0;
+    const here = fresh.findings.filter((each) => each.worst_frame === frame);
+    choose(here.find((each) => each.type === chosen?.type) ?? here[0]);
+    goTo(frame);
+  }, signal);
+
+  const read = changeReader();
+  let judgedOnce = false;
+  poll(async () => {
+    if (hasEnded(job) && judgedOnce) return;
+    const changed = judgedOnce ? await read(`/v1/jobs/${job.id}`) : job;
+    if (!changed) return;
+    job = changed;
+    judgedOnce = true;
+    fill(state, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
+    await judge();
+  }, 2000, signal);
+
+  bindKeys({
+    ArrowLeft: (event) => goTo(frame - (event.shiftKey ? 10 : 1)),
+    ArrowRight: (event) => goTo(frame + (event.shiftKey ? 10 : 1)),
+    Home: () => goTo(0), End: () => goTo(Infinity),
+    p: () => jump(-1), n: () => jump(1), w: () => open(report?.findings[0]),
+    '+': () => timeline.zoom(0.5), '=': () => timeline.zoom(0.5), '-': () => timeline.zoom(2), 0: timeline.fit,
+    ...Object.fromEntries([1, 2, 3, 4].map((key) => [key, () => viewer.pressLook(key - 1)])),
+  }, signal);
+
+  page.root.className = 'review';
+  fill(page.heading, h('h1', {}, job.name), state, job.kind === 'live' && !hasEnded(job) && h('a', { href: jobAddress(job.id) }, 'Back to live'));
+  fill(page.root,
+    h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), viewer.stage,
+      h('div', { className: 'row bar' }, numbers,
+        h('div', { className: 'group', role: 'group', ariaLabel: 'Move' },
+          button('‹ Finding', () => jump(-1), 'Previous finding (P)'), button('‹', () => goTo(frame - 1), 'Previous frame (←)'),
+          button('›', () => goTo(frame + 1), 'Next frame (→)'), button('Finding ›', () => jump(1), 'Next finding (N)')),
+        timeline.controls),
+      timeline.element),
+    h('aside', {}, verdict, findings, advice, rest));
+}

@@ -1,0 +1,29 @@
+import { call } from './api.js';
+import { field, fill, h } from './dom.js';
+
+/**
+ * @param {import('./types.js').Page} page
+ * @param {() => void} onSignedIn
+ */
+export function showSignIn(page, onSignedIn) {
+  const token = h('input', { type: 'password', name: 'token', required: true, autocomplete: 'current-password' });
+  const refusal = h('p', { className: 'cause', role: 'alert' });
+
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    const headers = { Authorization: `Bearer ${encodeURIComponent(token.value.trim())}` };
+    call('/v1/session', { method: 'POST', headers }).then(onSignedIn, (error) => {
+      refusal.textContent = error.status === 401 ? 'That token is not known here.' : error.message;
+    });
+  }
+
+  fill(page.root, h('form', { className: 'sign-in panel', onsubmit },
+    h('h1', {}, 'Sign in'),
+    h('p', { className: 'dim' }, 'The token is in the file ', h('code', {}, 'token'),
+      ' in the daemon’s state directory. Your admin can make you one of your own.'),
+    field('Token', token),
+    h('button', { className: 'primary' }, 'Sign in'),
+    refusal));
+  token.focus();
+}

@@ -1,0 +1,96 @@
+/**
+ * The parts of the API's replies that the dashboard reads. openapi.yaml is the reference.
+ *
+ * @typedef {'pass' | 'warn' | 'fail'} Grade
+ * @typedef {Record<string, string>} Query
+ * @typedef {{code: string, detail: string}} Message
+ * @typedef {{near: number, median: number, far: number}} Depth
+ * @typedef {{cvr: number, ncvr: number, div: number}} Zones
+ * @typedef {{x: number, y: number, width: number, height: number}} Place
+ * @typedef {{near: number, far: number, divergence: number}} Limits
+ * @typedef {{screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
+ * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, lowest_frame: ?number}} Summary
+ * @typedef {{text: Record<string, ?string>, shift_percent?: number, range_used: ?number}} Advice
+ *
+ * @typedef {object} Job
+ * @property {string} id
+ * @property {string} name
+ * @property {'file' | 'live' | 'verification'} kind
+ * @property {'queued' | 'running' | 'done' | 'failed' | 'cancelled'} state
+ * @property {string} created_at
+ * @property {{frames_done: number, frames_total: ?number, time_left_s?: ?number}} progress
+ * @property {?{layout?: string, eye_width?: number, eye_height?: number}} [input]
+ * @property {Record<string, string | number | boolean>} options
+ * @property {?Summary} [summary]
+ * @property {?Grade} [verdict]
+ * @property {?string} [best]
+ * @property {?Message} [error]
+ * @property {?Message} [waiting]
+ * @property {{signal: string, detail: ?string, frames_dropped: number, reading_age_s: ?number}} [live]
+ *
+ * @typedef {object} Frame
+ * @property {number} index
+ * @property {string} timecode
+ * @property {?number} score
+ * @property {?Zones} zones
+ * @property {?Depth} disparity_percent
+ * @property {?{vertical_percent: number, rotation_deg: number, zoom_percent: number}} rig
+ * @property {string} [reason]
+ *
+ * @typedef {object} Finding
+ * @property {string} type
+ * @property {string} title
+ * @property {Grade} severity
+ * @property {number} first_frame
+ * @property {number} last_frame
+ * @property {number} worst_frame
+ * @property {string} first_timecode
+ * @property {string} last_timecode
+ * @property {?Place} place
+ * @property {string} detail
+ * @property {string} fix
+ *
+ * @typedef {Summary & {number: number, first_frame: number, last_frame: number, first_timecode: string,
+ *   verdict: ?Grade, advice: ?Advice}} Shot
+ *
+ * @typedef {object} Report
+ * @property {Grade} verdict
+ * @property {Message[]} reasons
+ * @property {{findings: {total: number}, shots: {total: number}}} counts
+ * @property {?number} first_frame
+ * @property {?number} last_frame
+ * @property {Viewing} viewing
+ * @property {Summary} summary
+ * @property {Finding[]} findings
+ * @property {Shot[]} shots
+ * @property {?Advice} advice
+ *
+ * @typedef {object} Recent
+ * @property {boolean} stale
+ * @property {number} next_frame
+ * @property {Viewing} viewing
+ * @property {Finding[]} findings
+ * @property {?Advice} advice
+ * @property {?{near_percent: number, far_percent: number, range_percent: number, advice: Advice}} peak
+ *
+ * @typedef {object} Bucket
+ * @property {number} first_frame
+ * @property {number} last_frame
+ * @property {string} timecode
+ * @property {number} frames_scored
+ * @property {?number} lowest_score
+ * @property {?Depth} disparity_percent
+ *
+ * @typedef {{expected_visible: boolean, present: ?boolean}} Feature
+ * @typedef {{name: string, verified: boolean, rank: number, pass_share: ?number, features_expected: number,
+ *   features_present: number, features: Feature[]}} Hypothesis
+ * @typedef {{best: ?string, hypotheses: Hypothesis[]}} Verification
+ *
+ * @typedef {object} Page What a view is given.
+ * @property {HTMLElement} root
+ * @property {HTMLElement} heading
+ * @property {Query} query From the address.
+ * @property {boolean} readOnly
+ * @property {AbortSignal} signal Fires when the user leaves the view.
+ */
+export {};

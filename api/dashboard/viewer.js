@@ -1,0 +1,94 @@
+/** The picture of one frame, the choice of what it shows, and the mark on a finding's place. */
+import { Refusal, call, get, url } from './api.js';
+import { button, fill, h } from './dom.js';
+import { sentence, unmeasured } from './format.js';
+
+const LOOKS = [['zones', 'Zones'], ['depth', 'Depth'], ['anaglyph', 'Anaglyph'], ['left', 'Plain']];
+
+/** @type {Record<string, string[][]>} A swatch's class and its meaning. */
+const LEGENDS = {
+  zones: [['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']],
+  depth: [['front', 'in front'], ['on-screen', 'on the screen'], ['behind', 'behind']],
+};
+
+/** @param {string[][]} entries */
+export function legendEntries(entries) {
+  return entries.map(([swatch, text]) => h('span', {}, h('i', { className: `swatch ${swatch}` }), text));
+}
+
+/**
+ * @param {import('./types.js').Page} page
+ * @param {string} jobId
+ * @param {() => void} onLookChanged
+ */
+export function makeViewer(page, jobId, onLookChanged) {
+  const image = h('img', { alt: '', hidden: true, draggable: false });
+  const mark = h('div', { className: 'mark', hidden: true });
+  const picture = h('div', { className: 'picture' }, image, mark);
+  const note = h('p', { className: 'note', hidden: true });
+  const legend = h('div', { className: 'legend' });
+  const buttons = LOOKS.map(([name, label]) => button(label, () => { choose(name); onLookChanged(); }));
+  let look = '';
+
+  /** @param {string} name */
+  function choose(name) {
+    look = name;
+    buttons.forEach((each, place) => { each.ariaPressed = String(LOOKS[place][0] === name); });
+    fill(legend, ...legendEntries(LEGENDS[name] ?? []));
+  }
+
+  /** @param {?string} text */
+  function setNote(text) {
+    note.hidden = !text;
+    note.textContent = text;
+  }
+
+  /** @param {Blob | Refusal} reply */
+  async function setPicture(reply) {
+    const previous = image.src;
+    if (reply instanceof Blob) {
+      image.src = URL.createObjectURL(reply);
+      await image.decode();
+      picture.style.setProperty('--shape', String(image.naturalWidth / image.naturalHeight));
+    }
+    image.hidden = reply instanceof Refusal;
+    if (image.src !== previous) URL.revokeObjectURL(previous);
+  }
+
+  choose(LOOKS.some(([name]) => name === page.query.look) ? page.query.look : 'zones');
+  page.signal.addEventListener('abort', () => URL.revokeObjectURL(image.src));
+  return {
+    stage: h('div', { className: 'stage' }, picture, note),
+    controls: h('div', { className: 'row looks' }, legend, h('div', { className: 'group', role: 'group', ariaLabel: 'Show' }, ...buttons)),
+    look: () => look,
+    /** @param {number} place */
+    pressLook: (place) => buttons[place]?.click(),
+    setNote,
+
+    /**
+     * Shows a frame, and returns its numbers at the same moment, so that the two never disagree.
+     * @param {number} index
+     * @param {import('./types.js').Query} query
+     * @returns {Promise<import('./types.js').Frame>}
+     */
+    async show(index, query) {
+      const path = `/v1/jobs/${jobId}/frames`;
+      const [{ frames: [frame] }, reply] = await Promise.all([
+        get(path, { ...query, from: index, limit: 1 }),
+        call(url(`${path}/${index}/${look}.jpg`, { ...query, hatch: 'true' })).then((response) => response.blob(), (error) => error),
+      ]);
+      await setPicture(reply);
+      image.alt = `Frame ${index}`;
+      setNote(reply instanceof Refusal ? sentence(reply.message) : frame.reason ? unmeasured(frame.reason) : null);
+      return frame;
+    },
+
+    /** @param {?import('./types.js').Place | undefined} place */
+    mark(place) {
+      mark.hidden = !place;
+      if (!place) return;
+      const [left, top, width, height] = [place.x, place.y, place.width, place.height].map((part) => `${100 * part}%`);
+      Object.assign(mark.style, { left, top, width, height });
+    },
+  };
+}
