@@ -150,7 +150,7 @@ static bool is_anaglyph(struct glimpse *self)
     }
     for (int other = 0; other < 3 && !self->status; other += 2) {
         struct vg_likeness likeness = vg_likeness_of(&self->sketches[1], &self->sketches[other]);
-        if (likeness.kinship == VG_KIN_STEREO && likeness.parallax > 0.004)
+        if (likeness.kinship == VG_KIN_STEREO && likeness.parallax > 0.003 && likeness.matches >= 20)
             return true;
     }
     return false;

@@ -29,7 +29,7 @@ static bool is_settled(const struct poll *poll)
 static enum vg_status glimpse_at(struct poll *poll, int first, struct vg_error *error)
 {
     for (int i = 0; i < poll->seen_count; i++)
-        if (poll->seen[i] == first)
+        if (first >= poll->seen[i] && first < poll->seen[i] + VG_GLIMPSE_FRAMES)
             return VG_OK;
     if (first >= poll->index->frame_count || is_settled(poll))
         return VG_OK;

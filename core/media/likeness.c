@@ -1,4 +1,4 @@
-/* Patches of one sketch are sought all over the other. A patch counts only if it has one clear best place, which rules
+/* Patches of one sketch are sought all over the other. A patch counts only if it has one best place, which rules
  * out stripes and repeating patterns. Two cameras displace points sideways by any amount, but vertically by a plane in
  * x and y (offset, roll and zoom), so the pictures are kin if many patches agree on such a plane. */
 #include "core/media/likeness.h"
@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PATCH_WIDTH = 16,
@@ -22,6 +23,7 @@ enum {
 struct match {
     double x, y; /* from the centre */
     double dx, dy;
+    bool clear; /* no other place comes near */
 };
 
 static double contrast_of(const struct vg_plane *plane)
@@ -119,14 +121,14 @@ static bool find_patch(const struct vg_sketch *a, int x, int y, const struct vg_
         for (int bx = left; bx <= right; bx++)
             if (abs(bx - best_x) > 3 || abs(by - best_y) > 2)
                 rival = vg_min(rival, costs[by - top][bx]);
-    if (best_x == left || best_x == right || 100.0 * best >= 82.0 * rival)
+    if (best_x == left || best_x == right || best >= 0.97 * rival)
         return false;
     double fraction =
         between(patch_cost(a, x, y, b, best_x - 1, best_y), best, patch_cost(a, x, y, b, best_x + 1, best_y));
     /* A patch leans to one side even against itself. */
     fraction -= between(patch_cost(a, x, y, a, x - 1, y), 0, patch_cost(a, x, y, a, x + 1, y));
     *match = (struct match){ x + (PATCH_WIDTH - a->width) / 2.0, y + (PATCH_HEIGHT - a->height) / 2.0,
-                             best_x - x + fraction, best_y - y };
+                             best_x - x + fraction, best_y - y, best < 0.82 * rival };
     return true;
 }
 
@@ -170,6 +172,57 @@ static int by_dx(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static int count_clear(const struct match *matches, int count)
+{
+    int clear = 0;
+    for (int i = 0; i < count; i++)
+        clear += matches[i].clear;
+    return clear;
+}
+
+/* Keeps the most matches that lie within `depth` of each other sideways, in that order. */
+static int keep_in_depth(struct match *matches, int count, double depth)
+{
+    qsort(matches, (size_t)count, sizeof *matches, by_dx);
+    int start = 0, most = 0;
+    for (int first = 0, end = 0; first < count; first++) {
+        while (end < count && matches[end].dx - matches[first].dx <= depth)
+            end++;
+        if (end - first > most) {
+            start = first;
+            most = end - first;
+        }
+    }
+    memmove(matches, matches + start, (size_t)most * sizeof *matches);
+    return most;
+}
+
+static struct vg_likeness judge(struct match *matches, int count, int patterned, int width, int height)
+{
+    struct vg_likeness likeness = { .kinship = VG_KIN_UNRELATED };
+    count = keep_consistent(matches, count);
+    int clear_anywhere = count_clear(matches, count);
+    count = keep_in_depth(matches, count, width / 3.0);
+    /* Wallpaper matches a repeat to the left and one to the right, farther apart than any scene is deep. */
+    int clear = count_clear(matches, count);
+    if (clear < FEWEST_MATCHES || 4 * clear < 3 * clear_anywhere)
+        return likeness;
+
+    for (int i = 0; i < count; i++)
+        likeness.vertical += matches[i].dy / count / height;
+    /* What a large offset moves out of the other picture cannot be found. */
+    double overlap = (1 - fabs(matches[count / 2].dx) / width) * (1 - fabs(likeness.vertical));
+    likeness.matches = count;
+    likeness.share = count / (overlap * patterned);
+    likeness.parallax = fmax(-matches[count / 4].dx, matches[count - 1 - count / 4].dx) / width;
+    /* A scene with no depth has nothing hidden, so a flat match of only a part is a copy of that part. */
+    bool flat = matches[count - 1 - count / 4].dx - matches[count / 4].dx < 0.6;
+    bool still = fmax(-matches[count / 16].dx, matches[count - 1 - count / 16].dx) < 0.15;
+    if (likeness.share >= (flat ? 0.6 : 0.33))
+        likeness.kinship = still ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
+    return likeness;
+}
+
 struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b)
 {
     struct match matches[GRID * GRID];
@@ -183,21 +236,5 @@ struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_ske
             }
     if (patterned < FEWEST_MATCHES)
         return (struct vg_likeness){ .kinship = VG_KIN_BLANK };
-    count = keep_consistent(matches, count);
-    struct vg_likeness likeness = { .kinship = VG_KIN_UNRELATED, .share = (double)count / patterned };
-    if (count < FEWEST_MATCHES)
-        return likeness;
-
-    qsort(matches, (size_t)count, sizeof *matches, by_dx);
-    double nearest = matches[count / 16].dx, farthest = matches[count - 1 - count / 16].dx;
-    for (int i = 0; i < count; i++)
-        likeness.vertical += matches[i].dy / count / a->height;
-    /* What a large offset moves out of the other picture cannot be found. */
-    double overlap = (1 - fabs(matches[count / 2].dx) / a->width) * (1 - fabs(likeness.vertical));
-    likeness.share /= overlap;
-    likeness.parallax = fmax(-nearest, farthest) / a->width;
-    /* No rig spans half the picture in depth, but wallpaper matches a repeat to the left and one to the right. */
-    if (likeness.share >= 0.3 && farthest - nearest < 0.5 * a->width)
-        likeness.kinship = fmax(-nearest, farthest) < 0.15 ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
-    return likeness;
+    return judge(matches, count, patterned, a->width, a->height);
 }

@@ -24,9 +24,10 @@ enum vg_kinship {
 
 struct vg_likeness {
     enum vg_kinship kinship;
+    int matches;
     double share;    /* of the patterned patches, that were found in the other picture in line with the rest */
     double vertical; /* how far apart they lie at the centre, as a share of the height */
-    double parallax; /* how far apart sideways the farthest of them lie, as a share of the width */
+    double parallax; /* how far apart sideways a quarter of them lie at least, as a share of the width */
 };
 
 struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b);
