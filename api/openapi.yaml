@@ -507,7 +507,7 @@ components:
             frames_total: {type: [integer, "null"]}
             frames_per_s: {type: [number, "null"], description: While it runs.}
             time_left_s: {type: [number, "null"], description: While it runs.}
-        input: {$ref: "#/components/schemas/Input"}
+        input: {anyOf: [{$ref: "#/components/schemas/Input"}, {$ref: "#/components/schemas/VerificationInput"}]}
         viewing: {$ref: "#/components/schemas/Viewing"}
         summary: {anyOf: [{$ref: "#/components/schemas/Summary"}, {type: "null"}]}
         verdict: {enum: [pass, warn, fail, null], description: Null until it has ended.}
@@ -813,14 +813,92 @@ components:
 
     VerificationReport:
       type: object
-      additionalProperties: true
-      required: [best, hypotheses]
+      required: [best, input, settings, calibration, hypotheses]
       properties:
-        best: {type: [string, "null"]}
-        hypotheses: {type: array}
+        best: {type: [string, "null"], description: "The verified hypothesis with the highest rank, if there is one."}
+        input: {$ref: "#/components/schemas/VerificationInput"}
+        settings:
+          type: object
+          required: [edge_scale, orientation_scale, max_shift_px]
+          properties: {edge_scale: {type: number}, orientation_scale: {type: number}, max_shift_px: {type: number}}
+        calibration:
+          description: The scales that fit the best hypothesis, with their Kolmogorov-Smirnov D values.
+          type: [object, "null"]
+          required: [points, edge_scale, edge_d, orientation_scale, orientation_d]
+          properties:
+            points: {type: integer}
+            edge_scale: {type: number}
+            edge_d: {type: number}
+            orientation_scale: {type: number}
+            orientation_d: {type: number}
+        hypotheses:
+          description: One for each camera, in the order given.
+          type: array
+          items: {$ref: "#/components/schemas/Hypothesis"}
+
+    VerificationInput:
+      type: object
+      required: [width, height, noise]
+      properties:
+        width: {type: integer}
+        height: {type: integer}
+        noise: {type: number, description: "The deviation of the view's noise, in 8-bit video levels."}
+
+    Hypothesis:
+      type: object
+      required: [name, verified, rank, pass_share, features_expected, features_present, mean_shift_px, visibility_from,
+                 features]
+      properties:
+        name: {type: string}
+        verified: {type: boolean}
+        rank: {type: integer, minimum: 1, description: By `pass_share`.}
+        pass_share: {type: number, description: Of the points on expected features.}
+        features_expected: {type: integer, description: Those that are expected and could be tested.}
+        features_present: {type: integer, description: Among those.}
+        mean_shift_px: {type: [number, "null"], description: How far the present features moved.}
+        visibility_from: {enum: [faces, views, none]}
+        features: {type: array, items: {$ref: "#/components/schemas/Feature"}}
+
+    Feature:
+      type: object
+      required: [vertices, kind, expected_visible, present, pass_share, chance_share, shift_px, points_tested, paths]
+      properties:
+        name: {type: string, description: Only for features given in pixels.}
+        vertices: &vertices {type: array, items: {type: integer, minimum: 1}, description: The OBJ's own numbers.}
+        kind: {enum: [line, boundary, crease, silhouette, circle]}
+        half: &half {enum: [near, far], description: Of a circle.}
+        expected_visible: {type: boolean}
+        present: {type: [boolean, "null"]}
+        reason: {enum: [outside-picture, too-short], description: Why `present` is null.}
+        pass_share: {type: [number, "null"]}
+        chance_share: {type: [number, "null"], description: The share that passes 7 and 12 px to either side.}
+        shift_px: {type: [number, "null"], description: Positive is to the right of its path.}
+        points_tested: {type: integer}
+        paths:
+          description: Its part in the picture, as lines through [x, y] points. The top left pixel's centre is [0, 0].
+          type: array
+          items: {type: array, items: {type: array, items: {type: number}, minItems: 2, maxItems: 2}}
 
     Visibility:
       type: object
+      required: [views]
+      properties:
+        views:
+          type: array
+          items:
+            type: object
+            required: [direction, seen]
+            properties:
+              name: {type: string}
+              direction:
+                description: From the middle of the model to the camera.
+                type: array
+                items: {type: number}
+                minItems: 3
+                maxItems: 3
+              seen:
+                type: array
+                items: {type: object, required: [vertices], properties: {vertices: *vertices, half: *half}}
 
     SourceOptions:
       type: object

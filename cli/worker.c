@@ -20,6 +20,7 @@ static const struct {
     enum vg_status (*run)(struct vg_task *task, struct vg_error *error);
 } tasks[] = {
     { "measure", vg_task_measure },
+    { "verify", vg_task_verify },
 };
 
 /* Static, because the thread that sets it runs until the process ends. */

@@ -1,0 +1,142 @@
+#include "cli/verify_job.h"
+
+#include "api/json.h"
+#include "cli/files.h"
+#include "core/codec/encode.h"
+#include "core/edges/overlay.h"
+#include "core/media/clip.h"
+
+#include <string.h>
+
+enum { MODEL_MEGABYTES = 512, JSON_MEGABYTES = 32 };
+
+struct vg_verify_paths vg_verify_paths_of(const json_t *options)
+{
+    return (struct vg_verify_paths){ vg_json_get_text(options, "image"), vg_json_get_text(options, "model"),
+                                     vg_json_get_text(options, "cameras"), vg_json_get_text(options, "features"),
+                                     vg_json_get_text(options, "visibility") };
+}
+
+static enum vg_status check_paths(const struct vg_verify_paths *paths, struct vg_error *error)
+{
+    if (paths->features && (paths->model || paths->cameras || paths->visibility))
+        return vg_fail(error, VG_BAD_OPTION, "features are already in pixels; leave out model, cameras and visibility");
+    if (!paths->image || (!paths->features && (!paths->model || !paths->cameras)))
+        return vg_fail(error, VG_BAD_OPTION, "%s is missing; give an image with a model and cameras, or with features",
+                       !paths->image   ? "image"
+                       : !paths->model ? "model"
+                                       : "cameras");
+    return VG_OK;
+}
+
+static enum vg_status read_model(struct vg_verification *verification, const char *path, const char *const *roots,
+                                 const json_t *options, struct vg_error *error)
+{
+    char *text;
+    bool failed = vg_text_read(path, roots, MODEL_MEGABYTES, &text, error) ||
+                  vg_verification_read_model(verification, text, options, error);
+    free(text);
+    return failed ? vg_error_in(error, "model") : VG_OK;
+}
+
+static enum vg_status read_inputs(struct vg_verification *verification, const struct vg_verify_paths *paths,
+                                  const char *const *roots, const json_t *options, struct vg_error *error)
+{
+    const struct {
+        const char *name, *path;
+        enum vg_status (*read)(struct vg_verification *verification, const char *json, struct vg_error *error);
+    } files[] = {
+        { "cameras", paths->cameras, vg_verification_read_cameras },
+        { "features", paths->features, vg_verification_read_features },
+        { "visibility", paths->visibility, vg_verification_read_views },
+    };
+    enum vg_status status = paths->model ? read_model(verification, paths->model, roots, options, error) : VG_OK;
+    for (size_t i = 0; !status && i < sizeof files / sizeof *files; i++) {
+        char *text = NULL;
+        if (files[i].path && (vg_text_read(files[i].path, roots, JSON_MEGABYTES, &text, error) ||
+                              files[i].read(verification, text, error)))
+            status = vg_error_in(error, files[i].name);
+        free(text);
+    }
+    return status;
+}
+
+enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_verify_paths *paths,
+                                 const char *const *roots, const json_t *options, struct vg_error *error)
+{
+    if (check_paths(paths, error) || read_inputs(&job->verification, paths, roots, options, error) ||
+        vg_still_read(paths->image, roots, &job->picture, error) ||
+        vg_verification_run(&job->verification, &job->picture.y, options, error))
+        return error->status;
+    job->report = vg_verification_report(&job->verification);
+    return job->report ? VG_OK : vg_fail_memory(error);
+}
+
+static enum vg_status save_json(const json_t *value, const char *folder, const char *name, struct vg_error *error)
+{
+    char *text = json_dumps(value, VG_JSON_FLAGS);
+    enum vg_status status = text ? vg_file_replace(folder, name, text, strlen(text), error) : vg_fail_memory(error);
+    free(text);
+    return status;
+}
+
+/* Saves the view, under a projection if there is one, by one name or two. */
+static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
+                               const char *name, const char *second_name, struct vg_error *error)
+{
+    struct vg_rgb rgb;
+    if (vg_rgb_alloc(&rgb, view->width, view->height, error))
+        return error->status;
+    memcpy(rgb.data, view->data, (size_t)view->width * view->height * 3);
+    if (projection)
+        vg_overlay_draw(&rgb, projection);
+
+    char *png = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&png, &size);
+    enum vg_status status = stream ? vg_png_write(&rgb, stream, error) : vg_fail_memory(error);
+    if (stream && fclose(stream) != 0)
+        status = vg_fail_memory(error);
+    if (!status && name)
+        status = vg_file_replace(folder, name, png, size, error);
+    if (!status && second_name)
+        status = vg_file_replace(folder, second_name, png, size, error);
+    free(png);
+    vg_rgb_free(&rgb);
+    return status;
+}
+
+static enum vg_status save_pictures(const struct vg_verify_job *job, const char *folder, struct vg_error *error)
+{
+    struct vg_rgb view;
+    if (vg_rgb_from_picture(&view, &job->picture, error))
+        return error->status;
+    enum vg_status status = save_png(&view, NULL, folder, "view.png", NULL, error);
+    int leader = vg_verification_leader(&job->verification);
+    for (int i = 0; !status && i < job->verification.hypotheses.count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "overlay-%d.png", i);
+        if (i < VG_MAX_OVERLAYS || i == leader)
+            status = save_png(&view, &job->verification.hypotheses.items[i].projection, folder,
+                              i < VG_MAX_OVERLAYS ? name : NULL, i == leader ? "overlay.png" : NULL, error);
+    }
+    vg_rgb_free(&view);
+    return status;
+}
+
+enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *folder, const char *view_name,
+                                  struct vg_error *error)
+{
+    json_t *views = vg_verification_views(&job->verification, view_name);
+    bool failed = save_pictures(job, folder, error) || save_json(views, folder, "visibility.json", error) ||
+                  save_json(job->report, folder, "report.json", error) || vg_folder_sync(folder, error);
+    json_decref(views);
+    return failed ? error->status : VG_OK;
+}
+
+void vg_verify_job_free(struct vg_verify_job *job)
+{
+    vg_picture_free(&job->picture);
+    vg_verification_free(&job->verification);
+    json_decref(job->report);
+}

@@ -1,0 +1,31 @@
+/* A verification from files to files: the same steps for the worker and for `vergence verify`. */
+#pragma once
+
+#include "api/verification/verification.h"
+
+/* The first few hypotheses get an overlay each. */
+enum { VG_MAX_OVERLAYS = 16 };
+
+/* NULL for those not given. */
+struct vg_verify_paths {
+    const char *image, *model, *cameras, *features, *visibility;
+};
+
+/* Starts zeroed, and points into itself. */
+struct vg_verify_job {
+    struct vg_picture picture;
+    struct vg_verification verification;
+    json_t *report;
+};
+
+/* Borrows the options' strings. */
+struct vg_verify_paths vg_verify_paths_of(const json_t *options);
+
+/* `roots` is as in vg_input. Free the job whatever this returns. */
+enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_verify_paths *paths,
+                                 const char *const *roots, const json_t *options, struct vg_error *error);
+
+/* Writes report.json, visibility.json, view.png, overlay.png and overlay-N.png, durably. */
+enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *folder, const char *view_name,
+                                  struct vg_error *error);
+void vg_verify_job_free(struct vg_verify_job *job);
