@@ -106,13 +106,17 @@ struct host {
 };
 
 /* No message quotes the URL, which may hold a password. */
+static enum vg_status refuse_syntax(struct vg_error *error)
+{
+    return vg_fail(error, VG_BAD_OPTION,
+                   "the URL is malformed; percent-encode spaces and any of @ / ? # %% in a password, as %%40 for @");
+}
+
 static enum vg_status find_host(const char *url, struct host *host, struct vg_error *error)
 {
     UriUriA uri;
     if (uriParseSingleUriA(&uri, url, NULL) != URI_SUCCESS)
-        return vg_fail(
-            error, VG_BAD_OPTION,
-            "the URL is malformed; percent-encode spaces and any of @ / ? # %% in a password, as %%40 for @");
+        return refuse_syntax(error);
     size_t length = uri.hostText.first ? (size_t)(uri.hostText.afterLast - uri.hostText.first) : 0;
     bool usable = length > 0 && length < sizeof host->name && !memchr(uri.hostText.first, '%', length);
     if (usable) {
@@ -121,7 +125,11 @@ static enum vg_status find_host(const char *url, struct host *host, struct vg_er
         host->start = (size_t)(uri.hostText.first - url) - bracket;
         host->end = host->start + length + 2 * bracket;
     }
+    /* A later @ means that what passes for the host may be a piece of a password. */
+    bool ambiguous = usable && vg_url_has_password(url) && strchr(url + host->end, '@');
     uriFreeUriMembersA(&uri);
+    if (ambiguous)
+        return refuse_syntax(error);
     return usable ? VG_OK : vg_fail(error, VG_BAD_OPTION, "the URL names no host; give a name or an address after //");
 }
 
