@@ -137,7 +137,7 @@ static enum vg_status refuse(const struct host *host, struct vg_error *error)
 {
     return vg_fail(error, VG_ADDRESS_REFUSED,
                    "the host %s is not allowed: link-local, multicast and unspecified addresses never are, and the "
-                   "allowed_hosts setting may narrow the rest",
+                   "allowed_host setting may narrow the rest",
                    host->name);
 }
 

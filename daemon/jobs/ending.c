@@ -73,13 +73,11 @@ static void on_judged(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
     vg_queue_wake(run->job->engine);
-    if (error && !run->job->engine->stopping) {
-        /* After a failed sync the kernel may have dropped the frames, so trying again would prove nothing. */
-        run->outcome = "failed";
-        run->failure = *error;
-    } else if (!error) {
+    /* After a failed sync the kernel may have dropped the frames, so trying again would prove nothing. */
+    if (error)
+        vg_run_fail(run, error);
+    else
         run->phase = VG_STORING;
-    }
 }
 
 static void on_stored(void *context, const struct vg_error *error)

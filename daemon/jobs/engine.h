@@ -33,7 +33,7 @@ struct vg_engine_settings {
 struct vg_engine;
 
 /* Takes the state directory for itself, refuses a newer store untouched, and resumes unfinished jobs. */
-enum vg_status vg_engine_open(struct vg_engine **engine, uv_loop_t *loop, const struct vg_engine_settings *settings,
+enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const struct vg_engine_settings *settings,
                               struct vg_error *error);
 struct vg_jobs *vg_engine_jobs(struct vg_engine *engine);
 

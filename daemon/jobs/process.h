@@ -19,11 +19,11 @@ struct vg_process_params {
     void *context;
 };
 
-enum vg_status vg_process_start(struct vg_process **process, uv_loop_t *loop, const struct vg_process_params *params,
+enum vg_status vg_process_start(struct vg_process **started, uv_loop_t *loop, const struct vg_process_params *params,
                                 struct vg_error *error);
 
 /* Sends one line, and releases it. A worker that cannot be told is killed. */
-void vg_process_tell(struct vg_process *process, json_t *line);
+void vg_process_tell(struct vg_process *process, json_t *value);
 
 /* While it is held its messages are not read, so it waits. */
 void vg_process_hold(struct vg_process *process, bool held);

@@ -86,10 +86,10 @@ static bool step_is_free(const struct vg_run *run)
 static bool wants_another_range(const struct vg_run *run)
 {
     const struct vg_engine *engine = run->job->engine;
-    if (all_assigned(run) || run->obstacle.status)
+    if (all_assigned(run))
         return false;
-    return run->range_count == 0 ||
-           (run->plan && step_is_free(run) && vg_queue_farm_use(engine).ranges < 2 * engine->settings->slurm_max_steps);
+    return run->range_count == 0 || (run->plan && !run->obstacle.status && step_is_free(run) &&
+                                     vg_queue_farm_use(engine).ranges < 2 * engine->settings->slurm_max_steps);
 }
 
 static void tend_workers(struct vg_run *run)

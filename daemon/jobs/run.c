@@ -34,11 +34,12 @@ static void on_frame(void *context, const struct vg_record *record)
 static bool settle(struct vg_run *run, const struct vg_error *error)
 {
     vg_queue_wake(run->job->engine);
-    if (error && (error->status == VG_DISK_FULL || run->job->engine->stopping) && !run->outcome) {
+    bool passing = error && (error->status == VG_DISK_FULL || run->job->engine->stopping);
+    if (passing && !run->outcome) {
         vg_run_set_obstacle(run, error);
         return false;
     }
-    if (error)
+    if (error && !passing)
         vg_run_fail(run, error);
     return true;
 }
@@ -136,9 +137,10 @@ void vg_run_end(struct vg_run *run, const char *outcome)
 
 void vg_run_fail(struct vg_run *run, const struct vg_error *error)
 {
-    if (!run->outcome)
+    if (!run->failure.status)
         run->failure = *error;
     vg_run_end(run, "failed");
+    run->outcome = "failed";
 }
 
 void vg_run_set_obstacle(struct vg_run *run, const struct vg_error *error)

@@ -61,7 +61,7 @@ void vg_run_begin(struct vg_run *run);
 /* Does what can be done now. Only the scheduler calls it. It may free the job. */
 void vg_run_advance(struct vg_run *run);
 
-/* Each decides the outcome, unless it is decided already, and dismisses the workers. */
+/* Each dismisses the workers. The first outcome stands, unless a failure follows it. */
 void vg_run_end(struct vg_run *run, const char *outcome);
 void vg_run_fail(struct vg_run *run, const struct vg_error *error);
 

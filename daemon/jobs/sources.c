@@ -146,12 +146,14 @@ enum vg_status vg_sources_admit(const struct vg_engine *engine, const struct vg_
     int files = 0;
     for (const char *const *name = vg_source_names; *name; name++) {
         const char *text = vg_json_get_text(options, *name);
+        if (!text)
+            continue;
         bool feed = vg_is_rtsp_url(text) && !submission->verification;
         if (feed)
             sources->kind = VG_KIND_LIVE;
-        files += text && !feed;
+        files += !feed;
         if (feed ? admit_feed(engine, *name, text, sources, error)
-                 : text && admit_file(engine, *name, text, spool, sources, error))
+                 : admit_file(engine, *name, text, spool, sources, error))
             return error->status;
     }
     if (sources->kind == VG_KIND_LIVE && files > 0)

@@ -48,8 +48,8 @@ static void strike(struct vg_range *range, const char *how)
     range->finished = true;
     vg_error_set(&range->failure, VG_WORKER_FAILED,
                  "the worker crashed or hung three times at frame %" PRId64
-                 " with no progress between; the last time it "
-                 "%s; check the source there, and the worker's memory and stall limits",
+                 " with no progress between; the last time it %s; check the source there, and the settings "
+                 "worker_memory_mb and worker_stall_s",
                  range->next, how);
 }
 
@@ -58,7 +58,7 @@ static void note_failed_start(struct vg_range *range, const char *how)
 {
     release_worker(range, false);
     struct vg_error error;
-    vg_error_set(&error, VG_UNAVAILABLE, "srun %s; check Slurm and the srun arguments in the settings", how);
+    vg_error_set(&error, VG_UNAVAILABLE, "srun %s; check Slurm and the srun_argument setting", how);
     vg_run_set_obstacle(range->run, &error);
     pause_range(range, vg_min(1000 << range->failed_starts, 60000));
     if (++range->failed_starts < MAX_FAILED_STARTS)
