@@ -1,0 +1,195 @@
+#include "tests/daemon/jobs/stand_in.h"
+
+#include "core/base/util.h"
+
+#include <sched.h>
+#include <sqlite3.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct footage ten_frames = { .frames = 10, .picture_bytes = 100 };
+
+Test(faults, a_worker_may_crash_again_and_again_while_it_makes_progress)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, ten_frames);
+    assert_whole(&daemon, stand_in_submit(&daemon, "frames $((from + 2)); head -c 500 frames; crash"), 10);
+    const json_t *tasks = stand_in_tasks(5);
+    cr_expect(!json_at(tasks, "0.plan") && number_at(tasks, "4.from") == 8);
+    cr_expect(number_at(tasks, "4.plan.rate") == 24000.0 / 1001);
+    daemon_stop(&daemon);
+}
+
+Test(faults, three_crashes_or_hangs_in_one_place_fail_that_job_alone)
+{
+    static const char *const cases[][2] = {
+        { "frames 3; gate never", "hung" },
+        { "frames 3; echo no memory >&2; crash", "no memory" },
+        { "frames 3; echo this is not a message", "not understood" },
+        { "frames 3; cat finished; exit", "before its last frame" },
+    };
+    struct daemon daemon = { .words = { "--workers", "4", "--worker-stall-s", "2" } };
+    stand_in_start(&daemon, ten_frames);
+    const char *ids[VG_COUNT(cases)];
+    for (size_t i = 0; i < VG_COUNT(cases); i++)
+        ids[i] = stand_in_submit(&daemon, cases[i][0]);
+    assert_whole(&daemon, stand_in_submit(&daemon, ":"), 10);
+    for (size_t i = 0; i < VG_COUNT(cases); i++) {
+        json_t *job = daemon_finish(&daemon, ids[i]);
+        const char *detail = text_at(job, "error.detail");
+        cr_expect_str_eq(text_at(job, "error.code"), "worker-failed");
+        cr_expect(strstr(detail, "three times at frame 3") && strstr(detail, cases[i][1]), "%s", detail);
+        cr_expect(number_at(job, "progress.frames_done") == 3 && strcmp(text_at(job, "verdict"), "pass") != 0);
+    }
+    await_no_workers();
+    cr_expect(strstr(daemon_call(&daemon, "/metrics").body, "vergence_job_failures_total{code=\"worker-failed\"} 4\n"));
+    daemon_stop(&daemon);
+}
+
+Test(faults, after_a_kill_of_the_daemon_a_job_goes_on_from_its_last_whole_frame)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, ten_frames);
+    const char *clip = text_of("clip=@%s", write_text(scratch("film.mov"), "the footage"));
+    const char *id = daemon_submit(&daemon, .form = { clip, "name=frames 6; gate go" });
+    await_frames(&daemon, id, 6);
+    stand_in_submit(&daemon, ":"); /* once this is stored, so is the plan before it */
+    daemon_end(&daemon, SIGKILL);
+    await_no_workers();
+    run_or_fail((const char *const[]){ "find", scratch("state/jobs/%s", id), "-name", "*records*", "-exec", "truncate",
+                                       "-s", "-1", "{}", "+", NULL });
+    write_text(scratch("worker/tasks"), "");
+
+    daemon_start(&daemon);
+    await_frames(&daemon, id, 6);
+    const json_t *tasks = stand_in_tasks(1), *task = json_at(tasks, number_at(tasks, "0.from") == 5 ? "0" : "1");
+    cr_expect(number_at(task, "from") == 5 && json_at(task, "plan"));
+    cr_expect_str_eq(read_text(text_at(task, "options.clip")), "the footage");
+    cr_expect(json_array_size(json_at(task, "roots")) == 1 && strstr(text_at(task, "roots.0"), id));
+    open_gate("go");
+    assert_whole(&daemon, id, 10);
+    cr_expect(count_entries(scratch("state/spool")) == 0);
+    cr_expect(!strstr(daemon_call(&daemon, text_of("/v1/jobs/%s", id)).body, "spool"));
+    daemon_stop(&daemon);
+}
+
+Test(faults, deleting_leaves_no_trace_of_a_queued_running_or_ended_job)
+{
+    struct daemon daemon = { .words = { "--workers", "1" } };
+    stand_in_start(&daemon, ten_frames);
+    const char *clip = text_of("clip=@%s", write_text(scratch("film.mov"), "embargoed"));
+    const char *scripts[] = { ": embargoed", "frames 2; gate embargoed", ": embargoed" }, *ids[3];
+    for (int i = 0; i < 3; i++)
+        ids[i] = daemon_submit(&daemon, .form = { clip, text_of("name=%s", scripts[i]) });
+    daemon_finish(&daemon, ids[0]);
+    await_frames(&daemon, ids[1], 2);
+    cr_assert(is_stored(daemon.state_dir, "embargoed"));
+    for (int i = 2; i >= 0; i--) {
+        const char *path = text_of("/v1/jobs/%s", ids[i]);
+        cr_expect(daemon_call(&daemon, path, .method = "DELETE").status == 204);
+        cr_expect(daemon_call(&daemon, path).status == 404);
+    }
+    await_no_workers();
+    cr_expect(!is_stored(daemon.state_dir, "embargoed"));
+    cr_expect(count_entries(scratch("state/jobs")) == 0 && count_entries(scratch("state/spool")) == 0);
+    daemon_stop(&daemon);
+}
+
+static void change_store(const char *sql)
+{
+    sqlite3 *store;
+    cr_assert(!sqlite3_open(scratch("state/jobs.db"), &store) && !sqlite3_exec(store, sql, NULL, NULL, NULL));
+    sqlite3_close(store);
+}
+
+static const char *refusal_to_start(void)
+{
+    struct outcome outcome = run("timeout", "30", built_path("vergenced"), "--listen", "127.0.0.1:0", "--state-dir",
+                                 scratch("state"), "--worker-program", scratch("worker/vergence"));
+    cr_assert(outcome.status != 0 && outcome.status != 124, "it started");
+    return outcome.err;
+}
+
+Test(faults, a_state_directory_that_is_in_use_newer_or_without_its_store_is_refused_untouched)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, ten_frames);
+    daemon_finish(&daemon, stand_in_submit(&daemon, ":"));
+    cr_expect(strstr(refusal_to_start(), "another vergenced"));
+    daemon_stop(&daemon);
+
+    change_store("PRAGMA user_version = 2; DELETE FROM jobs");
+    const char *before = run("cksum", scratch("state/jobs.db")).out;
+    cr_expect(strstr(refusal_to_start(), "format 2"));
+    cr_expect_str_eq(run("cksum", scratch("state/jobs.db")).out, before);
+
+    cr_assert(unlink(scratch("state/jobs.db")) == 0);
+    cr_expect(strstr(refusal_to_start(), "holds results"));
+    cr_expect(count_entries(scratch("state/jobs")) == 1);
+}
+
+Test(faults, a_start_sweeps_strays_and_retention_takes_only_old_jobs)
+{
+    struct daemon daemon = { .words = { "--retention-days", "2" } };
+    stand_in_start(&daemon, ten_frames);
+    const char *old = stand_in_submit(&daemon, ":"), *recent = stand_in_submit(&daemon, ":");
+    daemon_finish(&daemon, old);
+    daemon_finish(&daemon, recent);
+    daemon_stop(&daemon);
+    change_store(text_of("UPDATE jobs SET ended_at = strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', 'now',"
+                         " iif(id = '%s', '-49 hours', '-47 hours'))",
+                         old));
+    const char *stray = "0b9f8a52-6d0e-4c55-9d3c-2f6a1e7c4b10";
+    mkdir(scratch("state/jobs/%s", stray), 0700);
+    mkdir(scratch("state/spool/%s", stray), 0700);
+    write_text(scratch("state/spool/%s/clip", stray), "half an upload");
+    write_text(scratch("state/spool/notes"), "not ours");
+
+    daemon_start(&daemon);
+    for (int tries = 0; count_entries(scratch("state/jobs")) > 1;)
+        be_patient(&tries, "retention");
+    cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", old)).status == 404);
+    assert_whole(&daemon, recent, 10);
+    cr_expect(count_entries(scratch("state/spool")) == 1 && access(scratch("state/spool/notes"), F_OK) == 0);
+    daemon_stop(&daemon);
+}
+
+/* Takes every last block, as another program would. */
+static void fill_disk(const char *name)
+{
+    run("dd", "if=/dev/zero", text_of("of=%s", scratch("disk/%s", name)), "bs=4096");
+}
+
+Test(faults, a_full_disk_refuses_work_damages_nothing_and_recovers)
+{
+    mkdir(scratch("disk"), 0700);
+    if (unshare(CLONE_NEWNS) || mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
+        mount("tmpfs", scratch("disk"), "tmpfs", 0, "size=12m"))
+        cr_skip_test("skipped: this machine allows no mount namespace");
+    struct daemon daemon = { .words = { "--disk-reserve-mb", "0" }, .state_dir = scratch("disk/state") };
+    stand_in_start(&daemon, (struct footage){ .frames = 40, .picture_bytes = 30000 });
+    const char *kept = stand_in_submit(&daemon, ":"), *spare = stand_in_submit(&daemon, ":");
+    const char *running = stand_in_submit(&daemon, "frames 10; gate go");
+    daemon_finish(&daemon, kept);
+    daemon_finish(&daemon, spare);
+    await_frames(&daemon, running, 10);
+
+    fill_disk("first");
+    struct reply refusal = daemon_call(&daemon, "/v1/jobs", .json = stand_in_request(":", ""));
+    cr_expect(strcmp(text_at(refusal.json, "code"), "disk-full") == 0 && *header_of(refusal, "Retry-After"));
+    open_gate("go");
+    cr_expect_str_eq(text_at(await_text(&daemon, running, "waiting.code", "disk-full"), "state"), "running");
+    assert_whole(&daemon, kept, 40);
+
+    daemon_end(&daemon, SIGKILL);
+    fill_disk("second");
+    daemon_start(&daemon);
+    await_text(&daemon, running, "waiting.code", "disk-full");
+    cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", spare), .method = "DELETE").status == 204);
+    assert_whole(&daemon, running, 40);
+    unlink(scratch("disk/first"));
+    assert_whole(&daemon, stand_in_submit(&daemon, ":"), 40);
+    daemon_stop(&daemon);
+    umount2(scratch("disk"), MNT_DETACH);
+}

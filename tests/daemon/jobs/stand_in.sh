@@ -1,0 +1,42 @@
+#!/bin/bash
+# A worker that replays messages which the test has put beside it, and does what the job's name says.
+cd "$(dirname "$0")" || exit 1
+read -r task
+[[ $task =~ \"name\":\"([^\"]*) ]] && script=${BASH_REMATCH[1]}
+from=0
+[[ $task =~ \"from\":([0-9]+) ]] && from=${BASH_REMATCH[1]}
+read -r end frame_bytes <sizes
+[[ $task =~ \"count\":([0-9]+) ]] && ((from + BASH_REMATCH[1] < end)) && end=$((from + BASH_REMATCH[1]))
+echo "$$" >>pids
+echo "$task" >>tasks
+
+# Sends the frames before $1, or all the rest.
+frames() {
+    local stop=${1:-$end}
+    ((stop > end)) && stop=$end
+    ((stop > from)) || return 0
+    dd if=frames bs="$frame_bytes" skip="$from" count=$((stop - from)) status=none
+    from=$stop
+}
+
+# Waits for the file $1. Like a real worker, it ends when the daemon goes.
+gate() {
+    until [ -e "$1" ]; do
+        if read -r -t 0.05 line; then
+            echo "$line" >>"told-$1"
+        elif (($? == 1)); then
+            exit 1
+        fi
+    done
+}
+
+crash() {
+    kill -KILL "$$"
+}
+
+cat alive
+[[ $task == *'"plan"'* ]] || cat plan
+cat input
+eval "$script"
+frames "$end"
+cat finished
