@@ -95,11 +95,12 @@ static json_t *shift_text(const struct vg_assessment *assessment, const struct v
     bool each_helps = basis->score_after_shot_shifts > basis->score_after_shift + WORTHWHILE_SCORE;
     optional(each, " Shifting each shot on its own reaches ", each_helps ? basis->score_after_shot_shifts : NAN, 1,
              ".");
+    if (fits && shift == 0)
+        return json_sprintf("It is within the limits as shot, and needs no shift.%s", each);
+    if (!fits && viewing->shift_percent == 0 && basis->score_after_shift < basis->score + WORTHWHILE_SCORE)
+        return json_sprintf("No single shift brings it within the limits, or scores much better.%s", each);
     if (shift == 0)
-        return json_sprintf("%s%s",
-                            fits ? "It is within the limits as shot, and needs no shift."
-                                 : "No single shift improves on it as shot.",
-                            each);
+        return json_sprintf("It scores best with no shift: %.1f.%s", basis->score_after_shift, each);
     return json_sprintf("Shift the picture %s by %.2f %% of the width%s%s, for a score of %.1f against %.1f now. %s%s",
                         shift > 0 ? "back" : "forward", fabs(shift),
                         optional(pixels,

@@ -7,6 +7,8 @@ void vg_html_text(FILE *out, const char *text)
     for (; *text; text++) {
         if (strchr("<>&\"'", *text))
             fprintf(out, "&#%d;", *text);
+        else if (text[0] == ' ' && text[1] == '%')
+            fputs("&nbsp;", out);
         else
             fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
     }

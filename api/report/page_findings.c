@@ -26,7 +26,7 @@ static const enum vg_image_look looks[VG_FINDING_TYPES][2] = {
     [VG_FINDING_DEPTH_MOTION] = { VG_LOOK_ZONES, VG_LOOK_ANAGLYPH },
     [VG_FINDING_WINDOW] = { VG_LOOK_LEFT, VG_LOOK_RIGHT },
     [VG_FINDING_VERTICAL] = { VG_LOOK_LEFT, VG_LOOK_RIGHT },
-    [VG_FINDING_ROTATION] = { VG_LOOK_LEFT, VG_LOOK_ANAGLYPH },
+    [VG_FINDING_ROTATION] = { VG_LOOK_LEFT, VG_LOOK_RIGHT },
     [VG_FINDING_ZOOM] = { VG_LOOK_LEFT, VG_LOOK_ANAGLYPH },
     [VG_FINDING_COLOUR] = { VG_LOOK_LEFT, VG_LOOK_RIGHT },
     [VG_FINDING_FOCUS] = { VG_LOOK_LEFT, VG_LOOK_RIGHT },
@@ -76,8 +76,9 @@ static enum vg_status write_picture(FILE *out, const struct vg_result *result, e
 static enum vg_status write_card(FILE *out, const struct vg_assessment *assessment, const json_t *options,
                                  const struct vg_finding *finding, const json_t *json, struct vg_error *error)
 {
-    vg_html(out, json,
-            "<article class={severity}><div><h3><span class='tag {severity}'>{severity}</span> {title}</h3>");
+    vg_html(
+        out, json,
+        "<article class='{severity} is-{type}'><div><h3><span class='tag {severity}'>{severity}</span> {title}</h3>");
     if (finding->first == finding->last)
         vg_html(out, json, "<p class=when><b>{first_timecode}</b>, one frame");
     else

@@ -77,7 +77,7 @@ static void add_findings(struct reasons *reasons, const struct vg_review *review
         const char *title = vg_finding_kinds[types[i]].title;
         length += sprintf(list + length, "%s%c%s", i ? ", " : "", tolower(*title), title + 1);
         if (counts[types[i]] > 1)
-            length += sprintf(list + length, " (%" PRId64 " times)", counts[types[i]]);
+            length += sprintf(list + length, " (%" PRId64 ")", counts[types[i]]);
     }
     if (type_count)
         add(reasons, severity, "findings",

@@ -9,7 +9,7 @@ static const enum vg_finding_type axis_types[AXES] = { VG_FINDING_VERTICAL, VG_F
 static const double PARALLAX[AXES] = { 1, 100 * (M_PI / 180) * (8.0 / 9), 0.5 };
 
 /* The three are fitted together, so a large error leaks a little into the others. */
-static const double LEAK = 0.2;
+static const double LEAK = 0.05;
 
 /* Motion between eyes that are out of sync looks like a misalignment of up to this many times the failing limit. */
 static const double SYNC_LEAK = 3;

@@ -14,6 +14,8 @@ void vg_event_grade(const struct vg_review *review, struct vg_finding *event)
     event->severity = vg_is_over(value, bounds.fail) ? VG_FAIL : VG_WARN;
     event->limit = copysign(event->severity == VG_FAIL ? bounds.fail : bounds.warn, value);
     event->excess = bounds.warn > 0 ? fabs(value) / bounds.warn : YES_OR_NO_EXCESS;
+    if (event->type == VG_FINDING_WINDOW) /* a large one is a symptom of being too near, which should come first */
+        event->excess = 1 + fabs(value) / 100;
     if (event->type == VG_FINDING_UNMEASURABLE && event->cause == VG_REASON_ONE_EYE_BLACK)
         event->severity = VG_FAIL;
     else if (event->type == VG_FINDING_UNMEASURABLE)
@@ -53,6 +55,7 @@ static void extend(struct vg_finding *event, const struct vg_finding *next)
     event->last_shot = next->last_shot;
     event->frames_over += next->frames_over;
     event->seconds_over += next->seconds_over;
+    event->sum_over += next->sum_over;
 }
 
 void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type type, int cause,
@@ -85,6 +88,7 @@ void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type
             .last_shot = shot,
             .frames_over = 1,
             .seconds_over = vg_frame_seconds(review, frame),
+            .sum_over = readings[i].value,
             .reading = readings[i],
         };
         if (event.frames_over)

@@ -43,11 +43,11 @@ struct vg_finding {
     bool sustained; /* it fails for how long it lasts, not for its value */
     int64_t first, last, worst;
     int64_t first_shot, last_shot;
-    int64_t frames_over; /* fewer than it spans, where it dips under the limit */
-    double seconds_over;
-    struct vg_reading reading; /* of the worst frame */
-    double limit;              /* the one that the value passed, with the value's sign */
-    double excess;             /* the value in multiples of the warning limit, by which findings are ranked */
+    int64_t frames_over;           /* fewer than it spans, where it dips under the limit */
+    double seconds_over, sum_over; /* their time, and the sum of their values */
+    struct vg_reading reading;     /* of the worst frame */
+    double limit;                  /* the one that the value passed, with the value's sign */
+    double excess;                 /* the value in multiples of the warning limit, by which findings are ranked */
     enum vg_confirmation confirmation;
 };
 

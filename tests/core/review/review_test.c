@@ -135,9 +135,9 @@ Test(review, a_depth_jump_is_signed_and_needs_a_cut_without_a_pause)
 
 Test(review, one_rig_error_gives_one_signed_finding)
 {
-    set_rig(0, FRAMES, (struct vg_rig){ -8, 0.3F, 0.6F });
+    set_rig(0, FRAMES, (struct vg_rig){ -12, 0.3F, 0.6F });
     cr_assert(run() == 1 && found(0, VG_FINDING_VERTICAL, VG_FAIL, 0, FRAMES - 1));
-    cr_expect(review.findings.items->reading.value == -8 && review.findings.items->limit == -1);
+    cr_expect(review.findings.items->reading.value == -12 && review.findings.items->limit == -1);
     set_rig(0, FRAMES, (struct vg_rig){ -0.4F, 0.3F, 2.5F });
     cr_expect(run() == 3 && found(0, VG_FINDING_ZOOM, VG_FAIL, 0, FRAMES - 1));
 }

@@ -1,92 +1,6 @@
 #include "api/report/parts.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-enum { LINE = 256 };
-
-static const char *eye_of(const struct vg_finding *finding)
-{
-    return finding->reading.part ? finding->reading.part : "one";
-}
-
-static void say_what(char text[LINE], const struct vg_finding *finding)
-{
-    double value = finding->reading.value, size = fabs(value);
-    bool more = value > 0;
-    const char *part = finding->reading.part;
-    switch (finding->type) {
-    case VG_FINDING_DIVERGENCE:
-        snprintf(text, LINE, "The farthest part turns the eyes outward, at %+.2f %% of the width", value);
-        break;
-    case VG_FINDING_TOO_NEAR:
-    case VG_FINDING_TOO_FAR:
-        snprintf(text, LINE, "The %s part reaches %+.2f %% of the width", more ? "farthest" : "nearest", value);
-        break;
-    case VG_FINDING_DEPTH_JUMP:
-        snprintf(text, LINE, "At the cut, the %s jumps %s by %.2f %% of the width", part, more ? "back" : "forward",
-                 size);
-        break;
-    case VG_FINDING_DEPTH_MOTION:
-        snprintf(text, LINE, "Something outside the comfortable range moves in depth by %.1f %% of the width a second",
-                 size);
-        break;
-    case VG_FINDING_WINDOW:
-        snprintf(text, LINE, "The %s edge cuts something that is in front of the screen by %.2f %% of the width",
-                 finding->cause == VG_FAULT_WINDOW_LEFT ? "left" : "right", size);
-        break;
-    case VG_FINDING_VERTICAL:
-        snprintf(text, LINE, "The right eye is %s than the left by %.2f %% of the height", more ? "lower" : "higher",
-                 size);
-        break;
-    case VG_FINDING_ROTATION:
-        snprintf(text, LINE, "The right eye is turned %s by %.2f degrees", more ? "clockwise" : "anticlockwise", size);
-        break;
-    case VG_FINDING_ZOOM:
-        snprintf(text, LINE, "The right eye is %s than the left by %.2f %%", more ? "larger" : "smaller", size);
-        break;
-    case VG_FINDING_COLOUR:
-        snprintf(text, LINE, "The right eye has %.0f %% %s %s than the left", size, more ? "more" : "less",
-                 part ? part : "light");
-        break;
-    case VG_FINDING_FOCUS:
-        snprintf(text, LINE, "The %s eye is softer, by a blur of %.2f %% of the width", more ? "right" : "left", size);
-        break;
-    case VG_FINDING_SWAPPED:
-        snprintf(text, LINE, "The eyes are swapped: what hides other things appears behind them");
-        break;
-    case VG_FINDING_SYNC:
-        snprintf(text, LINE, "The right eye is %.2g frame%s %s", size, size == 1 ? "" : "s", more ? "late" : "early");
-        break;
-    case VG_FINDING_FLAT:
-        snprintf(text, LINE, "Both eyes show the same flat picture");
-        break;
-    case VG_FINDING_ONE_EYE:
-        snprintf(text, LINE, "Something that covers %.1f %% of the picture is in %s%s eye only", size,
-                 part ? "the " : "", eye_of(finding));
-        break;
-    default:
-        snprintf(text, LINE, "%" PRId64 " frame%s no score: %s", finding->frames_over,
-                 finding->frames_over == 1 ? " has" : "s have", vg_reason_detail(finding->cause));
-    }
-}
-
-json_t *vg_finding_detail(const struct vg_assessment *assessment, const struct vg_finding *finding)
-{
-    const struct vg_finding_kind *kind = &vg_finding_kinds[finding->type];
-    char what[LINE], limit[LINE] = "", time[LINE] = "";
-    say_what(what, finding);
-    double fail_after_s = assessment->profile.rules[finding->type].fail_after_s;
-    if (kind->unit && finding->limit != 0)
-        snprintf(limit, LINE, vg_depends_on_screen(finding->type) ? " (%s %+.3g%s)" : " (%s %.3g%s)",
-                 finding->severity == VG_FAIL && !finding->sustained ? "fails from" : "the limit is",
-                 vg_depends_on_screen(finding->type) ? finding->limit : fabs(finding->limit), kind->symbol);
-    if (finding->sustained && (finding->type != VG_FINDING_FLAT || finding->seconds_over > fail_after_s))
-        snprintf(time, LINE, ", for longer than the %g s allowed", fail_after_s);
-    bool doubtful = finding->confirmation == VG_CONTRADICTED;
-    return json_sprintf("%s%s%s.%s", what, limit, time,
-                        doubtful ? " It is small, and the other eye's edges do not bear it out." : "");
-}
+enum { LINE = 64 };
 
 static json_t *depth_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
 {
@@ -130,13 +44,28 @@ static json_t *window_fix(const struct vg_assessment *assessment, const struct v
     char in_pixels[LINE] = "";
     if (isfinite(pixels))
         snprintf(in_pixels, LINE, " (%.0f px)", pixels);
+    if (mask > -assessment->allowed.near &&
+        assessment->review.shots[finding->first_shot].types & 1u << VG_FINDING_TOO_NEAR)
+        return json_sprintf(
+            "Cure the depth first. As it is, the %s edge of the %s eye needs a further mask of %.1f %% of "
+            "the width%s.",
+            side, side, mask, in_pixels);
     return json_sprintf("Float the window: mask a further %.1f %% of the width%s at the %s edge of the %s eye.", mask,
                         in_pixels, side, side);
 }
 
+/* A rig is corrected by its usual error, not by its worst reading, unless it swings both ways. */
+static double amount_to_correct(const struct vg_finding *finding)
+{
+    double worst = finding->reading.value, mean = finding->sum_over / (double)finding->frames_over;
+    bool is_geometry = finding->type == VG_FINDING_VERTICAL || finding->type == VG_FINDING_ROTATION ||
+                       finding->type == VG_FINDING_ZOOM;
+    return is_geometry && mean / worst > 0.25 ? mean : worst;
+}
+
 json_t *vg_finding_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
 {
-    double value = finding->reading.value, size = fabs(value);
+    double value = amount_to_correct(finding), size = fabs(value);
     bool more = value > 0;
     switch (finding->type) {
     case VG_FINDING_DIVERGENCE:
