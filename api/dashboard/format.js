@@ -35,7 +35,8 @@ export function duration(seconds) {
 
 /** @param {string} text A clause from the API. */
 export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
+  // A file's or an option's name keeps its case.
+  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()) + (text.endsWith('.') ? '' : '.');
 }
 
 /** @param {string} reason Why a frame has no score. */

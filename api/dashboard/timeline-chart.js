@@ -86,6 +86,7 @@ function drawEvents({ ctx, chartArea: { left, top, width, height }, scales: { x 
 export function makeChart(canvas) {
   /** @type {?{report: Report, buckets: Bucket[]}} */
   let shown = null;
+  let scoreFloor = 0;
   Object.assign(Chart.defaults, { color: colour('dim'), borderColor: 'transparent' });
   Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 11 });
 
@@ -93,8 +94,10 @@ export function makeChart(canvas) {
   const timecodeAt = (frame) => shown?.buckets.find((bucket) => bucket.first_frame === frame)?.timecode;
   /** @param {import('chart.js').Scale} axis Ticks go on buckets' first frames, whose timecodes are known. */
   const placeTicks = (axis) => {
-    const every = Math.ceil((shown?.buckets.length ?? 1) / Math.max(canvas.clientWidth / 150, 1));
-    axis.ticks = (shown?.buckets ?? []).filter((_, place) => place % every === 0).map((bucket) => ({ value: bucket.first_frame }));
+    const buckets = shown?.buckets ?? [];
+    const every = Math.ceil(buckets.length / Math.max(canvas.clientWidth / 150, 1));
+    const withRoom = buckets.filter((_, place) => place % every === 0 && place + 0.7 * every <= buckets.length);
+    axis.ticks = withRoom.map((bucket) => ({ value: bucket.first_frame }));
   };
 
   /** @type {LineChart} */
@@ -114,10 +117,10 @@ export function makeChart(canvas) {
       plugins: { legend: { display: false }, tooltip: { enabled: false } },
       scales: {
         x: { type: 'linear', afterBuildTicks: placeTicks, grid: { display: false }, ticks: { align: 'start', maxRotation: 0, callback: timecodeAt } },
-        depth: { type: 'linear', stack: 'rows', stackWeight: 3, title: { display: true, text: 'Depth, %' },
+        depth: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 3, title: { display: true, text: 'Depth, %' },
           grid: { color: ({ tick }) => (tick?.value === 0 ? colour('line') : 'transparent') }, ticks: { includeBounds: false, maxTicksLimit: 7 } },
-        score: { type: 'linear', stack: 'rows', stackWeight: 1, min: -25, max: 105, title: { display: true, text: 'Score' },
-          afterBuildTicks: (axis) => { axis.ticks = [{ value: 0 }, { value: 100 }]; }, grid: { color: colour('line'), tickLength: 0 }, ticks: { padding: 8 } },
+        score: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 1, title: { display: true, text: 'Score' },
+          afterBuildTicks: (axis) => { axis.ticks = [{ value: scoreFloor }, { value: 100 }]; }, grid: { color: colour('line'), tickLength: 0 }, ticks: { padding: 8 } },
       },
     },
     plugins: [{
@@ -151,6 +154,8 @@ export function makeChart(canvas) {
       const [low, high] = [Math.min(limits.near, depth.near), Math.max(limits.far, depth.far)];
       const margin = 0.14 * (high - low);
       Object.assign(chart.options.scales?.depth ?? {}, { min: low - margin, max: high + margin });
+      scoreFloor = Math.min(75, 25 * Math.floor((report.summary.lowest_score ?? 0) / 25));
+      Object.assign(chart.options.scales?.score ?? {}, { min: scoreFloor - 0.25 * (100 - scoreFloor), max: 100 + 0.05 * (100 - scoreFloor) });
       Object.assign(chart.options.scales?.x ?? {}, { min: span.from - 0.5, max: span.to + 0.5 });
       chart.update();
     },

@@ -9,7 +9,7 @@
  * @typedef {{x: number, y: number, width: number, height: number}} Place
  * @typedef {{near: number, far: number, divergence: number}} Limits
  * @typedef {{screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
- * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, lowest_frame: ?number}} Summary
+ * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, lowest_score: ?number, lowest_frame: ?number}} Summary
  * @typedef {{text: Record<string, ?string>, shift_percent?: number, range_used: ?number}} Advice
  *
  * @typedef {object} Job

@@ -28,6 +28,7 @@ export function makeViewer(page, jobId, onLookChanged) {
   const note = h('p', { className: 'note', hidden: true });
   const legend = h('div', { className: 'legend' });
   const buttons = LOOKS.map(([name, label]) => button(label, () => { choose(name); onLookChanged(); }));
+  const stage = h('div', { className: 'stage' }, picture, note, legend);
   let look = '';
 
   /** @param {string} name */
@@ -49,7 +50,7 @@ export function makeViewer(page, jobId, onLookChanged) {
     if (reply instanceof Blob) {
       image.src = URL.createObjectURL(reply);
       await image.decode();
-      picture.style.setProperty('--shape', String(image.naturalWidth / image.naturalHeight));
+      stage.style.setProperty('--shape', String(image.naturalWidth / image.naturalHeight));
     }
     image.hidden = reply instanceof Refusal;
     if (image.src !== previous) URL.revokeObjectURL(previous);
@@ -58,8 +59,8 @@ export function makeViewer(page, jobId, onLookChanged) {
   choose(LOOKS.some(([name]) => name === page.query.look) ? page.query.look : 'zones');
   page.signal.addEventListener('abort', () => URL.revokeObjectURL(image.src));
   return {
-    stage: h('div', { className: 'stage' }, picture, note),
-    controls: h('div', { className: 'row looks' }, legend, h('div', { className: 'group', role: 'group', ariaLabel: 'Show' }, ...buttons)),
+    stage,
+    controls: h('div', { className: 'group', role: 'group', ariaLabel: 'Show' }, ...buttons),
     look: () => look,
     /** @param {number} place */
     pressLook: (place) => buttons[place]?.click(),

@@ -71,7 +71,7 @@ static void stroke_zone(const struct brush *brush, double percent, int x, int y,
 {
     static const uint8_t pure[][3] = { { 0, 255, 0 }, { 255, 255, 0 }, { 255, 0, 0 } };
     static const uint8_t tints[][3] = { { 30, 200, 110 }, { 255, 205, 20 }, { 255, 30, 40 } };
-    static const int strengths[] = { 64, 120, 144 }; /* of 256: trouble shows more strongly than comfort */
+    static const int strengths[] = { 44, 120, 144 }; /* of 256: trouble shows more strongly than comfort */
     enum vg_zone zone = vg_zone_of(&brush->limits, percent);
     if (brush->style == VG_ZONES_BARE) {
         memcpy(pixel, pure[zone], 3);
@@ -83,7 +83,7 @@ static void stroke_zone(const struct brush *brush, double percent, int x, int y,
         ((x + y) / stripe % 6 == 0 || (zone == VG_ZONE_DIV && (x - y + (6 << 12) * stripe) / stripe % 6 == 0));
     for (int channel = 0; channel < 3; channel++) {
         /* The picture's own colours are muted, so that a red coat does not read as divergence. */
-        int muted = (pixel[channel] + 3 * luma) / 4;
+        int muted = (pixel[channel] + 2 * luma) / 3;
         int tinted = muted + (tints[zone][channel] - muted) * strengths[zone] / 256;
         pixel[channel] = hatched ? tinted / 2 : tinted;
     }

@@ -1,0 +1,32 @@
+// Headless Chromium on a running daemon. A script error or a breach of the content security policy fails the test.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { chromium } from 'playwright-core';
+
+export const [base, token, ...inputs] = process.argv.slice(2);
+
+export async function withPage(steps) {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim(),
+    args: ['--disable-gpu', '--disable-quic', '--no-proxy-server'],
+  });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const faults = [];
+    page.setDefaultTimeout(60_000);
+    page.on('pageerror', (error) => faults.push(error.stack));
+    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => request.url().replace('blob:', '').startsWith(base) || faults.push(request.url()));
+    await steps(page).finally(() => assert.deepEqual(faults, []));
+  } finally {
+    await browser.close();
+  }
+}
+
+export function sees(page, selector, hasText) {
+  return page.locator(selector, { hasText }).first().waitFor();
+}
+
+export async function numberIn(page, selector) {
+  return Number.parseFloat((await page.locator(selector).first().textContent()).replace('−', '-'));
+}

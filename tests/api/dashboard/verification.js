@@ -1,0 +1,17 @@
+// Inputs: a view, its model, and the cameras "off" and "true".
+import assert from 'node:assert/strict';
+import { base, inputs, sees, token, withPage } from './browser.js';
+
+await withPage(async (page) => {
+  await page.goto(`${base}/?token=${token}`);
+  assert.ok(!page.url().includes(token));
+  await page.setInputFiles('input[type=file]', inputs);
+  await page.getByRole('link', { name: 'view.png' }).click();
+  await sees(page, '.verdict', 'bears out the camera true');
+  assert.deepEqual(await page.locator('tbody button').allTextContents(), ['true', 'off']);
+  await page.getByRole('button', { name: 'off' }).click();
+  await page.waitForFunction(() => {
+    const image = document.querySelector('.whole');
+    return image.src.endsWith('overlay-0.png') && image.complete && image.naturalWidth > 0;
+  });
+});
