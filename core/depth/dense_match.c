@@ -1,6 +1,3 @@
-/* Costs are smoothed along every column, and the result along every row, so that each pixel's label is the best for a
- * tree that spans the whole picture (Bleyer and Gelautz 2008). Unlike separate semi-global paths, that reaches into
- * the middle of a blank wall from any side. The vectors' lanes are columns in the first pass and rows in the second. */
 #include "core/depth/dense_match.h"
 
 #include "core/base/util.h"
@@ -9,197 +6,128 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct smoothness {
-    int step, flat_jump, edge_jump;
+/* In the units of the costs, where a census bit is 2 and unrelated pixels come to about 35. A match outside the other
+ * eye costs more than a true one and less than a false one. */
+static const struct vg_cost_rule exposure_blind = { .slope_cap = 8, .unseen = 22 };
+static const struct vg_cost_rule with_levels = { .slope_cap = 8, .level_cap = 8, .unseen = 26 };
+static const struct vg_smoothness clean_smoothness = {
+    .step_down = 18, .step_across = 14, .flat_jump = 50, .edge_jump = 10, .edge_contrast = 6
 };
-
-static const struct vg_cost_rule cost_rule = { .slope_cap = 12, .level_cap = 0, .unseen = 22 };
-static const struct smoothness down = { 12, 50, 10 }, across = { 12, 50, 10 };
-static const int edge_contrast = 10;
-static const int chroma_gain = 2;
 static const int least_margin = 4;
-static const int lr_tol = 1;
+
+/* How much noise stiffens the smoothing, and raises what counts as an edge. */
+static const double noise_stiffening = 3;
+static const double noise_contrast = 6;
 
 void vg_matcher_take(struct vg_matcher *matcher, struct vg_pool *pool, int width, int height)
 {
-    int columns = vg_whole_lanes(width), rows = vg_whole_lanes(height), longer = vg_max(columns, rows);
+    int columns = vg_whole_lanes(width);
     matcher->kernels = vg_kernels_best();
+    vg_volume_take(&matcher->volume, pool, width, height);
     matcher->margin = columns + VG_LANES;
     matcher->pitch = (columns + 2 * matcher->margin) | VG_LANES;
     for (int eye = 0; eye < VG_EYES; eye++)
         matcher->traits[eye] = vg_pool_take(pool, height * VG_TRAITS, matcher->pitch);
-    matcher->costs = vg_pool_take(pool, longer * VG_LANES, VG_MAX_LABELS);
-    matcher->totals = vg_pool_take(pool, longer * VG_LANES, VG_MAX_LABELS);
-    matcher->turned = vg_pool_take(pool, columns * rows, VG_MAX_LABELS);
-    struct vg_plane *upright[] = { &matcher->edges[0], &matcher->edges[1],     &matcher->jumps_down,
-                                   &matcher->scratch,  &matcher->right_labels, &matcher->margins };
-    struct vg_plane *turned[] = { &matcher->jumps_across, &matcher->turned_labels, &matcher->turned_margins };
-    for (size_t i = 0; i < VG_COUNT(upright); i++)
-        *upright[i] = vg_pool_plane(pool, width, height);
-    for (size_t i = 0; i < VG_COUNT(turned); i++)
-        *turned[i] = vg_pool_plane(pool, height, width);
+    matcher->rows = vg_pool_take(pool, 3, matcher->pitch);
+    matcher->margins = vg_pool_plane(pool, width, height);
+    matcher->spare = vg_pool_plane(pool, width, height);
 }
 
-static void find_traits(struct vg_matcher *matcher, const struct vg_views *views, int eye)
+/* Levels are compared at half their size. */
+static void find_traits(struct vg_matcher *matcher, const struct vg_views *views, int eye, double gain, double offset)
 {
     const struct vg_plane *luma = &views->luma[eye];
     for (int y = 0; y < luma->height; y++) {
         matcher->kernels->traits(vg_traits_row(matcher, eye, y, VG_TRAIT_CENSUS), matcher->pitch, vg_row(luma, y),
-                                 luma->stride, vg_whole_lanes(luma->width));
+                                 luma->stride, (int)(gain * 128), (int)(offset * 128), vg_whole_lanes(luma->width));
         uint8_t *seen = vg_traits_row(matcher, eye, y, VG_TRAIT_SEEN);
         memcpy(seen, vg_row(&views->seen[eye], y), luma->width);
         memset(seen + luma->width, 0, matcher->margin - luma->width);
     }
 }
 
-/* Depth is likeliest to jump where colour does. */
-static void find_jumps(struct vg_matcher *matcher, const struct vg_views *views, int eye, struct smoothness d,
-                       struct smoothness a)
+void vg_matcher_load(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_likeness *likeness)
 {
-    const struct vg_kernels *kernels = matcher->kernels;
-    const struct vg_plane *luma = &views->luma[eye];
-    int count = vg_whole_lanes(luma->width);
-    for (int axis = 0; axis < 2; axis++)
-        for (int y = 0; y < luma->height; y++) {
-            uint8_t *edges = vg_row(&matcher->edges[axis], y);
-            memset(edges, 0, count);
-            kernels->contrast(edges, vg_row(luma, y), axis ? -1 : -luma->stride, 1, count);
-            for (int i = 0; i < VG_CHROMAS && eye == VG_LEFT; i++)
-                kernels->contrast(edges, vg_row(&views->chroma[i], y), axis ? -1 : -views->chroma[i].stride,
-                                  chroma_gain, count);
-            struct smoothness s = axis ? a : d;
-            kernels->penalties(vg_row(axis ? &matcher->scratch : &matcher->jumps_down, y), edges, s.flat_jump,
-                               edge_contrast, s.edge_jump, count);
-        }
-    struct vg_plane jumps = vg_plane_part(&matcher->scratch, luma->width, luma->height);
-    vg_plane_transpose(kernels, &jumps, &matcher->jumps_across);
+    struct vg_likeness known = likeness ? *likeness : (struct vg_likeness){ .gain = 1 };
+    find_traits(matcher, views, VG_LEFT, 1, 0);
+    find_traits(matcher, views, VG_RIGHT, known.gain, known.offset);
+    matcher->rule = likeness ? with_levels : exposure_blind;
+    matcher->smoothness = clean_smoothness;
+    matcher->smoothness.flat_jump = (int)(clean_smoothness.flat_jump * (1 + noise_stiffening * known.noise));
+    matcher->smoothness.edge_contrast = (int)(clean_smoothness.edge_contrast * (1 + noise_contrast * known.noise));
 }
 
-static void smooth_columns(struct vg_matcher *matcher, int left, int width, int height, int labels, int step)
+struct search {
+    const struct vg_matcher *matcher;
+    int eye;
+    struct vg_range range;
+};
+
+static void match_costs(const void *context, int x, int y, uint8_t *costs)
 {
-    const struct vg_kernels *kernels = matcher->kernels;
-    ptrdiff_t place = labels * VG_LANES;
-    struct vg_lines lines = { height, labels, step, matcher->jumps_down.data + left, matcher->jumps_down.stride };
-    kernels->aggregate(matcher->totals, matcher->costs, &lines);
-    int columns = vg_min(VG_LANES, (width - left + 15) / 16 * 16);
-    for (int top = 0; top < height; top += VG_LANES) {
-        uint8_t *band = matcher->turned + (top / VG_LANES * vg_whole_lanes(width) + left) * place;
-        for (int label = 0; label < labels; label++)
-            kernels->transpose(band + label * VG_LANES, place, matcher->totals + top * place + label * VG_LANES, place,
-                               columns);
-    }
+    const struct search *search = context;
+    const struct vg_matcher *matcher = search->matcher;
+    matcher->kernels->match_costs(costs, vg_traits_row(matcher, search->eye, y, VG_TRAIT_CENSUS) + x,
+                                  vg_traits_row(matcher, !search->eye, y, VG_TRAIT_CENSUS) + x + search->range.nearest,
+                                  matcher->pitch, search->range.labels, &matcher->rule);
 }
 
-static void smooth_rows(struct vg_matcher *matcher, const struct vg_plane *out, int labels, int step)
+static void search_from(struct vg_matcher *matcher, const struct vg_views *views, int eye, struct vg_range range,
+                        const struct vg_plane *labels)
 {
-    const struct vg_kernels *kernels = matcher->kernels;
-    ptrdiff_t place = labels * VG_LANES;
-    int width = out->width, height = out->height;
-    for (int top = 0; top < height; top += VG_LANES) {
-        struct vg_lines lines = { width, labels, step, matcher->jumps_across.data + top, matcher->jumps_across.stride };
-        kernels->aggregate(matcher->totals, matcher->turned + top / VG_LANES * vg_whole_lanes(width) * place, &lines);
-        for (int x = 0; x < width; x++)
-            kernels->choose(vg_row(&matcher->turned_labels, x) + top, vg_row(&matcher->turned_margins, x) + top,
-                            matcher->totals + x * place, labels);
-    }
-    struct vg_plane turned = vg_plane_part(&matcher->turned_labels, height, width);
-    vg_plane_transpose(kernels, &turned, out);
+    struct vg_plane margins = vg_plane_part(&matcher->margins, labels->width, labels->height);
+    vg_volume_guide(&matcher->volume, &views->luma[eye], matcher->smoothness);
+    vg_volume_solve(&matcher->volume, range.labels, match_costs, &(struct search){ matcher, eye, range }, labels,
+                    eye == VG_LEFT ? &margins : NULL);
 }
 
-static void solve(struct vg_matcher *matcher, const struct vg_views *views, int eye, struct vg_range range,
-                  const struct vg_plane *out)
+/* `claims` holds, for each right pixel, the label of the left pixel that it belongs to. */
+static void check_row(const struct vg_matcher *matcher, const struct vg_matches *matches, int y, const uint8_t *claims)
 {
-    find_jumps(matcher, views, eye, down, across);
-    for (int left = 0; left < out->width; left += VG_LANES) {
-        for (int y = 0; y < out->height; y++)
-            matcher->kernels->match_costs(
-                matcher->costs + y * range.labels * VG_LANES, vg_traits_row(matcher, eye, y, 0) + left,
-                vg_traits_row(matcher, !eye, y, 0) + left + range.nearest, matcher->pitch, range.labels, &cost_rule);
-        smooth_columns(matcher, left, out->width, out->height, range.labels, down.step);
-    }
-    smooth_rows(matcher, out, range.labels, across.step);
-}
-
-void vg_match(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_matches *matches)
-{
-    int width = matches->labels.width, height = matches->labels.height;
-    struct vg_range range = matches->range, mirrored = { -(range.nearest + range.labels - 1), range.labels };
-    find_traits(matcher, views, VG_LEFT);
-    find_traits(matcher, views, VG_RIGHT);
-    struct vg_plane right = vg_plane_part(&matcher->right_labels, width, height);
-    solve(matcher, views, VG_RIGHT, mirrored, &right);
-    solve(matcher, views, VG_LEFT, range, &matches->labels);
-    struct vg_plane turned = vg_plane_part(&matcher->turned_margins, height, width);
-    vg_plane_transpose(matcher->kernels, &turned, &matcher->margins);
-    for (int y = 0; y < height; y++) {
-        const uint8_t *labels = vg_row(&matches->labels, y), *back = vg_row(&right, y),
-                      *margins = vg_row(&matcher->margins, y);
-        const uint8_t *own = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SEEN),
-                      *seen = vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SEEN);
-        uint8_t *support = vg_row(&matches->support, y);
-        for (int x = 0; x < width; x++) {
-            int there = x + range.nearest + labels[x];
-            support[x] = own[x] == 255 && seen[there] == 255 && margins[x] >= least_margin &&
-                         abs(range.labels - 1 - back[there] - labels[x]) <= lr_tol;
-        }
-    }
-}
-
-static const int refill = 0;
-static const int anchor = 8;
-static const int anchor_cap = 30;
-static const int hint = 2;
-static const int hint_cap = 4;
-static const struct smoothness fills = { 10, 90, 4 };
-
-void vg_match_fill(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_matches *matches)
-{
-    int width = matches->labels.width, height = matches->labels.height, n = matches->range.labels;
-    int last = -1;
-    for (int y = 0; y < height; y++) {
-        uint8_t *labels = vg_row(&matches->labels, y), *support = vg_row(&matches->support, y);
-        bool any = false;
-        for (int x = 0; x < width; x++) {
-            if (support[x]) {
-                any = true;
-                continue;
-            }
-            int end = x;
-            while (end < width && !support[end])
-                end++;
-            memset(labels + x, vg_max(x ? labels[x - 1] : 0, end < width ? labels[end] : 0), end - x);
-            x = end - 1;
-        }
-        if (any) {
-            for (int r = last + 1; r < y; r++)
-                memcpy(vg_row(&matches->labels, r),
-                       last >= 0 && r - last < y - r ? vg_row(&matches->labels, last) : labels, width);
-            last = y;
-        }
-    }
-    for (int r = last + 1; r < height && last >= 0; r++)
-        memcpy(vg_row(&matches->labels, r), vg_row(&matches->labels, last), width);
-    if (!refill)
-        return;
-    find_jumps(matcher, views, VG_LEFT, fills, fills);
-    for (int left = 0; left < width; left += VG_LANES) {
-        for (int y = 0; y < height; y++) {
-            const uint8_t *labels = vg_row(&matches->labels, y) + left, *support = vg_row(&matches->support, y) + left;
-            uint8_t k[64], c[64];
-            for (int i = 0; i < 64; i++) {
-                k[i] = support[i] ? anchor : hint;
-                c[i] = support[i] ? anchor_cap : hint_cap;
-            }
-            for (int l = 0; l < n; l++) {
-                uint8_t *o = matcher->costs + (y * n + l) * 64;
+    const uint8_t *labels = vg_row(&matches->labels, y), *margins = vg_row(&matcher->margins, y);
+    const uint8_t *own_seen = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SEEN);
+    uint8_t *support = vg_row(&matches->support, y), *claimed = matcher->rows + matcher->pitch;
+    int width = matches->labels.width, nearest = matches->range.nearest;
+    matcher->kernels->fetch(claimed, claims + nearest, labels, width);
+    matcher->kernels->fetch(support, vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SEEN) + nearest, labels, width);
+    uint8_t least = least_margin;
 #pragma omp simd
-                for (int i = 0; i < 64; i++) {
-                    short v = (short)abs(labels[i] - l) * k[i];
-                    o[i] = v < c[i] ? v : c[i];
-                }
+    for (int x = 0; x < width; x++)
+        support[x] =
+            ((support[x] & own_seen[x]) == 255) & (margins[x] >= least) & ((uint8_t)(claimed[x] - labels[x] + 1) <= 2);
+}
+_Static_assert(VG_SUPPORT_MATCHED == 1 && VG_SUPPORT_FILLED == 0, "support is used as a truth value");
+
+void vg_match_one_way(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_matches *matches)
+{
+    search_from(matcher, views, VG_LEFT, matches->range, &matches->labels);
+    uint8_t *claims = matcher->rows + matcher->margin, *surest = claims + 2 * matcher->pitch;
+    for (int y = 0; y < matches->labels.height; y++) {
+        const uint8_t *labels = vg_row(&matches->labels, y), *margins = vg_row(&matcher->margins, y);
+        memset(surest, 0, matches->labels.width);
+        for (int x = 0; x < matches->labels.width; x++) {
+            int there = x + matches->range.nearest + labels[x];
+            if (margins[x] >= surest[there]) {
+                surest[there] = margins[x];
+                claims[there] = labels[x];
             }
         }
-        smooth_columns(matcher, left, width, height, n, fills.step);
+        check_row(matcher, matches, y, claims);
     }
-    smooth_rows(matcher, &matches->labels, n, fills.step);
+}
+
+void vg_match_both_ways(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_matches *matches)
+{
+    int width = matches->labels.width, last = matches->range.labels - 1;
+    struct vg_plane mirrored = vg_plane_part(&matcher->spare, width, matches->labels.height);
+    search_from(matcher, views, VG_RIGHT, (struct vg_range){ -matches->range.nearest - last, last + 1 }, &mirrored);
+    search_from(matcher, views, VG_LEFT, matches->range, &matches->labels);
+    uint8_t *claims = matcher->rows + matcher->margin;
+    for (int y = 0; y < mirrored.height; y++) {
+        const uint8_t *back = vg_row(&mirrored, y);
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            claims[x] = last - back[x];
+        check_row(matcher, matches, y, claims);
+    }
 }

@@ -3,17 +3,18 @@
 
 #include "core/depth/dense_match.h"
 
-/* Serves one thread. Its rows of floats are `stride` apart. */
+/* Serves one thread. Its votes and labels have rows `stride` apart, with a margin all round. */
 struct vg_refiner {
     const struct vg_kernels *kernels;
     ptrdiff_t stride;
-    float *disparity_px;
     struct vg_votes votes[2];
-    int32_t *bands[VG_EYES];
+    uint8_t *labels;
+    uint8_t *rows; /* scratch: a level and a slope row for each eye, and for the right eye fetched to the left */
     struct vg_plane surround[VG_EYES], scratch;
 };
 
 void vg_refiner_take(struct vg_refiner *refiner, struct vg_pool *pool, int width, int height);
 
-/* Sets `disparity_px` at the size of the blurred, aligned eyes, from filled matches of that size. */
-void vg_refine(struct vg_refiner *refiner, const struct vg_plane smooth[VG_EYES], const struct vg_matches *matches);
+/* Takes the blurred, aligned eyes and their filled matches, which cover `window` of the map. */
+void vg_refine(struct vg_refiner *refiner, const struct vg_plane smooth[VG_EYES], const struct vg_matches *matches,
+               struct vg_rect window, const struct vg_map *map);

@@ -6,16 +6,15 @@
 
 #include <string.h>
 
-enum { VIEW_PLANES = 2 * VG_EYES + VG_CHROMAS, LEVELS = 256 };
+enum { VIEW_PLANES = 2 * VG_EYES, LEVELS = 256 };
 
 /* A picture that spans fewer levels than this is stretched to span them. */
 static const int ample_levels = 160;
-static const double most_gain = 8;
+static const double most_stretch = 8;
 
 static struct vg_plane *plane_of(struct vg_views *views, int index)
 {
-    struct vg_plane *pairs[] = { views->luma, views->seen, views->chroma };
-    return &pairs[index / 2][index % 2];
+    return index < VG_EYES ? &views->luma[index] : &views->seen[index - VG_EYES];
 }
 
 void vg_stage_take(struct vg_stage *stage, struct vg_pool *pool, int width, int height)
@@ -52,7 +51,7 @@ static struct vg_stretch stretch_for(const struct vg_plane *plane, struct vg_rec
         low++;
     for (int passed = counts[high]; passed <= total / 200; passed += counts[high])
         high--;
-    double gain = fmin((double)ample_levels / (high - low + 1), most_gain);
+    double gain = fmin((double)ample_levels / (high - low + 1), most_stretch);
     if (gain < 1.25)
         return VG_NO_STRETCH;
     return (struct vg_stretch){ (uint8_t)vg_max((int)((low + high - LEVELS / gain) / 2), 0), gain };
@@ -91,9 +90,7 @@ static enum vg_status load_luma(struct vg_stage *stage, const struct vg_frame *f
 
 enum vg_status vg_stage_load(struct vg_stage *stage, const struct vg_frame *frame, struct vg_error *error)
 {
-    if (load_luma(stage, frame, VG_LEFT, error) || load_luma(stage, frame, VG_RIGHT, error) ||
-        vg_plane_resize(&frame->small[VG_LEFT].cb, &stage->whole.chroma[0], error) ||
-        vg_plane_resize(&frame->small[VG_LEFT].cr, &stage->whole.chroma[1], error))
+    if (load_luma(stage, frame, VG_LEFT, error) || load_luma(stage, frame, VG_RIGHT, error))
         return error->status;
     struct vg_rect left = stage->active[VG_LEFT], right = stage->active[VG_RIGHT];
     int first = vg_min(left.x, right.x), end = vg_max(left.x + left.width, right.x + right.width);

@@ -31,6 +31,11 @@ INLINE vec if_below(vec a, vec b, vec then, vec otherwise)
     return _mm256_blendv_epi8(then, otherwise, _mm256_cmpeq_epi8(_mm256_min_epu8(a, b), b));
 }
 
+INLINE uint64_t equal_lanes(vec a, vec b)
+{
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(a, b));
+}
+
 INLINE vec look_up_halves(vec bytes, vec table)
 {
     vec half = _mm256_set1_epi8(15);

@@ -35,6 +35,11 @@ INLINE vec if_below(vec a, vec b, vec then, vec otherwise)
     return _mm512_mask_blend_epi8(_mm512_cmplt_epu8_mask(a, b), otherwise, then);
 }
 
+INLINE uint64_t equal_lanes(vec a, vec b)
+{
+    return _mm512_cmpeq_epi8_mask(a, b);
+}
+
 INLINE vec bits_set(vec a, vec b, vec c)
 {
     return _mm512_add_epi8(_mm512_add_epi8(_mm512_popcnt_epi8(a), _mm512_popcnt_epi8(b)), _mm512_popcnt_epi8(c));

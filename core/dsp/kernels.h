@@ -38,7 +38,15 @@ struct vg_blend {
     uint16_t gain;
 };
 
-/* Running sums for a weighted mean of disparities. */
+/* A row's fine detail and the slope of that, both about 128. */
+struct vg_band {
+    uint8_t *level, *slope;
+};
+
+/* Edges are priced by half their difference in level, up to this. */
+enum { VG_CONTRASTS = 16 };
+
+/* Running sums for a weighted mean of labels. */
 struct vg_votes {
     float *sum, *weight;
 };
@@ -60,21 +68,28 @@ struct vg_kernels {
     /* For each lane, the first cheapest label, and how much dearer the best label not next to it is. */
     void (*choose)(uint8_t *label, uint8_t *margin, const uint8_t *totals, int labels);
 
-    /* Row kernels write exactly `count` values. Those with a stride read up to two pixels around each. */
+    /* out[x] = row[x + labels[x]]. These two may go on to whole lanes, with any values. */
+    void (*fetch)(uint8_t *out, const uint8_t *row, const uint8_t *labels, int count);
+    /* The price of each pixel's contrast with the one `offset` away. */
+    void (*price_edges)(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *prices, int count);
+
+    /* The rest are described in rows.h. They write exactly `count` values, and read up to two pixels around each. */
     void (*blur)(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int count);
     void (*slant)(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int fraction_q16, int step_q16, int count);
-    void (*traits)(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int count);
-    void (*contrast)(uint8_t *most, const uint8_t *in, ptrdiff_t offset, int gain, int count);
-    void (*penalties)(uint8_t *out, const uint8_t *contrast, int flat, int half_at, int least, int count);
+    void (*traits)(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int gain_q8, int offset_q8,
+                   int count);
+    void (*trim)(uint8_t *out, const uint8_t *labels, ptrdiff_t stride, const uint8_t *luma, ptrdiff_t luma_stride,
+                 int count);
+    void (*anchor_costs)(uint8_t *costs, const uint8_t *anchors, const uint8_t *matched, int labels);
     void (*blobs)(int32_t *best, const uint8_t *in, ptrdiff_t stride, int tag, int count);
     void (*distances)(int32_t *out, const uint8_t *descriptor, const uint8_t *others, int count);
     void (*sample_patch)(int16_t *out, const uint8_t *in, ptrdiff_t stride, int x_q8, int y_q8);
     int32_t (*patch_dot)(const int16_t *a, const int16_t *b);
-    void (*band_pass)(int32_t *out, const uint8_t *in, const uint8_t *surround, int count);
-    void (*vote)(struct vg_votes out, const float *disparity, const uint8_t *trusted, const int32_t *own,
-                 const int32_t *other, int count);
-    void (*pool_votes)(struct vg_votes out, struct vg_votes in, const float *disparity, ptrdiff_t offset, int count);
-    void (*count_votes)(float *disparity, struct vg_votes in, int count);
+    void (*band_pass)(struct vg_band out, const uint8_t *in, const uint8_t *surround, int count);
+    void (*vote)(struct vg_votes out, const uint8_t *labels, const uint8_t *matched, struct vg_band own,
+                 struct vg_band other, int count);
+    void (*pool_votes)(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count);
+    void (*count_votes)(int16_t *out, struct vg_votes in, float offset, float scale, int count);
 };
 
 enum vg_cpu_level { VG_CPU_C, VG_CPU_AVX2, VG_CPU_AVX512, VG_CPU_LEVELS };

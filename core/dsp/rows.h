@@ -33,7 +33,8 @@ KERNEL void slant(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int fractio
 #define DARKER(dx, dy, bit) (in[x + (dx) + (dy)*stride] < in[x] ? 1 << (bit) : 0)
 
 /* All but VG_TRAIT_SEEN. The census is Zabih and Woodfill's (1994), and the slope is Sobel's, about 128. */
-KERNEL void traits(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int count)
+KERNEL void traits(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int gain_q8, int offset_q8,
+                   int count)
 {
 #pragma omp simd
     for (int x = 0; x < count; x++) {
@@ -46,27 +47,47 @@ KERNEL void traits(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t s
         int16_t slope = 2 * (in[x + 1] - in[x - 1]) + in[x + 1 - stride] - in[x - 1 - stride] + in[x + 1 + stride] -
                         in[x - 1 + stride];
         out[x + VG_TRAIT_SLOPE * pitch] = vg_clamp(128 + (slope >> 1), 0, 255);
-        out[x + VG_TRAIT_LEVEL * pitch] = in[x] >> 1;
+        out[x + VG_TRAIT_LEVEL * pitch] = vg_clamp((in[x] * gain_q8 + offset_q8) >> 8, 0, 255);
     }
 }
 
 #undef DARKER
 
-/* Raises `most` to each pixel's difference from the one `offset` away, times `gain`. */
-KERNEL void contrast(uint8_t *most, const uint8_t *in, ptrdiff_t offset, int gain, int count)
+/* The label of the neighbour `step` away, if that is well behind and the pixel looks more like it than like what lies
+ * the other way; else 0. */
+static inline uint8_t behind(const uint8_t *label, ptrdiff_t step, const uint8_t *luma, ptrdiff_t luma_step)
 {
-#pragma omp simd
-    for (int x = 0; x < count; x++)
-        most[x] = vg_max(most[x], vg_min(abs(in[x] - in[x + offset]) * gain, 255));
+    int16_t toward = (int16_t)abs(luma[luma_step] - *luma), away = (int16_t)abs(luma[-2 * luma_step] - *luma);
+    uint8_t neighbour = label[step];
+    return (neighbour > *label + 1) & (2 * toward < 6 + away) ? neighbour : 0;
 }
 
-/* Falls from `flat` toward `least` as the contrast grows, and is half way down at `half_at`. */
-KERNEL void penalties(uint8_t *out, const uint8_t *contrast, int flat, int half_at, int least, int count)
+/* A window that straddles an outline matches at the nearer depth, so near things come out too fat. This gives their
+ * outermost pixels back to the background. */
+KERNEL void trim(uint8_t *out, const uint8_t *labels, ptrdiff_t stride, const uint8_t *luma, ptrdiff_t luma_stride,
+                 int count)
 {
-    float scale = (float)((flat - least) * half_at * half_at);
 #pragma omp simd
-    for (int x = 0; x < count; x++)
-        out[x] = least + (int)(scale / (float)(half_at * half_at + contrast[x] * contrast[x]));
+    for (int x = 0; x < count; x++) {
+        int across = vg_max(behind(labels + x, 1, luma + x, 1), behind(labels + x, -1, luma + x, -1));
+        int down = vg_max(behind(labels + x, stride, luma + x, luma_stride),
+                          behind(labels + x, -stride, luma + x, -luma_stride));
+        out[x] = vg_max(labels[x], vg_max(across, down));
+    }
+}
+
+/* costs[label][lane] grows with the distance from the lane's anchor: steeply if that was matched, gently if not. */
+KERNEL void anchor_costs(uint8_t *costs, const uint8_t *anchors, const uint8_t *matched, int labels)
+{
+    for (int i = 0; i < labels; i++, costs += VG_LANES) {
+        uint8_t label = i;
+#pragma omp simd
+        for (int lane = 0; lane < VG_LANES; lane++) {
+            uint8_t anchor = anchors[lane], distance = anchor > label ? anchor - label : label - anchor;
+            uint8_t firm = distance < 4 ? distance : 4, gentle = distance < 2 ? distance : 2;
+            costs[lane] = matched[lane] ? 8 * firm : 2 * gentle;
+        }
+    }
 }
 
 /* Raises `best` to 32 x |the determinant of the Hessian| + tag, which peaks on blobs and corners but not on edges. */
@@ -112,55 +133,53 @@ KERNEL int32_t patch_dot(const int16_t *a, const int16_t *b)
     return sum;
 }
 
-/* A picture less its blurred surround, and the slope of that: 16 bits each in one word, so one fetch gets both. */
-KERNEL void band_pass(int32_t *out, const uint8_t *in, const uint8_t *surround, int count)
+/* A picture less its blurred surround, and the central difference of that. */
+KERNEL void band_pass(struct vg_band out, const uint8_t *in, const uint8_t *surround, int count)
 {
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        int slope = in[x + 1] - surround[x + 1] - in[x - 1] + surround[x - 1];
-        out[x] = slope * 65536 + (in[x] - surround[x] + 32768);
+        out.level[x] = (uint8_t)(128 + in[x] - surround[x]);
+        out.slope[x] = (uint8_t)(128 + in[x + 1] - surround[x + 1] - in[x - 1] + surround[x - 1]);
     }
 }
 
-/* One step of Lucas and Kanade (1981) for each pixel alone: with a difference e between the eyes and a slope g, it
- * votes for disparity - e / g with a weight of g squared. The weight is bounded, so that one strong edge cannot outvote
- * a surface, and falls where e is more than a small shift explains. Every pixel also votes faintly for no change. */
-KERNEL void vote(struct vg_votes out, const float *disparity, const uint8_t *trusted, const int32_t *own,
-                 const int32_t *other, int count)
+/* One step of Lucas and Kanade (1981) for each matched pixel alone: with a difference e between the eyes and a slope g,
+ * it votes for label - e / g with a weight of g squared. The weight is bounded, so that one strong edge cannot outvote
+ * a surface, and falls where e is more than a small shift explains; `boost` makes up for how that favours short steps.
+ * Every pixel also votes faintly for its own label. */
+KERNEL void vote(struct vg_votes out, const uint8_t *labels, const uint8_t *matched, struct vg_band own,
+                 struct vg_band other, int count)
 {
-    const float faint = 0.01F, noise = 16;
+    const float faint = 0.0005F, noise = 6, doubt = 4, boost = 1.15F;
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        float place = (float)x + disparity[x];
-        int column = vg_clamp((int)place, 0, count - 2);
-        int32_t before = other[column], after = other[column + 1];
-        float part = place - (float)column;
-        float level = (float)(before & 65535) + part * (float)((after & 65535) - (before & 65535));
-        float slope = (float)(before >> 16) + part * (float)((after >> 16) - (before >> 16));
-        float e = level - (float)(own[x] & 65535), g = 0.25F * (slope + (float)(own[x] >> 16));
-        float scale = (float)(trusted[x] & 1) / (noise + g * g + 2 * e * e);
-        float weight = scale * g * g + faint;
-        out.sum[x] = weight * disparity[x] - scale * g * e;
+        float e = (float)(other.level[x] - own.level[x]), g = 0.25F * (float)(other.slope[x] + own.slope[x] - 256);
+        float scale = (float)(matched[x] & 1) / (noise + g * g + doubt * e * e), weight = scale * g * g + faint;
+        out.sum[x] = weight * (float)labels[x] - boost * scale * g * e;
         out.weight[x] = weight;
     }
 }
 
-/* Adds the votes from `offset` before and after each pixel, if they lie on its surface. */
-KERNEL void pool_votes(struct vg_votes out, struct vg_votes in, const float *disparity, ptrdiff_t offset, int count)
+/* Adds the votes from `offset` before and after each pixel, if they lie on its surface and as far as it needs them. */
+KERNEL void pool_votes(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count)
 {
-    const float same_surface_px = 1.5F;
+    const float ample = 8;
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        float before = fabsf(disparity[x - offset] - disparity[x]) < same_surface_px ? 1.0F : 0.0F;
-        float after = fabsf(disparity[x + offset] - disparity[x]) < same_surface_px ? 1.0F : 0.0F;
+        float need = ample * ample / (ample * ample + in.weight[x] * in.weight[x]);
+        float before = abs(labels[x - offset] - labels[x]) <= 1 ? need : 0;
+        float after = abs(labels[x + offset] - labels[x]) <= 1 ? need : 0;
         out.sum[x] = in.sum[x] + before * in.sum[x - offset] + after * in.sum[x + offset];
         out.weight[x] = in.weight[x] + before * in.weight[x - offset] + after * in.weight[x + offset];
     }
 }
 
-KERNEL void count_votes(float *disparity, struct vg_votes in, int count)
+/* (the mean vote + offset) x scale, rounded, and never INT16_MIN. */
+KERNEL void count_votes(int16_t *out, struct vg_votes in, float offset, float scale, int count)
 {
 #pragma omp simd
-    for (int x = 0; x < count; x++)
-        disparity[x] = in.sum[x] / in.weight[x];
+    for (int x = 0; x < count; x++) {
+        float value = (in.sum[x] / in.weight[x] + offset) * scale;
+        out[x] = (int16_t)vg_clamp((int)(value + copysignf(0.5F, value)), -INT16_MAX, INT16_MAX);
+    }
 }

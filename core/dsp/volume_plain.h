@@ -129,3 +129,15 @@ KERNEL void choose(uint8_t *label, uint8_t *margin, const uint8_t *totals, int l
         margin[lane] = rival[lane] - best[lane];
     }
 }
+
+KERNEL void fetch(uint8_t *out, const uint8_t *row, const uint8_t *labels, int count)
+{
+    for (int x = 0; x < count; x++)
+        out[x] = row[x + labels[x]];
+}
+
+KERNEL void price_edges(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *prices, int count)
+{
+    for (int x = 0; x < count; x++)
+        out[x] = prices[least((apart(in[x], in[x + offset]) + 1) / 2, VG_CONTRASTS - 1)];
+}

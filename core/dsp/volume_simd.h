@@ -2,6 +2,7 @@
  * intrinsic at that width, and the few operations that the instruction sets spell differently. */
 #pragma once
 
+#include "core/base/util.h"
 #include "core/dsp/kernels.h"
 
 INLINE vec splat(int byte)
@@ -152,5 +153,28 @@ KERNEL void choose(uint8_t *label, uint8_t *margin, const uint8_t *totals, int l
             rival = least(rival, if_below(splat(2), past_lower, load(totals + i * VG_LANES + lane), splat(255)));
         store(label + lane, chosen);
         store(margin + lane, OP(sub_epi8)(rival, best));
+    }
+}
+
+/* Neighbours mostly share a label, so one load for each label in use beats a gather. */
+KERNEL void fetch(uint8_t *out, const uint8_t *row, const uint8_t *labels, int count)
+{
+    for (int x = 0; x < count; x += VEC_BYTES) {
+        vec wanted = load(labels + x), fetched = splat(0);
+        for (uint64_t left = UINT64_MAX >> (64 - vg_min(count - x, VEC_BYTES)); left;) {
+            int label = labels[x + __builtin_ctzll(left)];
+            fetched = if_below(wanted ^ splat(label), splat(1), load(row + x + label), fetched);
+            left &= ~equal_lanes(wanted, splat(label));
+        }
+        store(out + x, fetched);
+    }
+}
+
+KERNEL void price_edges(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *prices, int count)
+{
+    vec table = load_parts(prices, 0);
+    for (int x = 0; x < count; x += VEC_BYTES) {
+        vec contrast = OP(avg_epu8)(apart(load(in + x), load(in + x + offset)), splat(0));
+        store(out + x, OP(shuffle_epi8)(table, least(contrast, splat(VG_CONTRASTS - 1))));
     }
 }
