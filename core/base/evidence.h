@@ -3,6 +3,8 @@
  * Disparities are in the steps of map.h. Nothing here depends on a screen, a shift or a limit. */
 #pragma once
 
+#include "core/base/pair.h"
+
 #include <stdint.h>
 
 enum {
@@ -12,6 +14,7 @@ enum {
     VG_BORDER_BANDS = 32,
     VG_DEPTH_LAYERS = 6,
     VG_MAX_LAG = 5,
+    VG_STIR_BANDS = 10,
     VG_BOX_UNITS = 255,
     VG_LAG_UNITS_PER_PIXEL = 64,
 };
@@ -94,7 +97,8 @@ struct vg_evidence {
     struct vg_lag_trial lags[2 * VG_MAX_LAG + 1]; /* for a right eye that is late by -VG_MAX_LAG to VG_MAX_LAG frames */
     struct vg_stray stray;
     struct vg_extreme_test extremes[VG_EXTREMES];
-    uint8_t spare[20];
+    /* How much each band of rows differs from the frame before: 24 times the root of the mean difference in levels. */
+    uint8_t stir[VG_EYES][VG_STIR_BANDS];
 };
 
 _Static_assert(sizeof(struct vg_evidence) == VG_EVIDENCE_BYTES, "the evidence is part of the stored format");

@@ -22,19 +22,22 @@ bool vg_block_fits(struct vg_rect area, int x, int y)
     return x >= area.x && y >= area.y && x + VG_BLOCK <= area.x + area.width && y + VG_BLOCK <= area.y + area.height;
 }
 
-void vg_block_copy(struct vg_block *block, const struct vg_plane *plane, int x, int y)
+inline void vg_block_copy(struct vg_block *block, const struct vg_plane *plane, int x, int y)
 {
     const uint8_t *from = vg_row(plane, y) + x;
     ptrdiff_t stride = plane->stride;
+
+#pragma GCC unroll 16
     for (int row = 0; row < VG_BLOCK; row++)
         memcpy(block->pixels + row * VG_BLOCK, from + row * stride, VG_BLOCK);
 }
 
-static int distance_from(const struct vg_block *block, uint8_t level)
+static inline int difference(const struct vg_block *a, const struct vg_block *b)
 {
     int sum = 0;
+#pragma GCC unroll 16
     for (int i = 0; i < VG_BLOCK_PIXELS; i++)
-        sum += abs(block->pixels[i] - level);
+        sum += abs(a->pixels[i] - b->pixels[i]);
     return sum;
 }
 
@@ -48,7 +51,9 @@ int vg_block_sum(const struct vg_block *block)
 
 int vg_block_activity(const struct vg_block *block)
 {
-    return distance_from(block, (vg_block_sum(block) + VG_BLOCK_PIXELS / 2) / VG_BLOCK_PIXELS);
+    struct vg_block plain;
+    memset(plain.pixels, (vg_block_sum(block) + VG_BLOCK_PIXELS / 2) / VG_BLOCK_PIXELS, sizeof plain.pixels);
+    return difference(block, &plain);
 }
 
 /* The copy lets the compiler make one long sum of it, which is quicker than a short one for each row. */
@@ -56,10 +61,7 @@ static int cost_at(const struct vg_block *block, const struct vg_plane *plane, i
 {
     struct vg_block other;
     vg_block_copy(&other, plane, x, y);
-    int sum = 0;
-    for (int i = 0; i < VG_BLOCK_PIXELS; i++)
-        sum += abs(block->pixels[i] - other.pixels[i]);
-    return sum;
+    return difference(block, &other);
 }
 
 static void try_spot(const struct vg_block *block, const struct vg_plane *plane, struct vg_rect area, int x, int y,

@@ -56,7 +56,7 @@ static void read_sides(const struct vg_plane *picture, struct vg_edge_point poin
 }
 
 bool vg_contour_recurs(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
-                       struct vg_edge_point point, float disparity, int lead)
+                       struct vg_edge_point point, float disparity)
 {
     int expected[2], seen[2];
     read_sides(own, point, expected);
@@ -68,7 +68,7 @@ bool vg_contour_recurs(const struct vg_plane *own, const struct vg_plane *other,
         if (!vg_edge_inside(other, point))
             continue;
         read_sides(other, point, seen);
-        if (vg_min(abs(seen[0] + lead - expected[0]), abs(seen[1] + lead - expected[1])) <= tolerance &&
+        if (vg_min(abs(seen[0] - expected[0]), abs(seen[1] - expected[1])) <= tolerance &&
             (seen[1] > seen[0]) == (expected[1] > expected[0]) && vg_edge_passes(other, params, point))
             return true;
     }

@@ -9,7 +9,6 @@ bool vg_contour_at(const struct vg_plane *picture, int x, int y, struct vg_edge_
 /* Small pictures are averaged, so what differs between the eyes is less their noise than how the pixels fall. */
 struct vg_edge_params vg_contour_params(void);
 
-/* Whether `other` has the contour of `own` at this disparity, with the same level on at least one side of it once
- * `lead` is taken from those of `own`. */
+/* Whether `other` has the contour of `own` at this disparity, with the same level on at least one side of it. */
 bool vg_contour_recurs(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
-                       struct vg_edge_point point, float disparity, int lead);
+                       struct vg_edge_point point, float disparity);

@@ -84,7 +84,7 @@ static void test_row(const struct extreme *extreme, int y, struct vg_extreme_tes
         float disparity = vg_views_disparity(views, x, y);
         if (vg_spans(views->active[VG_RIGHT], x + vg_round(disparity) - 2, 5)) {
             test->tested++;
-            test->passed += vg_contour_recurs(views->left, &views->right, &params, point, disparity, 0);
+            test->passed += vg_contour_recurs(views->left, &views->right, &params, point, disparity);
             x += 2;
         }
     }

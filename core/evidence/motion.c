@@ -169,9 +169,26 @@ static void find_movers(const struct vg_views *views, const struct vg_patches *p
     evidence->known |= VG_KNOWN_MOVERS;
 }
 
+/* Disparity moves nothing out of its rows, so this is the same for both eyes at the same moment. */
+static void measure_stir(const struct vg_plane *now, const struct vg_plane *before, uint8_t stir[VG_STIR_BANDS])
+{
+    for (int band = 0; band < VG_STIR_BANDS; band++) {
+        int top = band * now->height / VG_STIR_BANDS, rows = (band + 1) * now->height / VG_STIR_BANDS - top;
+        int sum = 0, pixels = 1;
+        for (int x = 0; x + VG_BLOCK <= now->width; x += VG_BLOCK, pixels += rows * VG_BLOCK)
+            sum += vg_rows_difference(vg_row(now, top) + x, now->stride, vg_row(before, top) + x, before->stride, rows);
+        stir[band] = vg_min(vg_round(24 * sqrtf((float)sum / pixels)), UINT8_MAX);
+    }
+}
+
 void vg_gather_motion(const struct vg_views *views, const struct vg_patches *patches, const struct vg_history *history,
                       struct vg_evidence *evidence)
 {
+    if (!history->earlier[0])
+        return;
+    for (int eye = 0; eye < VG_EYES; eye++)
+        measure_stir(&views->frame->small[eye].y, &history->earlier[0][eye].y, evidence->stir[eye]);
+
     struct paths paths;
     struct vg_point guess = { 0, 0 };
     for (int i = 0; i < patches->count; i++)

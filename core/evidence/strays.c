@@ -13,6 +13,8 @@ enum { MAX_GUESSES = 4, MIN_POINTS = 3, MAX_SUSPECTS = 600, GLOW_LEVELS = 16, MI
 /* Occlusions by things too thin or plain to be solid slip through, and grow with the scene's depth. They stay under
  * this share of the picture for each width of depth. */
 #define CLUTTER_PER_DEPTH 0.1
+/* For a group that is no wider than a single occlusion could be. */
+#define NARROW_CLUTTER_PER_DEPTH 0.3
 
 struct suspect {
     int16_t column, row;
@@ -33,7 +35,7 @@ struct search {
 struct group {
     int eye, count;
     struct vg_rect area;
-    int disparity, lead, tested, passed;
+    int disparity, lead;
 };
 
 /* The disparities of the nearest solid cell in each direction, and the cell's own best. */
@@ -88,7 +90,7 @@ static struct suspect examine(const struct search *search, int column, int row)
                 continue;
             bool recurs = false;
             for (int i = 0; i < count && !recurs; i++)
-                recurs = vg_contour_recurs(search->own, search->other, &params, point, guesses[i], suspect.lead);
+                recurs = vg_contour_recurs(search->own, search->other, &params, point, guesses[i]);
             suspect.tested++;
             suspect.passed += recurs;
         }
@@ -133,7 +135,6 @@ static struct group describe_group(const struct search *search, int first, int e
         left = vg_min(left, suspect->column), right = vg_max(right, suspect->column + 1);
         top = vg_min(top, suspect->row), bottom = vg_max(bottom, suspect->row + 1);
         group.disparity += suspect->disparity, group.lead += suspect->lead;
-        group.tested += suspect->tested, group.passed += suspect->passed;
     }
     group.disparity /= group.count, group.lead /= group.count;
     group.area = (struct vg_rect){ left * VG_CELL, top * VG_CELL, (right - left) * VG_CELL, (bottom - top) * VG_CELL };
@@ -169,7 +170,23 @@ static int outline_strength(const struct vg_plane *plane, struct vg_rect area, i
     return sum;
 }
 
-/* Each eye differs from the other there, so it takes more to say which has the thing. A flare leaves the contours and
+static struct vg_rect in_left_eye(const struct group *group)
+{
+    struct vg_rect area = group->area;
+    area.x += group->eye == VG_RIGHT ? group->disparity : 0;
+    return area;
+}
+
+static bool is_mostly_matched(const struct vg_views *views, struct vg_rect area)
+{
+    int matched = 0;
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = vg_max(area.x, 0); x < vg_min(area.x + area.width, views->width); x++)
+            matched += vg_row(&views->depth->support, y)[x] == VG_SUPPORT_MATCHED;
+    return 4 * matched > 3 * area.width * area.height;
+}
+
+/* Each eye differs from the other there, so it takes more to say which has the thing. A flare leaves the pattern and
  * adds light; a title adds light and outlines. Anything else could be in either. */
 static int eye_that_shows(const struct vg_views *views, const struct group *group)
 {
@@ -179,8 +196,8 @@ static int eye_that_shows(const struct vg_views *views, const struct group *grou
     int brighter = group->lead > 0 ? group->eye : !group->eye, outlines[VG_EYES];
     for (int eye = 0; eye < VG_EYES; eye++)
         outlines[eye] = outline_strength(planes[eye], group->area, eye == group->eye ? 0 : group->disparity);
-    return 3 * group->passed > 2 * group->tested || 2 * outlines[brighter] > 3 * outlines[!brighter] ? brighter
-                                                                                                     : VG_EYES;
+    return is_mostly_matched(views, in_left_eye(group)) || 2 * outlines[brighter] > 3 * outlines[!brighter] ? brighter
+                                                                                                            : VG_EYES;
 }
 
 void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence)
@@ -199,10 +216,11 @@ void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, stru
     }
     struct vg_rect active = views->active[VG_LEFT];
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
-    if (share <= CLUTTER_PER_DEPTH * cells->depth_px / views->width)
+    bool narrow = largest.count * VG_CELL * VG_CELL <= cells->depth_px * largest.area.height;
+    if (share <= (narrow ? NARROW_CLUTTER_PER_DEPTH : CLUTTER_PER_DEPTH) * cells->depth_px / views->width)
         return;
     evidence->stray.area = lrint(10000 * share);
     evidence->stray.shown_by = eye_that_shows(views, &largest);
-    largest.area.x += largest.eye == VG_RIGHT ? largest.disparity : 0;
-    evidence->stray.box = vg_views_box(views, largest.area);
+
+    evidence->stray.box = vg_views_box(views, in_left_eye(&largest));
 }

@@ -2,22 +2,18 @@
 
 #include "core/base/util.h"
 #include "core/edges/feature.h"
+#include "core/review/delivery.h"
 #include "core/review/shots.h"
-#include "core/review/steady.h"
 
 #include <stdlib.h>
 
 enum {
-    LAGS = 2 * VG_MAX_LAG + 1,
-    CARD_PLAIN_PERCENT = 60,
     MOVER_FRAMES = 3, /* that a speed is measured over */
     MIN_EXTREME_POINTS = 12,
     DISSOLVE_AREA = 200, /* hundredths of a percent */
 };
 
-/* About 2 px of a full HD picture, from the nearest part to the farthest. */
-#define FLAT_RELIEF_PERCENT 0.12
-#define STANDS_OUT_PERCENT 0.4
+#define CONTRADICTED_SHARE 0.25F
 
 static const struct vg_place everywhere = { 0, 0, 1, 1 };
 static const struct vg_reading unknown = { .value = NAN, .place = { 0, 0, 1, 1 } };
@@ -33,59 +29,6 @@ static struct vg_reading overall(double value)
 {
     return (struct vg_reading){ .value = value, .place = everywhere };
 }
-
-/* States of the whole picture */
-
-static bool is_card(const struct vg_evidence *evidence)
-{
-    return evidence->look.plain_percent >= CARD_PLAIN_PERCENT;
-}
-
-/* Something too small to count in the relief may still stand out of a flat background. */
-static bool something_stands_out(const struct vg_record *record)
-{
-    const struct vg_distribution *depth = &record->distribution;
-    int leads[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
-    for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
-        if (vg_percent_of(leads[extreme]) > STANDS_OUT_PERCENT &&
-            vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
-            return true;
-    return false;
-}
-
-static void weigh_flat(const struct vg_record *record, float *support)
-{
-    const struct vg_evidence *evidence = &record->evidence;
-    if (evidence->known & VG_KNOWN_RELIEF && !is_card(evidence))
-        support[1] = vg_percent_of(evidence->relief) < FLAT_RELIEF_PERCENT && !something_stands_out(record) ? 1 : -2;
-    else
-        support[1] = -0.25F;
-}
-
-/* The lead of reversed edges over a fair share of all, in deviations of a coin's tosses. */
-static void weigh_swapped(const struct vg_record *record, float *support)
-{
-    int reversed = record->evidence.edges_reversed, all = reversed + record->evidence.edges_in_order;
-    if (all)
-        support[1] = fminf(fmaxf((2 * reversed - all) / sqrtf(all) - 1.5F, -4), 4);
-}
-
-static int lag_of(int state)
-{
-    return state <= VG_MAX_LAG ? state : state - LAGS;
-}
-
-/* A lag must remove a good part of the mismatch between the eyes' motions, and more than tracking errs by. */
-static void weigh_lags(const struct vg_record *record, float *support)
-{
-    for (int state = 1; state < LAGS; state++) {
-        struct vg_lag_trial trial = record->evidence.lags[VG_MAX_LAG + lag_of(state)];
-        if (trial.as_is)
-            support[state] = fmaxf((0.8F * trial.as_is - trial.held_back - 2) / (trial.as_is + 8), -1);
-    }
-}
-
-/* Readings of one frame */
 
 /* A mask cures what is nearer than the window by bringing the window as near. One band alone may be a false match. */
 static struct vg_reading read_window(const struct vg_evidence *evidence, enum vg_side side, double shift_percent)
@@ -143,7 +86,11 @@ static struct vg_reading read_colour(const struct vg_evidence *evidence)
     for (int channel = 1; channel < VG_CHANNELS; channel++)
         if (abs(evidence->colour[channel]) > abs(evidence->colour[worst]))
             worst = channel;
-    return (struct vg_reading){ evidence->colour[worst] / 100.0F, everywhere, names[worst] };
+    bool all_alike = true;
+    for (int channel = 0; channel < VG_CHANNELS; channel++)
+        all_alike =
+            all_alike && 2 * abs(evidence->colour[channel] - evidence->colour[worst]) <= abs(evidence->colour[worst]);
+    return (struct vg_reading){ evidence->colour[worst] / 100.0F, everywhere, all_alike ? NULL : names[worst] };
 }
 
 static struct vg_reading read_focus(const struct vg_evidence *evidence)
@@ -172,7 +119,8 @@ static void silence_symptoms(struct vg_reading *const readings[VG_FAULTS], int64
         unsigned symptoms;
     } causes[] = {
         { VG_FAULT_SYNC, 1 << VG_FAULT_FLAT | 1 << VG_FAULT_SWAPPED | 1 << VG_FAULT_ONE_EYE | 1 << VG_FAULT_FOCUS |
-                             1 << VG_FAULT_DEPTH_MOTION | 1 << VG_FAULT_WINDOW_LEFT | 1 << VG_FAULT_WINDOW_RIGHT },
+                             1 << VG_FAULT_COLOUR | 1 << VG_FAULT_DEPTH_MOTION | 1 << VG_FAULT_WINDOW_LEFT |
+                             1 << VG_FAULT_WINDOW_RIGHT },
         { VG_FAULT_FLAT, 1 << VG_FAULT_SWAPPED },
         { VG_FAULT_SWAPPED, 1 << VG_FAULT_ONE_EYE | 1 << VG_FAULT_WINDOW_LEFT | 1 << VG_FAULT_WINDOW_RIGHT },
     };
@@ -183,34 +131,10 @@ static void silence_symptoms(struct vg_reading *const readings[VG_FAULTS], int64
                     readings[fault][frame] = unknown;
 }
 
-static enum vg_status read_states(const struct vg_record *shot, int64_t count,
-                                  struct vg_reading *const readings[VG_FAULTS], struct vg_error *error)
-{
-    static const struct {
-        enum vg_fault fault;
-        struct vg_steady_params params;
-    } kinds[] = {
-        { VG_FAULT_FLAT, { .states = 2, .entry_price = 0, .change_price = 1.2F, .weigh = weigh_flat } },
-        { VG_FAULT_SWAPPED, { .states = 2, .entry_price = 0.5F, .change_price = 16, .weigh = weigh_swapped } },
-        { VG_FAULT_SYNC, { .states = LAGS, .entry_price = 0.8F, .change_price = 2, .weigh = weigh_lags } },
-    };
-    uint8_t *states = malloc(count + 1);
-    if (!states)
-        return vg_fail_memory(error);
-    enum vg_status status = VG_OK;
-    for (size_t i = 0; i < VG_COUNT(kinds) && !status; i++) {
-        status = vg_steady_states(&kinds[i].params, shot, count, states, error);
-        for (int64_t frame = 0; frame < count && !status; frame++)
-            readings[kinds[i].fault][frame] = overall(lag_of(states[frame]));
-    }
-    free(states);
-    return status;
-}
-
 enum vg_status vg_faults_read(const struct vg_record *shot, int64_t count, const struct vg_viewing *viewing,
                               struct vg_reading *const readings[VG_FAULTS], struct vg_error *error)
 {
-    if (read_states(shot, count, readings, error))
+    if (vg_delivery_read(shot, count, readings, error))
         return error->status;
     struct vg_limits limits = vg_limits_for(viewing);
     for (int64_t frame = 0; frame < count; frame++) {
@@ -236,5 +160,7 @@ enum vg_confirmation vg_extreme_confirmation(const struct vg_record *record, enu
     const struct vg_extreme_test *test = &record->evidence.extremes[extreme];
     if (test->tested < MIN_EXTREME_POINTS)
         return VG_UNTESTED;
-    return test->passed >= VG_PRESENT_SHARE * test->tested ? VG_CONFIRMED : VG_CONTRADICTED;
+    if (test->passed >= VG_PRESENT_SHARE * test->tested)
+        return VG_CONFIRMED;
+    return test->passed < CONTRADICTED_SHARE * test->tested ? VG_CONTRADICTED : VG_UNTESTED;
 }

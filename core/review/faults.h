@@ -25,7 +25,7 @@ enum vg_fault {
 struct vg_reading {
     float value; /* NAN where the frame cannot tell */
     struct vg_place place;
-    const char *part; /* static text or NULL: the colour channel, or the eye that shows the object */
+    const char *part; /* static text or NULL: the colour channel unless all differ alike; the eye with the object */
 };
 
 /* Fills readings[fault][0 .. count - 1] for the frames of one shot, in time linear in `count`. A fault that explains

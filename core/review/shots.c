@@ -13,6 +13,7 @@ enum {
     JUMP_CHANGE = 45,
     JUMP_MARGIN = 30,
     MAX_FLASH_FRAMES = 8,
+    MAX_END_FLASH_FRAMES = 2, /* at an end of the film, where nothing shows that the light goes again */
     FLASH_LEVELS = 20,
     GLARING_LEVEL = 190,
     MAX_DISSOLVE_REACH = 32,
@@ -78,39 +79,63 @@ static bool stands_out(const struct film *film, int64_t frame, bool in_place, in
     return change >= least && change >= usual_change(film, frame, in_place) + margin;
 }
 
-/* Either a new picture, or a jump cut: the same things, all at once somewhere else. */
-static bool is_abrupt(const struct film *film, int64_t frame)
+/* The same things, all at once somewhere else. A knock to the camera moves them together, which motion explains, and a
+ * live feed that loses frames leaves a gap in time. */
+static bool is_jump_cut(const struct film *film, int64_t frame)
 {
-    return stands_out(film, frame, false, CUT_CHANGE, CUT_MARGIN) ||
-           stands_out(film, frame, true, JUMP_CHANGE, JUMP_MARGIN);
+    if (frame < 2 || !stands_out(film, frame, true, JUMP_CHANGE, JUMP_MARGIN) ||
+        !stands_out(film, frame, false, 0, CUT_MARGIN))
+        return false;
+    const struct vg_record *record = &film->records[frame];
+    return record[0].moment.time_s - record[-1].moment.time_s <=
+           1.5 * (record[-1].moment.time_s - record[-2].moment.time_s);
 }
 
-static bool is_lit_up(const struct film *film, int64_t frame, const struct vg_look *usual)
+/* In a montage the neighbourhood is full of cuts, but each lies between calm frames. */
+static bool is_montage_cut(const struct film *film, int64_t frame)
 {
-    const struct vg_look *look = look_at(film, frame);
+    int calm = change_at(film, frame, false) - 2 * CUT_MARGIN;
+    return change_at(film, frame, false) >= CUT_CHANGE && frame + 1 < film->count &&
+           change_at(film, frame - 1, false) <= calm && change_at(film, frame + 1, false) <= calm &&
+           likeness(look_at(film, frame - 1), look_at(film, frame)) < SAME_SCENE;
+}
+
+static bool is_abrupt(const struct film *film, int64_t frame)
+{
+    return stands_out(film, frame, false, CUT_CHANGE, CUT_MARGIN) || is_jump_cut(film, frame) ||
+           is_montage_cut(film, frame);
+}
+
+static bool is_lit_up(const struct vg_look *look, const struct vg_look *usual)
+{
     return look->brightness >= usual->brightness + FLASH_LEVELS &&
            (look->brightness >= GLARING_LEVEL || likeness(look, usual) >= SHOWS_THROUGH);
 }
 
-/* The first frame after `shown` that is neither blank nor part of a flash. */
-static int64_t next_shown(const struct film *film, int64_t shown)
+/* The frame beyond a flash that lies beside `frame`, in the direction of `step`; without one, the frame beside it. It
+ * may be one past an end of the film. */
+static int64_t beyond_flash(const struct film *film, int64_t frame, int step)
 {
-    int64_t next = shown + 1;
-    while (next < film->count && next - shown <= MAX_FLASH_FRAMES && is_lit_up(film, next, look_at(film, shown)))
-        next++;
-    if (next - shown > MAX_FLASH_FRAMES)
-        next = shown + 1; /* the light has come to stay */
-    while (next < film->count && is_blank(film, next))
-        next++;
-    return next;
+    for (int length = 0; length <= MAX_FLASH_FRAMES; length++) {
+        int64_t other = frame + step * (length + 1);
+        if (other < 0 || other >= film->count)
+            return length <= MAX_END_FLASH_FRAMES ? other : frame + step;
+        if (!is_lit_up(look_at(film, other), look_at(film, frame)))
+            return other;
+    }
+    return frame + step; /* the light has come to stay */
 }
 
-static bool is_cut_between(const struct film *film, int64_t shown, int64_t next)
+static int64_t first_shown(const struct film *film, int64_t frame)
 {
-    double alike = likeness(look_at(film, shown), look_at(film, next));
-    if (next > shown + 1)
-        return alike < SAME_SCENE;
-    return is_abrupt(film, next);
+    while (frame < film->count && is_blank(film, frame))
+        frame++;
+    return frame;
+}
+
+static bool differ(const struct film *film, int64_t before, int64_t after)
+{
+    return before >= 0 && after < film->count && likeness(look_at(film, before), look_at(film, after)) < SAME_SCENE;
 }
 
 /* Whether `middle` lies near the straight line from `first` to `last`, and clear of its ends. */
@@ -140,14 +165,15 @@ bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t fr
 int64_t vg_shot_end(const struct vg_record *records, int64_t count, int64_t start)
 {
     const struct film film = { records, count };
-    int64_t shown = start;
-    while (shown < count && is_blank(&film, shown))
-        shown++;
-    while (shown < count) {
-        int64_t next = next_shown(&film, shown);
-        if (next < count && is_cut_between(&film, shown, next))
+    for (int64_t shown = first_shown(&film, start), next; shown + 1 < count; shown = next) {
+        next = shown + 1;
+        if (!is_blank(&film, next) && !is_abrupt(&film, next))
+            continue;
+        next = first_shown(&film, beyond_flash(&film, shown, 1));
+        int64_t before = next < count ? beyond_flash(&film, next, -1) : shown;
+        before = before < shown ? before : shown;
+        if (next == before + 1 || differ(&film, before, next))
             return next;
-        shown = next;
     }
     return count;
 }
