@@ -14,7 +14,7 @@ noinst_LIBRARIES = libapi.a libdaemon.a libcli.a
 bin_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = scripts
+EXTRA_DIST = scripts debian .clang-format .clang-tidy
 
 libcore_la_SOURCES =
 libcore_la_LIBADD = $(FFMPEG_LIBS) $(VLFEAT_LIBS) $(CORE_LIBS) -lm
@@ -47,7 +47,10 @@ include api/verification/module.am
 include api/worker/module.am
 include api/http/module.am
 include api/dashboard/module.am
+include api/library/module.am
 include daemon/module.am
 include daemon/jobs/module.am
 include cli/module.am
+include systemd/module.am
+include docs/module.am
 include tests/module.am

@@ -2,11 +2,11 @@
 #include "api/json.h"
 #include "cli/command.h"
 #include "cli/folders.h"
-#include "cli/measure.h"
 #include "cli/part.h"
 #include "cli/present.h"
 #include "cli/terminal.h"
 #include "core/archive/archive.h"
+#include "core/pipeline/range.h"
 
 #include <string.h>
 #include <time.h>
@@ -75,7 +75,8 @@ static enum vg_status keep_frame(void *context, const struct vg_record *record, 
 
 static enum vg_status measure_into(struct analysis *analysis, const char *folder, struct vg_error *error)
 {
-    struct vg_pipeline_params pipeline = { .method = vg_options_method(analysis->arguments.options),
+    struct vg_pipeline_params pipeline = { .method =
+                                               vg_method_named(vg_json_get_text(analysis->arguments.options, "method")),
                                            .threads = vg_core_count(),
                                            .count = INT64_MAX,
                                            .sink = keep_frame,

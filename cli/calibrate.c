@@ -4,10 +4,10 @@
 #include "cli/calibrate_result.h"
 #include "cli/command.h"
 #include "cli/files.h"
-#include "cli/measure.h"
 #include "cli/terminal.h"
 #include "core/calibration/plot.h"
 #include "core/comfort/summary.h"
+#include "core/pipeline/range.h"
 
 #include <limits.h>
 #include <string.h>
@@ -130,7 +130,8 @@ static enum vg_status measure_clip(struct session *session, int index, struct vg
     struct clip clip;
     locate(&clip, session, rating);
     vg_tally_reset(session->tally);
-    struct vg_pipeline_params pipeline = { .method = vg_options_method(session->arguments.options),
+    struct vg_pipeline_params pipeline = { .method =
+                                               vg_method_named(vg_json_get_text(session->arguments.options, "method")),
                                            .threads = session->threads,
                                            .count = INT64_MAX,
                                            .sink = count_frame,

@@ -1,3 +1,4 @@
+#include "api/json.h"
 #include "api/options.h"
 #include "api/worker/protocol.h"
 #include "cli/terminal.h"
@@ -12,7 +13,7 @@ static enum vg_status send_frame(void *context, const struct vg_record *record, 
 
 struct vg_pipeline_params vg_task_pipeline(struct vg_task *task)
 {
-    return (struct vg_pipeline_params){ .method = vg_options_method(task->options),
+    return (struct vg_pipeline_params){ .method = vg_method_named(vg_json_get_text(task->options, "method")),
                                         .threads = task->max_threads,
                                         .count = INT64_MAX,
                                         .sink = send_frame,

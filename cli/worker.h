@@ -1,7 +1,7 @@
 /* The tasks of `vergence worker`: see api/worker/protocol.h. */
 #pragma once
 
-#include "cli/measure.h"
+#include "core/pipeline/range.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
-#include "cli/measure.h"
+#include "core/pipeline/range.h"
 
-#include "api/json.h"
 #include "core/base/util.h"
 
 #include <sched.h>
@@ -9,9 +8,8 @@
 /* Each holds pictures of its own, and more gain little. */
 enum { MAX_DECODER_THREADS = 8 };
 
-const struct vg_method *vg_options_method(const json_t *options)
+const struct vg_method *vg_method_named(const char *name)
 {
-    const char *name = vg_json_get_text(options, "method");
     return name && strcmp(name, vg_method_sift.name) == 0 ? &vg_method_sift : &vg_method_dense;
 }
 

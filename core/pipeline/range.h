@@ -1,10 +1,11 @@
-/* Measures part of a clip by its plan: the same steps for the worker and for the commands that need no daemon. */
+/* Measures part of a clip by its plan: the same steps for the worker, the commands and the library. */
 #pragma once
 
 #include "core/media/clip.h"
 #include "core/pipeline/pipeline.h"
 
-const struct vg_method *vg_options_method(const json_t *options);
+/* The default one for NULL. */
+const struct vg_method *vg_method_named(const char *name);
 
 /* The cores that this process may run on. */
 int vg_core_count(void);

@@ -1,0 +1,118 @@
+#include "api/library/vergence.h"
+
+#include "api/json.h"
+#include "api/options.h"
+#include "core/pipeline/range.h"
+
+struct vergence_frame {
+    const struct vg_record *record;
+};
+
+static struct vergence_message message_of(const char *code, const char *detail)
+{
+    struct vergence_message message;
+    snprintf(message.code, sizeof message.code, "%s", code);
+    snprintf(message.detail, sizeof message.detail, "%s", detail);
+    return message;
+}
+
+static int conclude(enum vg_status status, const struct vg_error *error, struct vergence_message *failure)
+{
+    if (status)
+        *failure = message_of(vg_status_code(status), error->detail);
+    return status ? -1 : 0;
+}
+
+static enum vg_status read_options(const char *const *pairs, unsigned scopes, json_t *options, struct vg_error *error)
+{
+    for (; pairs && pairs[0]; pairs += 2) {
+        if (!pairs[1])
+            return vg_fail(error, VG_BAD_OPTION, "%s has no value; options come in pairs", pairs[0]);
+        if (vg_options_set_text(options, scopes, pairs[0], pairs[1], error))
+            return error->status;
+    }
+    return VG_OK;
+}
+
+static enum vg_status hand_over(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+                                struct vg_error *error)
+{
+    (void)pictures;
+    const struct vergence_callbacks *callbacks = context;
+    if (callbacks->frame(callbacks->context, &(struct vergence_frame){ record }))
+        return vg_fail(error, VG_INTERRUPTED, "the frame callback stopped the measuring");
+    return VG_OK;
+}
+
+static enum vg_status measure(const json_t *options, struct vergence_callbacks callbacks, struct vg_error *error)
+{
+    struct vg_input input = vg_options_input(options);
+    json_t *plan, *warning;
+    if (vg_options_check_source(options, error) || vg_clip_probe(&input, NULL, NULL, &plan, error))
+        return error->status;
+    for (size_t i = 0; callbacks.warning && (warning = json_array_get(json_object_get(plan, "warnings"), i)); i++) {
+        struct vergence_message message =
+            message_of(vg_json_get_text(warning, "code"), vg_json_get_text(warning, "detail"));
+        callbacks.warning(callbacks.context, &message);
+    }
+    struct vg_pipeline_params pipeline = { .method = vg_method_named(vg_json_get_text(options, "method")),
+                                           .threads = vg_core_count(),
+                                           .count = INT64_MAX,
+                                           .sink = hand_over,
+                                           .context = &callbacks };
+    enum vg_status status = vg_measure(&input, plan, 0, pipeline, error);
+    json_decref(plan);
+    return status;
+}
+
+int vergence_measure(const char *const *options, const struct vergence_callbacks *callbacks,
+                     struct vergence_message *failure)
+{
+    struct vg_error error;
+    json_t *checked = json_object();
+    enum vg_status status = read_options(options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE, checked, &error);
+    if (!status)
+        status = measure(checked, *callbacks, &error);
+    json_decref(checked);
+    return conclude(status, &error, failure);
+}
+
+static struct vergence_score score_of(const struct vg_record *record, const struct vg_viewing *viewing)
+{
+    const struct vg_distribution *distribution = &record->distribution;
+    bool measured = vg_record_is_measured(record);
+    struct vg_zones zones = measured ? vg_zones_of(distribution, viewing) : (struct vg_zones){ NAN, NAN, NAN };
+    struct vg_rig rig = measured ? record->rig : (struct vg_rig){ NAN, NAN, NAN };
+    double shift = measured ? viewing->shift_percent : NAN;
+    struct vergence_score score = {
+        .source_frame = record->moment.source_frame,
+        .time_s = record->moment.time_s,
+        .reason = measured ? NULL : vg_reason_code(record->reason),
+        .score = vg_score_of(zones, viewing->k),
+        .cvr = zones.cvr,
+        .ncvr = zones.ncvr,
+        .div = zones.div,
+        .near_percent = vg_percent_of(distribution->near) + shift,
+        .median_percent = vg_percent_of(distribution->median) + shift,
+        .far_percent = vg_percent_of(distribution->far) + shift,
+        .vertical_percent = rig.vertical_percent,
+        .rotation_deg = rig.rotation_deg,
+        .zoom_percent = rig.zoom_percent,
+        .confidence = measured ? record->confidence : NAN,
+    };
+    vg_timecode_format(record->moment.timecode, score.timecode);
+    return score;
+}
+
+int vergence_judge(const struct vergence_frame *frame, const char *const *options, struct vergence_score *score,
+                   struct vergence_message *failure)
+{
+    struct vg_error error;
+    json_t *checked = json_object();
+    enum vg_status status = read_options(options, VG_SCOPE_JUDGE, checked, &error);
+    struct vg_viewing viewing = vg_options_viewing(checked);
+    json_decref(checked);
+    if (!status)
+        *score = score_of(frame->record, &viewing);
+    return conclude(status, &error, failure);
+}

@@ -1,0 +1,9 @@
+[SEE ALSO]
+.BR vergenced (8),
+.BR vergence (1),
+.BR vergence-analyze (1),
+.BR vergence-merge (1),
+.BR vergence-verify (1),
+.BR vergence-calibrate (1).
+.PP
+The manual is in share/doc/vergence under the installation's prefix.

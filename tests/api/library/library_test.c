@@ -1,0 +1,38 @@
+#include "api/library/vergence.h"
+#include "tests/support/scene.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+struct seen {
+    int frames;
+    struct vergence_score tv, cinema;
+};
+
+static int take_two(void *context, const struct vergence_frame *frame)
+{
+    struct seen *seen = context;
+    struct vergence_message failure;
+    return vergence_judge(frame, NULL, &seen->tv, &failure) ||
+           vergence_judge(frame, (const char *[]){ "screen", "cinema", NULL }, &seen->cinema, &failure) ||
+           ++seen->frames == 2;
+}
+
+Test(library, frames_are_scored_for_any_screen_until_the_callback_stops)
+{
+    /* A plane at +1.2 % is comfortable on a television, and diverges in a cinema. */
+    const char *clip = scene_write_clip(&(struct scene){ .width = 320, .height = 180, .backdrop_percent = 1.2 }, 4,
+                                        scratch("clip.mp4"));
+    struct seen seen = { 0 };
+    struct vergence_callbacks callbacks = { .frame = take_two, .context = &seen };
+    struct vergence_message failure;
+    cr_expect_eq(vergence_measure((const char *[]){ "clip", clip, "layout", "sbs", NULL }, &callbacks, &failure), -1);
+    cr_expect_str_eq(failure.code, "interrupted");
+    cr_expect(seen.frames == 2 && !seen.tv.reason && strcmp(seen.tv.timecode, "00:00:00:01") == 0);
+    cr_expect_float_eq(seen.tv.median_percent, 1.2, 0.05);
+    cr_expect(seen.tv.score > 99 && seen.cinema.score < 1);
+
+    cr_expect_eq(vergence_measure((const char *[]){ "clip", clip, "layout", NULL }, &callbacks, &failure), -1);
+    cr_expect(strcmp(failure.code, "bad-option") == 0 && strstr(failure.detail, "layout"));
+}
