@@ -82,6 +82,7 @@ void vg_flags_help(FILE *out)
         [VG_SETTING_PATH] = "PATH",
         [VG_SETTING_ADDRESS] = "ADDRESS:PORT",
         [VG_SETTING_LAUNCHER] = "NAME",
+        [VG_SETTING_HOST] = "HOST",
     };
     fputs("Usage: vergenced [FLAG]...\n"
           "Scores the viewing comfort of stereo clips and live feeds, over HTTP.\n\n"

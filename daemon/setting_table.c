@@ -1,7 +1,7 @@
+#include "api/options.h"
+#include "core/net/address.h"
 #include "daemon/listen.h"
 #include "daemon/settings.h"
-
-#include "api/options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ const struct vg_setting vg_settings[] = {
     { "profile_dir", AT(engine.profile_dir), OF(PATH, NULL), VG_SETTING_RESTART, "your own profiles of limits" },
     { "media_root", AT(engine.media_roots), OF(PATH, NULL), VG_SETTING_LIST,
       "a folder whose files may be submitted by path" },
-    { "allowed_host", AT(engine.allowed_hosts), OF(TEXT, NULL), VG_SETTING_LIST,
+    { "allowed_host", AT(engine.allowed_hosts), OF(HOST, NULL), VG_SETTING_LIST,
       "a name, address or block for feeds and webhooks (default: any)" },
     { "webhook_secret", AT(engine.webhook_secret), OF(TEXT, NULL), VG_SETTING_SECRET,
       "signs webhooks (default: a random one, kept in state_dir)" },
@@ -118,6 +118,11 @@ static enum vg_status parse(const struct vg_setting *setting, const char *text, 
     default:
         if (setting->type == VG_SETTING_ADDRESS && vg_listen_parse(text, &(struct sockaddr_storage){ 0 }, error))
             return error->status;
+        if (setting->type == VG_SETTING_HOST && !vg_is_host_rule(text))
+            return vg_fail(
+                error, VG_BAD_SETTING,
+                "%s cannot be \"%.80s\"; give a name, an address or a block such as 10.0.0.0/8, with no port",
+                setting->name, text);
         *value = json_string(text);
         return VG_OK;
     }
@@ -130,6 +135,8 @@ enum vg_status vg_setting_add(json_t *values, const struct vg_setting *setting, 
     bool is_list = setting->traits & VG_SETTING_LIST;
     if (before && !is_list && !is_flag)
         return vg_fail(error, VG_BAD_SETTING, "%s is set twice; remove one of them", setting->name);
+    if (setting->offset == AT(engine.srun_arguments) && json_array_size(before) == VG_MAX_SRUN_ARGUMENTS)
+        return vg_fail(error, VG_BAD_SETTING, "%s can be given at most %d times", setting->name, VG_MAX_SRUN_ARGUMENTS);
     if (!*text)
         return vg_fail(error, VG_BAD_SETTING, "%s is empty; give a value or leave it out", setting->name);
     if (parse(setting, text, is_flag, &value, error))

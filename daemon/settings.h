@@ -19,6 +19,7 @@ enum vg_setting_type {
     VG_SETTING_TEXT,
     VG_SETTING_PATH,
     VG_SETTING_ADDRESS,
+    VG_SETTING_HOST,
     VG_SETTING_LAUNCHER,
 };
 

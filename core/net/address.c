@@ -89,6 +89,12 @@ bool vg_address_is_allowed(const struct sockaddr *address, const char *host, con
     return false;
 }
 
+bool vg_is_host_rule(const char *text)
+{
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
+    return !text[strspn(text, name_characters)] || parse_block(text, &(struct block){ 0 });
+}
+
 static bool name_may_be_allowed(const char *host, const char *const *allowed_hosts)
 {
     if (!allowed_hosts || !*allowed_hosts)

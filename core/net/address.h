@@ -18,6 +18,9 @@ bool vg_url_has_password(const char *url);
  * allows any host. Link-local, multicast and unspecified addresses are always refused. */
 bool vg_address_is_allowed(const struct sockaddr *address, const char *host, const char *const *allowed_hosts);
 
+/* Whether `text` can stand in `allowed_hosts`. */
+bool vg_is_host_rule(const char *text);
+
 /* The checks that need no look-up: syntax, a scheme among `schemes` (as "rtsp"), and a host given as an address. */
 enum vg_status vg_url_check(const char *url, const char *const *schemes, const char *const *allowed_hosts,
                             struct vg_error *error);

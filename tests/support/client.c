@@ -133,6 +133,14 @@ json_t *daemon_finish(const struct daemon *daemon, const char *id)
     return job;
 }
 
+void expect_problem(struct reply reply, int status, const char *words)
+{
+    bool is_problem = strcmp(header_of(reply, "Content-Type"), "application/problem+json") == 0 &&
+                      number_at(reply.json, "status") == status && *text_at(reply.json, "code");
+    cr_expect(reply.status == status && is_problem && strstr(text_at(reply.json, "detail"), words),
+              "wanted %d with \"%s\", and got %d: %s", status, words, reply.status, reply.body);
+}
+
 const char *header_of(struct reply reply, const char *name)
 {
     const char *start = text_of("\n%s: ", name), *found = strcasestr(reply.headers, start);
@@ -174,6 +182,12 @@ int daemon_connect(const struct daemon *daemon, const char *text)
                 send(link, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text);
     cr_assert(sent, "cannot reach the daemon");
     return link;
+}
+
+int daemon_begin(const struct daemon *daemon, const char *method, const char *path, const char *headers)
+{
+    return daemon_connect(daemon, text_of("%s %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n%s\r\n",
+                                          method, path, daemon->token, headers));
 }
 
 const char *read_until(int socket, const char *text)

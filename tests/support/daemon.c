@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +18,13 @@ void be_patient(int *tries, const char *what)
 {
     cr_assert(++*tries < MOST_PAUSES, "gave up waiting for %s", what);
     usleep(PAUSE_US);
+}
+
+const char *idle_worker(void)
+{
+    const char *path = write_text(scratch("idle-worker"), "#!/bin/sh\nwhile read -r line; do :; done\n");
+    chmod(path, 0700);
+    return path;
 }
 
 static const char **append_words(const char **end, const char *const *words)

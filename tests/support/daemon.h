@@ -31,6 +31,9 @@ void daemon_stop(struct daemon *daemon);
 /* Until the log has this text. */
 void daemon_await_log(const struct daemon *daemon, const char *text);
 
+/* A program for --worker-program that measures nothing, so that jobs run until they are stopped. */
+const char *idle_worker(void);
+
 /* For polling: sleeps a moment, and fails the test once `*tries`, from 0, adds up to a minute. */
 void be_patient(int *tries, const char *what);
 
@@ -65,6 +68,9 @@ json_t *daemon_get(const struct daemon *daemon, const char *format, ...) __attri
 /* Waits for the job to end, in any state, and returns it, borrowed. */
 json_t *daemon_finish(const struct daemon *daemon, const char *id);
 
+/* Expects a problem document with this status, whose detail has these words. */
+void expect_problem(struct reply reply, int status, const char *words);
+
 /* "" if there is none. */
 const char *header_of(struct reply reply, const char *name);
 
@@ -75,5 +81,7 @@ double number_at(const json_t *value, const char *path);
 
 /* A bare connection on which `text` has been sent, for what libcurl would not do. */
 int daemon_connect(const struct daemon *daemon, const char *text);
+/* The same, with a request that carries the token. Each of `headers` ends in CRLF. */
+int daemon_begin(const struct daemon *daemon, const char *method, const char *path, const char *headers);
 /* What comes on it until that includes `text`, or with NULL until it closes. */
 const char *read_until(int socket, const char *text);
