@@ -201,8 +201,7 @@ static struct vg_levels spread_of(const struct vg_eye eyes[VG_EYES], const struc
     return (struct vg_levels){ start, (low << BIN_BITS) + span, 0, 235 };
 }
 
-enum vg_status vg_eyes_add_detail(struct vg_eye eyes[VG_EYES], struct vg_eye_pixels pixels[VG_EYES],
-                                  struct vg_error *error)
+enum vg_status vg_eyes_add_detail(struct vg_eye *eyes, struct vg_eye_pixels *pixels, struct vg_error *error)
 {
     /* Eyes that are coded differently would not come out alike. */
     bool deep = pixels[VG_LEFT].deep.data && pixels[VG_RIGHT].deep.data;

@@ -22,7 +22,6 @@ enum vg_status vg_eye_convert(const struct vg_packing *packing, int eye, const A
                               struct vg_picture *picture, struct vg_eye_pixels *pixels, struct vg_error *error);
 
 /* Fills `detail` in eyes that have the rest. The frames must still be there. */
-enum vg_status vg_eyes_add_detail(struct vg_eye eyes[VG_EYES], struct vg_eye_pixels pixels[VG_EYES],
-                                  struct vg_error *error);
+enum vg_status vg_eyes_add_detail(struct vg_eye *eyes, struct vg_eye_pixels *pixels, struct vg_error *error);
 
 void vg_eye_pixels_free(struct vg_eye_pixels *pixels);
