@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MULTIPART_BUFFER = 32 << 10, MOST_NAME = 64 };
+enum { MULTIPART_BUFFER = 32 << 10, MOST_PREAMBLE = 16 << 10, MOST_NAME = 64 };
 
 static enum MHD_Result take_part(void *context, enum MHD_ValueKind kind, const char *name, const char *file_name,
                                  const char *media_type, const char *encoding, const char *bytes, uint64_t offset,
@@ -94,6 +94,18 @@ static enum vg_status refuse_multipart(struct vg_error *error)
     return vg_fail(error, VG_BAD_REQUEST, "the multipart form is malformed or ends early; send it again, whole");
 }
 
+/* The library would take a body with no part in it for an empty form, and is very slow to search a long one. */
+static enum vg_status feed_multipart(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
+{
+    size_t opening = form->part.open ? 0 : size < MOST_PREAMBLE ? size : MOST_PREAMBLE;
+    form->error = error;
+    error->status = VG_OK;
+    if (MHD_post_process(form->multipart, bytes, opening) == MHD_YES && form->part.open &&
+        MHD_post_process(form->multipart, bytes + opening, size - opening) == MHD_YES)
+        return VG_OK;
+    return error->status ? error->status : refuse_multipart(error);
+}
+
 enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
 {
     if (!size)
@@ -104,11 +116,7 @@ enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size
         return append_text(form, bytes, size, error);
     if (form->kind == VG_BODY_RAW)
         return vg_part_append(form, bytes, size, error);
-    form->error = error;
-    error->status = VG_OK;
-    if (MHD_post_process(form->multipart, bytes, size) == MHD_YES)
-        return VG_OK;
-    return error->status ? error->status : refuse_multipart(error);
+    return feed_multipart(form, bytes, size, error);
 }
 
 static enum vg_status read_json(struct vg_form *form, struct vg_error *error)

@@ -41,7 +41,7 @@ struct vg_form {
 /* Reads the headers, on the loop. `length` is the body's, or -1. */
 enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connection, int64_t length,
                             struct vg_error *error);
-/* The first piece must hold the whole body or at least 100 bytes of it. */
+/* The first piece must hold the whole body or at least 16 KiB of it. */
 enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error);
 enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error);
 void vg_form_close(struct vg_form *form);

@@ -148,13 +148,22 @@ Test(http_submit, a_refusal_names_its_cause_reaches_the_client_and_leaves_no_fil
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_problem(daemon_send(&service, &cases[i].call), cases[i].status, cases[i].words);
-    expect_problem(post_text(MULTIPART, PART("name=\"clip\"; filename=\"cut.mov\"") "the first half of a clip"), 400,
-                   "ends early");
 
     int link = daemon_begin(&service, "POST", "/v1/jobs", "Content-Length: 5000000000\r\nExpect: 100-continue\r\n");
     cr_expect(strstr(read_until(link, "}"), "HTTP/1.1 413") != NULL);
     await_empty_spool();
     cr_expect(json_array_size(json_at(daemon_get(&service, "/v1/jobs"), "jobs")) == 0);
+    daemon_stop(&service);
+}
+
+Test(http_submit, a_form_that_is_cut_anywhere_is_never_taken_for_a_whole_one)
+{
+    start(NULL, NULL);
+    const char *form = PART("name=\"clip\"; filename=\"a\"") "pictures\r\n" PART("name=\"k\"") "0.25\r\n--edge--";
+    for (int size = 1; size <= (int)strlen(form); size++) {
+        struct reply reply = post_text(MULTIPART, text_of("%.*s", size, form));
+        cr_expect(reply.status == (form[size] ? 400 : 202), "%d for %.*s", reply.status, size, form);
+    }
     daemon_stop(&service);
 }
 
