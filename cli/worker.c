@@ -21,6 +21,7 @@ static const struct {
 } tasks[] = {
     { "measure", vg_task_measure },
     { "verify", vg_task_verify },
+    { "live", vg_task_live },
 };
 
 /* Static, because the thread that sets it runs until the process ends. */

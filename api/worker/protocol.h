@@ -3,7 +3,7 @@
  * On its stdin the worker reads lines of JSON. The first is the task:
  *
  *   {"task": "measure", "options": {...}, "roots": [...], "threads": 2, "plan": {...}, "from": 0, "count": 100}
- *   {"task": "live", "options": {...}, "allowed_hosts": [...], "threads": 2, "elapsed_s": 0}
+ *   {"task": "live", "options": {...}, "allowed_hosts": [...], "threads": 2, "elapsed_s": 0, "known_good": false}
  *   {"task": "verify", "options": {...}, "roots": [...], "folder": "where its files go"}
  *
  * `from` is a frame's index in the job. Without `count` it measures to the end. Without `plan` it probes first, so a

@@ -1,7 +1,6 @@
 #include "core/media/layout.h"
 
 #include "core/base/util.h"
-#include "core/media/detect.h"
 #include "core/media/warnings.h"
 
 #include <libavutil/avstring.h>
@@ -75,11 +74,18 @@ static enum vg_status take_poll(struct poll *poll, struct vg_error *error)
     return status;
 }
 
-static enum vg_status look_at_content(const struct vg_track_survey *track, const struct vg_packing *packing,
-                                      struct vg_heartbeat heartbeat, struct vg_ballot *ballot, struct vg_error *error)
+struct file_content {
+    const struct vg_track_survey *track;
+    struct vg_heartbeat heartbeat;
+};
+
+static enum vg_status look_at_content(void *context, const struct vg_packing *packing, struct vg_ballot *ballot,
+                                      struct vg_error *error)
 {
+    const struct file_content *content = context;
+    const struct vg_track_survey *track = content->track;
     struct poll poll = {
-        .index = &track->plan.index, .packing = packing, .heartbeat = heartbeat, .tagged = packing->layout
+        .index = &track->plan.index, .packing = packing, .heartbeat = content->heartbeat, .tagged = packing->layout
     };
     enum vg_status status = vg_track_open(&track->location, &track->plan, 1, &poll.track, error);
     if (!status)
@@ -134,6 +140,14 @@ enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_tr
                                 struct vg_heartbeat heartbeat, struct vg_packing *packing, const char **chosen_by,
                                 json_t *warnings, struct vg_error *error)
 {
+    return vg_layout_choose_by(input, track, look_at_content, &(struct file_content){ track, heartbeat }, packing,
+                               chosen_by, warnings, error);
+}
+
+enum vg_status vg_layout_choose_by(const struct vg_input *input, const struct vg_track_survey *track,
+                                   vg_content_poll *look, void *context, struct vg_packing *packing,
+                                   const char **chosen_by, json_t *warnings, struct vg_error *error)
+{
     enum vg_layout tagged = track->tags.layout;
     bool right_first = track->tags.right_first;
     packing->full_size = is_cross_eyed_photo(input, track);
@@ -155,7 +169,7 @@ enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_tr
         return refuse_second_view(track, error);
 
     struct vg_ballot ballot;
-    enum vg_status status = look_at_content(track, packing, heartbeat, &ballot, error);
+    enum vg_status status = look(context, packing, &ballot, error);
     if (status)
         return status;
     if (tagged)

@@ -13,7 +13,7 @@
 
 enum { ASSUMED_RATE = 24, KEYS_TRIED = 16, ORDER_TRIAL = 24 };
 
-static void describe(struct vg_track_survey *track, const AVFrame *frame, AVRational container_aspect)
+void vg_survey_frame(struct vg_track_survey *track, const AVFrame *frame, AVRational container_aspect)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
     vg_tags_read_frame(&track->tags, frame);
@@ -108,7 +108,7 @@ static enum vg_status look_at_first_frame(struct vg_track_survey *track, AVRatio
     if (!status) {
         if (number > 0) /* its timecode is not that of the clip's start */
             av_dict_set(&frame.views[0]->metadata, "timecode", NULL, 0);
-        describe(track, frame.views[0], container_aspect);
+        vg_survey_frame(track, frame.views[0], container_aspect);
         describe_views(track, &frame);
         const AVCodecContext *decoder = vg_track_decoder(reader);
         if (track->rate_assumed && decoder->framerate.num > 0 && decoder->framerate.den > 0) {

@@ -29,3 +29,6 @@ struct vg_survey_params {
  * indexes even if this fails. */
 enum vg_status vg_survey(const struct vg_survey_params *params, struct vg_track_survey *tracks, int *count,
                          struct vg_error *error);
+
+/* Adds what a track's first frame says to its tags, packing, bit depth and transfer. */
+void vg_survey_frame(struct vg_track_survey *track, const AVFrame *frame, AVRational container_aspect);

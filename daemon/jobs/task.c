@@ -46,8 +46,9 @@ static json_t *particulars(const struct vg_range *range)
     const struct vg_run *run = range->run;
     const struct vg_job *job = run->job;
     if (job->kind == VG_KIND_LIVE)
-        return json_pack("{ss so sf}", "task", "live", "allowed_hosts", list_of(job->engine->settings->allowed_hosts),
-                         "elapsed_s", vg_live_elapsed_s(job));
+        return json_pack("{ss so sf sb}", "task", "live", "allowed_hosts",
+                         list_of(job->engine->settings->allowed_hosts), "elapsed_s", vg_live_elapsed_s(job),
+                         "known_good", run->count > 0);
     json_t *roots = vg_sources_roots(job, run->spool);
     if (job->kind == VG_KIND_VERIFICATION)
         return json_pack("{ss so ss si}", "task", "verify", "roots", roots, "folder", run->folder, "nice",

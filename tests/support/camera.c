@@ -1,0 +1,59 @@
+#include "tests/support/camera.h"
+
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void camera_start(struct camera *camera)
+{
+    /* GStreamer's bindings are the distribution's, which another python3 on the path would lack. */
+    const char *words[] = { "/usr/bin/python3",
+                            source_path("tests/support/rtsp_server.py"),
+                            text_of("%d", camera->port),
+                            camera->login ? camera->login : "",
+                            camera->clips[0],
+                            camera->clips[1],
+                            NULL };
+    int ends[2];
+    cr_assert(pipe2(ends, O_CLOEXEC) == 0);
+    camera->pid = fork();
+    if (camera->pid == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        dup2(ends[1], STDOUT_FILENO);
+        execv(words[0], (char *const *)words);
+        _exit(127);
+    }
+    close(ends[1]);
+    char line[16] = "";
+    for (size_t i = 0; i < sizeof line - 1 && read(ends[0], &line[i], 1) == 1 && line[i] != '\n'; i++)
+        continue;
+    close(ends[0]);
+    camera->port = (int)strtol(line, NULL, 10);
+    cr_assert(camera->port > 0, "the RTSP server did not start; scripts/packages lists what it needs");
+}
+
+void camera_kill(struct camera *camera)
+{
+    cr_assert(camera->pid > 0 && kill(camera->pid, SIGKILL) == 0 && waitpid(camera->pid, NULL, 0) > 0);
+    camera->pid = 0;
+}
+
+const char *camera_url(const struct camera *camera, const char *login, const char *name)
+{
+    return text_of("rtsp://%s%s127.0.0.1:%d/%s", login ? login : "", login ? "@" : "", camera->port, name);
+}
+
+const char *camera_clip(const char *name, const struct scene *scene, int eye, const char *x264)
+{
+    const char *second = scratch("%s-once.mp4", name), *path = scratch("%s.mp4", name);
+    ffmpeg("-stream_loop", "24", "-i", scene_write_y4m(scene, eye, 1, scratch("%s.y4m", name)), "-c:v", "libx264",
+           "-preset", "ultrafast", "-crf", "18", "-x264-params", x264, second);
+    ffmpeg("-stream_loop", "119", "-i", second, "-c", "copy", path);
+    return path;
+}

@@ -1,0 +1,25 @@
+/* A real RTSP server on loopback. A failure here fails the test, and the server does not outlive it. */
+#pragma once
+
+#include "tests/support/scene.h"
+
+#include <sys/types.h>
+
+struct camera {
+    const char *clips[2]; /* each is served at its name: "rig.mp4" at /rig */
+    const char *login;    /* "user:password", or NULL */
+
+    /* Set by starting it. Started again, it has the same port. */
+    pid_t pid;
+    int port;
+};
+
+void camera_start(struct camera *camera);
+void camera_kill(struct camera *camera);
+
+/* With `login` in it as it is given, unless that is NULL. */
+const char *camera_url(const struct camera *camera, const char *login, const char *name);
+
+/* Two minutes of a still scene at 25 frames a second: one eye, or both side by side for VG_EYES. `x264` is a list of
+ * that encoder's parameters. Returns the path. */
+const char *camera_clip(const char *name, const struct scene *scene, int eye, const char *x264);
