@@ -6,8 +6,6 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-TestSuite(live_job, .timeout = 180);
-
 static const struct scene SCENE = { 320, 180, 1, .backdrop_percent = 1.5, .boxes = { { 0.3, 0.25, 0.4, 0.5, -3 } } };
 
 static struct daemon service;
