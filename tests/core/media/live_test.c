@@ -150,7 +150,8 @@ Test(feed, a_camera_may_stall_reboot_and_return_at_another_size)
 {
     struct camera camera = { .clips = { camera_clip("rig", &SCENE, VG_EYES, "bframes=0") } };
     camera_start(&camera);
-    cr_assert(!open_feed((struct vg_live_params){ .input = { camera_url(&camera, NULL, "rig"), .layout = VG_LAYOUT_SBS } }));
+    cr_assert(
+        !open_feed((struct vg_live_params){ .input = { camera_url(&camera, NULL, "rig"), .layout = VG_LAYOUT_SBS } }));
     struct vg_moment before = read_moment();
 
     kill(camera.pid, SIGSTOP);
@@ -186,7 +187,8 @@ Test(feed, a_wrong_password_or_path_is_final_and_no_message_holds_the_password)
         cr_expect(strstr(error.detail, cases[i][2]) && !strstr(error.detail, "made-up"), "%s", error.detail);
     }
     const char *url = text_of("RTSP://rig:made-up%%401@localhost:%d/rig", camera.port);
-    cr_expect(!open_feed((struct vg_live_params){ .input = { url, .layout = VG_LAYOUT_SBS } }) && take, "%s", error.detail);
+    cr_expect(!open_feed((struct vg_live_params){ .input = { url, .layout = VG_LAYOUT_SBS } }) && take, "%s",
+              error.detail);
 }
 
 /* A socket on loopback that refuses connections until it listens. */
@@ -211,7 +213,8 @@ Test(feed, a_redirect_is_refused_without_connecting_to_where_it_leads)
     int port, other_port, listener = bound_socket(&port), elsewhere = bound_socket(&other_port);
     cr_assert(!listen(listener, 1) && !listen(elsewhere, 1));
     for (int udp = 0; udp < 2; udp++) {
-        struct vg_live_params params = { .input.clip = text_of("rtsp://127.0.0.1:%d/rig", port), .udp = udp,
+        struct vg_live_params params = { .input.clip = text_of("rtsp://127.0.0.1:%d/rig", port),
+                                         .udp = udp,
                                          .duration_s = 60 };
         cr_assert(!vg_live_open(&params, &live, &error));
         int caller = accept(listener, NULL, NULL);
@@ -228,7 +231,8 @@ Test(feed, rtsps_and_hosts_that_are_not_allowed_are_refused_before_any_connectio
 {
     int port, listener = bound_socket(&port);
     cr_assert(!listen(listener, 1));
-    cr_expect(open_feed((struct vg_live_params){ .input.clip = text_of("rtsps://127.0.0.1:%d/", port) }) == VG_UNSUPPORTED);
+    cr_expect(open_feed((struct vg_live_params){ .input.clip = text_of("rtsps://127.0.0.1:%d/", port) }) ==
+              VG_UNSUPPORTED);
     cr_expect(strstr(error.detail, "rtsps"));
     static const char *const hosts[] = { "127.0.0.1", "localhost" }, *const allowed[] = { "127.0.0.2/32", NULL };
     for (size_t i = 0; i < VG_COUNT(hosts); i++)
@@ -241,7 +245,8 @@ Test(feed, a_camera_that_is_off_is_awaited_until_the_time_is_up)
 {
     int port;
     bound_socket(&port);
-    cr_assert(!open_feed((struct vg_live_params){ .input.clip = text_of("rtsp://127.0.0.1:%d/", port), .duration_s = 0.3 }));
+    cr_assert(
+        !open_feed((struct vg_live_params){ .input.clip = text_of("rtsp://127.0.0.1:%d/", port), .duration_s = 0.3 }));
     cr_expect(!take);
     await_signal("connecting", "refused");
 }

@@ -55,7 +55,8 @@ Test(feed_timing, each_left_frame_pairs_with_the_right_one_nearest_in_time)
     } cases[] = { { 0, 0, 3 }, { 0.015, 0, 3 }, { 0.025, 0, 4 }, { -0.09, 0, 1 }, { 0.12, 0, 6 }, { 0, 2, 1 } };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         static struct vg_live live;
-        live = (struct vg_live){ .params = { .input.right_offset_frames = cases[i].offset, .duration_s = vg_live_clock_s() + 60 },
+        live = (struct vg_live){ .params = { .input.right_offset_frames = cases[i].offset,
+                                             .duration_s = vg_live_clock_s() + 60 },
                                  .hub = { .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER },
                                  .camera_count = 2,
                                  .take = { .live = &live, .interval_s = 0.04, .counter = { 0, 25, 1, 0 } } };
