@@ -22,9 +22,22 @@ static const struct note k_problems[] = {
                              "correlates equally. To fit k, add clips with other mixes of the zones." },
 };
 
-enum { MAX_NOTES = 4 };
+enum { MAX_NOTES = 5 };
 
-static int collect_notes(const struct vg_calibration *calibration, struct note notes[MAX_NOTES])
+/* In a study whose scenes mostly have several clips, a scene with one is likely a slip of the keyboard. */
+static bool has_stray_scene(const struct vg_ratings *ratings)
+{
+    int clips[VG_MAX_SCENES] = { 0 };
+    for (int i = 0; i < ratings->list.count; i++)
+        clips[ratings->list.items[i].scene]++;
+    int alone = 0;
+    for (int i = 0; i < ratings->scenes.count; i++)
+        alone += clips[i] == 1;
+    return alone > 0 && 2 * alone < ratings->scenes.count;
+}
+
+static int collect_notes(const struct vg_ratings *ratings, const struct vg_calibration *calibration,
+                         struct note notes[MAX_NOTES])
 {
     int count = 0;
     if (calibration->problem)
@@ -39,6 +52,10 @@ static int collect_notes(const struct vg_calibration *calibration, struct note n
     if (calibration->overall_pcc < 0)
         notes[count++] = (struct note){ "ratings-reversed", "The ratings fall as the score rises. If they measure "
                                                             "discomfort, reverse them: higher must mean better." };
+    if (has_stray_scene(ratings))
+        notes[count++] =
+            (struct note){ "scene-with-one-clip", "A scene has only one clip. If its name is misspelt, correct it, or "
+                                                  "one scene is both trained and tested on." };
     if (calibration->sampled)
         notes[count++] = (struct note){ "splits-sampled", "The scenes can be split in too many ways to try all, so "
                                                           "the splits were drawn at random." };
@@ -71,7 +88,7 @@ json_t *vg_calibration_json(const struct vg_ratings *ratings, const struct vg_ca
 {
     struct note notes[MAX_NOTES];
     json_t *warnings = json_array();
-    for (int i = 0, count = collect_notes(calibration, notes); i < count; i++)
+    for (int i = 0, count = collect_notes(ratings, calibration, notes); i < count; i++)
         vg_json_append_new(&warnings, json_pack("{s:s, s:s}", "code", notes[i].code, "detail", notes[i].detail));
     json_t *screen = vg_json_viewing(viewing);
     json_object_del(screen, "k");
@@ -113,6 +130,6 @@ void vg_calibration_print(const struct vg_ratings *ratings, const struct vg_cali
     print_moments("NRMSE", &calibration->nrmse, out);
     print_moments("NMAE", &calibration->nmae, out);
     struct note notes[MAX_NOTES];
-    for (int i = 0, count = collect_notes(calibration, notes); i < count; i++)
+    for (int i = 0, count = collect_notes(ratings, calibration, notes); i < count; i++)
         fprintf(out, "\n%s\n", notes[i].detail);
 }

@@ -72,6 +72,7 @@ static enum vg_status read_camera(struct vg_camera *camera, json_t *item, int nu
 static enum vg_status add_name(json_t *names, const json_t *item, int number, struct vg_error *error)
 {
     const json_t *given = json_object_get(item, "name");
+    given = json_is_null(given) ? NULL : given;
     if (given && !json_is_integer(given) && (!json_is_string(given) || json_string_length(given) > 256))
         return refuse(error, number, "%s", "\"name\" must be text of at most 256 bytes");
     json_t *name = json_is_string(given) ? json_deep_copy(given)

@@ -11,8 +11,12 @@ enum { LEGEND_ROWS = 18, LEGEND_LETTERS = 22, TOOLTIP_LETTERS = 200 };
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. Scenes differ in shape too. */
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000" };
-static const char *const shapes[] = { "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "m-4.5-4.5h9v9h-9z", "m0-6l6 10h-12z",
-                                      "m0-6l6 6l-6 6l-6-6z", "m0 6l6-10h-12z" };
+static const char *const shapes[] = { "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
+                                      "m-4.5-4.5h9v9h-9z",
+                                      "m0-6l6 10h-12z",
+                                      "m0-6l6 6l-6 6l-6-6z",
+                                      "m0 6l6-10h-12z",
+                                      "m-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z" };
 
 struct axis {
     double low, step;

@@ -5,7 +5,8 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
+#include <unicase.h>
+#include <unistr.h>
 
 enum column { CLIP, LEFT, RIGHT, SCENE, MOS, COLUMNS };
 
@@ -30,7 +31,7 @@ struct reader {
 static bool is_heading(const char *cell, const char *heading)
 {
     for (; *cell && *cell != '(' && *cell != '['; cell++)
-        if ((isalnum((unsigned char)*cell)) && tolower((unsigned char)*cell) != *heading++)
+        if (isalnum((unsigned char)*cell) && tolower((unsigned char)*cell) != *heading++)
             return false;
     return !*heading;
 }
@@ -91,11 +92,23 @@ static bool read_number(const char *cell, double *number)
     return end != text && !*end && fabs(*number) < 1e9;
 }
 
+/* Letter case and the way that an accent is encoded do not make a new scene. */
+static bool same_scene(const char *a, const char *b)
+{
+    const uint8_t *left = (const uint8_t *)a;
+    const uint8_t *right = (const uint8_t *)b;
+    int order;
+    if (u8_check(left, strlen(a)) || u8_check(right, strlen(b)) ||
+        u8_casecmp(left, strlen(a), right, strlen(b), NULL, UNINORM_NFKC, &order) != 0)
+        order = strcmp(a, b);
+    return order == 0;
+}
+
 /* -1 when out of memory. */
 static int scene_named(struct vg_ratings *ratings, const char *name)
 {
     for (int i = 0; i < ratings->scenes.count; i++)
-        if (strcasecmp(ratings->scenes.items[i], name) == 0)
+        if (same_scene(ratings->scenes.items[i], name))
             return i;
     char *copy = strdup(name);
     if (copy && vg_list_add(&ratings->scenes, copy))
@@ -122,6 +135,8 @@ static enum vg_status add_rating(struct vg_ratings *ratings, const struct vg_tab
     rating->scene = scene_named(ratings, scene);
     if (!rating->clip || (right && !rating->right) || rating->scene < 0)
         return vg_fail_memory(error);
+    if (ratings->scenes.count > VG_MAX_SCENES)
+        return refuse(error, row, "a table may have %d scenes", VG_MAX_SCENES);
 
     while (!same_clip(&ratings->list.items[rating->first_use], rating))
         rating->first_use++;

@@ -5,7 +5,7 @@
 #include "core/base/status.h"
 #include "core/comfort/zones.h"
 
-enum { VG_MAX_RATINGS = 10000, VG_MIN_SCENES = 3 };
+enum { VG_MAX_RATINGS = 10000, VG_MIN_SCENES = 3, VG_MAX_SCENES = 500 };
 
 struct vg_rating {
     char *clip, *right; /* `right` is NULL unless the eyes are in two files */

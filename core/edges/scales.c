@@ -3,6 +3,9 @@
 #define LOWEST_SCALE 0.01
 #define HIGHEST_SCALE 100.0
 
+/* The distribution is compared at this many evenly spaced ranks at most, which tells D to within 0.0005. */
+enum { QUANTILES = 2048 };
+
 enum vg_status vg_edge_samples_add(struct vg_edge_samples *samples, const struct vg_trial *trial,
                                    const struct vg_hypothesis *hypothesis, struct vg_error *error)
 {
@@ -59,7 +62,7 @@ static double fit(float *values, int count, cumulative *model, double *d)
         scale = sqrt(low * high);
         double lead = 0;
         double lag = 0;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < count; i += count / QUANTILES + 1) {
             double gap = model(values[i], scale) - (double)i / count;
             lead = fmax(lead, gap);
             lag = fmax(lag, 1.0 / count - gap);

@@ -156,6 +156,12 @@ Test(calibration, a_table_is_read_as_spreadsheets_save_it)
     }
 }
 
+Test(calibration, a_scene_is_the_same_in_any_case_and_any_encoding_of_its_accents)
+{
+    cr_assert_not(parse("clip,scene,mos\na,caf\u00e9,1\nb,CAFE\u0301,2\nc,\xe4,3\nd,\xf6,4\n"));
+    cr_expect_eq(ratings.scenes.count, 3);
+}
+
 Test(calibration, eyes_may_be_in_two_columns_and_a_clip_rated_twice_is_one_clip)
 {
     cr_assert_not(parse("left,right,scene,mos\nL1,R1,a,1\nL1,R2,b,2\nL3,R3,c,3\nL1,R2,b,4\n"));
