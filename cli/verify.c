@@ -42,6 +42,8 @@ static void print_missing(const json_t *hypothesis)
         printf("%s  ", missing == 1 ? "\nMissing:\n" : "");
         if (json_object_get(feature, "name"))
             vg_print_text(vg_json_get_text(feature, "name"), stdout);
+        else if (half)
+            printf("circle through vertex %.0f", json_number_value(json_array_get(vertices, 0)));
         else
             printf("%s from vertex %.0f to %.0f", vg_json_get_text(feature, "kind"),
                    json_number_value(json_array_get(vertices, 0)),

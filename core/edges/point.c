@@ -10,8 +10,9 @@
 #define THRESHOLD_DEVIATIONS 3.0F
 /* A clean render is still rounded to whole levels, and often compressed. */
 #define NOISE_FLOOR 1.0F
-/* However strong an edge is, the pixel grid bends its gradient by about this many radians. */
-#define ANGLE_DEVIATION_FLOOR 0.03F
+/* However strong an edge is, the pixel grid bends its gradient. This many radians lets the stairs of a render with no
+ * anti-aliasing pass. */
+#define ANGLE_DEVIATION_FLOOR 0.04F
 
 enum { NEIGHBOURS = 8, NOISE_SAMPLES = 4096, NOISE_BINS = 512 };
 

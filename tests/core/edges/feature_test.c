@@ -113,6 +113,25 @@ Test(edge_feature, faint_noisy_and_clean_edges_are_found_at_every_angle_and_shif
     }
 }
 
+static double shade_stairs(double x, double y, const void *context)
+{
+    return shade_step(round(x), round(y), context);
+}
+
+Test(edge_feature, edges_with_no_anti_aliasing_are_found_at_every_slope)
+{
+    for (int degrees = 0; degrees <= 45; degrees += 2) {
+        struct step step = { .angle = degrees * M_PI / 180, .contrast = 200 };
+        struct vg_plane picture = drawing_paint(SIDE, SIDE, shade_stairs, &step, 0);
+        struct vg_edge_params params = vg_edge_defaults(vg_edge_noise(&picture));
+        struct vg_edge_point points[POINTS];
+        points_on(&step, 0, 0, points);
+        struct vg_edge_result result = vg_edge_verify(&picture, &params, points, POINTS, NULL);
+        cr_expect(result.present, "%d degrees: %f", degrees, result.share);
+        vg_plane_free(&picture);
+    }
+}
+
 Test(edge_feature, a_line_beside_the_edge_or_across_it_or_in_noise_is_absent)
 {
     struct step step = { .angle = 0.5, .contrast = 80 };
