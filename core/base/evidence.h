@@ -87,7 +87,7 @@ struct vg_evidence {
 
     int16_t colour[VG_CHANNELS]; /* the right eye against the left, in hundredths of a percent */
     int16_t blur;                /* that the right eye has over the left: a Gaussian's deviation, in steps */
-    int16_t relief;              /* the span of disparity in the textured parts, in steps */
+    int16_t relief;              /* the span of disparity in the textured parts, beyond noise, in steps */
 
     /* Depth edges whose outline goes with the nearer side, as it must, and with the farther. */
     uint16_t edges_in_order, edges_reversed;

@@ -9,6 +9,9 @@ enum { MIN_PATCHES = 6 };
 #define SHADOW_LEVELS 4.0F
 #define DARKEST 16.0F
 #define BRIGHTEST 245.0F
+/* What the pixel grid alone can make of two equal eyes. */
+#define BLUR_NOISE_PX 0.2F
+#define RELIEF_NOISE_PX 0.4F
 
 static float mean_of(const struct vg_plane *plane, int x, int y, int width, int height)
 {
@@ -91,7 +94,8 @@ void vg_gather_focus(const struct vg_views *views, const struct vg_patches *patc
         extra[i] = blur_variance(&views->frame->small[VG_RIGHT].y, patches->found[i].spots[VG_RIGHT]) -
                    blur_variance(views->left, patches->found[i].spots[VG_LEFT]);
     float variance = vg_median(extra, patches->count);
-    evidence->blur = vg_views_steps(views, copysignf(sqrtf(fabsf(variance)), variance));
+    float blur = sqrtf(fabsf(variance));
+    evidence->blur = vg_views_steps(views, blur < BLUR_NOISE_PX ? 0 : copysignf(blur, variance));
     evidence->known |= VG_KNOWN_FOCUS;
 }
 
@@ -108,6 +112,7 @@ void vg_gather_relief(const struct vg_views *views, const struct vg_patches *pat
         disparities[i] = patches->found[i].offset.x;
     vg_median(disparities, patches->count);
     int trimmed = patches->count / 20;
-    evidence->relief = vg_views_steps(views, disparities[patches->count - 1 - trimmed] - disparities[trimmed]);
+    float span = disparities[patches->count - 1 - trimmed] - disparities[trimmed];
+    evidence->relief = vg_views_steps(views, fmaxf(span - RELIEF_NOISE_PX, 0));
     evidence->known |= VG_KNOWN_RELIEF;
 }

@@ -8,13 +8,19 @@
 
 #include <stdlib.h>
 
-enum { MAX_GUESSES = 4, MIN_POINTS = 3, MAX_SUSPECTS = 600, GLOW_LEVELS = 16, MIN_GROUP_PERCENT = 30 };
+enum {
+    MAX_GUESSES = 4,
+    MIN_POINTS = 3,
+    MAX_SUSPECTS = 600,
+    GLOW_LEVELS = 16,
+    MIN_GROUP_PERCENT = 30,
+    MOSTLY_PERCENT = 75,
+    COARSE_MAP_PERCENT = 25,
+};
 
-/* Occlusions by things too thin or plain to be solid slip through, and grow with the scene's depth. They stay under
- * this share of the picture for each width of depth. */
+/* Shares of the picture, for each width of depth in the scene. */
 #define CLUTTER_PER_DEPTH 0.1
-/* For a group that is no wider than a single occlusion could be. */
-#define NARROW_CLUTTER_PER_DEPTH 0.3
+#define DOUBTFUL_PER_DEPTH 0.3
 
 struct suspect {
     int16_t column, row;
@@ -177,13 +183,13 @@ static struct vg_rect in_left_eye(const struct group *group)
     return area;
 }
 
-static bool is_mostly_matched(const struct vg_views *views, struct vg_rect area)
+static int matched_percent(const struct vg_views *views, struct vg_rect area)
 {
     int matched = 0;
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = vg_max(area.x, 0); x < vg_min(area.x + area.width, views->width); x++)
             matched += vg_row(&views->depth->support, y)[x] == VG_SUPPORT_MATCHED;
-    return 4 * matched > 3 * area.width * area.height;
+    return 100 * matched / vg_max(area.width * area.height, 1);
 }
 
 /* Each eye differs from the other there, so it takes more to say which has the thing. A flare leaves the pattern and
@@ -196,8 +202,22 @@ static int eye_that_shows(const struct vg_views *views, const struct group *grou
     int brighter = group->lead > 0 ? group->eye : !group->eye, outlines[VG_EYES];
     for (int eye = 0; eye < VG_EYES; eye++)
         outlines[eye] = outline_strength(planes[eye], group->area, eye == group->eye ? 0 : group->disparity);
-    return is_mostly_matched(views, in_left_eye(group)) || 2 * outlines[brighter] > 3 * outlines[!brighter] ? brighter
-                                                                                                            : VG_EYES;
+    return matched_percent(views, in_left_eye(group)) > MOSTLY_PERCENT ||
+                   2 * outlines[brighter] > 3 * outlines[!brighter]
+               ? brighter
+               : VG_EYES;
+}
+
+/* Occlusions by things too thin or plain to be solid slip through, and grow with the scene's depth. More is asked of a
+ * group that is narrow enough to be one occlusion, and after a coarse map, which may have missed some of that depth. */
+static bool is_clutter(const struct vg_views *views, const struct group *group, double share, int depth_px)
+{
+    double depth = (double)depth_px / views->width;
+    if (share <= CLUTTER_PER_DEPTH * depth)
+        return true;
+    bool narrow = 4 * group->count * VG_CELL * VG_CELL <= 3 * depth_px * group->area.height;
+    return share <= DOUBTFUL_PER_DEPTH * depth &&
+           (narrow || matched_percent(views, views->active[VG_LEFT]) < COARSE_MAP_PERCENT);
 }
 
 void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence)
@@ -216,8 +236,7 @@ void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, stru
     }
     struct vg_rect active = views->active[VG_LEFT];
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
-    bool narrow = largest.count * VG_CELL * VG_CELL <= cells->depth_px * largest.area.height;
-    if (share <= (narrow ? NARROW_CLUTTER_PER_DEPTH : CLUTTER_PER_DEPTH) * cells->depth_px / views->width)
+    if (is_clutter(views, &largest, share, cells->depth_px))
         return;
     evidence->stray.area = lrint(10000 * share);
     evidence->stray.shown_by = eye_that_shows(views, &largest);

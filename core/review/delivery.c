@@ -13,8 +13,8 @@ enum {
     MAX_SAMPLES = 64,
 };
 
-/* 3 px of a full HD picture, from the nearest part to the farthest. */
-#define FLAT_RELIEF_PERCENT 0.15
+/* With the noise that it leaves out, 3 px of a full HD picture from the nearest part to the farthest. */
+#define FLAT_RELIEF_PERCENT 0.08
 #define STANDS_OUT_PERCENT 0.4
 
 /* Something too small to count in the relief may still stand out of a flat background. */
@@ -38,7 +38,7 @@ static void weigh_flat(const struct vg_record *record, float *support)
     else if (vg_percent_of(evidence->relief) >= FLAT_RELIEF_PERCENT)
         support[1] = -2;
     else
-        support[1] = evidence->relief > vg_steps_of(FLAT_RELIEF_PERCENT / 5) && something_stands_out(record) ? -1 : 1;
+        support[1] = something_stands_out(record) ? -1 : 1;
 }
 
 /* The lead of the reversed edges, in deviations of as many tosses of a coin, less a margin for the benefit of doubt. */

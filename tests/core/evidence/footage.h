@@ -1,0 +1,34 @@
+/* Generated footage with faults planted in it, measured and then read as a report would read it. */
+#pragma once
+
+#include "core/review/faults.h"
+#include "tests/support/scene.h"
+
+enum { FOOTAGE_FRAMES = 24 };
+
+/* What one eye shows on one frame. */
+struct exposure {
+    struct scene scene;
+    int frame, eye;
+    double gain, lift; /* of the luma above black */
+    int blur_passes;   /* of a 1 2 1 filter, each of variance 0.5 px squared */
+    int red_cast;      /* added to Cr */
+    int grain;         /* the largest error, in levels */
+    int mask_left, mask_right, bars;
+};
+
+struct footage {
+    int count;
+    struct vg_record records[FOOTAGE_FRAMES];
+    struct vg_reading readings[VG_FAULTS][FOOTAGE_FRAMES];
+};
+
+/* Changes an exposure, which starts as a faultless one of a backdrop at 1.5 % and three moving boxes nearer than it. */
+typedef void footage_plant(struct exposure *exposure, int frame, int eye, int amount);
+
+/* The footage lasts until the next call. It is read as one shot, on a television. */
+struct footage *footage_measure(int count, footage_plant *plant, int amount);
+void footage_read(struct footage *footage, double shift_percent);
+
+/* A bit for each fault that passes the default profile's warning on some frame. */
+unsigned footage_faults(const struct footage *footage);

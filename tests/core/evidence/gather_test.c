@@ -1,0 +1,70 @@
+#include "core/evidence/blocks.h"
+#include "core/evidence/gather.h"
+#include "core/review/faults.h"
+#include "tests/support/scene.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static const struct scene scene = {
+    .width = 320, .height = 180, .backdrop_percent = 1, .boxes = { { 0.3, 0.3, 0.3, 0.4, -1.5, 0, 0 } }
+};
+
+Test(evidence, a_block_is_found_to_a_tenth_of_a_pixel)
+{
+    for (int eighths = -28; eighths <= 28; eighths += 3) {
+        struct scene shifted = { .width = 100, .height = 48, .seed = eighths + 40, .backdrop_percent = eighths / 8.0 };
+        struct vg_picture left, right;
+        scene_draw(&shifted, 0, VG_LEFT, &left);
+        scene_draw(&shifted, 0, VG_RIGHT, &right);
+        struct vg_rect all = { 0, 0, 100, 48 };
+        struct vg_block block;
+        struct vg_point point = { 0 };
+        vg_block_copy(&block, &left.y, 40, 16);
+        bool found =
+            vg_block_refine(&block, &right.y, all, vg_block_search(&block, &right.y, all, 40, 16, 8, 8), &point);
+        cr_expect(found && fabs(point.x - 40 - eighths / 8.0) < 0.1 && fabsf(point.y - 16) < 0.1, "%d: %g, %g", eighths,
+                  point.x, point.y);
+        vg_picture_free(&left);
+        vg_picture_free(&right);
+    }
+}
+
+/* With the true map, but for a square of the backdrop that is put at `claimed_percent`. */
+static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct scene_frame *made,
+                                          double claimed_percent)
+{
+    struct vg_error error;
+    struct vg_depth *depth = &made->depth;
+    for (int y = 0; y < scene.height; y++)
+        for (int x = 0; x < scene.width; x++) {
+            bool claimed = x >= 230 && x < 280 && y >= 20 && y < 70;
+            double truth = scene_disparity(&scene, 0, (x + 0.5) / scene.width, (y + 0.5) / scene.height);
+            depth->map.steps[y * scene.width + x] = vg_steps_of(claimed ? claimed_percent : truth);
+            vg_row(&depth->support, y)[x] = VG_SUPPORT_MATCHED;
+        }
+    struct vg_record record = { 0 };
+    cr_assert(!vg_distribution_from_map(&depth->distribution, &depth->map, &error) &&
+              !vg_evidence_gather(gatherer, &made->frame, &(struct vg_history){ 0 }, depth, &record.evidence, &error));
+    return record;
+}
+
+Test(evidence, a_false_extreme_is_contradicted_and_leaves_no_trace_on_the_next_frame)
+{
+    struct scene_frame made;
+    struct vg_gatherer *gatherer;
+    struct vg_error error;
+    scene_frame_open(&made, &scene, 0);
+    cr_assert(!vg_gatherer_open(&gatherer, &made.frame.format, &error));
+
+    struct vg_record sound = gather_with_claim(gatherer, &made, 1), wrong = gather_with_claim(gatherer, &made, -6);
+    cr_expect_eq(vg_extreme_confirmation(&sound, VG_NEAREST), VG_CONFIRMED);
+    cr_expect_eq(vg_extreme_confirmation(&wrong, VG_NEAREST), VG_CONTRADICTED);
+    cr_expect(vg_extreme_place(&wrong, VG_NEAREST).x > 0.65);
+    cr_expect_eq(wrong.evidence.stray.area, 0, "a wrong map is no object");
+
+    struct vg_record again = gather_with_claim(gatherer, &made, 1);
+    cr_expect(!memcmp(&sound.evidence, &again.evidence, sizeof sound.evidence));
+    vg_gatherer_close(gatherer);
+    scene_frame_close(&made);
+}
