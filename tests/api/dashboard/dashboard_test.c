@@ -1,4 +1,5 @@
 /* Each test starts the daemon and makes the inputs; the script beside this file drives the browser. */
+#include "tests/support/camera.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
@@ -35,6 +36,17 @@ Test(dashboard, a_clip_is_uploaded_watched_scrubbed_and_judged_for_another_scree
            scene_write_y4m(&near, VG_EYES, 20, scratch("near.y4m")), "-filter_complex",
            "overlay=enable='between(n,12,15)'", "-crf", "16", scratch("clip.mp4"));
     drive("review.js", scratch("clip.mp4"), write_text(scratch("notes.mp4"), "These are not pictures.\n"), NULL);
+}
+
+Test(dashboard, a_live_feed_is_watched_and_a_stale_reading_is_never_shown)
+{
+    struct scene scene = {
+        .width = 320, .height = 180, .backdrop_percent = 1.5, .boxes = { { 0.3, 0.2, 0.4, 0.5, -4 } }
+    };
+    struct camera camera = { .clips = { camera_clip("rig", &scene, VG_EYES, "bframes=0") } };
+    camera_start(&camera);
+    drive("live.js", camera_url(&camera, NULL, "rig"), text_of("%d", (int)camera.pid), NULL);
+    camera_kill(&camera);
 }
 
 Test(dashboard, a_verification_shows_its_cameras_best_first)
