@@ -69,6 +69,12 @@ static int configure(AVCodecContext *decoder, const struct vg_decoder_params *pa
     decoder->max_pixels = VG_MAX_FRAME_PIXELS + VG_MAX_FRAME_PIXELS / 16; /* it counts padding */
     decoder->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
     decoder->err_recognition |= AV_EF_CRCCHECK;
+    if (params->get_buffer) {
+        decoder->get_buffer2 = params->get_buffer;
+#if LIBAVCODEC_VERSION_MAJOR < 60
+        AV_NOWARN_DEPRECATED(decoder->thread_safe_callbacks = 1;)
+#endif
+    }
     AVDictionary *options = NULL;
     result = av_dict_copy(&options, params->options, 0);
     if (result >= 0)

@@ -20,6 +20,7 @@ struct vg_decoder_params {
     int threads;
     int reorder_depth;     /* how many frames must wait for an earlier one, if known */
     AVDictionary *options; /* optional, borrowed */
+    int (*get_buffer)(AVCodecContext *decoder, AVFrame *frame, int flags); /* optional; called on any thread */
 };
 
 /* Free it with avcodec_free_context. Its `opaque` is taken. */

@@ -18,24 +18,51 @@ static bool is_second_view(enum AVCodecID codec, const uint8_t header[2])
     return header[0] >> 1 < 32 && (header[0] & 1 || header[1] >> 3);
 }
 
+struct unit {
+    const uint8_t *bytes;
+    int64_t size; /* at least 2 */
+};
+
+/* Steps `*at` past the next unit. False if there is none. */
+static bool next_unit(const AVPacket *packet, int prefix, int64_t *at, struct unit *unit)
+{
+    const uint8_t *end = packet->data + packet->size;
+    if (*at + prefix + 2 > packet->size)
+        return false;
+    *unit = (struct unit){ packet->data + *at + prefix, 0 };
+    for (int i = 0; i < prefix; i++)
+        unit->size = unit->size << 8 | packet->data[*at + i];
+    if (!prefix) {
+        const uint8_t *start = memmem(unit->bytes, (size_t)(end - unit->bytes), "\0\0\1", 3);
+        unit->bytes = start ? start + 3 : end;
+        const uint8_t *next = memmem(unit->bytes, (size_t)(end - unit->bytes), "\0\0\1", 3);
+        unit->size = (next ? next : end) - unit->bytes;
+    }
+    *at = unit->bytes + unit->size - packet->data;
+    return unit->size >= 2 && *at <= packet->size;
+}
+
 bool vg_packet_has_second_view(const AVCodecParameters *stream, const AVPacket *packet)
 {
-    if (stream->codec_id != AV_CODEC_ID_H264 && stream->codec_id != AV_CODEC_ID_HEVC)
-        return false;
+    struct unit unit;
+    bool found = false;
+    if (stream->codec_id == AV_CODEC_ID_H264 || stream->codec_id == AV_CODEC_ID_HEVC)
+        for (int64_t at = 0; !found && next_unit(packet, length_bytes(stream), &at, &unit);)
+            found = is_second_view(stream->codec_id, unit.bytes);
+    return found;
+}
+
+/* A slice never has three zero bytes in a row. Between start codes they may pad its end, as much as they like. */
+bool vg_packet_has_hole(const AVCodecParameters *stream, const AVPacket *packet)
+{
+    static const uint8_t zeros[16];
     int prefix = length_bytes(stream);
-    for (int64_t at = 0; at + prefix + 2 <= packet->size;) {
-        int64_t length = 0;
-        for (int i = 0; i < prefix; i++)
-            length = length << 8 | packet->data[at++];
-        if (!prefix) {
-            const uint8_t *start = memmem(packet->data + at, (size_t)(packet->size - at - 2), "\0\0\1", 3);
-            if (!start)
-                return false;
-            at = start + 3 - packet->data;
-        }
-        if (at + length <= packet->size && is_second_view(stream->codec_id, packet->data + at))
+    struct unit unit;
+    for (int64_t at = 0; stream->codec_id == AV_CODEC_ID_HEVC && next_unit(packet, prefix, &at, &unit);) {
+        while (!prefix && unit.size > 2 && unit.bytes[unit.size - 1] == 0)
+            unit.size--;
+        if (unit.bytes[0] >> 1 < 32 && memmem(unit.bytes, (size_t)unit.size, zeros, sizeof zeros))
             return true;
-        at += length;
     }
     return false;
 }

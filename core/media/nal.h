@@ -7,6 +7,9 @@
 /* Whether the packet has slices of a second view, which FFmpeg would pass over in silence. */
 bool vg_packet_has_second_view(const AVCodecParameters *stream, const AVPacket *packet);
 
+/* Whether part of an HEVC slice has been overwritten with zeros, which would decode in silence too. */
+bool vg_packet_has_hole(const AVCodecParameters *stream, const AVPacket *packet);
+
 /* Broadcast H.264 may code each field as a picture, in a packet of its own. Closing a zeroed one is fine. */
 struct vg_field_watch {
     AVCodecParserContext *parser;

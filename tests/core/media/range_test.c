@@ -1,0 +1,203 @@
+/* Any range, at any number of threads, must give the pairs of a whole run. */
+#include "tests/core/media/reading.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#define SOURCE "-f lavfi -i testsrc2=s=96x48:d=5.2 "
+#define OPEN_GOP "-c:v libx264 -preset veryfast -x264opts open-gop=1:keyint=18:scenecut=0:bframes=3:b-adapt=0 "
+
+static struct reading whole, part;
+static struct bytes file;
+
+static struct vg_input read_whole(const char *path)
+{
+    struct vg_input input = { .clip = path, .layout = VG_LAYOUT_SBS };
+    read_clip(&whole, input);
+    return input;
+}
+
+static int count_damaged(void)
+{
+    int count = 0;
+    for (int i = 0; i < whole.count; i++)
+        count += whole.pairs[i].damaged;
+    return count;
+}
+
+static void expect_range(struct vg_input input, int first, int count, int threads)
+{
+    read_range(&part, &whole, input, first, count, threads);
+    for (int i = 0; i < count; i++) {
+        const struct seen_pair *got = &part.pairs[i], *wanted = &whole.pairs[first + i];
+        if (got->hash != wanted->hash || got->damaged != wanted->damaged ||
+            got->moment.time_s != wanted->moment.time_s) {
+            cr_expect_fail("%s: pair %d differs when read from %d on %d threads", input.clip, first + i, first,
+                           threads);
+            return;
+        }
+    }
+}
+
+static void expect_ranges(struct vg_input input)
+{
+    for (int first = 1; first < whole.count; first += 1 + whole.count / 8)
+        expect_range(input, first, vg_min(3, whole.count - first), 1 + first % 3);
+    expect_range(input, whole.count - 1, 1, 1);
+    expect_range(input, 0, whole.count, 4);
+}
+
+/* Against FFmpeg's own run from start to end. */
+static void expect_exact(const char *path, int count)
+{
+    read_whole(make_clip("plain.nut", 0,
+                         text_of("-flags +bitexact -i %s -vf setpts=N/25/TB -vsync passthrough -c:v rawvideo", path)));
+    part = whole;
+    struct vg_input input = read_whole(path);
+    cr_expect(whole.count == count && part.count == count, "%s: %d pairs, and FFmpeg has %d", path, whole.count,
+              part.count);
+    cr_expect_eq(count_damaged(), 0, "%s", path);
+    int differing = 0;
+    for (int i = 0; i < vg_min(whole.count, part.count); i++)
+        differing += whole.pairs[i].hash != part.pairs[i].hash ||
+                     (i && whole.pairs[i].moment.time_s <= whole.pairs[i - 1].moment.time_s);
+    cr_expect_eq(differing, 0, "%s: %d pairs are not FFmpeg's", path, differing);
+    expect_ranges(input);
+}
+
+Test(media_range, open_gops_read_alike_from_anywhere_in_any_container)
+{
+    expect_exact(make_clip("open.mp4", 0, SOURCE OPEN_GOP), 130);
+    static const char *const copies[][2] = { { "open.ts", "" },
+                                             { "open.mkv", "" },
+                                             { "open.h264", "" },
+                                             { "fragments.mp4", "-movflags frag_keyframe+empty_moov" } };
+    for (size_t i = 0; i < VG_COUNT(copies); i++)
+        expect_exact(make_clip(copies[i][0], 0, text_of("-i %s -c copy %s", scratch("open.mp4"), copies[i][1])), 130);
+    expect_exact(
+        make_clip("stamped-in-stored-order.mp4", 0, text_of("-i %s -c copy -use_editlist 0", scratch("open.h264"))),
+        130);
+}
+
+Test(media_range, other_codecs_read_alike_from_anywhere)
+{
+    static const char *const cases[][2] = {
+        { "hevc.ts", X265 ":keyint=20:bframes=3" },
+        { "mpeg2.mxf", "-c:v mpeg2video -g 12 -bf 2" },
+        { "mpeg2.mpg", "-c:v mpeg2video -g 12 -bf 2" },
+        { "prores.mxf", "-c:v prores" },
+        { "mpeg4.avi", "-c:v mpeg4 -g 12 -bf 2" },
+        { "vp9.webm", "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -g 25" },
+        { "refresh.mp4", "-c:v libx264 -preset veryfast -x264opts intra-refresh=1:keyint=20:bframes=0" },
+    };
+    for (size_t i = 0; i < VG_COUNT(cases); i++)
+        expect_exact(make_clip(cases[i][0], 0, text_of(SOURCE "%s", cases[i][1])), 130);
+}
+
+Test(media_range, edit_lists_loops_and_joins_read_alike_from_anywhere)
+{
+    const char *source = make_clip("open.mp4", 0, SOURCE OPEN_GOP);
+    expect_exact(make_clip("trimmed.mp4", 0, text_of("-ss 1 -i %s -c copy", source)), 105);
+    expect_exact(make_clip("looped.mp4", 0, text_of("-stream_loop 1 -i %s -c copy", source)), 260);
+    const char *reel = make_clip("reel.ts", 0, text_of("-i %s -c copy", source));
+    append_file(&file, reel);
+    append_file(&file, reel);
+    expect_exact(write_bytes(scratch("joined.ts"), &file), 260);
+    cr_expect_float_eq(whole.pairs[259].moment.time_s, 259 / 25.0, 1e-9);
+}
+
+Test(media_range, a_variable_rate_keeps_each_frame_and_its_time)
+{
+    expect_exact(make_clip("variable.mkv", 0, SOURCE "-vf select=lt(mod(n\\,10)\\,7) -vsync passthrough " OPEN_GOP),
+                 91);
+    expect_in_plan(&whole, "\"frame_rate_exact\":\"25/1\",\"variable_frame_rate\":true");
+    cr_expect_float_eq(whole.pairs[7].moment.time_s, 0.4, 1e-6);
+    cr_expect_eq(whole.pairs[7].moment.timecode.frames, 10);
+}
+
+Test(media_range, frames_that_change_size_are_scaled_to_the_first)
+{
+    append_file(&file, make_clip("a.ts", 2, "-filter_complex hstack " X264));
+    append_file(&file, make_clip("b.ts", 4, "-filter_complex hstack,trim=start_frame=2,scale=768:216 " X264));
+    read_whole(write_bytes(scratch("joined.ts"), &file));
+    expect_scene(&whole, 4, "a change of size");
+}
+
+/* Overwrites the second half of a packet, by its number in stored order. */
+static const char *spoil(const char *path, int packet)
+{
+    const char *listing = run("ffprobe", "-v", "error", "-show_entries", "packet=size,pos", "-of", "csv=p=0", path).out;
+    long size = 0, position = 0;
+    for (char *end; packet-- >= 0; listing = end) {
+        size = strtol(listing, &end, 10);
+        position = strtol(end + 1, &end, 10);
+    }
+    file.size = 0;
+    append_file(&file, path);
+    memset(file.data + position + size / 2, 0, (size_t)(size - size / 2));
+    return write_bytes(path, &file);
+}
+
+Test(media_range, damage_is_flagged_up_to_the_next_key_frame_whatever_the_threads_and_the_range)
+{
+    /* Groups of 12 are stored in order, so packet 29 lies in frames 24 to 35, and shows or predicts 29 onward. */
+    static const char *const codecs[] = {
+        "libx264 -preset veryfast -crf 10 -x264opts keyint=12:scenecut=0:bframes=0",
+        "libx264 -preset veryfast -crf 10 -x264opts keyint=12:scenecut=0:bframes=2:b-adapt=0",
+        "mpeg2video -g 12 -q:v 2",
+        "libx265 -preset ultrafast -crf 10 -x265-params log-level=none:keyint=12:scenecut=0:bframes=0:wpp=0"
+    };
+    for (size_t i = 0; i < VG_COUNT(codecs); i++) {
+        const char *words = text_of("-f lavfi -i testsrc2=s=320x128:d=2 -c:v %s", codecs[i]);
+        struct vg_input input = read_whole(spoil(make_clip(text_of("%zu.mov", i), 0, words), 29));
+        for (int frame = 0; frame < whole.count; frame++)
+            if (frame < 28 || frame > 30)
+                cr_expect_eq(whole.pairs[frame].damaged, frame > 30 && frame < 36, "%s: frame %d", codecs[i], frame);
+        expect_ranges(input);
+        expect_range(input, 34, 4, 3);
+    }
+}
+
+Test(media_range, damage_to_a_frame_that_stands_alone_spares_the_rest)
+{
+    static const char *const codecs[] = { "prores", "mjpeg" };
+    for (size_t i = 0; i < VG_COUNT(codecs); i++) {
+        const char *words = text_of("-f lavfi -i testsrc2=s=320x128:d=0.4 -c:v %s", codecs[i]);
+        struct vg_input input = read_whole(spoil(make_clip("intra.mov", 0, words), 4));
+        cr_expect(whole.pairs[4].damaged && count_damaged() == 1, "%s", codecs[i]);
+        expect_ranges(input);
+    }
+}
+
+Test(media_range, a_capture_that_starts_between_key_frames_lists_what_it_cannot_decode)
+{
+    const char *source = make_clip("whole.ts", 0, SOURCE X264 "-g 20");
+    struct vg_input input =
+        read_whole(make_clip("late.ts", 0, text_of("-i %s -c copy -bsf:v noise=drop=lt(n\\,15)", source)));
+    cr_expect(whole.count == 115 && count_damaged() == 5 && whole.pairs[4].damaged);
+    expect_ranges(input);
+}
+
+Test(media_range, a_truncated_file_fails_and_says_where_it_ends)
+{
+    static const char *const cases[][2] = {
+        { "front.mp4", X264 "-movflags +faststart" },
+        { "back.mp4", X264 },
+        { "fragments.mp4", X264 "-g 10 -movflags frag_keyframe+empty_moov" },
+        { "cut.mkv", X264 },
+        { "streamed.mkv", X264 "-live 1" },
+        { "cut.ts", X264 },
+        { "cut.avi", "-c:v mjpeg" },
+        { "cut.mxf", "-c:v prores" },
+        { "long.mxf", "-c:v mpeg2video" },
+        { "cut.y4m", "" },
+    };
+    for (size_t i = 0; i < VG_COUNT(cases); i++) {
+        file.size = 0;
+        append_file(&file, make_clip(cases[i][0], 0, text_of("-f lavfi -i testsrc2=s=96x48:d=2 %s", cases[i][1])));
+        read_whole(scratch("%s", cases[i][0]));
+        file.size = (file.size * 6 / 10) | 1;
+        struct vg_input input = { .clip = write_bytes(scratch("%s", cases[i][0]), &file), .layout = VG_LAYOUT_SBS };
+        expect_refusal(input, VG_TRUNCATED, text_of("ends at byte %zu", file.size));
+    }
+}
