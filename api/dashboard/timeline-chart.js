@@ -42,7 +42,8 @@ function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, limi
     ctx.globalAlpha = 0.6;
     ctx.fillRect(left, Math.round(y(percent)), width, 1);
     ctx.globalAlpha = 1;
-    ctx.fillText(label, left + 6, y(percent) + (percent < 0 ? 11 : -3));
+    // The divergence's label stands further along, since its line can lie just above the far limit's.
+    ctx.fillText(label, left + (grade === 'fail' ? 64 : 6), y(percent) + (percent < 0 ? 11 : -3));
   }
 }
 
