@@ -62,16 +62,17 @@ enum vg_status vg_store_page(struct vg_database *store, const json_t *query, int
                              struct vg_error *error)
 {
     json_int_t from = (json_int_t)vg_json_get_number(query, "from", 0);
-    return vg_database_read(store,
-                            "SELECT sequence, shown AS json_shown FROM jobs WHERE sequence IN ("
-                            "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= ?1"
-                            "  AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR verdict = ?3)"
-                            "  AND (?4 IS NULL OR instr(lower(name), lower(?4)) OR id = ?4)"
-                            "  ORDER BY sequence DESC LIMIT ?5) ORDER BY sequence DESC",
-                            json_pack("[I s? s? s? i]", from ? from : (json_int_t)INT64_MAX,
-                                      vg_json_get_text(query, "state"), vg_json_get_text(query, "verdict"),
-                                      vg_json_get_text(query, "search"), limit),
-                            rows, error);
+    return vg_database_read(
+        store,
+        "SELECT sequence, shown AS json_shown FROM jobs WHERE sequence IN ("
+        "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= ?1"
+        "  AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR verdict = ?3)"
+        "  AND (?4 IS NULL OR id = ?4 OR name LIKE"
+        "    '%' || replace(replace(replace(?4, '!', '!!'), '%', '!%'), '_', '!_') || '%' ESCAPE '!')"
+        "  ORDER BY sequence DESC LIMIT ?5) ORDER BY sequence DESC",
+        json_pack("[I s? s? s? i]", from ? from : (json_int_t)INT64_MAX, vg_json_get_text(query, "state"),
+                  vg_json_get_text(query, "verdict"), vg_json_get_text(query, "search"), limit),
+        rows, error);
 }
 
 enum vg_status vg_store_counts(struct vg_database *store, json_t **rows, struct vg_error *error)
