@@ -64,6 +64,7 @@ static enum vg_status send_reading(void *context, const struct vg_record *record
 static enum vg_status measure_takes(struct watch *watch, struct vg_error *error)
 {
     struct vg_pipeline_params pipeline = vg_task_pipeline(watch->task);
+    pipeline.hurried = true;
     pipeline.sink = send_reading;
     pipeline.context = watch;
     enum vg_status status = VG_OK;

@@ -9,8 +9,11 @@
 enum { FEWEST_STEPS = 3 };
 
 static const double LONGEST_STEP_S = 10; /* a longer one is a leap of the timestamps */
-static const double MOST_LATENESS_S = 1; /* a frame that is later follows a pause which the timestamps hide */
 static const double DRIFT = 1.002;       /* lets the time follow a camera whose clock runs slow */
+
+/* Frames that are very late are either a backlog, which is over in a moment, or follow a pause that the timestamps
+ * hide, and then stay late. */
+static const double VERY_LATE_S = 0.5, BACKLOG_S = 0.25;
 
 static int ascending(const void *first, const void *second)
 {
@@ -38,10 +41,15 @@ void vg_cadence_advance(struct vg_cadence *cadence, double stamp_s, double arriv
         if (!(step_s > 0 && step_s < LONGEST_STEP_S))
             step_s = arrival_s - cadence->arrival_s;
         learn_step(cadence, step_s);
-        double due_s = cadence->time_s + DRIFT * step_s;
-        if (due_s < arrival_s && arrival_s - due_s < MOST_LATENESS_S)
-            time_s = due_s;
+        time_s = fmin(cadence->time_s + DRIFT * step_s, arrival_s);
     }
+    if (!cadence->backlog)
+        cadence->backlog_began_s = arrival_s;
+    bool very_late = arrival_s - time_s > VERY_LATE_S;
+    cadence->backlog = very_late && arrival_s - cadence->backlog_began_s < BACKLOG_S;
+    if (very_late && !cadence->backlog)
+        time_s = arrival_s;
+
     /* A step must be most of two intervals to count as a missing frame, since some cameras stamp unevenly. */
     double intervals = cadence->interval_s > 0 ? (time_s - cadence->time_s) / cadence->interval_s : 1;
     cadence->number += (int64_t)fmax(intervals + 0.25, 1);

@@ -15,10 +15,12 @@ struct vg_cadence {
     /* Of the latest frame */
     double time_s, stamp_s, arrival_s;
     int64_t number; /* from 1 */
+    bool backlog;   /* it was held up on its way, and is no longer news */
 
     double interval_s; /* the median of recent steps; 0 until there have been a few */
     double steps_s[VG_CADENCE_STEPS];
     int64_t step_count;
+    double backlog_began_s;
     bool running;
 };
 

@@ -64,6 +64,8 @@ enum vg_status vg_camera_show(struct vg_camera *camera, AVFrame *frame, const AV
     struct vg_cadence *cadence = &camera->cadence;
     vg_cadence_advance(cadence, frame->pts == AV_NOPTS_VALUE ? NAN : (double)frame->pts * av_q2d(stream->time_base),
                        arrival_s);
+    if (cadence->backlog)
+        return VG_OK;
     while (camera->picture_count == VG_WAITING_PICTURES ||
            (camera->picture_count && arrival_s - camera->pictures[0].arrival_s > VG_LIVE_WAIT_S))
         vg_camera_drop(camera);

@@ -9,9 +9,7 @@ struct vg_take {
     int64_t camera_takes[VG_EYES];
     struct vg_packing packing;
     double interval_s;          /* between the first camera's frames, when the take began */
-    struct vg_timecode counter; /* of the job's time; only its rate is set */
-    bool counting;
-    int64_t count_offset; /* from a picture's number to its timecode */
+    struct vg_timecode counter; /* of the job's time: the least that the next frame can have */
 };
 
 struct vg_live {
@@ -27,7 +25,7 @@ struct vg_live {
     bool in_take;
     struct vg_error obstacle; /* why pictures that do arrive make no take */
     double patience_s;        /* how long a frame may wait once a newer one has come */
-    int64_t pair_count, first_number, last_number, frames_dropped;
+    int64_t pair_count, first_number, last_number, first_source_frame, frames_dropped;
     double last_arrival_s, last_time_s; /* of the last pair */
 };
 

@@ -46,30 +46,38 @@ static bool line_up(struct vg_live *live)
     return false;
 }
 
+static struct vg_timecode next_timecode(struct vg_timecode *counter, double time_s)
+{
+    enum { DAY_S = 86400 };
+    double rate = (double)counter->rate_num / counter->rate_den;
+    int32_t due = (int32_t)fmod(time_s * rate, DAY_S * round(rate));
+    /* Rounding must not give two frames one label, but midnight does start the count again. */
+    if (due > counter->frames || counter->frames - due > DAY_S / 2)
+        counter->frames = due;
+    struct vg_timecode timecode = *counter;
+    counter->frames++;
+    return timecode;
+}
+
 static struct vg_moment next_moment(struct vg_take *take)
 {
     struct vg_live *live = take->live;
     const struct vg_live_picture *picture = &live->cameras[0].pictures[0];
     double time_s = fmax(picture->time_s - live->origin_s, live->params.elapsed_s);
-    if (live->pair_count++) /* frames that come in a burst must not seem to move fast */
+    if (live->pair_count++) {
+        /* Frames that come in a burst must not seem to move fast. */
         time_s = fmax(time_s, live->last_time_s + take->interval_s / 2);
-    else
+    } else {
         live->first_number = picture->number;
+        live->first_source_frame = live->params.known_good ? llrint(time_s / take->interval_s) : 0;
+    }
     live->last_number = picture->number;
     live->last_arrival_s = oldest_arrival_s(live);
     live->last_time_s = time_s;
-
-    struct vg_timecode timecode = take->counter;
-    int64_t day = 86400 * llrint((double)timecode.rate_num / timecode.rate_den + 0.49);
-    int64_t counted = llrint(time_s * timecode.rate_num / timecode.rate_den);
-    if (!take->counting)
-        take->count_offset = counted - picture->number;
-    take->counting = true;
-    timecode.frames = (int32_t)((picture->number + take->count_offset) % day);
-    return (struct vg_moment){ .source_frame = picture->number - live->first_number,
+    return (struct vg_moment){ .source_frame = live->first_source_frame + picture->number - live->first_number,
                                .time_s = time_s,
                                .received_s = (double)av_gettime() / 1e6 - (vg_live_clock_s() - live->last_arrival_s),
-                               .timecode = timecode };
+                               .timecode = next_timecode(&take->counter, time_s) };
 }
 
 static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)

@@ -222,7 +222,7 @@ enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct v
         threads = vg_max((int)params->count, 1);
     struct run run = {
         .params = params,
-        .ahead = vg_pipeline_reach_after(params->method),
+        .ahead = params->hurried ? 0 : vg_pipeline_reach_after(params->method),
         .end = params->count < INT64_MAX - params->lead_in ? params->lead_in + params->count : INT64_MAX,
         .ring_size = VG_EVIDENCE_HISTORY + 2 * threads + 2,
         .reading = PTHREAD_MUTEX_INITIALIZER,

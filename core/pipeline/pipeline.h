@@ -20,6 +20,7 @@ struct vg_pipeline_params {
     int threads;
     int64_t lead_in; /* pairs at the start that are read only as neighbours of later ones */
     int64_t count;   /* pairs to measure after those; INT64_MAX for all */
+    bool hurried;    /* for a live feed: no frame waits for the next as its neighbour */
     vg_frame_sink *sink;
     void *context;
     const _Atomic int *thread_limit; /* optional: how many of the threads may work just now */

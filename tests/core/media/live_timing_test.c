@@ -33,6 +33,20 @@ Test(feed_timing, frames_that_never_came_leave_gaps_in_the_numbers)
     cr_expect(cadence.number == 115 && !vg_cadence_is_known(&cadence), "an outage of four seconds");
 }
 
+Test(feed_timing, a_backlog_is_no_news_but_a_pause_is_got_over)
+{
+    for (int paused = 0; paused < 2; paused++) {
+        /* Nothing arrives for two seconds after frame 9. Then comes all that was held up, or the camera goes on. */
+        struct vg_cadence cadence = { 0 };
+        for (int frame = 0; frame < 100; frame++) {
+            double stamp_s = frame * 0.04, arrival_s = frame < 10 ? stamp_s : paused ? stamp_s + 2 : fmax(stamp_s, 2.4);
+            vg_cadence_advance(&cadence, stamp_s, arrival_s);
+            cr_assert(cadence.backlog == (frame >= 10 && frame <= (paused ? 16 : 47)), "%d, frame %d", paused, frame);
+        }
+        cr_expect(cadence.number == (paused ? 150 : 100));
+    }
+}
+
 /* Gives a camera pictures at 25 a second that never go stale. The one with the `marked` number is damaged. */
 static void fill(struct vg_camera *camera, double first_s, int marked)
 {
