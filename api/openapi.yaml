@@ -697,7 +697,7 @@ components:
       type: object
       required: [type, title, group, severity, shot, last_shot, first_frame, last_frame, worst_frame, first_timecode,
                  last_timecode, worst_timecode, duration_s, frames_over, value, limit, unit, sustained, part, place,
-                 confirmed, detail, fix]
+                 confirmed, doubtful, detail, fix]
       properties:
         type: {$ref: "#/components/schemas/FindingType"}
         title: {type: string}
@@ -724,6 +724,7 @@ components:
           required: [x, y, width, height]
           properties: {x: {type: number}, y: {type: number}, width: {type: number}, height: {type: number}}
         confirmed: {type: [boolean, "null"], description: Whether the other eye's edges bear out a depth extreme.}
+        doubtful: {type: boolean, description: "It may be a false match, so its value cannot fail it."}
         detail: {type: string}
         fix: {type: string}
 

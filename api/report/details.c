@@ -1,5 +1,6 @@
 #include "api/report/parts.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -72,15 +73,14 @@ static void say_limit(char text[LINE], const struct vg_finding *finding)
 {
     const char *symbol = vg_finding_kinds[finding->type].symbol;
     const char *lead = finding->severity == VG_FAIL && !finding->sustained ? "fails from" : "the limit is";
-    const char *when = finding->frames_over > 1 ? " at worst" : "";
     double size = fabs(finding->limit);
     if (!symbol || size == 0)
         *text = 0;
     else if (vg_depends_on_screen(finding->type))
-        snprintf(text, LINE, "%s (%s %+.3g%s)", when, lead, finding->limit, symbol);
+        snprintf(text, LINE, " (%s %+.3g%s)", lead, finding->limit, symbol);
     else /* "1 degree" */
-        snprintf(text, LINE, "%s (%s %.3g%.*s)", when, lead, size,
-                 (int)strlen(symbol) - (size == 1 && !strchr(symbol, '%')), symbol);
+        snprintf(text, LINE, " (%s %.3g%.*s)", lead, size, (int)strlen(symbol) - (size == 1 && !strchr(symbol, '%')),
+                 symbol);
 }
 
 json_t *vg_finding_detail(const struct vg_assessment *assessment, const struct vg_finding *finding)
@@ -91,7 +91,10 @@ json_t *vg_finding_detail(const struct vg_assessment *assessment, const struct v
     double fail_after_s = assessment->profile.rules[finding->type].fail_after_s;
     if (finding->sustained && (finding->type != VG_FINDING_FLAT || finding->seconds_over > fail_after_s))
         snprintf(time, LINE, ", for longer than the %g s allowed", fail_after_s);
-    bool doubtful = finding->confirmation == VG_CONTRADICTED;
-    return json_sprintf("%s%s%s.%s", what, limit, time,
-                        doubtful ? " It is small, and the other eye's edges do not bear it out." : "");
+    bool varies = vg_finding_varies(finding);
+    if (varies)
+        *what = (char)tolower(*what);
+    return json_sprintf(
+        "%s%s%s%s.%s", varies ? "At worst, " : "", what, limit, time,
+        finding->doubtful ? " It is a speck that the next frames and the other eye's edges do not bear out." : "");
 }

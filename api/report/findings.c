@@ -49,7 +49,7 @@ static json_t *what_json(const struct vg_assessment *assessment, const struct vg
     const char *unit = vg_finding_kinds[finding->type].unit;
     enum vg_confirmation confirmation = finding->confirmation;
     /* clang-format off */
-    return json_pack("{so so ss? sb ss? so so so so}",
+    return json_pack("{so so ss? sb ss? so so sb so so}",
         "value", vg_json_number(unit ? finding->reading.value : NAN, 3),
         "limit", vg_json_number(unit ? finding->limit : NAN, 3),
         "unit", unit,
@@ -57,6 +57,7 @@ static json_t *what_json(const struct vg_assessment *assessment, const struct vg
         "part", part_of(finding),
         "place", place_json(finding->reading.place),
         "confirmed", confirmation == VG_UNTESTED ? json_null() : json_boolean(confirmation == VG_CONFIRMED),
+        "doubtful", finding->doubtful,
         "detail", vg_finding_detail(assessment, finding),
         "fix", vg_finding_fix(assessment, finding));
     /* clang-format on */

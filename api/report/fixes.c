@@ -4,6 +4,8 @@ enum { LINE = 64 };
 
 static json_t *depth_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
 {
+    if (finding->doubtful && !finding->sustained)
+        return json_string("Check the marked place by eye: it may be a false match, and the advice leaves it out.");
     struct vg_span depth = assessment->review.shots[finding->first_shot].depth, allowed = assessment->allowed;
     double shift = assessment->review.viewing.shift_percent;
     double least = allowed.near - depth.near - shift, most = allowed.far - depth.far - shift;
@@ -57,16 +59,17 @@ static json_t *window_fix(const struct vg_assessment *assessment, const struct v
 /* A rig is corrected by its usual error, not by its worst reading, unless it swings both ways. */
 static double amount_to_correct(const struct vg_finding *finding)
 {
-    double worst = finding->reading.value, mean = finding->sum_over / (double)finding->frames_over;
+    double worst = finding->reading.value, mean = vg_finding_mean(finding);
     bool is_geometry = finding->type == VG_FINDING_VERTICAL || finding->type == VG_FINDING_ROTATION ||
                        finding->type == VG_FINDING_ZOOM;
-    return is_geometry && mean / worst > 0.25 ? mean : worst;
+    return is_geometry && vg_finding_varies(finding) && mean / worst > 0.25 ? mean : worst;
 }
 
 json_t *vg_finding_fix(const struct vg_assessment *assessment, const struct vg_finding *finding)
 {
     double value = amount_to_correct(finding), size = fabs(value);
     bool more = value > 0;
+    const char *mean = value != finding->reading.value ? " (for the mean error)" : "";
     switch (finding->type) {
     case VG_FINDING_DIVERGENCE:
     case VG_FINDING_TOO_NEAR:
@@ -82,13 +85,13 @@ json_t *vg_finding_fix(const struct vg_assessment *assessment, const struct vg_f
     case VG_FINDING_WINDOW:
         return window_fix(assessment, finding);
     case VG_FINDING_VERTICAL:
-        return json_sprintf("Move the right eye %s by %.2f %% of the height, or tilt the right camera %s.",
-                            more ? "up" : "down", size, more ? "down" : "up");
+        return json_sprintf("Move the right eye %s by %.2f %% of the height%s, or tilt the right camera %s.",
+                            more ? "up" : "down", size, mean, more ? "down" : "up");
     case VG_FINDING_ROTATION:
-        return json_sprintf("Turn the right eye %s by %.2f degrees, or roll the right camera %s as seen from behind.",
-                            more ? "anticlockwise" : "clockwise", size, more ? "clockwise" : "anticlockwise");
+        return json_sprintf("Turn the right eye %s by %.2f degrees%s, or roll the right camera %s as seen from behind.",
+                            more ? "anticlockwise" : "clockwise", size, mean, more ? "clockwise" : "anticlockwise");
     case VG_FINDING_ZOOM:
-        return json_sprintf("Scale the right eye to %.2f %%, or zoom the right lens %s.", 1e4 / (100 + value),
+        return json_sprintf("Scale the right eye to %.2f %%%s, or zoom the right lens %s.", 1e4 / (100 + value), mean,
                             more ? "out" : "in");
     case VG_FINDING_COLOUR:
         return json_string("Grade the right eye to match the left, or match the cameras' exposure and white balance.");

@@ -5,27 +5,22 @@
 static const double FOREGROUND_SHARE = 0.1;
 static const double BLINK_S = 0.2; /* a longer spell of black between shots lets the eyes rest */
 
-/* An event that rests only on specks which the other eye contradicts is still reported, but cannot fail. */
+/* Looks at the frames that give the event its severity. If all are doubtful it is still reported, but only warns. */
 static void confirm(const struct vg_review *review, struct vg_finding *event, enum vg_extreme extreme,
                     const struct vg_reading *readings)
 {
-    double limit = vg_bounds_for(review->profile, event->type, &review->viewing).warn;
-    double outward = extreme == VG_NEAREST ? -1 : 1;
-    bool confirmed = false, doubtful = true;
-    for (int64_t frame = event->first; frame <= event->last && !confirmed; frame++) {
-        if (!vg_is_over(readings[frame - event->first].value, limit))
-            continue;
-        const struct vg_record *record = &review->records[frame];
-        enum vg_confirmation confirmation = vg_extreme_confirmation(record, extreme);
-        confirmed = confirmation == VG_CONFIRMED;
-        doubtful = doubtful && confirmation == VG_CONTRADICTED &&
-                   outward * (vg_extreme_without_specks(record, extreme) + review->viewing.shift_percent) < limit;
-    }
-    event->confirmation = confirmed ? VG_CONFIRMED : doubtful ? VG_CONTRADICTED : VG_UNTESTED;
+    const struct vg_shot *shot = &review->shots[event->first_shot];
+    const struct vg_record *records = review->records + shot->first;
+    event->doubtful = true;
+    for (int64_t i = event->first - shot->first; i <= event->last - shot->first && event->doubtful; i++)
+        if (vg_is_over(readings[i].value, fabs(event->limit)))
+            event->doubtful = vg_extreme_is_doubtful(records, shot->count, i, extreme);
+    event->confirmation = vg_extreme_confirmation(&review->records[event->worst], extreme);
     event->reading.place = vg_extreme_place(&review->records[event->worst], extreme);
-    if (doubtful) {
+    if (event->doubtful) {
         event->severity = VG_WARN;
-        event->limit = outward * limit;
+        event->limit = copysign(vg_bounds_for(review->profile, event->type, &review->viewing).warn, event->limit);
+        event->excess = 1;
     }
 }
 
@@ -37,7 +32,7 @@ static void read_extremes(const struct vg_review *review, const struct vg_shot *
         readings[i] = (struct vg_reading){ .value = NAN };
         if (!vg_record_is_measured(&records[i]))
             continue;
-        double percent = vg_trusted_extreme(records, shot->count, i, extreme) + review->viewing.shift_percent;
+        double percent = vg_extreme_of(&records[i], extreme) + review->viewing.shift_percent;
         readings[i].value = extreme == VG_NEAREST ? fmin(percent, 0) : fmax(percent, 0);
     }
 }
@@ -50,9 +45,11 @@ static void find_extremes(struct vg_review *review, int64_t shot, enum vg_findin
     vg_events_find(review, shot, type, 0, readings);
     for (int64_t i = earlier; i < review->findings.count; i++) {
         struct vg_finding *event = &review->findings.items[i];
-        confirm(review, event, extreme, readings + (event->first - start));
-        for (int64_t frame = event->first; frame <= event->last && event->severity == VG_FAIL; frame++)
-            readings[frame - start].value = 0;
+        bool fails = event->severity == VG_FAIL;
+        confirm(review, event, extreme, readings);
+        for (int64_t at = event->first - start; at <= event->last - start && fails; at++)
+            if (!event->doubtful || vg_is_over(readings[at].value, fabs(event->limit)))
+                readings[at].value = 0;
     }
 }
 
@@ -105,6 +102,7 @@ void vg_check_cut(struct vg_review *review, int64_t shot)
     };
     if (fabs(foreground) > fabs(whole))
         jump.reading = (struct vg_reading){ foreground, vg_extreme_place(&records[after], VG_NEAREST), "foreground" };
+    jump.sum_over = jump.reading.value;
     if (!vg_is_over(jump.reading.value, vg_bounds_for(review->profile, jump.type, &review->viewing).warn))
         return;
     vg_event_grade(review, &jump);

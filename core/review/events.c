@@ -130,7 +130,10 @@ static bool settle(const struct vg_review *review, struct vg_finding *event, dou
     }
     if (event->type == VG_FINDING_FLAT && isfinite(rule->fail_after_s) && 2 * event->frames_over > review->scored)
         too_long = true; /* a flat clip, however short, and not a flat title in it */
-    event->sustained = too_long && event->confirmation != VG_CONTRADICTED;
+    if (event->doubtful)
+        brief = brief &&
+                !vg_is_over(event->reading.value, vg_bounds_for(review->profile, event->type, &review->viewing).fail);
+    event->sustained = too_long;
     if (event->sustained)
         event->severity = VG_FAIL;
     return event->sustained || !brief;

@@ -41,14 +41,15 @@ struct vg_finding {
     int cause; /* tells apart findings of one type: a window's side as enum vg_fault, or an enum vg_reason */
     enum vg_grade severity;
     bool sustained; /* it fails for how long it lasts, not for its value */
+    bool doubtful;  /* it may rest on false matches, so its value cannot fail it */
     int64_t first, last, worst;
     int64_t first_shot, last_shot;
-    int64_t frames_over;           /* fewer than it spans, where it dips under the limit */
-    double seconds_over, sum_over; /* their time, and the sum of their values */
-    struct vg_reading reading;     /* of the worst frame */
-    double limit;                  /* the one that the value passed, with the value's sign */
-    double excess;                 /* the value in multiples of the warning limit, by which findings are ranked */
-    enum vg_confirmation confirmation;
+    int64_t frames_over;               /* fewer than it spans, where it dips under the limit */
+    double seconds_over, sum_over;     /* their time, and the sum of their values */
+    struct vg_reading reading;         /* of the worst frame */
+    double limit;                      /* the one that the value passed, with the value's sign */
+    double excess;                     /* the value in multiples of the warning limit, by which findings are ranked */
+    enum vg_confirmation confirmation; /* of the worst frame */
 };
 
 struct vg_findings {
@@ -56,6 +57,17 @@ struct vg_findings {
     int64_t count, room;
     bool out_of_memory; /* something could not be added */
 };
+
+static inline double vg_finding_mean(const struct vg_finding *finding)
+{
+    return finding->sum_over / (double)finding->frames_over;
+}
+
+/* Whether its worst value is noticeably more than its usual one. */
+static inline bool vg_finding_varies(const struct vg_finding *finding)
+{
+    return vg_finding_mean(finding) / finding->reading.value < 0.97;
+}
 
 void vg_findings_add(struct vg_findings *findings, const struct vg_finding *finding);
 void vg_findings_sort_worst_first(struct vg_findings *findings);

@@ -61,12 +61,6 @@ static void set_reason(int first, int count, enum vg_reason reason)
         film[i].reason = reason;
 }
 
-static void contradict(int first, int count)
-{
-    for (int i = first; i < first + count; i++)
-        film[i].evidence.extremes[VG_NEAREST] = (struct vg_extreme_test){ .tested = 100 };
-}
-
 Test(review, a_clean_shot_has_no_findings_and_a_one_frame_leap_has_one)
 {
     cr_expect(run() == 0 && review.shot_count == 1);
@@ -94,18 +88,19 @@ Test(review, the_screen_and_the_shift_decide_and_divergence_is_not_also_too_far)
     cr_expect(run_on(FRAMES, NULL, shifted) == 0);
 }
 
-Test(review, a_contradicted_speck_is_dropped_only_if_it_lasts_one_frame)
+Test(review, a_speck_that_nothing_bears_out_only_warns_and_does_not_set_the_advice)
 {
+    film_depth(film, 10, 1, 1, 0.99F, 14);
+    cr_expect(run() == 1 && found(0, VG_FINDING_DIVERGENCE, VG_WARN, 10, 10) && review.shots->depth.far == 1);
+    film_shot(film, 0, FRAMES, -0.9F, 1);
     film_depth(film, 10, 1, -6, 0.01F, 1);
-    contradict(10, 1);
-    cr_expect(run() == 0 && review.shots->depth.near == -1);
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_NEAR, VG_WARN, 10, 10));
+
+    film[10].evidence.extremes[VG_NEAREST] = (struct vg_extreme_test){ .tested = 100, .passed = 90 };
+    cr_expect(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 10, 10) && review.shots->depth.near == -6);
+    film[10].evidence.extremes[VG_NEAREST].passed = 0;
     film_depth(film, 11, 1, -6, 0.01F, 1);
-    contradict(11, 1);
-    cr_assert(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_WARN, 10, 11));
-    cr_expect(review.findings.items->confirmation == VG_CONTRADICTED);
-    film_depth(film, 200, 1, -6, 0.05F, 1);
-    contradict(200, 1);
-    cr_expect(run() == 2 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 200, 200), "a large object counts regardless");
+    cr_expect(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 10, 11), "two frames bear each other out");
 }
 
 Test(review, broadcast_allows_three_seconds_and_its_clock_runs_across_cuts)
@@ -225,7 +220,7 @@ Test(review, no_shift_beats_the_advised_one)
 Test(review, the_shift_is_zero_for_what_fits_and_cures_even_one_frame_of_many)
 {
     cr_expect(advised_shift(FRAMES, TV) == 0);
-    film_depth(film, 9, 1, -3, 0.01F, 1);
+    film_depth(film, 9, 1, -3, 0.03F, 1);
     struct vg_viewing shifted = TV;
     shifted.shift_percent = advised_shift(FRAMES, TV);
     cr_expect(shifted.shift_percent > 0.525 && shifted.shift_percent < 0.65);
