@@ -13,13 +13,17 @@
 
 enum { SHORTEST_SIDE = 40, FEWEST_SPOTS = 8 };
 
-static const int fewest_surface_pixels = 25;
+static const struct vg_speck_rule fine_specks = { .fewest_pixels = 25, .drift = 4 };
 
-/* Under these, the rest of the map would be a guess. Eyes that no spot ties together must prove more. */
-static const double least_matched_share = 0.15, least_untied_correlation = 0.6;
+/* The least that must be matched of the picture's area, and of its clear detail. A title on black has little of the
+ * first, and unrelated pictures little of the second. */
+static const double least_area = 0.015, least_detail = 0.2;
+
+/* Eyes that no spots tie together must prove more. */
+static const double least_untied_correlation = 0.6;
 
 /* Hidden parts keep even a perfect pair from matching everywhere. */
-static const double full_confidence = 0.85;
+static const double full_confidence = 0.9;
 
 struct dense {
     struct vg_pool pool;
@@ -141,12 +145,13 @@ static enum vg_status find_depth(struct dense *dense, struct vg_depth *depth, st
     struct vg_survivors survivors;
     vg_matcher_load(&dense->matcher, &views, &dense->survey.likeness);
     vg_match_both_ways(&dense->matcher, &views, &matches);
-    vg_specks_drop(dense->runs, &dense->matcher, &matches, fewest_surface_pixels, &survivors);
+    vg_specks_drop(dense->runs, &dense->matcher, &matches, fine_specks, &survivors);
 
-    double share = (double)survivors.agreement.pixels / (active.width * active.height);
-    depth->confidence = (float)fmin(share * sqrt(vg_agreement_correlation(&survivors.agreement)) / full_confidence, 1);
-    if (share < least_matched_share) {
-        depth->reason = VG_REASON_NO_MATCH;
+    double area = (double)survivors.agreement.pixels / (active.width * active.height);
+    double detail = survivors.agreement.witnesses / (survivors.clear_slopes + 1.0);
+    depth->confidence = (float)fmin(sqrt(area * detail) / full_confidence, 1);
+    if (area < least_area || detail < least_detail) {
+        depth->reason = detail < least_detail ? VG_REASON_NO_MATCH : VG_REASON_NO_DETAIL;
         return VG_OK;
     }
     struct vg_plane smooth[VG_EYES] = { vg_plane_crop(&stage->smooth[VG_LEFT], window),

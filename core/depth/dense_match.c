@@ -16,7 +16,7 @@ static const struct vg_smoothness clean_smoothness = {
 static const int least_margin = 4;
 
 /* How much noise stiffens the smoothing, and raises what counts as an edge. */
-static const double noise_stiffening = 3;
+static const double noise_stiffening = 2;
 static const double noise_contrast = 6;
 
 void vg_matcher_take(struct vg_matcher *matcher, struct vg_pool *pool, int width, int height)

@@ -1,65 +1,26 @@
-/* Matched pixels join into surfaces where their labels differ by at most one. Smoothing makes surfaces out of noise
+/* Matched pixels join into surfaces where their labels differ by at most one. Smoothing makes surfaces out of grain
  * too, so each is judged by how well the two eyes' slopes correlate across it. Strong surfaces set the span of depth;
- * plausible ones may stay, but only within that span. */
+ * the others may stay, but only within that span. */
 #include "core/depth/dense_specks.h"
-
-#include "core/base/util.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Without a limit, one strong edge would vouch for all the blank around it. */
-static const int slope_limit = 6;
-
-/* Chance gives n pixels a correlation of about 1 / sqrt(n). A strong surface is that much above this share of the
- * whole frame's. */
-static const double plausible_chances = 1.5;
+/* A strong surface has this share of the whole frame's correlation, and the 1 / sqrt(pixels) that chance gives. */
 static const double strong_share = 0.6;
 
-/* The share of the picture that a surface needs if it stands apart in depth: a base, and more for each width of gap.
- * Behind the rest it needs far more, as both eyes see it only through an opening wider than the gap. */
-static const double apart_share = 0.001;
-static const double nearer_gap_share = 0.01;
-static const double farther_gap_share = 0.1;
-
-/* Neighbours in a row with one label. The first run of a surface stands for it, and holds its agreement. */
+/* Neighbours in a row with one label. The first run of a surface stands for it. */
 struct vg_speck_run {
     int parent;
     uint16_t start, end, y;
     uint8_t label;
     bool chosen;
-    struct vg_agreement agreement;
+    struct vg_agreement own, surface;
 };
 
 struct vg_speck_run *vg_specks_take(struct vg_pool *pool, int width, int height)
 {
     return vg_pool_take(pool, (size_t)width * height, sizeof(struct vg_speck_run));
-}
-
-static void add(struct vg_agreement *sum, const struct vg_agreement *more)
-{
-    sum->pixels += more->pixels;
-    sum->left_squares += more->left_squares;
-    sum->right_squares += more->right_squares;
-    sum->products += more->products;
-}
-
-static inline struct vg_agreement agreement_of(int left_slope, int right_slope)
-{
-    int a = vg_clamp(left_slope - 128, -slope_limit, slope_limit);
-    int b = vg_clamp(right_slope - 128, -slope_limit, slope_limit);
-    return (struct vg_agreement){ 1, a * a, b * b, a * b };
-}
-
-void vg_agreement_add(struct vg_agreement *agreement, int left_slope, int right_slope)
-{
-    struct vg_agreement more = agreement_of(left_slope, right_slope);
-    add(agreement, &more);
-}
-
-double vg_agreement_correlation(const struct vg_agreement *agreement)
-{
-    return agreement->products / sqrt((double)agreement->left_squares * agreement->right_squares + 1);
 }
 
 static int surface_of(struct vg_speck_run *runs, int run)
@@ -76,15 +37,15 @@ static void join_if_level(struct vg_speck_run *runs, int one, int other)
     int a = surface_of(runs, one), b = surface_of(runs, other), first = vg_min(a, b), second = vg_max(a, b);
     if (a != b) {
         runs[second].parent = first;
-        add(&runs[first].agreement, &runs[second].agreement);
+        vg_agreement_add(&runs[first].surface, &runs[second].surface);
     }
 }
 
 static int cut_row(struct vg_speck_run *runs, int count, const struct vg_matcher *matcher,
-                   const struct vg_matches *matches, int y)
+                   const struct vg_matches *matches, int y, int clear_slope)
 {
     const uint8_t *labels = vg_row(&matches->labels, y), *support = vg_row(&matches->support, y);
-    const uint8_t *left = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SLOPE);
+    const uint8_t *left = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SLOPE), *margins = vg_row(&matcher->margins, y);
     const uint8_t *right = vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SLOPE) + matches->range.nearest;
     int width = matches->labels.width;
     for (int x = 0; x < width;) {
@@ -92,23 +53,27 @@ static int cut_row(struct vg_speck_run *runs, int count, const struct vg_matcher
             x++;
             continue;
         }
-        struct vg_speck_run run = { .parent = count, .start = x, .y = y, .label = labels[x] };
-        for (; x < width && support[x] == VG_SUPPORT_MATCHED && labels[x] == run.label; x++) {
-            struct vg_agreement more = agreement_of(left[x], right[x + run.label]);
-            add(&run.agreement, &more);
+        int start = x, label = labels[x];
+        struct vg_agreement own = { 0 };
+        for (; x < width && support[x] == VG_SUPPORT_MATCHED && labels[x] == label; x++) {
+            int a = left[x], b = right[x + label];
+            vg_agreement_add_slopes(&own, a, b);
+            own.witnesses += vg_max(vg_min(a, b) - VG_NO_SLOPE, VG_NO_SLOPE - vg_max(a, b)) > clear_slope;
+            own.sure += margins[x] >= VG_SURE_MARGIN;
         }
-        run.end = x;
-        runs[count++] = run;
+        runs[count] = (struct vg_speck_run){ count, start, x, y, label, false, own, own };
+        count++;
     }
     return count;
 }
 
-static int find_surfaces(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches)
+static int find_surfaces(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches,
+                         int clear_slope)
 {
     int count = 0, above = 0;
     for (int y = 0; y < matches->labels.height; y++) {
         int first = count;
-        count = cut_row(runs, count, matcher, matches, y);
+        count = cut_row(runs, count, matcher, matches, y, clear_slope);
         for (int run = first; run < count; run++) {
             if (run > first && runs[run - 1].end == runs[run].start)
                 join_if_level(runs, run - 1, run);
@@ -128,67 +93,38 @@ static struct vg_agreement choose_surfaces(struct vg_speck_run *runs, int count,
 {
     struct vg_agreement all = { 0 };
     for (int i = 0; i < count; i++) {
-        const struct vg_agreement *own = &runs[i].agreement;
+        const struct vg_agreement *surface = &runs[i].surface;
         if (runs[i].parent != i) {
             runs[i].chosen = runs[runs[i].parent].chosen;
             continue;
         }
-        runs[i].chosen =
-            own->pixels >= fewest_pixels && vg_agreement_correlation(own) >= correlation + chances / sqrt(own->pixels);
+        runs[i].chosen = surface->pixels >= fewest_pixels &&
+                         vg_agreement_correlation(surface) > correlation + chances / sqrt(surface->pixels);
         if (runs[i].chosen)
-            add(&all, own);
+            vg_agreement_add(&all, surface);
     }
     return all;
 }
 
-static int median_label(const int *pixels)
-{
-    int total = 0, label = 0;
-    for (int i = 0; i < VG_MAX_LABELS; i++)
-        total += pixels[i];
-    for (int passed = pixels[0]; 2 * passed < total; passed += pixels[label])
-        label++;
-    return label;
-}
-
-/* Walks out from the median, and crosses a gap only for enough pixels beyond it. */
-static int span_end(const int *pixels, const struct vg_plane *labels, int direction, double gap_share)
-{
-    int end = median_label(pixels), beyond = 0, gap = 0, empty = 0;
-    for (int label = end + direction; label >= 0 && label < VG_MAX_LABELS; label += direction) {
-        empty = pixels[label] ? 0 : empty + 1;
-        if (empty > 2)
-            beyond = 0;
-        if (empty > 0)
-            continue;
-        if (beyond == 0)
-            gap = abs(label - end) - 1;
-        beyond += pixels[label];
-        if (gap <= 1 || beyond >= (apart_share * labels->width + gap_share * gap) * labels->height) {
-            end = label;
-            beyond = 0;
-        }
-    }
-    return end;
-}
-
 void vg_specks_drop(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches,
-                    int fewest_pixels, struct vg_survivors *survivors)
+                    struct vg_speck_rule rule, struct vg_survivors *survivors)
 {
-    int count = find_surfaces(runs, matcher, matches);
-    *survivors =
-        (struct vg_survivors){ .agreement = choose_surfaces(runs, count, fewest_pixels, 0, plausible_chances) };
-    choose_surfaces(runs, count, fewest_pixels, strong_share * vg_agreement_correlation(&survivors->agreement), 1);
-    for (const struct vg_speck_run *run = runs; run < runs + count; run++)
-        survivors->strong_pixels[run->label] += run->chosen ? run->end - run->start : 0;
-    survivors->first_label = span_end(survivors->strong_pixels, &matches->labels, -1, nearer_gap_share);
-    survivors->last_label = span_end(survivors->strong_pixels, &matches->labels, 1, farther_gap_share);
+    int clear_slope = vg_clear_slope(matcher, matches);
+    *survivors = (struct vg_survivors){ .clear_slopes = vg_drop_blanks(matcher, matches, clear_slope) };
+    int count = find_surfaces(runs, matcher, matches, clear_slope);
 
-    choose_surfaces(runs, count, fewest_pixels, 0, plausible_chances);
-    survivors->agreement.pixels = 0;
+    struct vg_agreement all = choose_surfaces(runs, count, rule.fewest_pixels, 0, 0), by_label[VG_MAX_LABELS] = { 0 };
+    choose_surfaces(runs, count, rule.fewest_pixels, strong_share * vg_agreement_correlation(&all), 1);
+    for (const struct vg_speck_run *run = runs; run < runs + count; run++)
+        if (run->chosen)
+            vg_agreement_add(&by_label[run->label], &run->own);
+    struct vg_span span = survivors->span =
+        vg_span_find(by_label, &matches->labels, rule.drift, survivors->strong_pixels);
+
+    choose_surfaces(runs, count, rule.fewest_pixels, 0, 0);
     for (const struct vg_speck_run *run = runs; run < runs + count; run++) {
-        if (run->chosen && run->label >= survivors->first_label && run->label <= survivors->last_label)
-            survivors->agreement.pixels += run->end - run->start;
+        if (run->chosen && run->label >= span.first && run->label <= span.last)
+            vg_agreement_add(&survivors->agreement, &run->own);
         else
             memset(vg_row(&matches->support, run->y) + run->start, VG_SUPPORT_FILLED, run->end - run->start);
     }

@@ -1,29 +1,25 @@
 /* Drops the matches that could be chance, so that they set neither the range nor near and far. */
 #pragma once
 
-#include "core/depth/dense_match.h"
-
-/* How well the eyes' slopes agree over some pixels. */
-struct vg_agreement {
-    int pixels;
-    int left_squares, right_squares, products;
-};
-
-/* Takes VG_TRAIT_SLOPE from each eye. */
-void vg_agreement_add(struct vg_agreement *agreement, int left_slope, int right_slope);
-double vg_agreement_correlation(const struct vg_agreement *agreement);
+#include "core/depth/dense_span.h"
 
 /* Room for a run of pixels at every pixel. */
 struct vg_speck_run;
 struct vg_speck_run *vg_specks_take(struct vg_pool *pool, int width, int height);
 
+struct vg_speck_rule {
+    int fewest_pixels; /* in a surface */
+    int drift;         /* as for vg_span_find */
+};
+
 /* What is still MATCHED. */
 struct vg_survivors {
     struct vg_agreement agreement;
-    int first_label, last_label;
+    int clear_slopes; /* in the whole left eye: the most witnesses that there could be */
+    struct vg_span span;
     int strong_pixels[VG_MAX_LABELS]; /* at each label, on the surfaces that leave no doubt */
 };
 
 /* Follows a match by the same matcher. */
 void vg_specks_drop(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches,
-                    int fewest_pixels, struct vg_survivors *survivors);
+                    struct vg_speck_rule rule, struct vg_survivors *survivors);

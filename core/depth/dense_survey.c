@@ -3,14 +3,13 @@
 #include "core/base/util.h"
 #include "core/dsp/planes.h"
 
-enum { WIDEST = 250 };
+enum { WIDEST = 250, MOST_ROUNDS = 3 };
 
 /* In widths: 35 % either way and what roll and zoom add, and then further if the scene comes close to that. */
 static const double reach = 0.40, near_the_limit = 0.28, longer_reach = 0.60;
 
-static const int fewest_pixels = 20;
+static const struct vg_speck_rule rough_specks = { .fewest_pixels = 20 };
 static const int range_margin_px = 3;
-static const double rough_scale = 0.5;
 
 /* Depths further than this from the rest, in widths, may be a repeat in the picture. */
 static const double suspect_gap = 0.02;
@@ -30,7 +29,7 @@ void vg_survey_take(struct vg_survey *survey, struct vg_pool *pool, int width, i
 /* Half, or a little less where that saves a barely used block of lanes. */
 static int rough_side(int side)
 {
-    int half = (int)(side * rough_scale), over = half % VG_LANES;
+    int half = side / 2, over = half % VG_LANES;
     return half > VG_LANES && over <= half / 6 ? half - over : half;
 }
 
@@ -49,69 +48,82 @@ static struct vg_matches matches_in(const struct vg_survey *survey, int slot, co
 }
 
 /* Numbers the groups of labels that gaps set apart, and returns the one with the most pixels. */
-static int group_labels(const struct vg_survivors *survivors, int gap, int groups[VG_MAX_LABELS])
+static int group_labels(const struct vg_survivors *survivors, int gap, int *groups, struct vg_span *spans)
 {
     int pixels[VG_MAX_LABELS] = { 0 }, group = 0, largest = 0, empty = 0;
-    for (int label = survivors->first_label; label <= survivors->last_label; label++) {
+    for (int label = survivors->span.first; label <= survivors->span.last; label++) {
         int here = survivors->strong_pixels[label];
         group += here > 0 && empty > gap;
         empty = here > 0 ? 0 : empty + 1;
         groups[label] = group;
+        if (pixels[group] == 0)
+            spans[group] = (struct vg_span){ label, label };
+        else if (here > 0)
+            spans[group].last = label;
         pixels[group] += here;
         largest = pixels[group] > pixels[largest] ? group : largest;
     }
     return largest;
 }
 
-/* The agreement of each group's pixels at their own labels, and at those of another match. */
-static void compare_groups(const struct vg_matcher *matcher, const struct vg_matches *own,
-                           const struct vg_matches *other, const int *groups, int main_group,
-                           struct vg_agreement (*agreements)[2])
+/* Which groups outside the believed labels hold pixels that a match within those labels explains far worse. */
+static void find_unexplained(struct vg_survey *survey, struct vg_matcher *matcher, const struct vg_views *views,
+                             struct vg_span believed, const int *groups, bool *unexplained)
 {
-    for (int y = 0; y < own->labels.height; y++) {
+    const struct vg_matches *wide = &survey->matches;
+    int nearest = wide->range.nearest, width = views->luma->width;
+    struct vg_matches narrow =
+        matches_in(survey, 1, views, range_between(nearest + believed.first - 1, nearest + believed.last + 1, width));
+    vg_match_one_way(matcher, views, &narrow);
+    struct vg_agreement own[VG_MAX_LABELS] = { 0 }, rival[VG_MAX_LABELS] = { 0 };
+    for (int y = 0; y < wide->labels.height; y++) {
         const uint8_t *left = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SLOPE);
         const uint8_t *right = vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SLOPE);
-        const uint8_t *labels = vg_row(&own->labels, y), *other_labels = vg_row(&other->labels, y);
-        for (int x = 0; x < own->labels.width; x++) {
-            if (!vg_row(&own->support, y)[x] || groups[labels[x]] == main_group)
+        for (int x = 0; x < width; x++) {
+            int label = vg_row(&wide->labels, y)[x], other = x + narrow.range.nearest + vg_row(&narrow.labels, y)[x];
+            if (!vg_row(&wide->support, y)[x] || (label >= believed.first && label <= believed.last))
                 continue;
-            struct vg_agreement *pair = agreements[groups[labels[x]]];
-            vg_agreement_add(&pair[0], left[x], right[x + own->range.nearest + labels[x]]);
-            vg_agreement_add(&pair[1], left[x],
-                             vg_row(&other->support, y)[x] ? right[x + other->range.nearest + other_labels[x]] : 128);
+            vg_agreement_add_slopes(&own[groups[label]], left[x], right[x + nearest + label]);
+            vg_agreement_add_slopes(&rival[groups[label]], left[x],
+                                    vg_row(&narrow.support, y)[x] ? right[other] : VG_NO_SLOPE);
         }
     }
+    for (int group = 0; group < VG_MAX_LABELS; group++)
+        unexplained[group] =
+            vg_agreement_correlation(&rival[group]) < explained_share * vg_agreement_correlation(&own[group]);
 }
 
-/* A row of like windows matches as well one window along. So a group of depths apart from the main one is believed only
- * if the main one's depths cannot explain its pixels. */
+/* Widens the span to the closest chosen group on each side, or to all of them. Returns whether there was one. */
+static bool widen(struct vg_span *span, const struct vg_span *spans, const bool *chosen, int count, bool to_all)
+{
+    struct vg_span before = *span;
+    for (int group = 0; group < count; group++) {
+        if (chosen[group] && spans[group].last < before.first && (!to_all || span->first == before.first))
+            span->first = spans[group].first;
+        if (chosen[group] && spans[group].first > before.last && (to_all || span->last == before.last))
+            span->last = spans[group].last;
+    }
+    return span->first != before.first || span->last != before.last;
+}
+
+/* A fence, or a row of like windows, matches as well one post along. So depths apart from the main group are believed
+ * only if those believed so far cannot explain their pixels. */
 static void drop_repeats(struct vg_survey *survey, struct vg_matcher *matcher, const struct vg_views *views,
                          double eye_width)
 {
     struct vg_survivors *survivors = &survey->survivors;
-    int groups[VG_MAX_LABELS] = { 0 }, main_group = group_labels(survivors, (int)(suspect_gap * eye_width), groups);
-    if (groups[survivors->last_label] == 0)
-        return;
-    int first = survivors->first_label, last = survivors->last_label, nearest = survey->matches.range.nearest;
-    while (groups[first] != main_group)
-        first++;
-    while (last > first && (groups[last] != main_group || survivors->strong_pixels[last] == 0))
-        last--;
-    struct vg_matches main =
-        matches_in(survey, 1, views, range_between(nearest + first - 1, nearest + last + 1, views->luma->width));
-    vg_match_one_way(matcher, views, &main);
-    struct vg_agreement agreements[VG_MAX_LABELS][2] = { 0 };
-    compare_groups(matcher, &survey->matches, &main, groups, main_group, agreements);
-    for (int label = survivors->first_label; label <= survivors->last_label; label++) {
-        const struct vg_agreement *pair = agreements[groups[label]];
-        if (survivors->strong_pixels[label] > 0 &&
-            vg_agreement_correlation(&pair[1]) < explained_share * vg_agreement_correlation(&pair[0])) {
-            first = vg_min(first, label);
-            last = vg_max(last, label);
-        }
+    int groups[VG_MAX_LABELS] = { 0 };
+    struct vg_span spans[VG_MAX_LABELS] = { 0 };
+    struct vg_span believed = spans[group_labels(survivors, (int)(suspect_gap * eye_width), groups, spans)];
+    for (int round = 1; round <= MOST_ROUNDS; round++) {
+        if (believed.first == survivors->span.first && believed.last == survivors->span.last)
+            return;
+        bool unexplained[VG_MAX_LABELS];
+        find_unexplained(survey, matcher, views, believed, groups, unexplained);
+        if (!widen(&believed, spans, unexplained, groups[survivors->span.last] + 1, round == MOST_ROUNDS))
+            break;
     }
-    survivors->first_label = first;
-    survivors->last_label = last;
+    survivors->span = believed;
 }
 
 static struct vg_likeness find_likeness(const struct vg_survey *survey, const struct vg_views *views)
@@ -143,7 +155,7 @@ static void search(struct vg_survey *survey, struct vg_matcher *matcher, struct 
 {
     survey->matches = matches_in(survey, 0, views, range_between(nearest_px, farthest_px, views->luma->width));
     vg_match_one_way(matcher, views, &survey->matches);
-    vg_specks_drop(runs, matcher, &survey->matches, fewest_pixels, &survey->survivors);
+    vg_specks_drop(runs, matcher, &survey->matches, rough_specks, &survey->survivors);
 }
 
 enum vg_status vg_survey_run(struct vg_survey *survey, struct vg_stage *stage, struct vg_matcher *matcher,
@@ -159,14 +171,14 @@ enum vg_status vg_survey_run(struct vg_survey *survey, struct vg_stage *stage, s
 
     const struct vg_survivors *survivors = &survey->survivors;
     const struct vg_range *searched = &survey->matches.range;
-    if (searched->nearest + survivors->first_label < -near_the_limit * eye_width)
+    if (searched->nearest + survivors->span.first < -near_the_limit * eye_width)
         search(survey, matcher, runs, &views, -longer_reach * eye_width, reach * eye_width);
-    else if (searched->nearest + survivors->last_label > near_the_limit * eye_width)
+    else if (searched->nearest + survivors->span.last > near_the_limit * eye_width)
         search(survey, matcher, runs, &views, -reach * eye_width, longer_reach * eye_width);
 
     drop_repeats(survey, matcher, &views, eye_width);
-    survey->range = range_between((searched->nearest + survivors->first_label) * scale - range_margin_px,
-                                  (searched->nearest + survivors->last_label) * scale + range_margin_px, window.width);
+    survey->range = range_between((searched->nearest + survivors->span.first) * scale - range_margin_px,
+                                  (searched->nearest + survivors->span.last) * scale + range_margin_px, window.width);
     survey->likeness = find_likeness(survey, &views);
     return VG_OK;
 }

@@ -16,6 +16,8 @@ enum vg_trait {
     VG_TRAITS
 };
 
+enum { VG_NO_SLOPE = 128 };
+
 struct vg_cost_rule {
     uint8_t slope_cap, level_cap; /* the most that each difference can add */
     uint8_t unseen;               /* the cost of a match outside the other eye */
