@@ -533,13 +533,31 @@ components:
             detail: {type: [string, "null"], description: Why the last attempt failed.}
 
     Input:
-      description: What was read; null until that is known.
+      description: What was read; null until that is known. A live job has nothing about its length or timecode.
       type: [object, "null"]
-      additionalProperties: true
+      required: [layout, layout_from, eye_width, eye_height]
       properties:
-        layout: {type: string}
+        layout:
+          enum: [sbs, tb, frame-packed, frame-alternate, row-interleaved, column-interleaved, separate, multiview]
+        layout_from:
+          description: "`files` and `feeds` are `left` and `right`; `tracks` is one file with a picture for each eye."
+          enum: [request, tag, content, files, feeds, tracks]
+        right_eye_first: {type: boolean, description: "The first half, line, frame or file is read as the right eye."}
         eye_width: {type: integer}
         eye_height: {type: integer}
+        pixel_aspect: {type: number, description: 2 for half side by side; 0.5 for half top-bottom.}
+        frame_rate: {type: number, description: Pairs a second.}
+        frame_rate_exact: {type: string, description: Such as 30000/1001.}
+        variable_frame_rate: {type: boolean}
+        interlaced: {type: boolean}
+        codec: {type: string}
+        bit_depth: {type: integer}
+        transfer: {enum: [pq, hlg, linear], description: Absent for any other.}
+        duration_s: {type: number, description: "Of the part that is measured, as are the next four."}
+        first_frame: {type: integer, description: The source's own number.}
+        last_frame: {type: integer}
+        start_timecode: {type: string}
+        end_timecode: {type: string}
 
     Viewing:
       type: object

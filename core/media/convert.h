@@ -21,7 +21,7 @@ enum vg_status vg_frame_conform(AVFrame **frame, struct vg_frame_shape shape, st
 enum vg_status vg_eye_convert(const struct vg_packing *packing, int eye, const AVFrame *frame,
                               struct vg_picture *picture, struct vg_eye_pixels *pixels, struct vg_error *error);
 
-/* Fills `detail` in eyes that have the rest. The frames must still be there. */
+/* Fills `detail` in both eyes, which have the rest. The frames must still be there. */
 enum vg_status vg_eyes_add_detail(struct vg_eye *eyes, struct vg_eye_pixels *pixels, struct vg_error *error);
 
 void vg_eye_pixels_free(struct vg_eye_pixels *pixels);

@@ -3,18 +3,45 @@
 #include "core/base/util.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 /* Loops run over whole blocks, which compilers vectorise at -O2. Rows of 16-bit values have room for that. */
 enum { BLOCK = 16 };
 
-float vg_display_value(float light)
+/* Linear light, where 1 is white, as a display value from 0 to 1. Highlights are compressed but never clipped. */
+static float display_value(float light)
 {
     /* A power of 7/16, close to 1/2.2, then a shoulder of the form t / (1 + t) above three quarters. */
-    float root = sqrtf(light > 1e-9F ? (light < 1e9F ? light : 1e9F) : 1e-9F);
+    float root = sqrtf(fmaxf(light, 1e-9F));
     float value = root / sqrtf(sqrtf(sqrtf(root)));
     float over = 4 * value - 3;
     return over > 0 ? 0.75F + 0.25F * over / (1 + over) : value;
+}
+
+/* A float's bits rise with its value. These index 2^-20 to 2^12 at the precision of a half float. */
+enum { DROPPED_BITS = 13, DIMMEST = (127 - 20) << 23, CURVE_SIZE = 32 << (23 - DROPPED_BITS) };
+static uint16_t display_curve[CURVE_SIZE]; /* constant once it is filled */
+
+static void fill_display_curve(void)
+{
+    for (int i = 0; i < CURVE_SIZE; i++) {
+        int32_t bits = DIMMEST + (i << DROPPED_BITS);
+        float light;
+        memcpy(&light, &bits, sizeof light);
+        display_curve[i] = (uint16_t)(65535 * display_value(light));
+    }
+}
+
+static void load_floats(const uint8_t *from, ptrdiff_t step, int count, uint16_t *row)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_display_curve);
+    for (int x = 0; x < count; x++) {
+        int32_t bits;
+        memcpy(&bits, from + x * step, sizeof bits);
+        row[x] = display_curve[vg_min((vg_max(bits, DIMMEST) - DIMMEST) >> DROPPED_BITS, CURVE_SIZE - 1)];
+    }
 }
 
 static void load_words(const uint8_t *restrict from, int count, int shift, uint16_t *restrict row)
@@ -45,11 +72,7 @@ void vg_samples_load(const struct vg_samples *samples, struct vg_coding coding, 
     if (coding.bytes == 1) {
         load_bytes(from, step, count, row);
     } else if (coding.bytes == 4) {
-        for (int x = 0; x < count; x++) {
-            float light;
-            memcpy(&light, from + x * step, sizeof light);
-            row[x] = (uint16_t)(65535 * vg_display_value(light));
-        }
+        load_floats(from, step, count, row);
     } else if (step == 2 && !coding.big_endian) {
         load_words(from, count, coding.shift, row);
     } else {
@@ -132,7 +155,7 @@ void vg_plane_from_pq(const struct vg_plane *luma)
     for (int level = 0; level < 256; level++) {
         double power = pow(vg_clamp(level - 16, 0, 219) / 219.0, 1 / 78.84375);
         double nits = 10000 * pow(fmax(power - 0.8359375, 0) / (18.8515625 - 18.6875 * power), 1 / 0.1593017578125);
-        shown[level] = (uint8_t)(16.5F + 219 * vg_display_value((float)(nits / 203))); /* BT.2408's white */
+        shown[level] = (uint8_t)(16.5F + 219 * display_value((float)(nits / 203))); /* BT.2408's white */
     }
     for (int y = 0; y < luma->height; y++) {
         uint8_t *row = vg_row(luma, y);

@@ -20,9 +20,6 @@ struct vg_levels {
     int to_low, to_high;
 };
 
-/* Linear light, where 1 is white, as a display value from 0 to 1. Highlights are compressed but never clipped. */
-float vg_display_value(float light);
-
 void vg_samples_load(const struct vg_samples *samples, struct vg_coding coding, int y, uint16_t *row);
 void vg_samples_map(const struct vg_samples *samples, struct vg_coding coding, struct vg_levels levels,
                     const struct vg_plane *to);

@@ -1,5 +1,6 @@
 #include "core/media/tags.h"
 
+#include <libavcodec/version.h>
 #include <libavutil/spherical.h>
 #include <libavutil/stereo3d.h>
 #include <stdio.h>

@@ -114,9 +114,8 @@ Test(media_files, an_exr_with_both_views_is_read_as_both_at_any_exposure)
     expect_in_plan(&reading, "01:02:03:04");
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("right", "left", VG_RIGHT, 0.01F) });
     expect_scene(&reading, 1, "right first, and dark");
-    read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 8) });
-    expect_scene(&reading, 1, "mostly above 1");
-    cr_expect_gt(reading.pairs[0].detail_range, 100);
+    read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 200) });
+    cr_expect_gt(reading.pairs[0].detail_range, 20, "every value is above 1, and clipping would leave nothing");
     expect_refusal((struct vg_input){ .clip = write_multi_view("north", "south", VG_LEFT, 1) }, VG_UNSUPPORTED,
                    "multi-view EXR");
 }

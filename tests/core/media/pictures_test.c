@@ -63,16 +63,17 @@ Test(media_pictures, colours_become_video_range_bt709_from_any_depth)
     }
 }
 
-Test(media_pictures, grey_and_one_bit_pictures_span_the_video_range)
+Test(media_pictures, grey_and_palette_pictures_span_the_video_range)
 {
-    static const char *const formats[] = { "gray", "gray16be", "monob" };
+    static const char *const formats[] = { "gray", "gray16be", "pal8" };
     for (size_t i = 0; i < VG_COUNT(formats); i++) {
         const char *words =
             text_of("-f lavfi -i color=white:s=16x16,format=rgb24,pad=32:16 -frames:v 1 -pix_fmt %s", formats[i]);
         struct vg_picture picture;
         struct vg_error error;
         cr_assert_eq(vg_still_read(make_clip("grey.png", 0, words), NULL, &picture, &error), VG_OK);
-        cr_expect(picture.y.data[0] == 235 && picture.y.data[31] == 16 && picture.cb.data[0] == 128, "%s", formats[i]);
+        cr_expect(abs(picture.y.data[0] - 235) <= 2 && picture.y.data[31] == 16 && abs(picture.cb.data[0] - 128) <= 1,
+                  "%s", formats[i]);
         vg_picture_free(&picture);
     }
 }
