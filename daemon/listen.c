@@ -44,7 +44,7 @@ enum vg_status vg_listen_check(const struct sockaddr_storage *address, const str
 
 static enum vg_status bind_own(const struct vg_config *config, int *listener, struct vg_error *error)
 {
-    struct sockaddr_storage address;
+    struct sockaddr_storage address = { 0 };
     if (vg_listen_parse(config->listen, &address, error) || vg_listen_check(&address, config, error))
         return error->status;
     *listener = socket(address.ss_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
@@ -67,9 +67,10 @@ static void format_url(const struct sockaddr_storage *address, bool tls, char ur
     char host[INET6_ADDRSTRLEN];
     uv_ip_name((const struct sockaddr *)address, host, sizeof host);
     bool any = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0, brackets = !any && strchr(host, ':');
-    /* The port lies at the same place in both families. */
+    struct sockaddr_in either; /* the port lies at the same place in both families */
+    memcpy(&either, address, sizeof either);
     snprintf(url, VG_URL_SIZE, "%s://%s%s%s:%d", tls ? "https" : "http", brackets ? "[" : "", any ? "localhost" : host,
-             brackets ? "]" : "", ntohs(((const struct sockaddr_in *)address)->sin_port));
+             brackets ? "]" : "", ntohs(either.sin_port));
 }
 
 enum vg_status vg_listen_open(const struct vg_config *config, int *socket, char url[VG_URL_SIZE],

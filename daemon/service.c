@@ -42,7 +42,7 @@ static void warn_unless_folder(const char *setting, const char *path)
 
 enum vg_status vg_service_check(const struct vg_config *config, struct vg_error *error)
 {
-    struct sockaddr_storage address;
+    struct sockaddr_storage address = { 0 };
     struct vg_tls *tls = NULL;
     if (vg_listen_parse(config->listen, &address, error) || vg_listen_check(&address, config, error) ||
         (config->server.tls_key && vg_tls_load(&tls, config->server.tls_certificate, config->server.tls_key, error)))

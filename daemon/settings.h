@@ -31,7 +31,7 @@ enum vg_setting_trait {
 
 struct vg_setting {
     const char *name;
-    size_t offset; /* in struct vg_config */
+    unsigned offset; /* in struct vg_config */
     enum vg_setting_type type;
     int low, high;
     const char *otherwise; /* the default, as it would be written; NULL if there is none, or `help` tells it */

@@ -51,8 +51,8 @@ struct vg_request {
 
 /* The library's callbacks. */
 enum MHD_Result vg_request_serve(void *server, struct MHD_Connection *connection, const char *path, const char *method,
-                                 const char *version, const char *body, size_t *body_size, void **request);
-void vg_request_end(void *server, struct MHD_Connection *connection, void **request,
+                                 const char *version, const char *body, size_t *body_size, void **context);
+void vg_request_end(void *server, struct MHD_Connection *connection, void **context,
                     enum MHD_RequestTerminationCode code);
 
 /* NULL if absent. */
@@ -68,8 +68,8 @@ enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *
 /* Until vg_request_resume(). */
 enum vg_status vg_request_suspend(struct vg_request *request, vg_step *next);
 void vg_request_resume(struct vg_request *request);
-/* A vg_job_callback for a suspended request: keeps the id or the error, and resumes. */
-void vg_request_job_done(void *request, const char *id, const struct vg_error *error);
+/* A vg_job_callback whose context is a suspended request: keeps the id or the error, and resumes. */
+void vg_request_job_done(void *context, const char *id, const struct vg_error *error);
 
 /* While `work` runs on another thread, where it may touch the request alone. */
 enum vg_status vg_request_work(struct vg_request *request, enum vg_lane lane, vg_step *work, vg_step *next);
@@ -79,6 +79,6 @@ enum vg_status vg_request_sleep(struct vg_request *request, uint64_t wake_ms, vg
 /* Whether the client has hung up, or the server is stopping. */
 bool vg_request_in_vain(const struct vg_request *request);
 
-/* Wake those whose time has come, and those that watch a job. */
+/* Wake those whose time has come, and, as the jobs' listener with the server for context, those that watch a job. */
 void vg_requests_sweep(struct vg_server *server);
-void vg_requests_notify(void *server, const struct vg_job_event *event);
+void vg_requests_notify(void *context, const struct vg_job_event *event);

@@ -28,7 +28,7 @@ struct vg_server_settings {
 struct vg_server;
 
 /* Serves `socket`, which is listening and stays the caller's. */
-enum vg_status vg_server_open(struct vg_server **server, uv_loop_t *loop, int socket, struct vg_jobs *jobs,
+enum vg_status vg_server_open(struct vg_server **opened, uv_loop_t *loop, int socket, struct vg_jobs *jobs,
                               const struct vg_server_settings *settings, struct vg_error *error);
 
 /* Takes the new size limits, and reads the certificate again. A failure changes nothing. */

@@ -9,7 +9,7 @@
 struct vg_tls;
 
 /* Both are PEM files. Refuses a key that does not belong to the certificate. */
-enum vg_status vg_tls_load(struct vg_tls **tls, const char *certificate, const char *key, struct vg_error *error);
+enum vg_status vg_tls_load(struct vg_tls **loaded, const char *certificate, const char *key, struct vg_error *error);
 
 /* What the library needs in order to start; borrowed. */
 const struct MHD_OptionItem *vg_tls_options(const struct vg_tls *tls);

@@ -46,7 +46,7 @@ static pid_t spawn(const struct daemon *daemon)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
-        execvp(words[0], (char *const *)words);
+        execvp(daemon->wrapper[0] ? daemon->wrapper[0] : own[0], (char *const *)words);
         _exit(127);
     }
     close(log);

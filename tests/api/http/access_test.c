@@ -95,6 +95,22 @@ Test(http_access, the_router_derives_404_405_and_head_and_names_a_bad_query)
     stop();
 }
 
+Test(http_access, the_dashboard_is_served_from_the_program_under_a_strict_policy)
+{
+    struct reply page = daemon_call(&service, "/?from=mail", .token = "");
+    const char *policy = header_of(page, "Content-Security-Policy");
+    cr_expect(!strcmp(page.body, read_text(source_path("api/dashboard/index.html"))));
+    cr_expect(strstr(policy, "default-src 'none'; script-src 'self';") && !strstr(policy, "unsafe"), "%s", policy);
+
+    struct reply script = daemon_call(&service, "/assets/main.js", .token = "");
+    const char *held = text_of("If-None-Match: %s", header_of(script, "ETag"));
+    cr_expect(!strcmp(script.body, read_text(source_path("api/dashboard/main.js"))));
+    cr_expect(!strcmp(header_of(script, "Content-Type"), "text/javascript; charset=utf-8"));
+    cr_expect(daemon_call(&service, "/assets/main.js", .headers = { held }).status == 304);
+    cr_expect(daemon_call(&service, "/assets/api.js", .headers = { held }).status == 200);
+    stop();
+}
+
 Test(http_access, a_browser_signs_in_by_redirect_and_changes_things_only_from_our_origin)
 {
     struct reply failed = daemon_call(&service, "/?token=wrong", .token = "");

@@ -5,7 +5,9 @@
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <fcntl.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,7 +31,7 @@ static const char *submit_plane(int frames)
 
 static const char *start_idle_job(void)
 {
-    service = (struct daemon){ .words = { "--worker-program", idle_worker() } };
+    service = (struct daemon){ .words = { "--worker-program", idle_worker(), "--profile-dir", scratch(".") } };
     daemon_start(&service);
     return daemon_submit(&service, .file = write_text(scratch("clip"), "pictures"));
 }
@@ -151,4 +153,36 @@ Test(http_reading, long_replies_arrive_whole_and_a_stream_resumes_where_it_was)
               strstr(events, "event: end"));
     expect_problem(daemon_call(&service, path, .headers = { "Last-Event-ID: x" }), 400, "Last-Event-ID");
     daemon_stop(&service);
+}
+
+/* Whoever opens a leased file waits for its holder, so these reports do not end. */
+static void begin_endless_reports(const char *job)
+{
+    signal(SIGIO, SIG_IGN);
+    int profile = open(write_text(scratch("slow.conf"), ""), O_RDONLY | O_CLOEXEC);
+    if (fcntl(profile, F_SETLEASE, F_WRLCK) != 0)
+        cr_skip_test("this file system has no leases");
+    for (int i = 0; i < 30; i++)
+        daemon_begin(&service, "GET", text_of("%s/report?profile=slow", job), "");
+    for (int tries = 0; fcntl(profile, F_GETLEASE) == F_WRLCK;)
+        be_patient(&tries, "a report to begin");
+}
+
+Test(http_reading, slow_reports_hold_up_neither_other_requests_nor_a_stop)
+{
+    const char *job = start_with_long_job(2);
+    begin_endless_reports(job);
+    daemon_get(&service, "%s?screen=cinema", job);
+    daemon_get(&service, "%s/frames", job);
+    expect_problem(daemon_call(&service, text_of("%s/frames/2/zones.png", job)), 404, "2");
+    daemon_submit(&service, .file = scratch("clip"));
+    daemon_stop(&service);
+    cr_expect(strstr(read_text(service.log), "without waiting") != NULL);
+}
+
+Test(http_reading, a_second_signal_ends_the_daemon_at_once)
+{
+    begin_endless_reports(start_with_long_job(2));
+    kill(service.pid, SIGINT);
+    cr_expect(daemon_end(&service, SIGTERM) > 128 && strstr(read_text(service.log), "stopping"));
 }
