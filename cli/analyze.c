@@ -109,7 +109,7 @@ static json_t *timing_json(const struct analysis *analysis)
 static enum vg_status write_part(struct analysis *analysis, const char *folder, struct vg_error *error)
 {
     analysis->keep_pictures = true;
-    if (vg_part_begin(folder, error) || measure_into(analysis, folder, error))
+    if (vg_part_prepare(folder, error) || measure_into(analysis, folder, error))
         return error->status;
     return vg_part_finish(folder, analysis->arguments.options, analysis->plan, error);
 }

@@ -47,8 +47,8 @@ enum vg_status vg_error_in(struct vg_error *error, const char *where)
     return vg_fail(error, inner.status, "%.200s: %s", where, inner.detail);
 }
 
-enum vg_status vg_file_replace(const char *folder, const char *name, const void *bytes, size_t size,
-                               struct vg_error *error)
+enum vg_status vg_output_replace(const char *folder, const char *name, const void *bytes, size_t size,
+                                 struct vg_error *error)
 {
     char path[PATH_MAX];
     char draft[PATH_MAX];
@@ -65,7 +65,7 @@ enum vg_status vg_file_replace(const char *folder, const char *name, const void 
     return status;
 }
 
-enum vg_status vg_folder_sync(const char *folder, struct vg_error *error)
+enum vg_status vg_output_sync(const char *folder, struct vg_error *error)
 {
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)

@@ -14,8 +14,8 @@ enum vg_status vg_text_read(const char *path, const char *const *roots, int most
 enum vg_status vg_error_in(struct vg_error *error, const char *where);
 
 /* Replaces the file in one step, with bytes that are on the disk. */
-enum vg_status vg_file_replace(const char *folder, const char *name, const void *bytes, size_t size,
-                               struct vg_error *error);
+enum vg_status vg_output_replace(const char *folder, const char *name, const void *bytes, size_t size,
+                                 struct vg_error *error);
 
 /* Puts the folder's new names on the disk. */
-enum vg_status vg_folder_sync(const char *folder, struct vg_error *error);
+enum vg_status vg_output_sync(const char *folder, struct vg_error *error);

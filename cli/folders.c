@@ -11,7 +11,7 @@
 
 static _Atomic bool interrupted;
 
-enum vg_status vg_folder_make(const char *path, struct vg_error *error)
+enum vg_status vg_output_make(const char *path, struct vg_error *error)
 {
     char part[PATH_MAX];
     snprintf(part, sizeof part, "%s/", path);

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 /* Makes the folder and its parents, unless they exist, and checks that it can be written to. */
-enum vg_status vg_folder_make(const char *path, struct vg_error *error);
+enum vg_status vg_output_make(const char *path, struct vg_error *error);
 
 /* Makes a private folder in TMPDIR. From then on the first SIGINT or SIGTERM only shows in vg_check_interrupt,
  * so that the folder can be removed; a second one ends the process. */

@@ -17,10 +17,10 @@ static char *description_path(char path[PATH_MAX], const char *folder)
     return path;
 }
 
-enum vg_status vg_part_begin(const char *folder, struct vg_error *error)
+enum vg_status vg_part_prepare(const char *folder, struct vg_error *error)
 {
     char path[PATH_MAX];
-    if (vg_folder_make(folder, error))
+    if (vg_output_make(folder, error))
         return error->status;
     if (unlink(description_path(path, folder)) != 0 && errno != ENOENT)
         return vg_fail_errno(error, "cannot replace %s", path);

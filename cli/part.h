@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 /* Makes the folder, and takes back any part already in it, so that a farm can run a range again. */
-enum vg_status vg_part_begin(const char *folder, struct vg_error *error);
+enum vg_status vg_part_prepare(const char *folder, struct vg_error *error);
 enum vg_status vg_part_finish(const char *folder, const json_t *options, const json_t *plan, struct vg_error *error);
 
 /* {"input", "warnings", "first", "count", "how"}. Parts of one job agree on "how", which has its "name" and "length".

@@ -23,7 +23,7 @@ enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_
         return error->status;
     for (size_t i = 0; i < VG_COUNT(outputs); i++) {
         const char *folder = vg_json_get_text(arguments->flags, outputs[i]);
-        if (folder && vg_folder_make(folder, error))
+        if (folder && vg_output_make(folder, error))
             return error->status;
     }
     return VG_OK;

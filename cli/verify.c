@@ -108,7 +108,7 @@ static enum vg_status verify(const struct vg_arguments *arguments, int *exit_cod
     if (!status)
         status = vg_verify_job_run(&job, &paths, NULL, arguments->options, error);
     if (!status && folder &&
-        (vg_folder_make(folder, error) || vg_verify_job_save(&job, folder, basename(paths.image), error)))
+        (vg_output_make(folder, error) || vg_verify_job_save(&job, folder, basename(paths.image), error)))
         status = error->status;
     if (!status && json_object_get(arguments->flags, "json"))
         status = vg_json_write_new(json_incref(job.report), stdout, error);

@@ -75,7 +75,7 @@ enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_veri
 static enum vg_status save_json(const json_t *value, const char *folder, const char *name, struct vg_error *error)
 {
     char *text = json_dumps(value, VG_JSON_FLAGS);
-    enum vg_status status = text ? vg_file_replace(folder, name, text, strlen(text), error) : vg_fail_memory(error);
+    enum vg_status status = text ? vg_output_replace(folder, name, text, strlen(text), error) : vg_fail_memory(error);
     free(text);
     return status;
 }
@@ -98,9 +98,9 @@ static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projec
     if (stream && fclose(stream) != 0)
         status = vg_fail_memory(error);
     if (!status && name)
-        status = vg_file_replace(folder, name, png, size, error);
+        status = vg_output_replace(folder, name, png, size, error);
     if (!status && second_name)
-        status = vg_file_replace(folder, second_name, png, size, error);
+        status = vg_output_replace(folder, second_name, png, size, error);
     free(png);
     vg_rgb_free(&rgb);
     return status;
@@ -129,7 +129,7 @@ enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *f
 {
     json_t *views = vg_verification_views(&job->verification, view_name);
     bool failed = save_pictures(job, folder, error) || save_json(views, folder, "visibility.json", error) ||
-                  save_json(job->report, folder, "report.json", error) || vg_folder_sync(folder, error);
+                  save_json(job->report, folder, "report.json", error) || vg_output_sync(folder, error);
     json_decref(views);
     return failed ? error->status : VG_OK;
 }
