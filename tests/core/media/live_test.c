@@ -146,6 +146,28 @@ Test(feed, a_slow_reader_gets_fresh_frames_and_the_rest_are_counted)
     }
 }
 
+Test(feed, damage_marks_the_frames_up_to_the_next_key_frame)
+{
+    /* Grain makes the frames large enough for scattered wrong bytes to fall in their pictures. */
+    const char *once = scratch("once.mp4");
+    struct camera camera = { .clips = { scratch("hurt.mp4") } };
+    ffmpeg("-stream_loop", "24", "-i", scene_write_y4m(&SCENE, VG_EYES, 1, scratch("still.y4m")), "-vf",
+           "noise=alls=20:allf=t", "-c:v", "libx264", "-preset", "ultrafast", "-bsf:v", "noise=amount=100*eq(n\\,10)",
+           once);
+    ffmpeg("-stream_loop", "29", "-i", once, "-c", "copy", camera.clips[0]);
+    camera_start(&camera);
+    cr_assert(
+        !open_feed((struct vg_live_params){ .input = { camera_url(&camera, NULL, "hurt"), .layout = VG_LAYOUT_SBS } }));
+    int damaged = 0;
+    for (bool healed = false; !healed;) {
+        struct vg_pair *pair = NULL;
+        cr_assert(take && !take->read(take, &pair, &error) && pair, "the clip ended after %d damaged frames", damaged);
+        healed = damaged >= 2 && !pair->damaged;
+        damaged = pair->damaged ? damaged + 1 : 0;
+        pair->release(pair);
+    }
+}
+
 Test(feed, a_camera_may_stall_reboot_and_return_at_another_size)
 {
     struct camera camera = { .clips = { camera_clip("rig", &SCENE, VG_EYES, "bframes=0") } };
