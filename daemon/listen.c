@@ -27,9 +27,9 @@ enum vg_status vg_listen_parse(const char *text, struct sockaddr_storage *addres
 
 static bool is_loopback(const struct sockaddr_storage *address)
 {
-    if (address->ss_family == AF_INET6)
-        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
-    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+    char host[INET6_ADDRSTRLEN];
+    return uv_ip_name((const struct sockaddr *)address, host, sizeof host) == 0 &&
+           (strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0);
 }
 
 enum vg_status vg_listen_check(const struct sockaddr_storage *address, const struct vg_config *config,

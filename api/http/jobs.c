@@ -6,21 +6,42 @@
 #include "api/options.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+static enum vg_status list_anew(struct vg_request *request, uint64_t revision, struct vg_error *error)
+{
+    struct vg_server *server = request->server;
+    json_t *page;
+    if (server->jobs->list(server->jobs, request->query, &page, error))
+        return error->status;
+    char *text = vg_json_line(page);
+    if (!text)
+        return vg_fail_memory(error);
+    json_decref(server->listing.query);
+    free(server->listing.text);
+    server->listing = (struct vg_listing){ revision, json_incref(request->query), text };
+    return VG_OK;
+}
+
+static enum vg_status send_listing(struct vg_request *request, uint64_t revision, struct vg_error *error)
+{
+    const struct vg_listing *last = &request->server->listing;
+    if ((last->revision != revision || !json_equal(last->query, request->query)) && list_anew(request, revision, error))
+        return error->status;
+    return vg_reply(request, MHD_HTTP_OK, "application/json",
+                    MHD_create_response_from_buffer(strlen(last->text), last->text, MHD_RESPMEM_MUST_COPY), error);
+}
 
 enum vg_status vg_get_jobs(struct vg_request *request, struct vg_error *error)
 {
-    struct vg_jobs *jobs = request->server->jobs;
+    uint64_t revision = request->server->jobs->revision(request->server->jobs);
     char version[24];
-    snprintf(version, sizeof version, "%" PRIx64, jobs->revision(jobs));
-    json_t *page = NULL;
-    enum vg_status status;
-    if (vg_client_has_version(request, version))
-        status = vg_reply_empty(request, MHD_HTTP_NOT_MODIFIED, error);
-    else if (!(status = jobs->list(jobs, request->query, &page, error)))
-        status = vg_reply_json(request, MHD_HTTP_OK, page, error);
-    if (!status)
-        vg_reply_version(request, version);
-    return status;
+    snprintf(version, sizeof version, "%" PRIx64, revision);
+    if (vg_client_has_version(request, version) ? vg_reply_empty(request, MHD_HTTP_NOT_MODIFIED, error)
+                                                : send_listing(request, revision, error))
+        return error->status;
+    vg_reply_version(request, version);
+    return VG_OK;
 }
 
 static enum vg_status send_job(struct vg_request *request, struct vg_error *error)

@@ -31,15 +31,22 @@ enum vg_status vg_reply_empty(struct vg_request *request, unsigned status, struc
     return vg_reply(request, status, NULL, MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT), error);
 }
 
+char *vg_json_line(json_t *value)
+{
+    char *text = json_dumps(value, VG_JSON_FLAGS), *line = NULL;
+    json_decref(value);
+    bool made = text && asprintf(&line, "%s\n", text) >= 0;
+    free(text);
+    return made ? line : NULL;
+}
+
 static enum vg_status reply_json_as(struct vg_request *request, unsigned status, const char *media_type, json_t *value,
                                     struct vg_error *error)
 {
-    char *text = json_dumps(value, VG_JSON_FLAGS), version[VG_SHA256_SIZE];
-    json_decref(value);
+    char *text = vg_json_line(value), version[VG_SHA256_SIZE];
     if (!text)
         return vg_fail_memory(error);
-    size_t size = strlen(text) + 1;
-    text[size - 1] = '\n';
+    size_t size = strlen(text);
     vg_sha256(text, size, version);
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(size, text, free);
     if (!response) {

@@ -11,6 +11,9 @@ enum vg_status vg_reply_empty(struct vg_request *request, unsigned status, struc
 /* Takes `value`; NULL is out of memory. */
 enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t *value, struct vg_error *error);
 
+/* `value`, which it takes, as a body. Freed with free(); NULL when out of memory. */
+char *vg_json_line(json_t *value);
+
 void vg_reply_header(struct vg_request *request, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -176,5 +176,7 @@ void vg_server_close(struct vg_server *server)
         MHD_stop_daemon(server->daemon);
     }
     vg_tls_release(server->tls);
+    json_decref(server->listing.query);
+    free(server->listing.text);
     free(server);
 }

@@ -38,6 +38,13 @@ struct vg_server {
     int connections, suspended;
     uint64_t replies[6]; /* by the first digit of their status */
 
+    /* The last page of jobs, since dashboards all poll the same one. */
+    struct vg_listing {
+        uint64_t revision;
+        json_t *query;
+        char *text;
+    } listing;
+
     bool stopping;
     void (*stopped)(void *context);
     void *stopped_context;
