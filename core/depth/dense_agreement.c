@@ -10,9 +10,19 @@ static const double clear_medians = 4;
 
 static const double least_sure_share = 0.2, least_clear_share = 0.005;
 
-int vg_clear_slope(const struct vg_matcher *matcher, const struct vg_matches *matches)
+static double median_of(const int *counts, int total)
 {
-    int counts[DIFFERENCES] = { 0 }, total = 0;
+    int bin = 0;
+    double left_to_pass = total / 2.0;
+    while (left_to_pass > counts[bin])
+        left_to_pass -= counts[bin++];
+    double within = left_to_pass / (counts[bin] + 1);
+    return bin > 0 ? bin - 0.5 + within : within / 2;
+}
+
+struct vg_clear_slopes vg_clear_slopes(const struct vg_matcher *matcher, const struct vg_matches *matches)
+{
+    int counts[DIFFERENCES] = { 0 }, total = 0, left_sum = 1, right_sum = 1;
     for (int y = 0; y < matches->labels.height; y += 3) {
         const uint8_t *labels = vg_row(&matches->labels, y), *support = vg_row(&matches->support, y);
         const uint8_t *left = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SLOPE);
@@ -20,14 +30,12 @@ int vg_clear_slope(const struct vg_matcher *matcher, const struct vg_matches *ma
         for (int x = 0; x < matches->labels.width; x += 3) {
             counts[abs(left[x] - right[x + labels[x]])] += support[x];
             total += support[x];
+            left_sum += support[x] * abs(left[x] - VG_NO_SLOPE);
+            right_sum += support[x] * abs(right[x + labels[x]] - VG_NO_SLOPE);
         }
     }
-    int bin = 0;
-    double left_to_pass = total / 2.0;
-    while (left_to_pass > counts[bin])
-        left_to_pass -= counts[bin++];
-    double within = left_to_pass / (counts[bin] + 1), median = bin > 0 ? bin - 0.5 + within : within / 2;
-    return vg_clamp((int)(clear_medians * median), 1, VG_NO_SLOPE - 2);
+    double scale = fmin(clear_medians * median_of(counts, total), VG_NO_SLOPE - 2) / vg_max(left_sum, right_sum);
+    return (struct vg_clear_slopes){ vg_max((int)(scale * left_sum), 1), vg_max((int)(scale * right_sum), 1) };
 }
 
 struct block_counts {

@@ -40,8 +40,13 @@ static inline double vg_agreement_correlation(const struct vg_agreement *agreeme
     return agreement->products / sqrt((double)agreement->left_squares * agreement->right_squares + 1);
 }
 
-/* These follow a match by the same matcher. A slope is clear if it is steeper than this, which grain cannot reach. */
-int vg_clear_slope(const struct vg_matcher *matcher, const struct vg_matches *matches);
+/* A slope is clear if it is steeper than grain can make it. The softer eye is held to less. */
+struct vg_clear_slopes {
+    int left, right;
+};
+
+/* These follow a match by the same matcher. */
+struct vg_clear_slopes vg_clear_slopes(const struct vg_matcher *matcher, const struct vg_matches *matches);
 
 /* Unmatches the blocks that hold only grain, and returns how many clear slopes the left eye has. */
 int vg_drop_blanks(const struct vg_matcher *matcher, const struct vg_matches *matches, int clear_slope);

@@ -15,6 +15,9 @@ static const struct vg_smoothness clean_smoothness = {
 };
 static const int least_margin = 4;
 
+/* What the right eye cannot see finds a false match along its side, and would pass that on to all the rest. */
+static const int side_px = 2;
+
 /* How much noise stiffens the smoothing, and raises what counts as an edge. */
 static const double noise_stiffening = 2;
 static const double noise_contrast = 6;
@@ -88,13 +91,16 @@ static void check_row(const struct vg_matcher *matcher, const struct vg_matches 
     const uint8_t *own_seen = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SEEN);
     uint8_t *support = vg_row(&matches->support, y), *claimed = matcher->rows + matcher->pitch;
     int width = matches->labels.width, nearest = matches->range.nearest;
+    const uint8_t *other_seen = vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SEEN) + nearest;
+    uint8_t *seen_before = claimed + matcher->margin;
     matcher->kernels->fetch(claimed, claims + nearest, labels, width);
-    matcher->kernels->fetch(support, vg_traits_row(matcher, VG_RIGHT, y, VG_TRAIT_SEEN) + nearest, labels, width);
+    matcher->kernels->fetch(seen_before, other_seen - side_px, labels, width);
+    matcher->kernels->fetch(support, other_seen + side_px, labels, width);
     uint8_t least = least_margin;
 #pragma omp simd
     for (int x = 0; x < width; x++)
-        support[x] =
-            ((support[x] & own_seen[x]) == 255) & (margins[x] >= least) & ((uint8_t)(claimed[x] - labels[x] + 1) <= 2);
+        support[x] = ((support[x] & seen_before[x] & own_seen[x]) == 255) & (margins[x] >= least) &
+                     ((uint8_t)(claimed[x] - labels[x] + 1) <= 2);
 }
 _Static_assert(VG_SUPPORT_MATCHED == 1 && VG_SUPPORT_FILLED == 0, "support is used as a truth value");
 

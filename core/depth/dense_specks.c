@@ -42,7 +42,7 @@ static void join_if_level(struct vg_speck_run *runs, int one, int other)
 }
 
 static int cut_row(struct vg_speck_run *runs, int count, const struct vg_matcher *matcher,
-                   const struct vg_matches *matches, int y, int clear_slope)
+                   const struct vg_matches *matches, int y, struct vg_clear_slopes clear)
 {
     const uint8_t *labels = vg_row(&matches->labels, y), *support = vg_row(&matches->support, y);
     const uint8_t *left = vg_traits_row(matcher, VG_LEFT, y, VG_TRAIT_SLOPE), *margins = vg_row(&matcher->margins, y);
@@ -58,7 +58,8 @@ static int cut_row(struct vg_speck_run *runs, int count, const struct vg_matcher
         for (; x < width && support[x] == VG_SUPPORT_MATCHED && labels[x] == label; x++) {
             int a = left[x], b = right[x + label];
             vg_agreement_add_slopes(&own, a, b);
-            own.witnesses += vg_max(vg_min(a, b) - VG_NO_SLOPE, VG_NO_SLOPE - vg_max(a, b)) > clear_slope;
+            own.witnesses += ((a > VG_NO_SLOPE + clear.left) & (b > VG_NO_SLOPE + clear.right)) |
+                             ((a < VG_NO_SLOPE - clear.left) & (b < VG_NO_SLOPE - clear.right));
             own.sure += margins[x] >= VG_SURE_MARGIN;
         }
         runs[count] = (struct vg_speck_run){ count, start, x, y, label, false, own, own };
@@ -68,12 +69,12 @@ static int cut_row(struct vg_speck_run *runs, int count, const struct vg_matcher
 }
 
 static int find_surfaces(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches,
-                         int clear_slope)
+                         struct vg_clear_slopes clear)
 {
     int count = 0, above = 0;
     for (int y = 0; y < matches->labels.height; y++) {
         int first = count;
-        count = cut_row(runs, count, matcher, matches, y, clear_slope);
+        count = cut_row(runs, count, matcher, matches, y, clear);
         for (int run = first; run < count; run++) {
             if (run > first && runs[run - 1].end == runs[run].start)
                 join_if_level(runs, run - 1, run);
@@ -109,9 +110,9 @@ static struct vg_agreement choose_surfaces(struct vg_speck_run *runs, int count,
 void vg_specks_drop(struct vg_speck_run *runs, const struct vg_matcher *matcher, const struct vg_matches *matches,
                     struct vg_speck_rule rule, struct vg_survivors *survivors)
 {
-    int clear_slope = vg_clear_slope(matcher, matches);
-    *survivors = (struct vg_survivors){ .clear_slopes = vg_drop_blanks(matcher, matches, clear_slope) };
-    int count = find_surfaces(runs, matcher, matches, clear_slope);
+    struct vg_clear_slopes clear = vg_clear_slopes(matcher, matches);
+    *survivors = (struct vg_survivors){ .clear_slopes = vg_drop_blanks(matcher, matches, clear.left) };
+    int count = find_surfaces(runs, matcher, matches, clear);
 
     struct vg_agreement all = choose_surfaces(runs, count, rule.fewest_pixels, 0, 0), by_label[VG_MAX_LABELS] = { 0 };
     choose_surfaces(runs, count, rule.fewest_pixels, strong_share * vg_agreement_correlation(&all), 1);

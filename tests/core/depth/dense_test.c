@@ -1,0 +1,283 @@
+#include "core/depth/method.h"
+
+#include "core/base/util.h"
+#include "core/dsp/resize.h"
+#include "tests/support/scene.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct vg_error error;
+
+static const struct scene BOX = { 320, 180, 1, .backdrop_percent = 1.4, .boxes = { { 0.3, 0.25, 0.4, 0.5, -3 } } };
+
+static void measure_in(void *workspace, struct scene_frame *made)
+{
+    cr_assert(!vg_method_dense.measure(workspace, &made->frame, &(struct vg_prepared){ 0 }, &made->depth, &error));
+}
+
+static void measure(struct scene_frame *made)
+{
+    void *workspace = NULL;
+    scene_frame_refresh(made);
+    cr_assert(!vg_method_dense.open(&workspace, &made->frame.format, &error));
+    measure_in(workspace, made);
+    vg_method_dense.close(workspace);
+}
+
+static void expect_extremes(const struct scene_frame *made, double near, double far, double within, const char *name)
+{
+    cr_assert_eq(made->depth.reason, VG_MEASURED, "%s: %s", name, vg_reason_code(made->depth.reason));
+    double got_near = vg_percent_of(made->depth.distribution.near),
+           got_far = vg_percent_of(made->depth.distribution.far);
+    cr_expect(fabs(got_near - near) < within && fabs(got_far - far) < within, "%s: %g to %g", name, got_near, got_far);
+}
+
+static double share_within(const struct scene_frame *made, const struct scene *scene, double percent)
+{
+    const struct vg_map *map = &made->depth.map;
+    int right = 0;
+    for (int y = 0; y < map->height; y++)
+        for (int x = 0; x < map->width; x++) {
+            double truth = scene_disparity(scene, 0, (x + 0.5) / map->width, (y + 0.5) / map->height);
+            right += fabs(vg_percent_of(map->steps[y * map->width + x]) - truth) < percent;
+        }
+    return (double)right / (map->width * map->height);
+}
+
+static const struct vg_plane *luma(struct scene_frame *made, int eye)
+{
+    return &made->eyes[eye].picture.y;
+}
+
+/* level x gain + offset, with grain of up to that many levels either way. */
+static void regrade(const struct vg_plane *plane, double gain, double offset, double grain, unsigned seed)
+{
+    for (int y = 0; y < plane->height; y++)
+        for (uint8_t *pixel = vg_row(plane, y); pixel < vg_row(plane, y) + plane->width; pixel++) {
+            double noise = grain * ((double)rand_r(&seed) / RAND_MAX - (double)rand_r(&seed) / RAND_MAX);
+            *pixel = vg_clamp((int)lrint(*pixel * gain + offset + noise), 0, 255);
+        }
+}
+
+Test(dense, depth_is_right_to_a_quarter_of_a_pixel_at_any_offset_and_range)
+{
+    static const double planes[][2] = { { -3, 1.4 }, { 0, 0 }, { -35, -32.2 }, { 31, 35 }, { -25, 10 }, { -45, -36 } };
+    for (size_t i = 0; i < VG_COUNT(planes); i++) {
+        struct scene scene = { 320, 180, i, planes[i][1],
+                               .boxes = { { planes[i][0] < -9 ? 0.6 : 0.3, 0.3, 0.25, 0.4, planes[i][0] } } };
+        struct scene_frame made;
+        scene_frame_open(&made, &scene, 0);
+        measure(&made);
+        expect_extremes(&made, planes[i][0], planes[i][1], 0.08, "planes");
+        cr_expect_gt(share_within(&made, &scene, 0.08), 0.93, "case %zu", i);
+        scene_frame_close(&made);
+    }
+}
+
+Test(dense, a_small_object_far_in_front_of_everything_sets_near)
+{
+    struct scene scene = BOX;
+    scene.boxes[1] = (struct scene_box){ 0.8, 0.05, 0.08, 0.14, -22, 0, 0 }; /* 1.1 % of the area */
+    struct scene_frame made;
+    scene_frame_open(&made, &scene, 0);
+    measure(&made);
+    expect_extremes(&made, -22, 1.4, 0.1, "leap");
+    scene_frame_close(&made);
+}
+
+Test(dense, the_rig_is_read_up_to_its_limits_and_disparity_stays_as_the_viewer_sees_it)
+{
+    static const struct vg_rig rigs[] = { { -0.4F, 0.3F, -0.8F }, { 15, 3, 5 }, { -15, -3, -5 } };
+    for (size_t i = 0; i < VG_COUNT(rigs); i++) {
+        struct scene scene = BOX;
+        scene.rig = rigs[i];
+        struct scene_frame made;
+        scene_frame_open(&made, &scene, 0);
+        measure(&made);
+        cr_assert_eq(made.depth.reason, VG_MEASURED);
+        cr_expect_float_eq(made.depth.rig.vertical_percent, rigs[i].vertical_percent, 0.03);
+        cr_expect_float_eq(made.depth.rig.rotation_deg, rigs[i].rotation_deg, 0.03);
+        cr_expect_float_eq(made.depth.rig.zoom_percent, rigs[i].zoom_percent, 0.08);
+        cr_expect_gt(share_within(&made, &scene, 0.2), 0.8, "rig %zu", i);
+        scene_frame_close(&made);
+    }
+}
+
+static void brighten_one_eye(struct scene_frame *made)
+{
+    regrade(luma(made, VG_RIGHT), 0.6, 90, 0, 1);
+}
+
+static void add_grain(struct scene_frame *made)
+{
+    for (int eye = 0; eye < VG_EYES; eye++)
+        regrade(luma(made, eye), 1, 0, 16, eye + 1);
+}
+
+static void darken(struct scene_frame *made)
+{
+    for (int eye = 0; eye < VG_EYES; eye++)
+        regrade(luma(made, eye), 0.06, 16, 0.5, eye + 1);
+}
+
+static void soften_one_eye(struct scene_frame *made)
+{
+    struct vg_plane tiny;
+    cr_assert(!vg_plane_alloc(&tiny, BOX.width / 3, BOX.height / 3, &error));
+    cr_assert(!vg_plane_resize(luma(made, VG_RIGHT), &tiny, &error));
+    cr_assert(!vg_plane_resize(&tiny, luma(made, VG_RIGHT), &error));
+    vg_plane_free(&tiny);
+}
+
+static void add_grainy_sky(struct scene_frame *made)
+{
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        struct vg_plane sky = vg_plane_crop(luma(made, eye), (struct vg_rect){ 0, 0, BOX.width, 70 });
+        regrade(&sky, 0, 200, 0, 1);
+        regrade(luma(made, eye), 1, 0, 3, eye + 1);
+    }
+}
+
+/* The backdrop's top repeats every 80 pixels, which is a quarter of the width. */
+static void add_repeats(struct scene_frame *made)
+{
+    for (int eye = 0; eye < VG_EYES; eye++)
+        for (int y = 0; y < 40; y++)
+            for (int x = 100; x < 260; x++)
+                vg_row(luma(made, eye), y)[x] = vg_row(luma(made, eye), y)[x - 80];
+}
+
+Test(dense, near_and_far_hold_in_hard_pictures)
+{
+    static const struct {
+        const char *name;
+        void (*spoil)(struct scene_frame *made);
+        double within;
+    } cases[] = {
+        { "exposure", brighten_one_eye, 0.08 }, { "grain", add_grain, 0.15 },    { "dark", darken, 0.15 },
+        { "focus", soften_one_eye, 0.3 },       { "sky", add_grainy_sky, 0.15 }, { "repeats", add_repeats, 0.1 }
+    };
+    for (size_t i = 0; i < VG_COUNT(cases); i++) {
+        struct scene_frame made;
+        scene_frame_open(&made, &BOX, 0);
+        cases[i].spoil(&made);
+        measure(&made);
+        expect_extremes(&made, -3, 1.4, cases[i].within, cases[i].name);
+        scene_frame_close(&made);
+    }
+}
+
+Test(dense, blank_noisy_and_unrelated_eyes_get_a_reason)
+{
+    struct scene_frame made;
+    struct scene other = BOX;
+    other.seed++;
+    scene_frame_open(&made, &BOX, 0);
+    vg_picture_free(&made.eyes[VG_RIGHT].picture);
+    scene_draw(&other, 0, VG_RIGHT, &made.eyes[VG_RIGHT].picture);
+    made.eyes[VG_RIGHT].detail = made.eyes[VG_RIGHT].picture.y;
+    measure(&made);
+    cr_expect_eq(made.depth.reason, VG_REASON_NO_MATCH);
+    cr_expect_lt(made.depth.confidence, 0.2);
+    for (int grain = 40; grain >= 0; grain -= 40) {
+        for (int eye = 0; eye < VG_EYES; eye++)
+            regrade(luma(&made, eye), 0, 120, grain, eye + 1);
+        measure(&made);
+        cr_expect_eq(made.depth.reason, grain ? VG_REASON_NO_MATCH : VG_REASON_NO_DETAIL);
+    }
+    scene_frame_close(&made);
+}
+
+Test(dense, odd_shapes_are_measured_and_tiny_ones_get_a_reason)
+{
+    static const int sizes[][3] = { { 2, 2, 0 },    { 39, 300, 0 }, { 900, 20, 0 },
+                                    { 101, 57, 1 }, { 90, 331, 1 }, { 701, 65, 1 } };
+    for (size_t i = 0; i < VG_COUNT(sizes); i++) {
+        struct scene scene = { sizes[i][0], sizes[i][1], 1, .backdrop_percent = 2 };
+        struct scene_frame made;
+        scene_frame_open(&made, &scene, 0);
+        measure(&made);
+        if (sizes[i][2])
+            expect_extremes(&made, 2, 2, 0.3, "odd shape");
+        else
+            cr_expect_eq(made.depth.reason, VG_REASON_NO_DETAIL);
+        scene_frame_close(&made);
+    }
+}
+
+Test(dense, what_the_right_eye_cannot_see_is_marked_occluded)
+{
+    /* The box's left side is at column 96, and it hides 4.4 % of 320 = 14 columns of the backdrop beside that. */
+    struct scene_frame made;
+    scene_frame_open(&made, &BOX, 0);
+    measure(&made);
+    int beside = 0, outside = 0, matched = 0;
+    for (int y = 50; y < 130; y++) {
+        const uint8_t *support = vg_row(&made.depth.support, y);
+        beside += support[89] == VG_SUPPORT_OCCLUDED;
+        outside += support[318] == VG_SUPPORT_OCCLUDED;
+        matched += support[160] == VG_SUPPORT_MATCHED && support[231] == VG_SUPPORT_MATCHED;
+    }
+    cr_expect(beside > 70 && outside > 70 && matched > 70, "%d, %d and %d of 80", beside, outside, matched);
+    cr_expect_gt(made.depth.confidence, 0.8);
+    scene_frame_close(&made);
+}
+
+static void open_with_bars(struct scene_frame *made)
+{
+    scene_frame_open(made, &BOX, 0);
+    made->eyes[VG_LEFT].active = (struct vg_rect){ 30, 20, 270, 140 };
+    made->eyes[VG_RIGHT].active = (struct vg_rect){ 20, 20, 270, 140 };
+}
+
+Test(dense, exactly_the_left_eyes_active_area_gets_a_disparity)
+{
+    struct scene_frame made;
+    open_with_bars(&made);
+    measure(&made);
+    expect_extremes(&made, -3, 1.4, 0.08, "bars");
+    int wrong = 0;
+    for (int y = 0; y < BOX.height; y++)
+        for (int x = 0; x < BOX.width; x++)
+            wrong += (made.depth.map.steps[y * BOX.width + x] != VG_NOT_MEASURED) !=
+                     (x >= 30 && x < 300 && y >= 20 && y < 160);
+    cr_expect_eq(wrong, 0);
+    scene_frame_close(&made);
+}
+
+static void expect_same(const struct vg_depth *a, const struct vg_depth *b)
+{
+    cr_expect_arr_eq(a->map.steps, b->map.steps, sizeof(int16_t) * a->map.width * a->map.height);
+    cr_expect_arr_eq(a->support.data, b->support.data, a->support.stride * a->support.height);
+    cr_expect(a->confidence == b->confidence && a->rig.vertical_percent == b->rig.vertical_percent &&
+              a->rig.rotation_deg == b->rig.rotation_deg && a->rig.zoom_percent == b->rig.zoom_percent);
+}
+
+Test(dense, a_frame_gives_the_same_bits_after_any_other_and_at_every_cpu_level)
+{
+    struct scene wild = { 320, 180, 5, -30, .boxes = { { 0.6, 0.2, 0.3, 0.6, -38 } }, .rig = { 6, 2, -3 } };
+    struct scene_frame first, again, before;
+    open_with_bars(&first);
+    open_with_bars(&again);
+    scene_frame_open(&before, &wild, 0);
+    measure(&first);
+
+    void *workspace = NULL;
+    cr_assert(!vg_method_dense.open(&workspace, &first.frame.format, &error));
+    measure_in(workspace, &before);
+    measure_in(workspace, &again);
+    vg_method_dense.close(workspace);
+    expect_same(&first.depth, &again.depth);
+
+    static const char *const levels[] = { "avx2", "c" };
+    for (size_t i = 0; i < VG_COUNT(levels); i++) {
+        setenv("VERGENCE_CPU", levels[i], 1);
+        measure(&again);
+        expect_same(&first.depth, &again.depth);
+    }
+    scene_frame_close(&first);
+    scene_frame_close(&again);
+    scene_frame_close(&before);
+}
