@@ -3,8 +3,10 @@
 #include "api/jobs.h"
 #include "daemon/log.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 enum { GRACE_MS = 1500, MAX_LOGGED_LINES = 20, HANDLES = 5 };
 
@@ -150,9 +152,23 @@ static void on_stderr(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
     }
 }
 
+/* Closing its stdin ends a worker, but an srun that waits in Slurm's queue is not reading that. */
+static void end_with_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+/* libuv has no hook of its own between fork and exec. */
+static void hook_forks(void)
+{
+    pthread_atfork(NULL, NULL, end_with_parent);
+}
+
 enum vg_status vg_process_start(struct vg_process **started, uv_loop_t *loop, const struct vg_process_params *params,
                                 struct vg_error *error)
 {
+    static uv_once_t once = UV_ONCE_INIT;
+    uv_once(&once, hook_forks);
     struct vg_process *process = calloc(1, sizeof *process);
     if (!process)
         return vg_fail_memory(error);

@@ -14,10 +14,9 @@ const char *const *vg_task_command(const struct vg_run *run, struct vg_command *
     if (run->remote) {
         snprintf(command->name, sizeof command->name, "--job-name=vergence-%s", run->job->id);
         snprintf(command->cpus, sizeof command->cpus, "--cpus-per-task=%d", settings->slurm_cpus);
-        /* An srun that waits in the queue does not read its stdin, so it needs a signal to learn that we have died.
-         * Without --unbuffered, Slurm holds output back until it sees a newline. */
-        const char *const start[] = { "setpriv",    "--pdeathsig=TERM", "srun",      "--quiet",     "--unbuffered",
-                                      "--ntasks=1", "--nodes=1",        "--chdir=/", command->name, command->cpus };
+        /* Without --unbuffered, Slurm holds output back until it sees a newline. */
+        const char *const start[] = { "srun",      "--quiet",   "--unbuffered", "--ntasks=1",
+                                      "--nodes=1", "--chdir=/", command->name,  command->cpus };
         for (size_t i = 0; i < VG_COUNT(start); i++)
             *word++ = start[i];
         for (int i = 0; settings->srun_arguments[i]; i++)

@@ -72,6 +72,16 @@ Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_no_ha
     daemon_stop(&daemon);
 }
 
+Test(farm, an_srun_that_still_waits_in_the_queue_does_not_outlive_a_killed_daemon)
+{
+    struct daemon daemon;
+    start_with_fake_srun(&daemon, text_of("echo $$ >%s; echo queued >&2; exec sleep 100", scratch("worker/pids")), 100);
+    stand_in_submit(&daemon, ":");
+    daemon_await_log(&daemon, "worker: queued");
+    daemon_end(&daemon, SIGKILL);
+    await_no_workers();
+}
+
 static pid_t start_machine(const char *name)
 {
     const char *words[] = { source_path("tests/daemon/jobs/cluster.sh"), scratch("slurm"), name, NULL };
