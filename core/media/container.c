@@ -115,7 +115,9 @@ static int open_demuxer(struct vg_container *container, const AVInputFormat *dem
     /* These two describe their streams fully. QuickTime's tables describe each packet too. */
     if (vg_container_is(container, "mov"))
         format->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
-    else if (!vg_container_is(container, "matroska"))
+    else if (vg_container_is(container, "matroska"))
+        format->opaque = &container->stumbled;
+    else
         return find_stream_info(format);
     return 0;
 }

@@ -5,6 +5,7 @@
 #include "core/media/index.h"
 
 #include <libavformat/avformat.h>
+#include <stdatomic.h>
 
 /* FFmpeg points into it, so it cannot be moved while open. */
 struct vg_container {
@@ -14,7 +15,8 @@ struct vg_container {
     AVFormatContext *format;
     int64_t position;
     int read_errno;
-    bool hollow; /* reads leave the bytes unfetched: for listing packets whose places are all in the header */
+    atomic_bool stumbled; /* Matroska's demuxer has skipped what it could not parse */
+    bool hollow;          /* reads leave the bytes unfetched: for listing packets whose places are all in the header */
 };
 
 /* Close it even if this fails. */

@@ -6,6 +6,7 @@
 #include "core/base/util.h"
 #include "core/media/bounds.h"
 
+#include <libavformat/avformat.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
@@ -33,11 +34,14 @@ static bool logs_in_step(const AVCodecContext *decoder)
 static void hear(void *source, int level, const char *format, va_list values)
 {
     (void)values;
-    if (level > AV_LOG_INFO || !source || *(const AVClass **)source != avcodec_get_class())
-        return;
-    const AVCodecContext *decoder = source;
-    if (logs_in_step(decoder) && decoder->opaque && tells_of_damage(level, format))
-        atomic_store((atomic_bool *)decoder->opaque, true);
+    const AVClass *kind = level <= AV_LOG_INFO && source ? *(const AVClass **)source : NULL;
+    atomic_bool *flag = NULL;
+    if (kind == avcodec_get_class() && logs_in_step(source))
+        flag = ((const AVCodecContext *)source)->opaque;
+    if (kind == avformat_get_class())
+        flag = ((const AVFormatContext *)source)->opaque;
+    if (flag && tells_of_damage(level, format))
+        atomic_store(flag, true);
 }
 
 static void take_log(void)

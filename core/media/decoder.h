@@ -9,7 +9,8 @@
 /* The first libavcodec that decodes both views of MV-HEVC came with FFmpeg 7.1. */
 #define VG_DECODES_MULTIVIEW (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
 
-/* Takes over FFmpeg's log for the process, and prints none of it. Call it before any other use of FFmpeg. */
+/* Takes over FFmpeg's log for the process, and prints none of it. Call it before any other use of FFmpeg.
+ * If a demuxer has an `opaque`, that must be an atomic_bool, which is set when it logs an error. */
 void vg_ffmpeg_quiet(void);
 
 enum vg_status vg_frame_size_check(const char *name, int width, int height, struct vg_error *error);

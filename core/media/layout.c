@@ -5,96 +5,6 @@
 
 #include <libavutil/avstring.h>
 
-enum {
-    SPREAD = 16,          /* glimpses across the clip */
-    WITHOUT_SEEKS = 3000, /* frames that are looked through where none can be skipped */
-};
-
-struct poll {
-    const struct vg_index *index;
-    const struct vg_packing *packing;
-    struct vg_track *track;
-    struct vg_heartbeat heartbeat;
-    enum vg_layout tagged;
-    struct vg_ballot ballot;
-    int seen[2 * SPREAD + 2], seen_count;
-};
-
-static bool is_settled(const struct poll *poll)
-{
-    return vg_ballot_is_clear(&poll->ballot) || (poll->tagged && poll->ballot.votes[poll->tagged]);
-}
-
-static enum vg_status glimpse_at(struct poll *poll, int first, struct vg_error *error)
-{
-    for (int i = 0; i < poll->seen_count; i++)
-        if (first >= poll->seen[i] && first < poll->seen[i] + VG_GLIMPSE_FRAMES)
-            return VG_OK;
-    if (first >= poll->index->frame_count || is_settled(poll))
-        return VG_OK;
-    poll->seen[poll->seen_count++] = first;
-    vg_heartbeat_beat(poll->heartbeat);
-
-    AVFrame *frames[VG_GLIMPSE_FRAMES];
-    enum vg_status status = VG_OK;
-    int count = 0;
-    for (bool whole = true; whole && count < vg_min(VG_GLIMPSE_FRAMES, poll->index->frame_count - first);) {
-        struct vg_track_frame frame;
-        status = vg_track_read(poll->track, first + count, &frame, error);
-        if ((whole = !status && !frame.damaged)) {
-            frames[count++] = frame.views[0];
-            frame.views[0] = NULL;
-        }
-        vg_track_frame_free(&frame);
-    }
-    /* One frame of a moving clip cannot tell its fields from two eyes. */
-    struct vg_packing packing = *poll->packing;
-    packing.one_field |= count == 1 && poll->index->frame_count > 1;
-    if (!status && count)
-        status = vg_ballot_add(&poll->ballot, &packing, frames, count, error);
-    while (count)
-        av_frame_free(&frames[--count]);
-    return status;
-}
-
-/* Key frames come first, from the middle outward, since they cost least and programmes open and close on titles. */
-static enum vg_status take_poll(struct poll *poll, struct vg_error *error)
-{
-    static const int sixteenths[SPREAD] = { 8, 4, 12, 6, 10, 2, 14, 7, 9, 5, 11, 3, 13, 1, 15, 0 };
-    const struct vg_index *index = poll->index;
-    int length = index->order_unknown ? vg_min(index->frame_count, WITHOUT_SEEKS) : index->frame_count;
-    enum vg_status status = VG_OK;
-    for (int i = 0; i < SPREAD && !status && !index->order_unknown; i++)
-        status = glimpse_at(poll, vg_index_key_frame(index, length * sixteenths[i] / SPREAD), error);
-    if (!status && poll->seen_count == 1)
-        status = glimpse_at(poll, poll->seen[0] + VG_GLIMPSE_FRAMES, error);
-    bool enough_keys = poll->seen_count == SPREAD && poll->ballot.showing >= SPREAD / 2;
-    for (int i = 0; i <= SPREAD && !status && !enough_keys; i++)
-        status = glimpse_at(poll, vg_min(length * i / SPREAD, length - 1), error);
-    return status;
-}
-
-struct file_content {
-    const struct vg_track_survey *track;
-    struct vg_heartbeat heartbeat;
-};
-
-static enum vg_status look_at_content(void *context, const struct vg_packing *packing, struct vg_ballot *ballot,
-                                      struct vg_error *error)
-{
-    const struct file_content *content = context;
-    const struct vg_track_survey *track = content->track;
-    struct poll poll = {
-        .index = &track->plan.index, .packing = packing, .heartbeat = content->heartbeat, .tagged = packing->layout
-    };
-    enum vg_status status = vg_track_open(&track->location, &track->plan, 1, &poll.track, error);
-    if (!status)
-        status = take_poll(&poll, error);
-    vg_track_close(poll.track);
-    *ballot = poll.ballot;
-    return status;
-}
-
 /* JPS and PNS photos are side by side for crossed eyes, unless their header says otherwise. */
 static bool is_cross_eyed_photo(const struct vg_input *input, const struct vg_track_survey *track)
 {
@@ -134,14 +44,6 @@ static enum vg_status compare_with_tag(const struct vg_ballot *ballot, enum vg_l
                    "the clip is tagged as %s and is read so, but its pictures look like %s; give layout=%s if the tag "
                    "is wrong",
                    vg_layout_name(tagged), vg_layout_name(seen), vg_layout_name(seen));
-}
-
-enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_track_survey *track,
-                                struct vg_heartbeat heartbeat, struct vg_packing *packing, const char **chosen_by,
-                                json_t *warnings, struct vg_error *error)
-{
-    return vg_layout_choose_by(input, track, look_at_content, &(struct file_content){ track, heartbeat }, packing,
-                               chosen_by, warnings, error);
 }
 
 enum vg_status vg_layout_choose_by(const struct vg_input *input, const struct vg_track_survey *track,

@@ -110,6 +110,8 @@ static bool takes_one_field(const struct vg_packing *packing)
 
 int vg_packing_frame_of(const struct vg_packing *packing, int eye)
 {
+    if (packing->out_of_step)
+        return eye;
     return vg_layout_takes_two_frames(packing->layout) ? eye ^ packing->right_first : 0;
 }
 

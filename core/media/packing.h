@@ -18,6 +18,7 @@ struct vg_packing {
     enum vg_layout layout;
     bool right_first; /* the first half, line or frame is the right eye */
     bool one_field;   /* interlaced: only the top field is used, since the two show different moments */
+    bool out_of_step; /* packed eyes that are taken from a frame each, the left from the first */
     enum vg_flip flips[VG_EYES];
     struct vg_frame_shape shapes[2]; /* the second counts only where each eye has a frame of its own */
     double sample_aspect;            /* of the upright frame, as tagged; 0 if unknown */
@@ -46,6 +47,6 @@ struct vg_rows {
 struct vg_rows vg_frame_packing_gap(int height);
 
 /* Makes a pair that holds references of its own to the frames, and is ready but for its moment. `second` is NULL
- * unless the layout takes two. With no `first`, the pair is damaged. */
+ * unless the layout takes two or the eyes are out of step. With no `first`, the pair is damaged. */
 enum vg_status vg_pair_from_frames(const struct vg_packing *packing, const AVFrame *first, const AVFrame *second,
                                    struct vg_pair **pair, struct vg_error *error);

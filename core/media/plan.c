@@ -110,6 +110,7 @@ enum vg_status vg_plan_from_json(struct vg_plan *plan, json_t *json, struct vg_e
         return vg_fail_plan(error);
     plan->second_start_us = second_start_us;
     plan->track_count = (int)json_array_size(tracks);
+    plan->packing.out_of_step = plan->track_count == 2 && plan->packing.layout != VG_LAYOUT_SEPARATE;
     enum vg_status status = VG_OK;
     for (int i = 0; !status && i < plan->track_count; i++)
         status = track_from_json(&plan->tracks[i], json_array_get(tracks, (size_t)i), error);

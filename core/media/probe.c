@@ -2,6 +2,7 @@
 #include "core/media/clip.h"
 #include "core/media/eyes.h"
 #include "core/media/layout.h"
+#include "core/media/poll.h"
 #include "core/media/warnings.h"
 
 #include <math.h>
@@ -17,56 +18,126 @@ struct probe {
     json_t *warnings;
 };
 
+/* The rate of the other eye is the best guess for a sequence that has none. */
+static void share_rate(struct vg_track_survey *tracks)
+{
+    for (int i = 0; i < 2; i++)
+        if (tracks[i].rate_assumed)
+            tracks[i].plan.index.rate = tracks[!i].plan.index.rate;
+}
+
 static enum vg_status survey_files(struct probe *self, struct vg_error *error)
 {
     const struct vg_input *input = self->input;
     if (input->clip ? input->left || input->right : !input->left || !input->right)
         return vg_fail(error, VG_BAD_REQUEST, "give either clip, or both left and right");
-    enum vg_status status = VG_OK;
-    for (int file = 0, found = 0; !status && file < (input->clip ? 1 : 2); file++) {
+    int count = 0;
+    for (int file = 0, found; file < (input->clip ? 1 : 2); file++, count += found) {
         struct vg_survey_params params = { .location = vg_track_location(input, file),
                                            .one_track = !input->clip || input->layout != VG_LAYOUT_AUTO,
                                            .frame_rate = input->frame_rate,
                                            .heartbeat = self->heartbeat };
-        status = vg_survey(&params, &self->tracks[file], &found, error);
-        self->plan.track_count = file + found;
+        enum vg_status status = vg_survey(&params, &self->tracks[file], &found, error);
+        if (status)
+            return status;
     }
     /* A packed track may have a second copy beside it, and its tag says that it is not one eye. */
-    if (!status && input->clip && self->tracks[0].plan.kind == VG_TRACK_VIDEO && self->tracks[0].tags.layout &&
-        self->tracks[0].tags.layout != VG_LAYOUT_FRAME_ALTERNATE)
-        self->plan.track_count = 1;
-    for (int i = 0; !status && i < self->plan.track_count; i++) {
+    enum vg_layout tagged = self->tracks[0].tags.layout;
+    if (input->clip && self->tracks[0].plan.kind == VG_TRACK_VIDEO && tagged && tagged != VG_LAYOUT_FRAME_ALTERNATE)
+        count = 1;
+    if (count == 2)
+        share_rate(self->tracks);
+    enum vg_status status = VG_OK;
+    for (int i = 0; !status && i < count; i++) {
         const struct vg_track_survey *track = &self->tracks[i];
-        self->plan.tracks[i] = track->plan;
+        self->plan.tracks[self->plan.track_count++] = track->plan;
         status =
             vg_tags_check(&track->tags, input->clip ? input->layout : VG_LAYOUT_SEPARATE, track->location.name, error);
     }
+    vg_track_start(&self->tracks[0], &self->plan.start);
     return status;
+}
+
+/* The frames that the range covers, as far as that can be told before the layout is known. */
+static struct vg_file_poll part_to_poll(const struct probe *self)
+{
+    struct vg_file_poll poll = { self->tracks, 0, self->tracks[0].plan.index.frame_count, self->heartbeat };
+    struct vg_timeline frames;
+    struct vg_error reported_later;
+    if (!vg_timeline_make(&frames, &self->plan, &reported_later))
+        vg_timeline_range(&frames, self->input, &poll.first, &poll.count, &reported_later);
+    vg_timeline_free(&frames);
+    return poll;
+}
+
+/* Eyes that were packed out of step are read from two places in the one track. */
+static enum vg_status offset_packed_eyes(struct probe *self, struct vg_error *error)
+{
+    struct vg_plan *plan = &self->plan;
+    if (vg_layout_takes_two_frames(plan->packing.layout))
+        return vg_fail(error, VG_BAD_OPTION,
+                       "right_offset_frames does not apply to a %s clip; export each eye to a file",
+                       vg_layout_name(plan->packing.layout));
+    plan->tracks[plan->track_count++] = plan->tracks[0];
+    plan->packing.out_of_step = true;
+    plan->second_start_us = llround(-1e6 * self->input->right_offset_frames / av_q2d(plan->tracks[0].index.rate));
+    return VG_OK;
+}
+
+static enum vg_status find_packed_eyes(struct probe *self, struct vg_error *error)
+{
+    const struct vg_track_survey *track = self->tracks;
+    struct vg_file_poll poll = part_to_poll(self);
+    enum vg_status status = vg_layout_choose_by(self->input, track, vg_poll_file, &poll, &self->plan.packing,
+                                                &self->layout_from, self->warnings, error);
+    if (status == VG_NOT_STEREO && track->smaller_track.width)
+        return vg_fail(
+            error, VG_EYES_DIFFER,
+            "%s looks 2D, and its video tracks are not a stereo pair: one is %dx%d and another %dx%d; export "
+            "both eyes at one size",
+            track->location.name, track->packing.shapes[0].width, track->packing.shapes[0].height,
+            track->smaller_track.width, track->smaller_track.height);
+    return !status && self->input->right_offset_frames ? offset_packed_eyes(self, error) : status;
 }
 
 static enum vg_status find_eyes(struct probe *self, struct vg_error *error)
 {
     const struct vg_input *input = self->input;
-    struct vg_packing *packing = &self->plan.packing;
-    *packing = self->tracks[0].packing;
-    packing->right_first = input->swap_eyes;
-    packing->flips[VG_LEFT] = input->flip_left;
-    packing->flips[VG_RIGHT] = input->flip_right;
+    struct vg_packing packing = self->tracks[0].packing;
+    packing.right_first = input->swap_eyes;
+    packing.flips[VG_LEFT] = input->flip_left;
+    packing.flips[VG_RIGHT] = input->flip_right;
+    self->plan.packing = packing;
     if (self->plan.track_count == 1)
-        return vg_layout_choose(input, self->tracks, self->heartbeat, packing, &self->layout_from, self->warnings,
-                                error);
-    packing->layout = VG_LAYOUT_SEPARATE;
+        return find_packed_eyes(self, error);
+    self->plan.packing.layout = VG_LAYOUT_SEPARATE;
     self->layout_from = input->clip ? "tracks" : "files";
-    enum vg_status status = vg_eyes_match_shapes(self->tracks, packing, self->warnings, error);
+    enum vg_status status = vg_eyes_match_shapes(self->tracks, &self->plan.packing, self->warnings, error);
     return status ? status
                   : vg_eyes_align(self->tracks, input->right_offset_frames, &self->plan, self->warnings, error);
 }
 
+static enum vg_status report_losses(struct probe *self, struct vg_error *error)
+{
+    enum vg_status status = VG_OK;
+    for (int i = 0; i < 2 && !status; i++)
+        if (self->tracks[i].losses)
+            status =
+                vg_warn(self->warnings, error, "damaged-file",
+                        "%s is damaged in %d place%s, first after %d frames, and frames may be missing there; copy or "
+                        "export it again",
+                        self->input->clip ? "the file"
+                        : i               ? "the right eye's file"
+                                          : "the left eye's file",
+                        self->tracks[i].losses, self->tracks[i].losses == 1 ? "" : "s", self->tracks[i].first_loss);
+    return status;
+}
+
 static enum vg_status find_pairs(struct probe *self, struct vg_error *error)
 {
-    vg_track_start(&self->tracks[0], &self->plan.start);
     enum vg_status status = vg_timeline_make(&self->timeline, &self->plan, error);
-    if (status || (status = vg_eyes_report_unpaired(&self->timeline, self->warnings, error)))
+    if (status || (status = report_losses(self, error)) ||
+        (status = vg_eyes_report_unpaired(&self->timeline, self->warnings, error)))
         return status;
     return vg_timeline_range(&self->timeline, self->input, &self->first, &self->count, error);
 }

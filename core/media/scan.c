@@ -59,18 +59,17 @@ static void note_packet(struct scanner *self)
                   (codec->codec_id == AV_CODEC_ID_VP8 && !self->container->hollow && !(packet->data[0] & 0x10));
     if (self->count < INSPECTED_PACKETS)
         self->scan->second_view |= vg_packet_has_second_view(codec, packet);
-    if (key) {
+    if (key)
         note_landmark(self, packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts);
-        /* A join of two transport streams breaks their packet counters and loses nothing. */
-        for (int i = FFMAX(self->count - 2, 0); i < self->count; i++)
-            self->stamps[i].flags &= ~VG_PACKET_CORRUPT;
-    }
+    bool after_loss = atomic_exchange(&self->container->stumbled, false) && self->count > 0;
+    if (after_loss)
+        self->stamps[self->count - 1].flags |= VG_PACKET_CORRUPT;
     self->partial = packet->flags & AV_PKT_FLAG_CORRUPT;
     self->stamps[self->count++] = (struct vg_stamp){
         .pts = packet->pts,
         .dts = packet->dts,
         .flags = (key ? VG_PACKET_KEY : 0) | (second_field ? VG_PACKET_SECOND_FIELD : 0) |
-                 (self->partial ? VG_PACKET_CORRUPT : 0),
+                 (self->partial || (after_loss && !key) ? VG_PACKET_CORRUPT : 0),
         .shown = !hidden && !second_field,
     };
     self->shown += !hidden && !second_field;
@@ -97,6 +96,45 @@ static enum vg_status read_packets(struct scanner *self, struct vg_structure str
     }
 }
 
+/* Whether a key frame follows that packet closely, with no frames missing: on time, or on another clock. */
+static bool comes_before_join(const struct scanner *self, int packet)
+{
+    enum { REACH = 2, ANOTHER_CLOCK = 250 };
+    double period = 1 / av_q2d(av_mul_q(self->stream->r_frame_rate, self->stream->time_base));
+    for (int i = packet + 1; i <= packet + REACH && i < self->count; i++) {
+        double step = ((double)self->stamps[i].dts - (double)self->stamps[i - 1].dts) / period;
+        if (step > 1.5 && step < ANOTHER_CLOCK)
+            return false;
+        if (self->stamps[i].flags & VG_PACKET_KEY)
+            return true;
+    }
+    return false;
+}
+
+/* A join of two transport streams breaks their packet counters and loses nothing. */
+static void count_losses(struct scanner *self)
+{
+    bool joinable = vg_container_is(self->container, "mpegts");
+    for (int i = 0, shown = 0; i < self->count; shown += self->stamps[i++].shown) {
+        if (!(self->stamps[i].flags & VG_PACKET_CORRUPT))
+            continue;
+        if (joinable && comes_before_join(self, i))
+            self->stamps[i].flags &= ~VG_PACKET_CORRUPT;
+        else if ((i == 0 || !(self->stamps[i - 1].flags & VG_PACKET_CORRUPT)) && self->scan->losses++ == 0)
+            self->scan->first_loss = shown;
+    }
+}
+
+/* As a file does whose room was reserved, and never filled. */
+static bool gives_out_early(const struct scanner *self)
+{
+    double last_s = 0, tick_s = av_q2d(self->stream->time_base);
+    for (int i = 0; i < self->count; i++)
+        last_s = FFMAX(last_s, (double)self->stamps[i].pts * tick_s);
+    double next_s = last_s * (self->count + 1) / FFMAX(self->count - 1, 1);
+    return self->container->stumbled && next_s < (double)self->container->format->duration / AV_TIME_BASE;
+}
+
 /* How many packets the header promises; 0 if it does not say. */
 static int64_t promised_packets(const struct scanner *self)
 {
@@ -117,6 +155,10 @@ static enum vg_status check_whole(const struct scanner *self, struct vg_structur
                        "%s is truncated: it ends at byte %" PRId64 ", after %d%s frames; copy or export it again",
                        container->location.name, container->file.size, FFMAX(self->shown - self->partial, 0), promise);
     }
+    if (gives_out_early(self))
+        return vg_fail(error, VG_TRUNCATED,
+                       "%s is truncated: its data ends near byte %" PRId64 ", after %d frames; copy or export it again",
+                       container->location.name, self->end, self->shown);
     if (self->shown == 0)
         return vg_fail(error, VG_NOT_VIDEO, "the video in %s has no frames; export it again", container->location.name);
     return VG_OK;
@@ -142,6 +184,7 @@ static enum vg_status index_by_packets(struct scanner *self, struct vg_structure
     enum vg_status status = read_packets(self, structure, heartbeat, error);
     if (status || (status = check_whole(self, structure, error)))
         return status;
+    count_losses(self);
     stand_in_for_missing_times(self);
     struct vg_clock clock = {
         .time_base = self->stream->time_base,

@@ -19,6 +19,8 @@ static inline void vg_heartbeat_beat(struct vg_heartbeat heartbeat)
 struct vg_scan {
     double start_s;   /* of the first frame, by the container's clock */
     bool second_view; /* the packets hold a further layer, as MVC and MV-HEVC do */
+    int losses;       /* places where the container has lost data, and perhaps whole frames */
+    int first_loss;   /* how many frames come before the first */
 };
 
 /* Uses the container up. Free the index even if this fails. */

@@ -139,18 +139,24 @@ static int64_t area_of(const AVStream *stream)
     return (int64_t)stream->codecpar->width * stream->codecpar->height;
 }
 
-/* The largest video stream and, if there is one, another of its size. Smaller ones are previews. */
-static int choose_streams(const AVFormatContext *format, int chosen[2])
+static bool is_video(const AVStream *stream)
 {
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+}
+
+/* The largest video stream and, if there is one, another of its size. Smaller ones are previews. */
+static int choose_streams(const AVFormatContext *format, int chosen[2], struct vg_frame_shape *smaller)
+{
+    int64_t largest = 0;
+    for (unsigned i = 0; i < format->nb_streams; i++)
+        largest = is_video(format->streams[i]) ? FFMAX(largest, area_of(format->streams[i])) : largest;
     int count = 0;
-    for (int i = 0; i < (int)format->nb_streams; i++) {
+    for (int i = 0; i < (int)format->nb_streams && count < 2; i++) {
         const AVStream *stream = format->streams[i];
-        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO || stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
-            continue;
-        if (count && area_of(stream) > area_of(format->streams[chosen[0]]))
-            count = 0;
-        if (count == 0 || (count == 1 && area_of(stream) == area_of(format->streams[chosen[0]])))
+        if (is_video(stream) && area_of(stream) >= largest)
             chosen[count++] = i;
+        else if (is_video(stream))
+            *smaller = (struct vg_frame_shape){ stream->codecpar->width, stream->codecpar->height, 0 };
     }
     return count;
 }
@@ -184,6 +190,8 @@ static enum vg_status survey_stream(const struct vg_survey_params *params, struc
         (status = vg_scan_track(container, number, structure, params->heartbeat, &track->plan.index, &scan, error)))
         return status;
     track->start_s = scan.start_s;
+    track->losses = scan.losses;
+    track->first_loss = scan.first_loss;
     track->second_view = scan.second_view || has_mvc_stream(container);
     track->plan.two_views = VG_DECODES_MULTIVIEW && scan.second_view && codec == AV_CODEC_ID_HEVC && !params->one_track;
     return look_at_first_frame(track, aspect, error);
@@ -195,7 +203,7 @@ static enum vg_status survey_video(const struct vg_survey_params *params, struct
     struct vg_container container;
     int streams[2] = { 0, 0 };
     enum vg_status status = vg_container_open(&container, &params->location, error);
-    if (!status && !(*count = choose_streams(container.format, streams)))
+    if (!status && !(*count = choose_streams(container.format, streams, &tracks->smaller_track)))
         status = vg_fail(error, VG_NOT_VIDEO, "%s has no video track; give the picture file", params->location.name);
     if (!status && (params->one_track || has_mvc_stream(&container)))
         *count = 1;

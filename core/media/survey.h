@@ -12,10 +12,12 @@ struct vg_track_survey {
     struct vg_packing packing; /* the shape of its frames; no layout yet */
     const char *container, *codec;
     int bit_depth;
-    const char *transfer; /* "pq", "hlg" or "linear"; NULL for the rest */
-    double start_s;       /* by the container's clock */
-    bool second_view;     /* as in vg_scan */
+    const char *transfer;   /* "pq", "hlg" or "linear"; NULL for the rest */
+    double start_s;         /* by the container's clock */
+    bool second_view;       /* as in vg_scan */
+    int losses, first_loss; /* likewise */
     bool rate_assumed;
+    struct vg_frame_shape smaller_track; /* of a video track that was passed over, if any */
 };
 
 struct vg_survey_params {

@@ -104,6 +104,7 @@ static enum vg_status start_for(struct vg_track *self, int frame, struct vg_erro
     self->ahead_frame = -1;
     self->received = 0;
     self->group.key = INT_MIN;
+    self->group.first_damaged = INT_MAX;
     return vg_decoder_open(&self->params, &self->decoder, error);
 }
 
@@ -238,7 +239,9 @@ enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track
     *frame = (struct vg_track_frame){ 0 };
     int key = key_of(track->index, number);
     enum vg_status status = VG_OK;
-    if (!track->decoder || number < track->next_frame || key > track->next_packet + WORTH_A_SEEK)
+    /* Damage can upset a decoder beyond the next key frame, without a sign. */
+    bool upset = track->group.first_damaged != INT_MAX && key > track->group.key && !track->index->order_unknown;
+    if (!track->decoder || upset || number < track->next_frame || key > track->next_packet + WORTH_A_SEEK)
         status = seek(track, number, error);
     if (status || (status = take_until(track, number, frame, error)) || !frame->damaged || track->first_packet != key)
         return status;

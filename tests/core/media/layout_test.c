@@ -97,7 +97,7 @@ Test(layout, a_programme_may_open_on_black_or_a_slate)
     expect_layout("tb", "content");
     cr_expect_eq(reading.pairs[59].active.width, 0);
     const char *slated = "-filter_complex testsrc=s=512x144:d=1[s];[0][1]hstack[p];[s][p]concat " X264;
-    read_clip(&reading, (struct vg_input){ .clip = make_clip("slate.mp4", 12, slated) });
+    read_clip(&reading, (struct vg_input){ .clip = make_clip("slate.mp4", 6, slated) });
     expect_layout("sbs", "content");
     const char *dark = "-f lavfi -i color=s=256x144:d=0.2 " X264 "-metadata:s:v stereo_mode=left_right";
     read_clip(&reading, (struct vg_input){ .clip = make_clip("dark.mkv", 0, dark) });
@@ -185,6 +185,8 @@ Test(layout, two_tracks_are_the_eyes_in_the_order_of_their_titles_and_a_preview_
                   .clip = make_clip("preview.mov", 3,
                                     "-filter_complex [0]scale=64:36[p];[0][1]hstack[v] -map [p] -map [v] " X264) });
     expect_scene(&reading, 3, "a clip with a preview");
+    expect_refusal((struct vg_input){ .clip = make_clip("odd.mov", 1, "-map 0 -map 1 -s:1 192x144 " X264) },
+                   VG_EYES_DIFFER, "256x144 and another 192x144");
 }
 
 Test(layout, flips_and_swaps_are_undone_before_the_content_is_judged)

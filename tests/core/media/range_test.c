@@ -50,8 +50,8 @@ static void expect_ranges(struct vg_input input)
 /* Against FFmpeg's own run from start to end. */
 static void expect_exact(const char *path, int count)
 {
-    read_whole(make_clip("plain.nut", 0,
-                         text_of("-flags +bitexact -i %s -vf setpts=N/25/TB -vsync passthrough -c:v rawvideo", path)));
+    const char *words = text_of("-flags +bitexact -i %s -vf setpts=N/25/TB -vsync passthrough -pix_fmt +", path);
+    read_whole(make_clip("plain.y4m", 0, text_of("%s -strict -1", words)));
     part = whole;
     struct vg_input input = read_whole(path);
     cr_expect(whole.count == count && part.count == count, "%s: %d pairs, and FFmpeg has %d", path, whole.count,
@@ -200,4 +200,67 @@ Test(media_range, a_truncated_file_fails_and_says_where_it_ends)
         struct vg_input input = { .clip = write_bytes(scratch("%s", cases[i][0]), &file), .layout = VG_LAYOUT_SBS };
         expect_refusal(input, VG_TRUNCATED, text_of("ends at byte %zu", file.size));
     }
+}
+
+Test(media_range, a_hole_in_the_container_never_reads_as_a_whole_clip)
+{
+    static const char *const names[] = { "holed.ts", "holed.mkv" };
+    for (size_t i = 0; i < VG_COUNT(names); i++) {
+        file.size = 0;
+        append_file(&file, make_clip(names[i], 0, SOURCE X264 "-g 20 -cluster_time_limit 500"));
+        memset(file.data + file.size / 2, 0, file.size / 10);
+        struct vg_input input = read_whole(write_bytes(scratch("%s", names[i]), &file));
+        expect_in_plan(&whole, "damaged-file");
+        cr_expect(whole.count < 130 && count_damaged() > 0 && !whole.pairs[whole.count - 1].damaged, "%s", names[i]);
+        expect_ranges(input);
+    }
+    memset(file.data + file.size / 2, 0, file.size - file.size / 2);
+    expect_refusal((struct vg_input){ .clip = write_bytes(scratch("unfilled.mkv"), &file) }, VG_TRUNCATED, "ends near");
+}
+
+/* H.264 written bit by bit, since no encoder at hand codes fields apart. */
+static void put_bits(uint32_t value, int count)
+{
+    static uint32_t pending = 1;
+    while (count--)
+        if ((pending = pending << 1 | (value >> count & 1)) >> 8) {
+            append_bytes(&file, &(uint8_t){ (uint8_t)pending }, 1);
+            pending = 1;
+        }
+}
+
+static void put_text(const char *bits)
+{
+    for (; *bits; bits++)
+        if (*bits != ' ')
+            put_bits(*bits == '1', 1);
+}
+
+/* A field of 4 by 1 uncompressed macroblocks, all at one level. */
+static void put_field(int frame, bool bottom, int level)
+{
+    bool idr = frame % 4 == 0 && !bottom;
+    append_bytes(&file, idr ? "\0\0\0\1\x65" : "\0\0\0\1\x41", 5);
+    put_text("1 0001000 1"); /* from the first macroblock, all intra, by the first parameter set */
+    put_bits((uint32_t)frame % 4, 4);
+    put_bits(2 | bottom, 2);
+    put_text(idr ? "1 00 1 000011010 0000" : "0 1 000011010 000000"); /* no change to references; raw samples follow */
+    for (int block = 0; block < 4; block++) {
+        put_text(block ? "000011010 0000000" : "");
+        for (int i = 0; i < 384; i++)
+            put_bits((uint32_t)(i < 256 ? level + i % 16 : 128), 8);
+    }
+    put_bits(0x80, 8);
+}
+
+Test(media_range, fields_in_packets_of_their_own_make_one_frame)
+{
+    append_bytes(&file, "\0\0\0\1\x67\x4D\0\x1E", 8);
+    put_text("1 1 011 010 0 00100 1 0 0 1 0 0 1 000"); /* 64 by 32, shown in stored order, with field pictures */
+    append_bytes(&file, "\0\0\0\1\x68\xCE\x38\x80", 8);
+    for (int field = 0; field < 2 * 40; field++)
+        put_field(field / 2, field % 2, 40 + 2 * field);
+    const char *bare = write_bytes(scratch("fields.h264"), &file);
+    expect_exact(bare, 40);
+    expect_exact(make_clip("fields.mp4", 0, text_of("-i %s -c copy", bare)), 40);
 }

@@ -119,3 +119,13 @@ Test(timeline, eyes_of_two_shapes_are_refused_and_of_two_sizes_are_scaled)
     expect_frames(0, 1);
     expect_in_plan(&reading, "both are measured at 256x144");
 }
+
+Test(timeline, an_offset_brings_packed_eyes_into_step)
+{
+    const char *words = "-filter_complex [1]trim=start_frame=1,setpts=PTS-STARTPTS[r];[0][r]hstack=shortest=1 " X264;
+    struct vg_input input = { .clip = make_clip("late.mp4", 5, words), .right_offset_frames = -1 };
+    read_clip(&reading, input);
+    expect_frames(1, 3);
+    input.layout = VG_LAYOUT_FRAME_ALTERNATE;
+    expect_refusal(input, VG_BAD_OPTION, "right_offset_frames");
+}
