@@ -108,6 +108,7 @@ static enum vg_status prepare(void *opened, const struct vg_frame *frame, void *
     enum vg_status status = detect(workspace, frame, VG_LEFT, error);
     if (!status)
         status = detect(workspace, frame, VG_RIGHT, error);
+    vg_detector_rest(workspace->detector);
     if (status)
         return status;
 
@@ -183,6 +184,7 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
 
 const struct vg_method vg_method_sift = {
     .name = "sift",
+    .most_threads = 16,
     .open = open_workspace,
     .close = close_workspace,
     .prepare = prepare,

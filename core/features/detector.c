@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <vl/sift.h>
 
 enum { LEVELS_PER_OCTAVE = 3, ALL_OCTAVES = -1, EDGE_RATIO = 20 };
@@ -164,4 +166,22 @@ enum vg_status vg_detector_run(struct vg_detector *detector, const struct vg_pla
         ended = vl_sift_process_next_octave(filter);
     }
     return status;
+}
+
+/* Discards the whole pages within a buffer that the next run fills anew. */
+static void discard(float *buffer, size_t count)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), size = count * sizeof *buffer, lead = -(uintptr_t)buffer % page;
+    if (size > lead)
+        madvise((char *)buffer + lead, (size - lead) / page * page, MADV_DONTNEED);
+}
+
+/* The filter cannot be freed and made again, since making one is unsafe while others run. */
+void vg_detector_rest(struct vg_detector *detector)
+{
+    VlSiftFilt *filter = detector->filter;
+    size_t area = (size_t)filter->width * filter->height, levels = filter->s_max - filter->s_min;
+    discard(filter->octave, area * (levels + 1));
+    discard(filter->dog, area * levels);
+    discard(filter->grad, area * 2 * levels);
 }

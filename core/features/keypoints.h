@@ -31,6 +31,9 @@ void vg_detector_close(struct vg_detector *detector);
 enum vg_status vg_detector_run(struct vg_detector *detector, const struct vg_plane *luma, struct vg_rect area,
                                struct vg_keypoints *keypoints, struct vg_error *error);
 
+/* Gives most of its memory back to the system until the next run. */
+void vg_detector_rest(struct vg_detector *detector);
+
 /* Sets `partners[i]` to the index in `to` of the keypoint that `from->items[i]` shows, or to -1 if none clearly does.
  * Partners are each other's best likeness, and pass Lowe's ratio test. */
 enum vg_status vg_keypoints_pair(const struct vg_keypoints *from, const struct vg_keypoints *to, int *partners,

@@ -217,7 +217,8 @@ static void run_hands(struct run *run, struct hand *hands, int count)
 
 enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct vg_error *error)
 {
-    int threads = vg_clamp(params->threads, 1, VG_MAX_THREADS);
+    int threads =
+        vg_clamp(params->threads, 1, params->method->most_threads ? params->method->most_threads : VG_MAX_THREADS);
     if (params->count < threads)
         threads = vg_max((int)params->count, 1);
     struct run run = {
