@@ -3,6 +3,7 @@
  * alone keeps exposure and flare out of it. */
 #include "core/depth/dense_refine.h"
 
+#include "core/base/util.h"
 #include "core/dsp/planes.h"
 
 #include <string.h>
@@ -82,11 +83,44 @@ static void cast_votes(struct vg_refiner *refiner, const struct vg_plane smooth[
     }
 }
 
+/* A large filled area hears no votes, and stays on its whole label. That must not set near or far, so within a pixel it
+ * is brought back to the nearest and farthest 0.5 % of what was matched. */
+static void rein_in_filling(const struct vg_matches *matches, struct vg_rect window, const struct vg_map *map,
+                            float steps_per_px)
+{
+    enum { BINS_PER_PX = 16, BINS = (VG_MAX_LABELS + 2) * BINS_PER_PX };
+    int counts[BINS] = { 0 }, total = 0, low = 0, high = BINS - 1;
+    float origin = (float)(matches->range.nearest - 1) * steps_per_px, per_step = BINS_PER_PX / steps_per_px;
+    int16_t *corner = map->steps + window.y * map->width + window.x;
+    for (int y = 0; y < window.height; y += 3)
+        for (int x = 0; x < window.width; x += 3) {
+            int matched = vg_row(&matches->support, y)[x];
+            counts[vg_clamp((int)(((float)corner[y * map->width + x] - origin) * per_step), 0, BINS - 1)] += matched;
+            total += matched;
+        }
+    for (int passed = counts[low]; passed < total / 200.0; passed += counts[low])
+        low++;
+    for (int passed = counts[high]; passed < total / 200.0; passed += counts[high])
+        high--;
+    int16_t near = vg_steps_of(vg_percent_of(origin + (float)low / per_step));
+    int16_t far = vg_steps_of(vg_percent_of(origin + (float)(high + 1) / per_step)), pixel = (int16_t)steps_per_px;
+    for (int y = 0; y < window.height; y++) {
+        int16_t *steps = corner + y * map->width;
+        const uint8_t *support = vg_row(&matches->support, y);
+#pragma omp simd
+        for (int x = 0; x < window.width; x++) {
+            int16_t own = steps[x], reined = own < near ? near : own > far ? far : own, pull = (int16_t)(reined - own);
+            steps[x] = (support[x] == VG_SUPPORT_FILLED) & (pull <= pixel) & (pull >= -pixel) ? reined : own;
+        }
+    }
+}
+
 void vg_refine(struct vg_refiner *refiner, const struct vg_plane smooth[VG_EYES], const struct vg_matches *matches,
                struct vg_rect window, const struct vg_map *map)
 {
     const struct vg_kernels *kernels = refiner->kernels;
     ptrdiff_t stride = refiner->stride;
+    float steps_per_px = 100.0F * VG_STEPS_PER_PERCENT / (float)map->width;
     clear_margins(refiner, window.width, window.height);
     cast_votes(refiner, smooth, matches);
     for (int reach = 1; reach <= REACH; reach *= 2)
@@ -96,6 +130,6 @@ void vg_refine(struct vg_refiner *refiner, const struct vg_plane smooth[VG_EYES]
                                     refiner->labels + y * stride, down ? reach * stride : reach, window.width);
     for (int y = 0; y < window.height; y++)
         kernels->count_votes(map->steps + (window.y + y) * map->width + window.x, votes_in_row(refiner, 0, y),
-                             (float)matches->range.nearest, 100.0F * VG_STEPS_PER_PERCENT / (float)map->width,
-                             window.width);
+                             (float)matches->range.nearest, steps_per_px, window.width);
+    rein_in_filling(matches, window, map, steps_per_px);
 }

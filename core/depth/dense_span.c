@@ -8,15 +8,19 @@ static const double apart_share = 0.001;
 static const double nearer_gap_share = 0.01;
 static const double farther_gap_share = 0.1;
 
+enum { FAINT_LABELS = 6 };
+static const double crowd_share = 0.0025;
+
 static bool is_witnessed(const struct vg_agreement *agreement)
 {
     return agreement->witnesses >= 6 + 0.025 * agreement->pixels;
 }
 
-/* A wall with faint texture, say. */
-static bool is_sure(const struct vg_agreement *agreement)
+/* A wall with faint texture, say. Grain scatters over all the labels, so it seldom gives one of them much area. */
+static bool is_sure(const struct vg_agreement *agreement, const struct vg_plane *labels)
 {
-    return agreement->sure >= 20 + 0.4 * agreement->pixels;
+    return agreement->sure >= 20 + 0.4 * agreement->pixels ||
+           agreement->pixels > crowd_share * labels->width * labels->height;
 }
 
 static int median_label(const int *pixels)
@@ -50,21 +54,34 @@ static int span_end(const int *pixels, const struct vg_plane *labels, int direct
     return end;
 }
 
-/* An end that is only sure, and close to a witnessed one, is more likely that one's drift. */
-static int without_drift(const struct vg_agreement *by_label, int end, int other_end, int drift)
+/* Beyond the last witnessed label there may be drift, and the bands and blocks that compression leaves in a sky. Only a
+ * fair area at much the same depth is more than that. */
+static int believed_end(const struct vg_agreement *by_label, const int *pixels, int end, int other_end, int drift,
+                        double least_pixels)
 {
-    int inward = other_end > end ? 1 : -1;
-    for (int steps = 0; steps <= vg_min(drift, abs(other_end - end)); steps++)
-        if (is_witnessed(&by_label[end + steps * inward]))
-            return end + steps * inward;
-    return end;
+    int inward = other_end > end ? 1 : -1, witnessed = end;
+    while (witnessed != other_end && !is_witnessed(&by_label[witnessed]))
+        witnessed += inward;
+    if (!is_witnessed(&by_label[witnessed]))
+        return end;
+    for (int label = end; abs(witnessed - label) > drift; label += inward) {
+        int together = 0;
+        for (int i = 0; i < vg_min(FAINT_LABELS, abs(witnessed - label) - drift); i++)
+            together += pixels[label + i * inward];
+        if (pixels[label] > 0 && together >= least_pixels)
+            return label;
+    }
+    return witnessed;
 }
 
-struct vg_span vg_span_find(const struct vg_agreement *by_label, const struct vg_plane *labels, int drift, int *pixels)
+struct vg_span vg_span_find(const struct vg_agreement *by_label, const struct vg_plane *labels,
+                            struct vg_span_rule rule, int *pixels)
 {
     for (int label = 0; label < VG_MAX_LABELS; label++)
-        pixels[label] = is_witnessed(&by_label[label]) || is_sure(&by_label[label]) ? by_label[label].pixels : 0;
+        pixels[label] =
+            is_witnessed(&by_label[label]) || is_sure(&by_label[label], labels) ? by_label[label].pixels : 0;
     int first = span_end(pixels, labels, -1, nearer_gap_share), last = span_end(pixels, labels, 1, farther_gap_share);
-    first = without_drift(by_label, first, last, drift);
-    return (struct vg_span){ first, without_drift(by_label, last, first, drift) };
+    double least_pixels = rule.faint_share * labels->width * labels->height;
+    first = believed_end(by_label, pixels, first, last, rule.drift, least_pixels);
+    return (struct vg_span){ first, believed_end(by_label, pixels, last, first, rule.drift, least_pixels) };
 }

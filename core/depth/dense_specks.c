@@ -120,7 +120,7 @@ void vg_specks_drop(struct vg_speck_run *runs, const struct vg_matcher *matcher,
         if (run->chosen)
             vg_agreement_add(&by_label[run->label], &run->own);
     struct vg_span span = survivors->span =
-        vg_span_find(by_label, &matches->labels, rule.drift, survivors->strong_pixels);
+        vg_span_find(by_label, &matches->labels, rule.span, survivors->strong_pixels);
 
     choose_surfaces(runs, count, rule.fewest_pixels, 0, 0);
     for (const struct vg_speck_run *run = runs; run < runs + count; run++) {

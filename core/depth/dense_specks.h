@@ -9,7 +9,7 @@ struct vg_speck_run *vg_specks_take(struct vg_pool *pool, int width, int height)
 
 struct vg_speck_rule {
     int fewest_pixels; /* in a surface */
-    int drift;         /* as for vg_span_find */
+    struct vg_span_rule span;
 };
 
 /* What is still MATCHED. */
