@@ -34,7 +34,9 @@ static bool logs_in_step(const AVCodecContext *decoder)
 static void hear(void *source, int level, const char *format, va_list values)
 {
     (void)values;
-    const AVClass *kind = level <= AV_LOG_INFO && source ? *(const AVClass **)source : NULL;
+    if (level > AV_LOG_INFO || !source)
+        return;
+    const AVClass *kind = *(const AVClass **)source;
     atomic_bool *flag = NULL;
     if (kind == avcodec_get_class() && logs_in_step(source))
         flag = ((const AVCodecContext *)source)->opaque;

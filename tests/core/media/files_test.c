@@ -98,7 +98,7 @@ static const char *write_multi_view(const char *first, const char *second, int f
     for (int y = 0; y < EYE_HEIGHT; y++) {
         for (int channel = 0; channel < 6; channel++)
             for (int x = 0; x < EYE_WIDTH; x++)
-                line[channel][x] = exposure * powf(vg_row(&views[channel / 3].y, y)[x] / 255.0F, 2.2F);
+                line[channel][x] = exposure * powf(vg_row(&views[channel >= 3].y, y)[x] / 255.0F, 2.2F);
         append_bytes(&file, (int32_t[]){ y, sizeof line }, 8);
         append_bytes(&file, line, sizeof line);
     }

@@ -153,7 +153,8 @@ Test(layout, a_projection_box_is_refused_as_spherical_unless_it_is_flat)
         write_bytes(input.clip, &file);
         expect_refusal(input, VG_UNSUPPORTED, "180°");
     }
-    memcpy(box, (const char[12]){ "prji\0\0\0\0rect" }, 12);
+    static const char flat[12] = "prji\0\0\0\0rect";
+    memcpy(box, flat, sizeof flat);
     write_bytes(input.clip, &file);
     read_clip(&reading, input);
 }
