@@ -1,5 +1,6 @@
 #include "core/pipeline/stages.h"
 
+#include "core/base/util.h"
 #include "core/dsp/resize.h"
 
 #include <stdlib.h>
@@ -62,6 +63,25 @@ static enum vg_reason reason_for_black(const struct vg_frame *frame)
     return VG_REASON_BLACK;
 }
 
+/* The grain on a white-out or on the last of a fade never matches, but that is no disagreement between the eyes. */
+static bool is_blank(const struct vg_frame *frame)
+{
+    enum { STEP = 4, GRAIN_LEVELS = 12 };
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        const struct vg_plane *luma = &frame->small[eye].y;
+        int darkest = UINT8_MAX, brightest = 0;
+        /* The middle, which is clear of any bars. */
+        for (int y = luma->height / 5; y < luma->height * 4 / 5; y += STEP)
+            for (int x = luma->width / 5; x < luma->width * 4 / 5; x += STEP) {
+                darkest = vg_min(darkest, vg_row(luma, y)[x]);
+                brightest = vg_max(brightest, vg_row(luma, y)[x]);
+            }
+        if (brightest - darkest > GRAIN_LEVELS)
+            return false;
+    }
+    return true;
+}
+
 enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
 {
     free(slot->prepared);
@@ -113,6 +133,8 @@ enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, con
     clear_depth(depth, black ? reason_for_black(frame) : VG_REASON_BLACK, 0);
     if (!black && bench->method->measure(bench->workspace, frame, prepared, depth, error))
         return error->status;
+    if (depth->reason == VG_REASON_NO_MATCH && is_blank(frame))
+        depth->reason = VG_REASON_NO_DETAIL;
     if (depth->reason != VG_MEASURED)
         clear_depth(depth, depth->reason, depth->confidence);
     record->reason = depth->reason;

@@ -7,6 +7,8 @@
 
 enum {
     CARD_PLAIN_PERCENT = 60,
+    STANDS_OUT_POINTS = 30,
+    VOTES_OF_ONE_EDGE = 20, /* rows of one edge err together, so a few votes count for less */
     LAGS = 2 * VG_MAX_LAG + 1,
     MAX_LONG_LAG = 60,
     MIN_OVERLAP = 8,
@@ -24,6 +26,7 @@ static bool something_stands_out(const struct vg_record *record)
     int leads[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
     for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
         if (vg_percent_of(leads[extreme]) > STANDS_OUT_PERCENT &&
+            record->evidence.extremes[extreme].passed >= STANDS_OUT_POINTS &&
             vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
             return true;
     return false;
@@ -46,7 +49,7 @@ static void weigh_swapped(const struct vg_record *record, float *support)
 {
     int reversed = record->evidence.edges_reversed, all = reversed + record->evidence.edges_in_order;
     if (all)
-        support[1] = fminf(fmaxf((2 * reversed - all) / sqrtf(all) - 1.5F, -4), 4);
+        support[1] = fminf(fmaxf((2 * reversed - all) / sqrtf(all + VOTES_OF_ONE_EDGE) - 1, -4), 4);
 }
 
 static int lag_of(int state)

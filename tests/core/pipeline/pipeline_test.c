@@ -12,7 +12,7 @@ static const struct scene scene = {
 };
 
 struct kept {
-    int count, fail_at;
+    int count, fail_at, last_reason;
     int64_t numbers[FRAMES];
     uint32_t sums[FRAMES];
 };
@@ -23,6 +23,7 @@ static enum vg_status keep(void *context, const struct vg_record *record, const 
     struct kept *kept = context;
     if (kept->count == kept->fail_at)
         return vg_fail(error, VG_DISK_FULL, "full");
+    kept->last_reason = record->reason;
     kept->numbers[kept->count] = vg_record_is_measured(record) ? record->moment.source_frame : -1;
     kept->sums[kept->count++] =
         crc32_z(crc32_z(0, (const Bytef *)record, sizeof *record), pictures->data, pictures->size);
@@ -100,4 +101,38 @@ Test(pipeline, a_broken_source_gives_its_good_frames_and_then_fails)
     struct vg_pipeline_params params = { .method = &vg_method_dense, .threads = 3, .count = INT64_MAX };
     cr_expect_eq(run_on(source, params, &kept), VG_TRUNCATED);
     cr_expect(kept.count == 4 && memcmp(kept.numbers, (int64_t[]){ 0, -1, 2, 3 }, 4 * sizeof(int64_t)) == 0);
+}
+
+static enum vg_status (*develop_scene)(struct vg_pair *, struct vg_error *);
+
+static enum vg_status develop_white_out(struct vg_pair *pair, struct vg_error *error)
+{
+    enum vg_status status = develop_scene(pair, error);
+    uint32_t random = 1;
+    for (int eye = 0; eye < VG_EYES; eye++)
+        for (int y = 0; y < scene.height; y++)
+            for (int x = 0; x < scene.width; x++)
+                vg_row(&pair->eyes[eye].picture.y, y)[x] = 224 + ((random = random * 1664525 + 1013904223) >> 16) % 11;
+    return status;
+}
+
+static enum vg_status read_white_out(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
+{
+    enum vg_status status = read_scene(source, pair, error);
+    if (*pair) {
+        develop_scene = (*pair)->develop;
+        (*pair)->develop = develop_white_out;
+    }
+    return status;
+}
+
+Test(pipeline, grain_on_a_blank_frame_is_no_detail_rather_than_a_mismatch)
+{
+    struct vg_source *source = scene_source(&scene, 0, 1);
+    read_scene = source->read;
+    source->read = read_white_out;
+    struct kept kept = { .fail_at = FRAMES };
+    cr_assert(
+        !run_on(source, (struct vg_pipeline_params){ .method = &vg_method_dense, .threads = 1, .count = 1 }, &kept));
+    cr_expect_eq(kept.last_reason, VG_REASON_NO_DETAIL);
 }
