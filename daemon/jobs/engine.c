@@ -193,6 +193,8 @@ void vg_engine_stop(struct vg_engine *engine)
     struct vg_job *job;
     TAILQ_FOREACH(job, &engine->running, link) {
         vg_ranges_dismiss(job->run);
+        if (!job->run->outcome)
+            vg_run_save(job->run);
         vg_job_answer_waiters(job, &error);
     }
 }

@@ -76,6 +76,30 @@ void vg_live_count_dropped(struct vg_run *run, int64_t frames)
     run->job->engine->counters.frames_dropped += frames;
 }
 
+static int64_t frames_accounted(const struct vg_run *run)
+{
+    return run->received + run->dropped;
+}
+
+void vg_live_take_frame(struct vg_run *run, const struct vg_message *message)
+{
+    struct vg_record record;
+    struct vg_packed pictures;
+    vg_message_frame(message, &record, &pictures);
+    const json_t *mark = json_object_get(run->job->kept, "mark");
+    if (run->worker_is_new) {
+        double rate = vg_json_get_number(json_object_get(run->job->shown, "input"), "frame_rate", NAN);
+        double since_s = record.moment.time_s - vg_json_get_number(mark, "time_s", NAN);
+        double missed = round(since_s * rate) + vg_json_get_number(mark, "frames", NAN) - (double)frames_accounted(run);
+        if (missed > 0 && missed < 1e12)
+            vg_live_count_dropped(run, (int64_t)missed);
+    }
+    run->worker_is_new = false;
+    json_object_set_new(
+        run->job->kept, "mark",
+        json_pack("{sf sI}", "time_s", record.moment.time_s, "frames", (json_int_t)frames_accounted(run)));
+}
+
 void vg_live_hear(struct vg_run *run, const json_t *message)
 {
     int64_t dropped = json_integer_value(json_object_get(message, "frames_dropped"));

@@ -17,6 +17,8 @@ bool vg_live_is_current(const struct vg_run *run);
 void vg_live_set_signal(struct vg_run *run, const char *signal, const char *detail);
 /* Takes a VG_MESSAGE_SIGNAL. */
 void vg_live_hear(struct vg_run *run, const json_t *message);
+/* Takes note of a VG_MESSAGE_FRAME, and counts those that went by while no worker ran. */
+void vg_live_take_frame(struct vg_run *run, const struct vg_message *message);
 void vg_live_count_dropped(struct vg_run *run, int64_t frames);
 /* After a checkpoint. */
 void vg_live_note_expiry(struct vg_run *run);

@@ -96,7 +96,7 @@ static void on_saved(void *context, const struct vg_error *error)
     engine->revision++;
 }
 
-static void save(struct vg_run *run)
+void vg_run_save(struct vg_run *run)
 {
     struct vg_job *job = run->job;
     vg_progress_write(run, job->shown);
@@ -105,7 +105,7 @@ static void save(struct vg_run *run)
 
 void vg_run_changed(struct vg_run *run)
 {
-    save(run);
+    vg_run_save(run);
     vg_announce(run->job->engine, VG_JOB_CHANGED, run->job->id);
 }
 
@@ -204,7 +204,7 @@ static void on_checkpoint(void *context, const struct vg_error *error)
     json_object_set_new(run->job->kept, "synced", json_integer(run->checkpoint.synced));
     if (run->job->kind == VG_KIND_LIVE)
         vg_live_note_expiry(run);
-    save(run);
+    vg_run_save(run);
 }
 
 static void start_checkpoint(struct vg_run *run)

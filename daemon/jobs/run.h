@@ -45,6 +45,7 @@ struct vg_run {
     double reading_s; /* Unix time; 0 before the first */
     uint64_t reading_ms;
     int64_t dropped, dropped_by_worker;
+    bool worker_is_new; /* it has sent no frame yet */
 
     const char *outcome; /* the state that it will end in, once that is decided */
     struct vg_error failure;
@@ -65,7 +66,8 @@ void vg_run_advance(struct vg_run *run);
 void vg_run_end(struct vg_run *run, const char *outcome);
 void vg_run_fail(struct vg_run *run, const struct vg_error *error);
 
-/* Stores the job as it is now, and tells the routes. */
+/* Each stores the job as it is now, and the second also tells the routes. */
+void vg_run_save(struct vg_run *run);
 void vg_run_changed(struct vg_run *run);
 
 /* Shows why the job is not getting on, or with NULL that it is again. */

@@ -28,6 +28,7 @@ struct vg_job {
      * "spool"     where its folder of uploads is, if the settings named a place
      * "masked"    true if a feed's URL lost something by that
      * "started_s" the Unix time at which it first ran
+     * "mark"      a live frame's "time_s", and the "frames" received or dropped up to it
      * "synced"    how many frames are known to be on the disk */
     json_t *kept;
     json_t *secrets; /* the feeds' whole URLs, if they were masked; gone after a restart */

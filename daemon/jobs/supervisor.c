@@ -90,6 +90,8 @@ static void take_frame(struct vg_range *range, const struct vg_message *message)
         range->next++;
         range->strikes = 0;
         run->received++;
+        if (run->job->kind == VG_KIND_LIVE)
+            vg_live_take_frame(run, message);
         if (!run->pace[0].at_ms)
             run->pace[0] = run->pace[1] = (struct vg_pace){ uv_now(run->job->engine->loop), run->received };
     }
@@ -187,6 +189,7 @@ void vg_supervisor_start(struct vg_range *range)
     }
     range->threads = run->remote ? job->engine->settings->slurm_cpus : vg_queue_threads_for(job);
     run->dropped_by_worker = 0;
+    run->worker_is_new = true;
     struct vg_command command;
     struct vg_error error;
     struct vg_process_params params = { .words = vg_task_command(run, &command),

@@ -55,6 +55,20 @@ Test(live_jobs, a_password_reaches_only_the_worker_so_a_restart_ends_that_job_an
     daemon_stop(&daemon);
 }
 
+Test(live_jobs, frames_that_go_by_while_the_daemon_is_down_are_counted_as_dropped)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, (struct footage){ .frames = 100 });
+    const char *id = submit_feed(&daemon, "rtsp://127.0.0.1/a",
+                                 "last=10; [ -e again ] && from=60 last=100; frames $last; gate never", "");
+    await_frames(&daemon, id, 10);
+    daemon_stop(&daemon);
+    open_gate("again");
+    daemon_start(&daemon);
+    cr_expect(number_at(await_frames(&daemon, id, 50), "live.frames_dropped") == 50);
+    daemon_stop(&daemon);
+}
+
 Test(live_jobs, old_frames_expire_and_the_totals_still_cover_them_after_a_crash)
 {
     /* 344 seconds. The numbers' first segment, of 8192 frames, ends before the last 10. */

@@ -41,9 +41,8 @@ void stand_in_start(struct daemon *daemon, struct footage footage)
     write_frames(footage);
     write_message("alive", VG_MESSAGE_ALIVE, "{}");
     write_message("plan", VG_MESSAGE_PLAN, "{\"rate\": 23.976023976023978}");
-    write_message(
-        "input", VG_MESSAGE_INPUT,
-        text_of("{\"input\": {\"layout\": \"sbs\"}, \"warnings\": [], \"frames_total\": %d}", footage.frames));
+    write_message("input", VG_MESSAGE_INPUT,
+                  text_of("{\"input\": {\"frame_rate\": 25}, \"warnings\": [], \"frames_total\": %d}", footage.frames));
     write_message("finished", VG_MESSAGE_DONE, "{}");
     write_message("truncated", VG_MESSAGE_FAILED, "{\"code\": \"truncated\", \"detail\": \"it ends here\"}");
     write_message("live", VG_MESSAGE_SIGNAL, "{\"signal\": \"live\", \"frames_dropped\": 3}");
