@@ -266,8 +266,10 @@ void vg_process_dismiss(struct vg_process *process, bool finished)
         return;
     }
     vg_process_hold(process, false);
-    close_handle(&process->in);
-    if (!finished)
+    /* One that has finished keeps its stdin, or it would exit with an error, and Slurm would record a failed step. */
+    if (!finished) {
+        close_handle(&process->in);
         on_grace_over(&process->grace);
+    }
     uv_timer_start(&process->grace, on_grace_over, GRACE_MS, GRACE_MS);
 }

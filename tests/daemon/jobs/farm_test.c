@@ -103,12 +103,6 @@ static void await_output(const char *command, const char *output)
             be_patient(&tries, command);
 }
 
-static void await_file(const char *path)
-{
-    for (int tries = 0; access(path, F_OK) != 0;)
-        be_patient(&tries, path);
-}
-
 Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_a_stop)
 {
     if (unshare(CLONE_NEWNET | CLONE_NEWUTS) || sethostname("localhost", 9) ||
@@ -127,18 +121,18 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     cr_assert_str_eq(text_at(daemon_finish(&here, local), "state"), "done");
 
     /* On node b a worker freezes partway through a frame, so that it is sure to be lost with work in hand. */
-    const char *worker = write_program(
-        scratch("worker"),
-        text_of("if [ $SLURMD_NODENAME = b ] || [ -e %s ]; then\n%s worker | { head -c 20000; touch %s; sleep 100; }\n"
-                "else exec %s worker; fi",
-                scratch("freeze"), built_path("vergence"), scratch("frozen"), built_path("vergence")));
+    const char *worker =
+        write_program(scratch("worker"), text_of("if [ $SLURMD_NODENAME = b ] || [ -e %s ]; then\n%s worker | { head "
+                                                 "-c 20000; echo frozen in $SLURM_JOB_NAME >&2; sleep 100; }\n"
+                                                 "else exec %s worker; fi",
+                                                 scratch("freeze"), built_path("vergence"), built_path("vergence")));
     struct daemon farm = { .words = { "--launcher", "slurm", "--srun-argument=--partition=qc", "--slurm-cpus", "1",
                                       "--slurm-range-frames", "7", "--slurm-max-steps", "3", "--worker-stall-s", "8",
                                       "--spool-dir", scratch("shared"), "--worker-program", worker } };
     await_output("sinfo --noheader --format '%D %t'", "2 idle\n");
     daemon_start(&farm);
     const char *id = daemon_submit(&farm, .form = { clip, "layout=sbs" });
-    await_file(scratch("frozen"));
+    daemon_await_log(&farm, text_of("frozen in vergence-%s", id));
     kill_machine(b);
     json_t *job = daemon_finish(&farm, id);
     cr_assert_str_eq(text_at(job, "state"), "done", "%s", read_text(farm.log));
@@ -146,10 +140,9 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     struct outcome difference = run("diff", "-r", scratch("here/jobs/%s", local), scratch("state/jobs/%s", id));
     cr_expect(difference.status == 0, "%s", difference.out);
 
-    unlink(scratch("frozen"));
     write_text(scratch("freeze"), "");
     id = daemon_submit(&farm, .form = { clip, "layout=sbs" });
-    await_file(scratch("frozen"));
+    daemon_await_log(&farm, text_of("frozen in vergence-%s", id));
     const char *steps = text_of("squeue --noheader --states running,pending --name vergence-%s | wc -l", id);
     await_output(steps, "3\n");
     daemon_call(&farm, text_of("/v1/jobs/%s/stop", id), .method = "POST");
