@@ -110,7 +110,7 @@ static void rein_in_filling(const struct vg_matches *matches, struct vg_rect win
 #pragma omp simd
         for (int x = 0; x < window.width; x++) {
             int16_t own = steps[x], reined = own < near ? near : own > far ? far : own, pull = (int16_t)(reined - own);
-            steps[x] = (support[x] == VG_SUPPORT_FILLED) & (pull <= pixel) & (pull >= -pixel) ? reined : own;
+            steps[x] = ((support[x] == VG_SUPPORT_FILLED) & (pull <= pixel) & (pull >= -pixel)) ? reined : own;
         }
     }
 }

@@ -32,7 +32,8 @@ KERNEL void slant(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int fractio
 
 #define DARKER(dx, dy, bit) (in[x + (dx) + (dy)*stride] < in[x] ? 1 << (bit) : 0)
 
-/* All but VG_TRAIT_SEEN. The census is Zabih and Woodfill's (1994), and the slope is Sobel's, about 128. */
+/* All but VG_TRAIT_SEEN. The census is Zabih and Woodfill's (1994), the slope is half of Sobel's, and the level has
+ * the gain and offset applied. */
 KERNEL void traits(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int gain_q8, int offset_q8,
                    int count)
 {
@@ -46,7 +47,7 @@ KERNEL void traits(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t s
                              DARKER(-2, 1, 4) | DARKER(2, 1, 5) | DARKER(-1, 2, 6) | DARKER(1, 2, 7);
         int16_t slope = 2 * (in[x + 1] - in[x - 1]) + in[x + 1 - stride] - in[x - 1 - stride] + in[x + 1 + stride] -
                         in[x - 1 + stride];
-        out[x + VG_TRAIT_SLOPE * pitch] = vg_clamp(128 + (slope >> 1), 0, 255);
+        out[x + VG_TRAIT_SLOPE * pitch] = vg_clamp(VG_NO_SLOPE + (slope >> 1), 0, 255);
         out[x + VG_TRAIT_LEVEL * pitch] = vg_clamp((in[x] * gain_q8 + offset_q8) >> 8, 0, 255);
     }
 }
@@ -59,7 +60,7 @@ static inline uint8_t behind(const uint8_t *label, ptrdiff_t step, const uint8_t
 {
     int16_t toward = (int16_t)abs(luma[luma_step] - *luma), away = (int16_t)abs(luma[-2 * luma_step] - *luma);
     uint8_t neighbour = label[step];
-    return (neighbour > *label + 1) & (2 * toward < 6 + away) ? neighbour : 0;
+    return ((neighbour > *label + 1) & (2 * toward < 6 + away)) ? neighbour : 0;
 }
 
 /* A window that straddles an outline matches at the nearer depth, so near things come out too fat. This gives their

@@ -95,7 +95,7 @@ INLINE vec arrival(vec lower, vec same, vec higher, vec step, vec cheapest, vec 
 }
 
 /* Moves `path`, the costs of the paths so far, on by one place, and returns their cheapest. The way out leaves them in
- * `totals`; the way back adds to that. `path` has one more label than is used, for the last one's neighbour. */
+ * `totals`; the way back adds to that. `path` ends with an impossible label, as the last one's neighbour. */
 INLINE vec advance(vec *path, uint8_t *totals, const uint8_t *costs, int labels, vec step, vec cheapest, vec jump,
                    int returning)
 {
