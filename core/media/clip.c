@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-/* Each decoding thread holds frames of its own, and more than these gain little. Picture files make large frames. */
-enum { MAX_VIDEO_THREADS = 8, MAX_PICTURE_THREADS = 4 };
+/* Each decoding thread holds frames of its own, and more than these gain little. */
+enum { MAX_THREADS = 4 };
 
 struct clip {
     struct vg_source source;
@@ -58,8 +58,8 @@ static enum vg_status open_tracks(struct clip *self, const struct vg_input *inpu
     for (int i = 0; !status && i < self->plan.track_count; i++) {
         const struct vg_track_plan *track = &self->plan.tracks[i];
         struct vg_location location = vg_track_location(input, i);
-        int most = (track->kind == VG_TRACK_VIDEO ? MAX_VIDEO_THREADS : MAX_PICTURE_THREADS) / self->plan.track_count;
-        status = vg_track_open(&location, track, vg_min(threads, most), &self->tracks[i], error);
+        status = vg_track_open(&location, track, vg_min(threads, MAX_THREADS / self->plan.track_count),
+                               &self->tracks[i], error);
     }
     return status;
 }

@@ -71,6 +71,9 @@ static int configure(AVCodecContext *decoder, const struct vg_decoder_params *pa
     if (result < 0)
         return result;
     decoder->thread_count = vg_max(params->threads, 1);
+    /* An EXR frame is so large that threads should share one, and not each hold its own. */
+    if (decoder->codec_id == AV_CODEC_ID_EXR)
+        decoder->thread_type = FF_THREAD_SLICE;
     decoder->has_b_frames = vg_max(decoder->has_b_frames, params->reorder_depth);
     decoder->max_pixels = VG_MAX_FRAME_PIXELS + VG_MAX_FRAME_PIXELS / 16; /* it counts padding */
     decoder->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;

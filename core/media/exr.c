@@ -16,6 +16,7 @@ struct part {
     struct span channels;
     struct span view; /* that has the plain channels */
     int listed_views;
+    size_t table_size; /* of the offsets of its chunks, which follow all the headers */
 };
 
 static struct span take(struct span *from, size_t size)
@@ -63,6 +64,8 @@ static struct part take_part(struct span *header, struct vg_photo *photo)
             part.channels = value;
         if (says(name, "view"))
             part.view = value;
+        if (says(name, "chunkCount") && value.size == 4)
+            part.table_size = sizeof(uint64_t) * AV_RL32(value.at);
         if (says(name, "timeCode"))
             read_timecode(value, photo);
         for (; says(name, "multiView") && value.size; part.listed_views++) {
@@ -114,4 +117,39 @@ enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *nam
                        name);
     }
     return VG_OK;
+}
+
+static void reverse(uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size / 2; i++) {
+        uint8_t kept = bytes[i];
+        bytes[i] = bytes[size - 1 - i];
+        bytes[size - 1 - i] = kept;
+    }
+}
+
+bool vg_exr_bring_part_first(uint8_t *bytes, size_t size, int wanted)
+{
+    struct span rest = { (const char *)bytes, size };
+    struct vg_photo ignored;
+    size_t start = 0, end = 0, tables_before = 0, table_size = 0;
+    take(&rest, 8);
+    for (int number = 0; rest.size && *rest.at; number++) {
+        size_t from = size - rest.size, own_table = take_part(&rest, &ignored).table_size;
+        tables_before += number < wanted ? own_table : 0;
+        if (number == wanted) {
+            start = from;
+            end = size - rest.size;
+            table_size = own_table;
+        }
+    }
+    take(&rest, 1);
+    if (table_size == 0 || tables_before + table_size > rest.size)
+        return false;
+    /* Three reversals exchange two runs of bytes. Chunks are found by their place in the file, so they stay. */
+    reverse(bytes + 8, start - 8);
+    reverse(bytes + start, end - start);
+    reverse(bytes + 8, end - 8);
+    memmove(bytes + size - rest.size, rest.at + tables_before, table_size);
+    return true;
 }

@@ -81,36 +81,46 @@ void vg_samples_load(const struct vg_samples *samples, struct vg_coding coding, 
     }
 }
 
-/* `gain` is in 16ths of a level for the whole 16 bits. */
-static void map_row(const uint16_t *restrict row, int count, uint16_t low, uint16_t gain, uint16_t base,
-                    uint8_t *restrict to)
+static uint16_t share(uint16_t value, uint16_t weight)
 {
-    for (int x = 0; x < count; x += BLOCK)
-        for (int i = 0; i < BLOCK; i++) {
-            uint16_t above = row[x + i] > low ? (uint16_t)(row[x + i] - low) : 0;
-            uint16_t scaled = (uint16_t)((uint32_t)above * gain >> 16);
-            int16_t level = (int16_t)((scaled >> 3) + 1 + 2 * base) >> 1;
-            to[x + i] = (uint8_t)(level < 255 ? level : 255);
-        }
+    return (uint16_t)((uint32_t)value * weight >> 16);
+}
+
+struct line {
+    uint16_t factor;          /* that brings a sample to 16 bits */
+    uint16_t low, gain, base; /* the gain is in 16ths of a level for the whole 16 bits */
+};
+
+static void map_block(const void *samples, struct line line, uint8_t *restrict to)
+{
+    uint16_t block[BLOCK];
+    memcpy(block, samples, sizeof block);
+    for (int i = 0; i < BLOCK; i++) {
+        uint16_t value = (uint16_t)(block[i] * line.factor);
+        uint16_t above = value > line.low ? (uint16_t)(value - line.low) : 0;
+        int16_t level = (int16_t)((uint16_t)((share(above, line.gain) >> 3) + 1 + 2 * line.base) >> 1);
+        to[i] = (uint8_t)(level < 255 ? level : 255);
+    }
 }
 
 void vg_samples_map(const struct vg_samples *samples, struct vg_coding coding, struct vg_levels levels,
                     const struct vg_plane *to)
 {
     uint16_t row[VG_MAX_ROW];
-    uint8_t mapped[VG_MAX_ROW];
-    int span = levels.from_high - levels.from_low;
-    int gain = (((levels.to_high - levels.to_low) << 20) + span / 2) / span;
+    int span = levels.from_high - levels.from_low, last = vg_max(to->width - BLOCK, 0);
+    bool as_stored = coding.bytes == 2 && samples->step == 2 && !coding.big_endian && to->width >= BLOCK;
+    struct line line = { as_stored ? 1 << coding.shift : 1, levels.from_low,
+                         (((levels.to_high - levels.to_low) << 20) + span / 2) / span, levels.to_low };
     for (int y = 0; y < to->height; y++) {
-        vg_samples_load(samples, coding, y, row);
-        map_row(row, to->width, levels.from_low, gain, levels.to_low, mapped);
-        memcpy(vg_row(to, y), mapped, (size_t)to->width);
+        if (!as_stored)
+            vg_samples_load(samples, coding, y, row);
+        const uint8_t *from = as_stored ? samples->data + y * samples->stride : (const uint8_t *)row;
+        uint8_t *pixels = vg_row(to, y);
+        for (int x = 0; x < last + BLOCK; x += BLOCK) {
+            int at = vg_min(x, last); /* the last block overlaps the one before */
+            map_block(from + 2 * at, line, pixels + at);
+        }
     }
-}
-
-static uint16_t share(uint16_t value, uint16_t weight)
-{
-    return (uint16_t)((uint32_t)value * weight >> 16);
 }
 
 /* The weights are BT.709's, times 219/255 for luma and 224/255 for chroma, in 65536ths. */

@@ -21,6 +21,8 @@ struct vg_levels {
 };
 
 void vg_samples_load(const struct vg_samples *samples, struct vg_coding coding, int y, uint16_t *row);
+
+/* `to` is from vg_plane_alloc, of the same size. */
 void vg_samples_map(const struct vg_samples *samples, struct vg_coding coding, struct vg_levels levels,
                     const struct vg_plane *to);
 

@@ -11,6 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     PATCH_WIDTH = 16,
     PATCH_HEIGHT = 8,
@@ -79,15 +83,25 @@ double vg_sketch_difference(const struct vg_sketch *a, const struct vg_sketch *b
     return (double)sum / (a->width * a->height);
 }
 
+/* The sum of absolute differences. Nearly all the time goes here. */
 static int patch_cost(const struct vg_sketch *a, int ax, int ay, const struct vg_sketch *b, int bx, int by)
 {
+    const uint8_t *first = (const uint8_t *)a->pixels + ay * VG_SKETCH_WIDTH + ax;
+    const uint8_t *second = (const uint8_t *)b->pixels + by * VG_SKETCH_WIDTH + bx;
+#ifdef __SSE2__
+    __m128i sums = _mm_setzero_si128();
+#pragma GCC unroll 8
+    for (int at = 0; at < PATCH_HEIGHT * VG_SKETCH_WIDTH; at += VG_SKETCH_WIDTH)
+        sums = _mm_add_epi32(sums, _mm_sad_epu8(_mm_loadu_si128((const void *)(first + at)),
+                                                _mm_loadu_si128((const void *)(second + at))));
+    return _mm_cvtsi128_si32(sums) + _mm_extract_epi16(sums, 4);
+#else
     int sum = 0;
-    for (int row = 0; row < PATCH_HEIGHT; row++) {
-        const uint8_t *first = &a->pixels[ay + row][ax], *second = &b->pixels[by + row][bx];
+    for (int at = 0; at < PATCH_HEIGHT * VG_SKETCH_WIDTH; at += VG_SKETCH_WIDTH)
         for (int i = 0; i < PATCH_WIDTH; i++)
-            sum += abs(first[i] - second[i]);
-    }
+            sum += abs(first[at + i] - second[at + i]);
     return sum;
+#endif
 }
 
 /* How much the patch changes when it is moved a pixel, in the direction where it changes least. */

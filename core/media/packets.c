@@ -70,7 +70,8 @@ static enum vg_status load_picture(const struct vg_file *file, const char *name,
     int64_t got = vg_file_read(file, view->offset, packet->data, (size_t)size);
     if (got < 0)
         return vg_fail_errno(error, "cannot read %s", name);
-    av_shrink_packet(packet, (int)got);
+    bool present = !view->part || vg_exr_bring_part_first(packet->data, (size_t)got, view->part);
+    av_shrink_packet(packet, present ? (int)got : 0);
     packet->flags |= AV_PKT_FLAG_KEY;
     return VG_OK;
 }

@@ -28,3 +28,7 @@ enum vg_status vg_photo_inspect(const struct vg_file *file, const char *name, st
 /* The same for the header of an EXR file, at `bytes`. */
 enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *name, struct vg_photo *photo,
                               struct vg_error *error);
+
+/* Rewrites a whole multi-part EXR file so that FFmpeg decodes that part: its own option for this fails on the last
+ * part. False if there is no such part. */
+bool vg_exr_bring_part_first(uint8_t *bytes, size_t size, int wanted);

@@ -11,6 +11,7 @@
 enum {
     WORTH_A_SEEK = 8, /* decoding this many unwanted packets is cheaper than starting again */
     REFRESH_SWEEPS = 3,
+    PICTURE_THREADS = 2, /* each holds a whole file and its frame */
 };
 
 struct vg_track {
@@ -34,7 +35,6 @@ struct vg_track {
 static bool set_options(AVDictionary **options, const struct vg_track_plan *plan)
 {
     return (!plan->two_views || av_dict_set(options, "view_ids", "-1", 0) >= 0) &&
-           (!plan->view.part || av_dict_set_int(options, "part", plan->view.part, 0) >= 0) &&
            (!*plan->view.layer || av_dict_set(options, "layer", plan->view.layer, 0) >= 0);
 }
 
@@ -56,7 +56,8 @@ enum vg_status vg_track_open(const struct vg_location *location, const struct vg
     }
     self->params.stream = self->packets.codec;
     self->params.name = location->name;
-    self->params.threads = threads;
+    bool pictures = plan->kind != VG_TRACK_VIDEO && self->packets.codec->codec_id != AV_CODEC_ID_EXR;
+    self->params.threads = pictures ? vg_min(threads, PICTURE_THREADS) : threads;
     self->params.reorder_depth = plan->index.reorder_depth;
     self->params.get_buffer = self->packets.codec->codec_id == AV_CODEC_ID_HEVC ? vg_fate_get_buffer : NULL;
     *track = self;
@@ -127,9 +128,9 @@ static enum vg_status send_next(struct vg_track *self, struct vg_error *error)
     packet->pts = self->next_packet++;
     packet->dts = AV_NOPTS_VALUE;
     /* Any other failure shows as a frame that never comes. With threads, it is not even this packet's. */
-    if (packet->size > 0 && vg_decoder_send(self->decoder, packet, damaged) == AVERROR(ENOMEM))
-        return vg_fail_memory(error);
-    return VG_OK;
+    int result = packet->size > 0 ? vg_decoder_send(self->decoder, packet, damaged) : 0;
+    av_packet_unref(packet);
+    return result == AVERROR(ENOMEM) ? vg_fail_memory(error) : VG_OK;
 }
 
 static void note_arrival(struct vg_track *self, int packet)

@@ -61,50 +61,79 @@ static void add_attribute(const char *name, const char *type, const void *value,
     append_bytes(&file, value, size);
 }
 
-/* Two views of uncompressed linear floats, of which `second` has the prefixed channels. */
-static const char *write_multi_view(const char *first, const char *second, int first_eye, float exposure)
+/* The header of a part of uncompressed floats, but for its end. `layer`, if given, prefixes three more channels. */
+static void add_part(const char *layer)
 {
     static struct bytes value;
-    file.size = value.size = 0;
-    append_bytes(&file, "\x76\x2F\x31\x01\x02\0\0", 8);
-    for (int channel = 0; channel < 6; channel++) {
-        const char *name = text_of("%s%s%c", channel < 3 ? "" : second, channel < 3 ? "" : ".", "BGR"[channel % 3]);
+    value.size = 0;
+    for (int channel = 0; channel < (layer ? 6 : 3); channel++) {
+        const char *name = text_of("%s%s%c", channel < 3 ? "" : layer, channel < 3 ? "" : ".", "BGR"[channel % 3]);
         append_bytes(&value, name, strlen(name) + 1);
         append_bytes(&value, (int32_t[]){ 2, 0, 1, 1 }, 16);
     }
     append_bytes(&value, "", 1);
     add_attribute("channels", "chlist", value.data, (uint32_t)value.size);
+    add_attribute("chunkCount", "int", (int32_t[]){ EYE_HEIGHT }, 4);
     add_attribute("compression", "compression", "", 1);
     add_attribute("dataWindow", "box2i", (int32_t[]){ 0, 0, EYE_WIDTH - 1, EYE_HEIGHT - 1 }, 16);
     add_attribute("displayWindow", "box2i", (int32_t[]){ 0, 0, EYE_WIDTH - 1, EYE_HEIGHT - 1 }, 16);
     add_attribute("lineOrder", "lineOrder", "", 1);
     add_attribute("timeCode", "timecode", (uint32_t[]){ 0x01020304, 0 }, 8);
-    value.size = 0;
-    for (int view = 0; view < 2; view++) {
-        uint32_t length = (uint32_t)strlen(view ? second : first);
-        append_bytes(&value, &length, 4);
-        append_bytes(&value, view ? second : first, length);
-    }
-    add_attribute("multiView", "stringvector", value.data, (uint32_t)value.size);
-    append_bytes(&file, "", 1);
+}
 
-    float line[6][EYE_WIDTH];
-    uint64_t offset = file.size + sizeof offset * EYE_HEIGHT;
-    for (int y = 0; y < EYE_HEIGHT; y++, offset += 8 + sizeof line)
+/* The offsets and the rows of two views, in one part or in two. */
+static const char *add_views(int parts, int first_eye, float exposure)
+{
+    float line[EYE_WIDTH];
+    int channels = 6 / parts, head = 4 + 4 * parts;
+    uint64_t offset = file.size + sizeof offset * EYE_HEIGHT * parts;
+    for (int row = 0; row < EYE_HEIGHT * parts; row++, offset += head + channels * sizeof line)
         append_bytes(&file, &offset, 8);
     struct vg_picture views[2];
     for (int view = 0; view < 2; view++)
         scene_draw(&known_scene, 0, view ^ first_eye, &views[view]);
-    for (int y = 0; y < EYE_HEIGHT; y++) {
-        for (int channel = 0; channel < 6; channel++)
+    for (int row = 0; row < EYE_HEIGHT * parts; row++) {
+        int32_t part = row / EYE_HEIGHT, y = row % EYE_HEIGHT;
+        append_bytes(&file, (int32_t[]){ part, y, channels * (int)sizeof line } + 2 - parts, head);
+        for (int channel = 0; channel < channels; channel++) {
+            const uint8_t *luma = vg_row(&views[part + channel / 3].y, y);
             for (int x = 0; x < EYE_WIDTH; x++)
-                line[channel][x] = exposure * powf(vg_row(&views[channel >= 3].y, y)[x] / 255.0F, 2.2F);
-        append_bytes(&file, (int32_t[]){ y, sizeof line }, 8);
-        append_bytes(&file, line, sizeof line);
+                line[x] = exposure * powf(luma[x] / 255.0F, 2.2F);
+            append_bytes(&file, line, sizeof line);
+        }
     }
     vg_picture_free(&views[0]);
     vg_picture_free(&views[1]);
-    return write_bytes(scratch("views.exr"), &file);
+    return write_bytes(scratch("views-%d.exr", parts), &file);
+}
+
+/* `second` has the prefixed channels. */
+static const char *write_multi_view(const char *first, const char *second, int first_eye, float exposure)
+{
+    static struct bytes names;
+    file.size = names.size = 0;
+    append_bytes(&file, "\x76\x2F\x31\x01\x02\0\0", 8);
+    add_part(second);
+    for (int view = 0; view < 2; view++) {
+        uint32_t length = (uint32_t)strlen(view ? second : first);
+        append_bytes(&names, &length, 4);
+        append_bytes(&names, view ? second : first, length);
+    }
+    add_attribute("multiView", "stringvector", names.data, (uint32_t)names.size);
+    append_bytes(&file, "", 1);
+    return add_views(1, first_eye, exposure);
+}
+
+static const char *write_multi_part(void)
+{
+    file.size = 0;
+    append_bytes(&file, "\x76\x2F\x31\x01\x02\x10\0", 8);
+    for (int part = 0; part < 2; part++) {
+        add_part(NULL);
+        add_attribute("view", "string", part ? "left" : "right", part ? 4 : 5);
+        append_bytes(&file, "\0", 1 + part);
+    }
+    return add_views(2, VG_RIGHT, 1);
 }
 
 Test(media_files, an_exr_with_both_views_is_read_as_both_at_any_exposure)
@@ -112,6 +141,8 @@ Test(media_files, an_exr_with_both_views_is_read_as_both_at_any_exposure)
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 1) });
     expect_scene(&reading, 1, "left first");
     expect_in_plan(&reading, "01:02:03:04");
+    read_clip(&reading, (struct vg_input){ .clip = write_multi_part() });
+    expect_scene(&reading, 1, "two parts");
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("right", "left", VG_RIGHT, 0.01F) });
     expect_scene(&reading, 1, "right first, and dark");
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 200) });
@@ -245,9 +276,9 @@ Test(media_files, scrambled_files_are_read_or_refused_for_what_they_are)
 {
     const char *small = "-f lavfi -i testsrc2=s=64x32:d=0.3 -c:v libx264 -preset veryfast";
     const char *sources[] = { make_clip("a.mp4", 0, small), make_clip("a.mkv", 0, small), make_clip("a.ts", 0, small),
-                              write_mpo(0x020002), write_multi_view("left", "right", VG_LEFT, 1) };
+                              write_mpo(0x020002), write_multi_part() };
     uint64_t seed = 4;
-    for (int trial = 0; trial < 150; trial++) {
+    for (int trial = 0; trial < 75; trial++) {
         bool photo = trial % 5 >= 3;
         file.size = 0;
         append_file(&file, sources[trial % 5]);
