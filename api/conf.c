@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,22 +16,49 @@ static void note_complaint(cfg_t *parsed, const char *format, va_list values)
         vsnprintf(complaint, sizeof complaint, format, values);
 }
 
-static enum vg_status parse_start(const struct vg_conf *conf, const char *text, size_t size, struct vg_error *error)
+/* Without `take`, it checks the syntax alone. */
+static enum vg_status scan(const struct vg_conf *conf, const char *text, bool take, struct vg_error *error)
 {
-    char *start = strndup(text, size);
     pthread_mutex_lock(&scanner);
-    cfg_t *parsed = start ? cfg_init(conf->options, CFGF_NOCASE) : NULL;
+    cfg_t *parsed = cfg_init(conf->options, CFGF_NOCASE);
     enum vg_status status = parsed ? VG_OK : vg_fail_memory(error);
     if (parsed) {
         *complaint = 0;
         cfg_set_error_function(parsed, note_complaint);
-        if (cfg_parse_buf(parsed, start) == CFG_SUCCESS)
-            status = conf->take(parsed, conf->context, error);
-        else
+        if (cfg_parse_buf(parsed, text) != CFG_SUCCESS)
             status = vg_fail(error, conf->mistake, "%s", *complaint ? complaint : "write each line as name = value");
+        else if (take)
+            status = conf->take(parsed, conf->context, error);
         cfg_free(parsed);
     }
     pthread_mutex_unlock(&scanner);
+    return status;
+}
+
+/* libconfuse reads a variable that is not set as nothing, which would turn the folder /shows/${NAME} into /shows. */
+static enum vg_status check_variables(const struct vg_conf *conf, const char *text, struct vg_error *error)
+{
+    for (const char *at = text; *(at += strcspn(at, "#$")); at += *at == '#' ? strcspn(at, "\n") : 1) {
+        char name[128], end;
+        if (sscanf(at, "${%127[A-Za-z0-9_]%c", name, &end) == 2 && end == '}' && !getenv(name))
+            return vg_fail(error, conf->mistake, "the variable %s is not set; set it, or write the value out", name);
+    }
+    return VG_OK;
+}
+
+static enum vg_status parse_start(const struct vg_conf *conf, const char *text, size_t size, struct vg_error *error)
+{
+    char *start;
+    if (asprintf(&start, "%.*s\n=", (int)size, text) < 0)
+        return vg_fail_memory(error);
+    /* libconfuse lets an open quote or comment swallow the rest of a file. Then it swallows this stray "=" too. */
+    bool left_open = scan(conf, start, false, error) == VG_OK;
+    start[size] = '\0';
+    enum vg_status status = left_open
+                                ? vg_fail(error, conf->mistake, "a quote or a /* comment is never closed; close it")
+                                : check_variables(conf, start, error);
+    if (!status)
+        status = scan(conf, start, true, error);
     free(start);
     return status;
 }

@@ -72,6 +72,9 @@ Test(settings, a_mistake_is_named_with_its_line)
         { "tls_key = \"\"", "tls_key is empty" },
         { "allowed_host = 10.0.0.0/33", "allowed_host cannot" },
         { "workers 2", "workers" },
+        { "media_root = /shows\"", "never closed" },
+        { "workers = 2 /* for now", "never closed" },
+        { "media_root = \"/shows/${VG_NEVER_SET}\"", "VG_NEVER_SET is not set" },
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         enum vg_status status =
