@@ -92,14 +92,20 @@ static bool read_number(const char *cell, double *number)
     return end != text && !*end && fabs(*number) < 1e9;
 }
 
-/* Letter case and the way that an accent is encoded do not make a new scene. */
+static size_t length_without_stop(const char *name)
+{
+    size_t length = strlen(name);
+    return length - (length > 1 && name[length - 1] == '.');
+}
+
+/* Letter case, a full stop at the end and the way that an accent is encoded do not make a new scene. */
 static bool same_scene(const char *a, const char *b)
 {
     const uint8_t *left = (const uint8_t *)a;
     const uint8_t *right = (const uint8_t *)b;
     int order;
     if (u8_check(left, strlen(a)) || u8_check(right, strlen(b)) ||
-        u8_casecmp(left, strlen(a), right, strlen(b), NULL, UNINORM_NFKC, &order) != 0)
+        u8_casecmp(left, length_without_stop(a), right, length_without_stop(b), NULL, UNINORM_NFKC, &order) != 0)
         order = strcmp(a, b);
     return order == 0;
 }

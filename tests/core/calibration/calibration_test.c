@@ -141,7 +141,7 @@ Test(calibration, a_table_is_read_as_spreadsheets_save_it)
     static const char *const tables[] = {
         "clip,scene,mos\na b.mov,sofa,4.5\nb.mov,bike,2\nc.mov,car,3\nd.mov,sofa,1",
         "sep=;\r\nViewing test, March;;\r\n;;\r\nScene;MOS (1-5);File name;\r\nsofa;4,5;a b.mov;\r\nbike;2;b.mov\r\n"
-        "\r\ncar;3,0;c.mov\r\nSOFA ;1;d.mov\r\n;;\r\n",
+        "\r\ncar;3,0;c.mov\r\nSOFA. ;1;d.mov\r\n;;\r\n",
         "\tCLIP\tnotes\tscene\tMean opinion score\r\ta b.mov\t\"two\nlines\"\tsofa\t4.5\r\tb.mov\t\tbike\t2\r"
         "\tc.mov\t\tcar\t3\r\td.mov\t\tsofa\xc2\xa0\t1\r",
         "\"clip\", \"scene\", \"score\", \"mos\"\n\"a b.mov\", \"sofa\", 80, \"4,5\"\nb.mov,bike,1,2\n"
