@@ -33,15 +33,17 @@ char *vg_url_redact(const char *url)
     FILE *out = open_memstream(&redacted, &size);
     if (!out)
         return NULL;
-    const char *next = url, *colon = find_password(url);
-    if (colon) {
-        fprintf(out, "%.*s:%s", (int)(colon - url), url, mask);
-        next = strrchr(url, '@');
-    }
-    const char *query = strchr(url, '?');
-    while (*next) {
+    const char *query = strchr(url, '?'), *colon = find_password(url), *at = strrchr(url, '@');
+    /* The two rules are applied apart, since the colon may be a port's and the @ lie in a value of the query. */
+    for (const char *next = url, *value_end = url; *next;) {
         const char *here = next++;
-        fputc(*here, out);
+        bool in_password = colon && here > colon && here < at;
+        if (here >= value_end && !in_password)
+            fputc(*here, out);
+        if (here == colon && here >= value_end)
+            fputs(mask, out);
+        if (here < value_end)
+            continue;
         bool in_query = query && here >= query;
         size_t length = strcspn(next, "&");
         bool bare_value = in_query && (here == query || *here == '&') && !memchr(next, '=', length);
@@ -49,8 +51,8 @@ char *vg_url_redact(const char *url)
         /* Some cameras take the password in the path, as /user=admin&password=... */
         if ((*here == '=' && names_password(url, here)) ||
             (in_query && (*here == '=' || bare_value) && !small_number)) {
-            fputs(mask, out);
-            next += length;
+            fputs(in_password ? "" : mask, out);
+            value_end = next + length;
         }
     }
     if (fclose(out) == 0)

@@ -84,6 +84,7 @@ Test(address, masking_hides_secrets_and_keeps_the_rest)
         { "rtsp://ann@rig:554/3d", "rtsp://ann@rig:554/3d" },
         { "rtsp://ann:s3cret@rig/3d", "rtsp://ann:***@rig/3d" },
         { "rtsp://rig/3d?channel=1&token=s3cret", "rtsp://rig/3d?channel=1&token=***" },
+        { "rtsp://rig:554/3d?password=s3@cret&channel=1", "rtsp://rig:***&channel=1" },
         { "rtsp://rig/3d?s3cret", "rtsp://rig/3d?***" },
         { "rtsp://rig/user=ann&Password=s3cret&channel=1", "rtsp://rig/user=ann&Password=***&channel=1" },
     };
