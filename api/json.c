@@ -9,8 +9,8 @@ json_t *vg_json_number(double value, int decimals)
 {
     if (!isfinite(value))
         return json_null();
-    double scale = pow(10, decimals);
-    return json_real(round(value * scale) / scale + 0.0); /* adding zero turns -0 into 0 */
+    double scale = pow(10, decimals), rounded = round(value * scale) / scale;
+    return json_real(isfinite(rounded) ? rounded + 0.0 : value); /* adding zero turns -0 into 0 */
 }
 
 json_t *vg_json_text(const char *text)

@@ -25,9 +25,19 @@ const char *vg_reason_detail(enum vg_reason reason)
     return reasons[reason].detail;
 }
 
+/* Judging takes the first and last cells for the bounds of all. */
+static bool is_ascending(const int16_t cells[VG_CELLS])
+{
+    int16_t falls = 0;
+#pragma omp simd reduction(| : falls)
+    for (int cell = 1; cell < VG_CELLS; cell++)
+        falls |= cells[cell] < cells[cell - 1];
+    return !falls;
+}
+
 bool vg_record_is_sane(const struct vg_record *record)
 {
     struct vg_timecode timecode = record->moment.timecode;
     return record->reason < VG_REASON_COUNT && timecode.rate_num > 0 && timecode.rate_den > 0 &&
-           isfinite(record->moment.time_s);
+           timecode.frames < INT32_MAX && isfinite(record->moment.time_s) && is_ascending(record->distribution.cells);
 }

@@ -2,6 +2,7 @@
 
 #include "core/media/bounds.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -35,7 +36,8 @@ static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json,
     json_t *index;
     if (json_unpack(json, TRACK_FORMAT, "kind", &kind, "file_size", &file_size, "stream", &track->stream, "two_views",
                     &two_views, "first_number", &track->first_number, "view", &offset, &size, &track->view.part, &layer,
-                    "index", &index) != 0)
+                    "index", &index) != 0 ||
+        offset < 0 || size < 0 || track->first_number < 0 || track->first_number > INT_MAX - VG_MAX_CLIP_FRAMES)
         return vg_fail_plan(error);
     track->kind = kind;
     track->file_size = file_size;
@@ -79,7 +81,8 @@ static bool packing_from_json(struct vg_packing *packing, json_t *json)
                                     .shapes = { shapes[0], shapes[1] },
                                     .sample_aspect = (double)aspect / 1e6,
                                     .full_size = full_size };
-    return layout > VG_LAYOUT_AUTO && layout <= VG_LAYOUT_MULTIVIEW;
+    return layout > VG_LAYOUT_AUTO && layout <= VG_LAYOUT_MULTIVIEW &&
+           vg_packing_check(packing, "the clip", &(struct vg_error){ 0 }) == VG_OK;
 }
 
 #define PLAN_FORMAT "{s:o, s:o, s:I, s:[iiii]}"

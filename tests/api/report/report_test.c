@@ -201,3 +201,11 @@ Test(report, base64_matches_rfc_4648)
     fclose(out);
     cr_expect_str_eq(read_text(scratch("text")), "Zm9vYg==Zm9vYmE=Zm9vYmFy");
 }
+
+Test(report, a_number_too_large_to_round_is_given_as_it_is)
+{
+    film[0].moment.time_s = 1e307;
+    store(1);
+    load("frames", DONE, "{}");
+    cr_expect_eq(json_number_value(at("frames.0.time_s")), 1e307);
+}

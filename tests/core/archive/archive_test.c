@@ -132,3 +132,17 @@ Test(archive, expired_frames_say_so_and_the_rest_go_on)
     cr_expect_eq(vg_archive_read(scratch("."), 9300, &record, &pictures, &error), VG_NOT_FOUND);
     cr_expect_eq(fill(0, 9301), 9300);
 }
+
+Test(archive, a_record_that_cannot_be_judged_is_damaged_whatever_its_checksum)
+{
+    struct vg_record records[] = { record_of_planes(0, -1, 0.5F, 1), record_of_planes(INT32_MAX, -1, 0.5F, 1) };
+    records[0].distribution.cells[0] = 9000;
+    for (int i = 0; i < 2; i++) {
+        struct vg_archive *writer;
+        struct vg_records read;
+        cr_assert(!vg_archive_erase(scratch("."), &error) && !vg_archive_open(&writer, scratch("."), 0, &error));
+        cr_assert(!vg_archive_append(writer, &records[i], &(struct vg_packed){ 0 }, &error));
+        vg_archive_close(writer);
+        cr_expect_eq(vg_records_open_all(&read, scratch("."), &error), VG_STORE_DAMAGED, "record %d", i);
+    }
+}

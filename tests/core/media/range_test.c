@@ -264,3 +264,24 @@ Test(media_range, fields_in_packets_of_their_own_make_one_frame)
     expect_exact(bare, 40);
     expect_exact(make_clip("fields.mp4", 0, text_of("-i %s -c copy", bare)), 40);
 }
+
+Test(media_range, a_plan_with_impossible_numbers_is_refused)
+{
+    static const char *const changes[] = {
+        "{\"packing\": {\"shapes\": [[1, 48, 0], [1, 48, 0]]}}",
+        "{\"first_number\": 2147483647}",
+        "{\"view\": [0, -1, 0, \"\"]}",
+    };
+    struct vg_input input = read_whole(make_clip("short.y4m", 0, SOURCE "-frames:v 2"));
+    for (size_t i = 0; i < VG_COUNT(changes); i++) {
+        json_t *plan = json_loads(whole.plan, 0, NULL), *reading = json_object_get(plan, "reading");
+        json_t *change = json_loads(changes[i], 0, NULL),
+               *track = json_array_get(json_object_get(reading, "tracks"), 0);
+        cr_assert(json_object_update_recursive(i == 0 ? reading : track, change) == 0);
+        struct vg_source *source;
+        struct vg_error error;
+        cr_expect_eq(vg_clip_open(&input, plan, 0, 1, 1, &source, &error), VG_STORE_DAMAGED, "%s", changes[i]);
+        json_decref(change);
+        json_decref(plan);
+    }
+}
