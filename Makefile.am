@@ -54,3 +54,4 @@ include cli/module.am
 include systemd/module.am
 include docs/module.am
 include tests/module.am
+include tests/fuzz/module.am

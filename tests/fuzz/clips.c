@@ -1,0 +1,121 @@
+/* Whole clips, for what we make of FFmpeg's answers; and the stored plan by which a clip is read. */
+#include "api/options.h"
+#include "core/media/clip.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <libavutil/base64.h>
+#include <math.h>
+#include <zstd.h>
+
+enum { MOST_PAIRS = 4, MOST_PIXELS = 1 << 16, MOST_TABLE = 1024 };
+
+/* Reads a pair that needs a seek, and then from the start. */
+static void read_pairs(const struct vg_input *clip, const json_t *plan, int64_t length)
+{
+    const int64_t ranges[2][2] = { { length - 1, 1 }, { 0, length < MOST_PAIRS ? length : MOST_PAIRS } };
+    struct vg_error error = { 0 };
+    struct vg_source *source;
+    for (int i = 0; i < 2 && accepted(vg_clip_open(clip, plan, ranges[i][0], ranges[i][1], 1, &source, &error), &error);
+         i++) {
+        bool small = source->format.width * source->format.height <= MOST_PIXELS;
+        for (struct vg_pair *pair; small && accepted(source->read(source, &pair, &error), &error) && pair;) {
+            require(isfinite(pair->moment.time_s) && pair->moment.timecode.rate_num > 0);
+            if (!pair->damaged)
+                accepted(pair->develop(pair, &error), &error);
+            pair->release(pair);
+        }
+        source->close(source);
+    }
+}
+
+/* Makes the file "clip", of four small frames. */
+static void make_clip(const char *arguments)
+{
+    char command[512];
+    snprintf(command, sizeof command, "ffmpeg -v error -nostdin -y -f lavfi -i testsrc2=64x32:r=25:d=0.16 %s clip",
+             arguments);
+    require(system(command) == 0);
+}
+
+static void start_clip(void)
+{
+    static const char *const kinds[] = {
+        "-c:v libx264 -x264-params frame-packing=3 -g 2 -timecode 01:00:00:00 -f mov",
+        "-c:v mpeg4 -metadata:s:v stereo_mode=left_right -aspect 2 -f matroska",
+        "-c:v mpeg2video -bf 1 -flags +ildct -f mpegts",
+        "-map 0 -map 0 -c:v mpeg4 -f mp4",
+        "-frames:v 1 -c:v mjpeg -f image2",
+        "-frames:v 1 -c:v exr -compression zip16 -f image2",
+    };
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        make_clip(kinds[i]);
+        FILE *file = seed_open(), *clip = fopen("clip", "re");
+        require(clip);
+        fputs(i == 3 ? "right_offset_frames=1\f" : "layout=sbs\nfirst_frame=0\nlast_frame=02:00:00:00\f", file);
+        for (int byte; (byte = fgetc(clip)) != EOF;)
+            fputc(byte, file);
+        fclose(clip);
+        fclose(file);
+    }
+}
+
+/* Options, then the file. */
+static void run_clip(struct input *input)
+{
+    struct vg_error error = { 0 };
+    json_t *options = take_options(input, VG_SCOPE_MEASURE | VG_SCOPE_NAME), *plan = NULL;
+    struct vg_input clip = vg_options_input(options);
+    clip.clip = "clip";
+    write_file(clip.clip, input->data, input->size);
+    /* FFmpeg also says "out of memory" of sizes that it finds absurd. */
+    if (!vg_clip_probe(&clip, NULL, NULL, &plan, &error))
+        read_pairs(&clip, plan, json_integer_value(json_object_get(plan, "length")));
+    json_decref(plan);
+    json_decref(options);
+}
+
+const struct target clip_target = { "clip", start_clip, run_clip };
+
+static const struct vg_input planned = { .clip = "clip", .layout = VG_LAYOUT_SBS };
+
+static json_t *index_of(const json_t *reading)
+{
+    return json_object_get(json_array_get(json_object_get(reading, "tracks"), 0), "index");
+}
+
+static void start_plan(void)
+{
+    json_t *plan;
+    make_clip("-c:v mpeg4 -bf 1 -g 2 -f mp4");
+    require(!vg_clip_probe(&planned, NULL, NULL, &plan, &(struct vg_error){ 0 }));
+    json_t *reading = json_object_get(plan, "reading");
+    uint8_t packed[MOST_TABLE], table[MOST_TABLE];
+    int length = av_base64_decode(packed, json_string_value(json_object_get(index_of(reading), "tables")), MOST_TABLE);
+    size_t size = ZSTD_decompress(table, sizeof table, packed, length);
+    require(!ZSTD_isError(size));
+    json_object_del(index_of(reading), "tables");
+    FILE *file = seed_open();
+    json_dumpf(reading, file, JSON_COMPACT);
+    fputc('\f', file);
+    fwrite(table, 1, size, file);
+    fclose(file);
+    json_decref(plan);
+}
+
+/* The plan's JSON, then its tables before they are packed, since no mutation would survive unpacking. */
+static void run_plan(struct input *input)
+{
+    char *text = take_text(input), tables[AV_BASE64_SIZE(MOST_TABLE)];
+    uint8_t packed[MOST_TABLE];
+    size_t size = ZSTD_compress(packed, sizeof packed, input->data, input->size, 1);
+    json_t *plan = json_pack("{so}", "reading", json_loads(text, 0, NULL));
+    if (plan && !ZSTD_isError(size)) {
+        av_base64_encode(tables, sizeof tables, packed, (int)size);
+        json_object_set_new(index_of(json_object_get(plan, "reading")), "tables", json_string(tables));
+        read_pairs(&planned, plan, 2);
+    }
+    json_decref(plan);
+    free(text);
+}
+
+const struct target plan_target = { "plan", start_plan, run_plan };

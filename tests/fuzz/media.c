@@ -1,0 +1,135 @@
+/* What we read of media without FFmpeg: timecodes, the names of sequences, and headers. */
+#include "core/base/timecode.h"
+#include "core/media/nal.h"
+#include "core/media/photo.h"
+#include "core/media/sequence.h"
+#include "core/media/structure.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static void start_timecode(void)
+{
+    FILE *file = seed_open();
+    fwrite(&(struct vg_timecode){ 1800, 30000, 1001, 1 }, sizeof(struct vg_timecode), 1, file);
+    fputs("01:09:00;02", file);
+    fclose(file);
+}
+
+/* A timecode as it lies in memory, then text. At any rate that we read, a label comes back as it was written. */
+static void run_timecode(struct input *input)
+{
+    struct vg_timecode timecode;
+    take_bytes(input, &timecode, sizeof timecode);
+    if (timecode.rate_num < 1 || timecode.rate_den < 1)
+        return;
+    char *text = take_text(input), label[VG_TIMECODE_SIZE], again[VG_TIMECODE_SIZE];
+    bool parsed = vg_timecode_parse(&timecode, text);
+    struct vg_timecode back = timecode;
+    vg_timecode_format(timecode, label);
+    if (timecode.rate_num / timecode.rate_den <= 1000) {
+        require(vg_timecode_parse(&back, label) && strcmp(vg_timecode_format(back, again), label) == 0);
+        require(!parsed || back.frames == timecode.frames);
+    }
+    free(text);
+}
+
+const struct target timecode_target = { "timecode", start_timecode, run_timecode };
+
+static void start_sequence(void)
+{
+    seed("a.%04d.exr\fa.0009.exr\fa.0010.exr\fa.11.exr");
+    seed("v#_##\fv#_99\fv#_100\fv#_102");
+}
+
+static char *take_path(struct input *input)
+{
+    char *name = take_text(input), *path;
+    require(asprintf(&path, "frames/%s", strchr(name, '/') ? "" : name) > 0);
+    free(name);
+    return path;
+}
+
+/* A pattern, then the names of files. Every frame that is found must exist. */
+static void run_sequence(struct input *input)
+{
+    char *pattern = take_path(input), path[PATH_MAX];
+    empty_folder("frames");
+    for (int i = 0; i < 8 && input->size; i++) {
+        char *name = take_path(input);
+        int file = creat(name, 0600);
+        if (file >= 0)
+            close(file);
+        free(name);
+    }
+    struct vg_error error = { 0 };
+    struct vg_location location = vg_location_of(pattern, NULL);
+    int first, count;
+    if (vg_is_sequence(pattern) && accepted(vg_sequence_find(&location, &first, &count, &error), &error))
+        for (int i = 0; i < count; i++)
+            require(access(vg_sequence_member(&location, first + i, path).path, F_OK) == 0);
+    free(pattern);
+}
+
+const struct target sequence_target = { "sequence", start_sequence, run_sequence };
+
+#define EXR_CHANNEL(name) name "\0................"
+#define EXR_PART(size, side) "view\0string\0" size "\0\0\0" side "channels\0chlist\0\22\0\0\0" EXR_CHANNEL("G") "\0"
+
+static void start_headers(void)
+{
+    seed("\xFF\xD8\xFF\xE2\0\x3C"
+         "MPF\0"
+         "MM\0*\0\0\0\10"
+         "\0\1"
+         "\xB0\2\0\7\0\0\0\40\0\0\0\26"
+         "\0\2\0\2\0\0\0\10\0\0\0\0...."
+         "\0\2\0\2\0\0\0\10\0\0\0\20...."
+         "\xFF\xE1\0\26GPano:ProjectionType\xFF\xDA");
+    seed("v/1\1\2\0\0\0"
+         "multiView\0stringvector\0\21\0\0\0"
+         "\4\0\0\0left\5\0\0\0right"
+         "channels\0chlist\0\52\0\0\0" EXR_CHANNEL("G")
+             EXR_CHANNEL("right.G") "timeCode\0timecode\0\4\0\0\0\1\2\3\4\0");
+    seed("v/1\1\2\20\0\0" EXR_PART("\4", "left") EXR_PART("\5", "right"));
+    seed("\0\0\0\10ftyp"
+         "\0\0\0\54moov"
+         "\0\0\0\10mvex"
+         "\0\0\0\24stsdprji\0\0\0\0rect"
+         "\0\0\0\1mdat\0\0\0\0\0\0\0\20");
+    seed("\x1A\x45\xDF\xA3\x80"
+         "\x18\x53\x80\x67\xFF"
+         "\x16\x54\xAE\x6B\x84\x76\x71\x81\3");
+    seed("RIFF\4\0\0\0AVI ");
+    seed("\1\0\0\0\3\0\0\1\24\0\0\0\0\1\2\10................");
+    uint8_t packets[5 * 188 + 1];
+    memset(packets, 0x47, sizeof packets);
+    seed_bytes(packets, sizeof packets);
+}
+
+static void run_headers(struct input *input)
+{
+    struct vg_error error = { 0 };
+    struct vg_file file;
+    struct vg_photo photo = { 0 };
+    write_file("file", input->data, input->size);
+    require(!vg_file_open(&(struct vg_location){ "file", "file", NULL }, &file, &error));
+    vg_structure_of(&file);
+    if (accepted(vg_photo_inspect(&file, "file", &photo, &error), &error))
+        require(photo.views[1].offset + photo.views[1].size <= file.size);
+    vg_file_close(&file);
+
+    /* Here the bytes end where their allocation does, so that a read past them shows. */
+    accepted(vg_exr_inspect(input->data, input->size, "file", &photo, &error), &error);
+    AVPacket packet = { .data = (uint8_t *)input->data, .size = (int)input->size };
+    AVCodecParameters stream = { .codec_id = AV_CODEC_ID_H264,
+                                 .extradata = packet.data,
+                                 .extradata_size = packet.size };
+    for (int i = 0; i < 2; i++, stream.codec_id = AV_CODEC_ID_HEVC) {
+        vg_packet_has_second_view(&stream, &packet);
+        vg_packet_has_hole(&stream, &packet);
+    }
+}
+
+const struct target headers_target = { "headers", start_headers, run_headers };

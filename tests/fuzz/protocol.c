@@ -1,0 +1,60 @@
+/* A worker's output, as the daemon reads it. */
+#include "api/worker/protocol.h"
+#include "api/json.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/records.h"
+
+#include <zlib.h>
+
+static void start_protocol(void)
+{
+    struct vg_error error = { VG_TRUNCATED, "cut short" };
+    struct vg_record record = record_of_planes(0, -1, 0.5F, 1);
+    FILE *file = seed_open();
+    fputc(7, file);
+    require(!vg_message_send(file, VG_MESSAGE_ALIVE, NULL, &error) &&
+            !vg_message_send(file, VG_MESSAGE_FAILED, vg_json_error(&error), &error) &&
+            !vg_message_send_frame(file, &record, &(struct vg_packed){ (uint8_t *)"pictures", 8 }, &error));
+    fclose(file);
+}
+
+static void use(const struct vg_message *message)
+{
+    if (message->type == VG_MESSAGE_FRAME) {
+        struct vg_record record;
+        struct vg_packed pictures;
+        vg_message_frame(message, &record, &pictures);
+        require(vg_record_is_sane(&record) && pictures.size <= message->size);
+    } else if (message->type == VG_MESSAGE_FAILED) {
+        json_t *body = json_loadb((const char *)message->data, message->size, 0, NULL);
+        require(vg_error_from_json(body, &(struct vg_error){ 0 }) != VG_OK);
+        json_decref(body);
+    }
+}
+
+/* Gives a checksum of the messages, and of how they ended. */
+static unsigned long read_in_pieces(struct input input, size_t piece)
+{
+    struct vg_error error = { 0 };
+    struct vg_message_reader reader = { 0 };
+    enum vg_status status = VG_OK;
+    unsigned long sum = 0;
+    for (size_t at = 0; !status && at < input.size; at += piece) {
+        require(!vg_message_feed(&reader, input.data + at, piece < input.size - at ? piece : input.size - at, &error));
+        for (struct vg_message message; !(status = vg_message_next(&reader, &message, &error)) && message.type;) {
+            sum = crc32_z(sum + message.type, message.data, message.size);
+            use(&message);
+        }
+    }
+    vg_message_reader_free(&reader);
+    return sum + status;
+}
+
+/* The size of a piece, then the bytes. How they are cut must not matter. */
+static void run_protocol(struct input *input)
+{
+    size_t piece = 1 + take_byte(input);
+    require(read_in_pieces(*input, piece) == read_in_pieces(*input, input->size));
+}
+
+const struct target protocol_target = { "protocol", start_protocol, run_protocol };
