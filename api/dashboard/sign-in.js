@@ -1,20 +1,23 @@
 import { call } from './api.js';
 import { field, fill, h } from './dom.js';
 
+const UNKNOWN = 'That token is not known here.';
+
 /**
  * @param {import('./types.js').Page} page
  * @param {() => void} onSignedIn
  */
 export function showSignIn(page, onSignedIn) {
   const token = h('input', { type: 'password', name: 'token', required: true, autocomplete: 'current-password' });
-  const refusal = h('p', { className: 'cause', role: 'alert' });
+  const refusal = h('p', { className: 'cause', role: 'alert' }, location.search === '?sign_in=failed' && UNKNOWN);
+  history.replaceState(null, '', `/${location.hash}`);
 
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
     const headers = { Authorization: `Bearer ${encodeURIComponent(token.value.trim())}` };
     call('/v1/session', { method: 'POST', headers }).then(onSignedIn, (error) => {
-      refusal.textContent = error.status === 401 ? 'That token is not known here.' : error.message;
+      refusal.textContent = error.status === 401 ? UNKNOWN : error.message;
     });
   }
 
