@@ -14,15 +14,25 @@ static bool is_one_of(const uint8_t *type, const char *types)
     return false;
 }
 
-/* Google's sv3d box is always a sphere. Apple's prji names its projection, after four bytes of version. */
-static bool describes_sphere(const struct vg_file *file, int64_t start, int64_t end)
+/* The boxes of a sample description, each after four bytes of version. Google's sv3d is always a sphere, and Apple's
+ * prji names its projection. */
+static void read_description(const struct vg_file *file, int64_t start, int64_t size, struct vg_structure *found)
 {
     uint8_t bytes[HEAD_BYTES];
-    int64_t size = vg_file_read(file, start, bytes, (size_t)FFMIN(end - start, HEAD_BYTES));
+    size = vg_file_read(file, start, bytes, (size_t)FFMIN(size, HEAD_BYTES));
     if (size < 12)
-        return false;
+        return;
     const uint8_t *projection = memmem(bytes, (size_t)size - 8, "prji", 4);
-    return projection ? memcmp(projection + 8, "rect", 4) != 0 : memmem(bytes, (size_t)size, "svhd", 4) != NULL;
+    const uint8_t *stereo = memmem(bytes, (size_t)size - 5, "st3d", 4);
+    found->spherical |= projection ? memcmp(projection + 8, "rect", 4) != 0 : !!memmem(bytes, (size_t)size, "svhd", 4);
+    if (stereo && !found->layout) {
+        enum { TOP_BOTTOM = 1, LEFT_RIGHT = 2, RIGHT_LEFT = 4 };
+        found->right_first = stereo[8] == RIGHT_LEFT;
+        if (stereo[8] == TOP_BOTTOM)
+            found->layout = VG_LAYOUT_TB;
+        if (stereo[8] == LEFT_RIGHT || found->right_first)
+            found->layout = VG_LAYOUT_SBS;
+    }
 }
 
 /* Children follow their parent's header, so stepping into a box or over it visits the whole tree in order. */
@@ -41,7 +51,8 @@ static struct vg_structure walk_boxes(const struct vg_file *file)
         }
         indexed |= is_one_of(type, "moov");
         found.fragmented |= is_one_of(type, "mvex");
-        found.spherical |= is_one_of(type, "stsd") && describes_sphere(file, at, at + (int64_t)size);
+        if (is_one_of(type, "stsd"))
+            read_description(file, at, (int64_t)size, &found);
         at += is_one_of(type, "moovtrakmdiaminfstbl") ? 8 : (int64_t)size;
     }
     found.cut_short |= !indexed;

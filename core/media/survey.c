@@ -180,7 +180,9 @@ static enum vg_status survey_stream(const struct vg_survey_params *params, struc
     track->plan = (struct vg_track_plan){ .kind = VG_TRACK_VIDEO, .file_size = container->file.size, .stream = number };
     track->container = container->format->iformat->name;
     track->codec = avcodec_get_name(codec);
-    track->tags.spherical = structure.spherical;
+    track->tags = (struct vg_tags){ .layout = structure.layout,
+                                    .right_first = structure.right_first,
+                                    .spherical = structure.spherical };
     vg_tags_read_stream(&track->tags, container->format, stream);
 
     struct vg_scan scan;

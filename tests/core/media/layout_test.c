@@ -23,12 +23,12 @@ Test(layout, every_packing_is_told_from_its_content_and_gives_the_same_eyes)
         { "vstack", "tb", { 256, 144, 1 } },
         { "vstack,scale=256:144", "tb", { 256, 72, 0.5 } },
         { "[0]pad=256:150[a];[a][1]vstack", "frame-packed", { 256, 144, 1 } },
-        { "framepack=frameseq", "frame-alternate", { 256, 144, 1 } },
-        { "framepack=lines", "row-interleaved", { 256, 144, 1 } },
-        { "framepack=columns", "column-interleaved", { 256, 144, 1 } },
+        { "vstack,untile=1x2", "frame-alternate", { 256, 144, 1 } },
+        { "vstack,format=yuv444p,stereo3d=abl:irl", "row-interleaved", { 256, 144, 1 } },
+        { "hstack,format=yuv444p,stereo3d=sbsl:icl", "column-interleaved", { 256, 144, 1 } },
     };
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
-        const char *words = text_of("-filter_complex %s,sidedata=delete " X264, cases[i].graph);
+        const char *words = text_of("-filter_complex %s " X264, cases[i].graph);
         read_clip(&reading, (struct vg_input){ .clip = make_clip(text_of("%zu.mp4", i), 6, words) });
         expect_scene(&reading, 6, cases[i].graph);
         expect_layout(cases[i].layout, "content");
@@ -52,10 +52,11 @@ Test(layout, tags_give_the_layout_and_the_eye_order)
     static const char *const cases[][3] = {
         { "rl.mkv", "[1][0]hstack " X264 "-metadata:s:v stereo_mode=right_left", "sbs" },
         { "bt.mkv", "[1][0]vstack " X264 "-metadata:s:v stereo_mode=bottom_top", "tb" },
-        { "rows.mkv", "[1][0]framepack=lines,sidedata=delete " X264 "-metadata:s:v stereo_mode=row_interleaved_rl",
+        { "rows.mkv",
+          "[1][0]vstack,format=yuv444p,stereo3d=abl:irl " X264 "-metadata:s:v stereo_mode=row_interleaved_rl",
           "row-interleaved" },
         { "sei.ts", "vstack " X264 "-x264opts frame-packing=4", "tb" },
-        { "alternate.ts", "framepack=frameseq,sidedata=delete " X264 "-x264opts frame-packing=5", "frame-alternate" },
+        { "alternate.ts", "vstack,untile=1x2 " X264 "-x264opts frame-packing=5", "frame-alternate" },
     };
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         read_clip(&reading,

@@ -16,11 +16,12 @@ Test(media_pictures, every_codec_and_container_gives_the_same_eyes)
         { "prores.mov", "-c:v prores -pix_fmt yuv422p10le" },
         { "dnxhr.mxf", "-c:v dnxhd -profile:v dnxhr_sq -pix_fmt yuv422p" },
         { "j2k.mxf", "-c:v jpeg2000 -pix_fmt yuv444p12le" },
-        { "xyz.mov", "-c:v libopenjpeg -pix_fmt xyz12le" },
+        { "xyz.nut", "-c:v rawvideo -pix_fmt xyz12le" },
         { "mjpeg.avi", "-c:v mjpeg -q:v 2" },
         { "uyvy.mov", "-c:v rawvideo -pix_fmt uyvy422" },
         { "rgb16.mkv", "-c:v ffv1 -pix_fmt gbrp16le" },
-        { "pq.mkv", "-vf lutyuv=y=16+val/2 -c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084" },
+        { "pq.mkv",
+          "-vf lutyuv=y=16+val/2,setparams=color_trc=smpte2084 -c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084" },
     };
     const char *packed = scene_write_y4m(&known_scene, VG_EYES, 2, scratch("packed.y4m"));
     for (size_t i = 0; i < VG_COUNT(cases); i++) {

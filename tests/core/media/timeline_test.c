@@ -68,7 +68,7 @@ Test(timeline, a_range_is_given_by_frame_or_timecode_even_across_midnight)
 
 Test(timeline, eyes_are_paired_by_timecode_timestamp_or_offset_and_what_is_left_is_reported)
 {
-#define LATE "-map 1 -vf trim=start_frame=2,setpts=PTS-STARTPTS " X264
+#define LATE "-map 1 -vf trim=start_frame=2,setpts=PTS-STARTPTS -r 25 " X264
     struct vg_input input = { .left = make_clip("l.mov", 6, "-map 0 -timecode 10:00:00:00 " X264),
                               .right = make_clip("r.mov", 6, LATE "-timecode 10:00:00:02") };
     read_clip(&reading, input);
@@ -122,7 +122,8 @@ Test(timeline, eyes_of_two_shapes_are_refused_and_of_two_sizes_are_scaled)
 
 Test(timeline, an_offset_brings_packed_eyes_into_step)
 {
-    const char *words = "-filter_complex [1]trim=start_frame=1,setpts=PTS-STARTPTS[r];[0][r]hstack=shortest=1 " X264;
+    const char *words =
+        "-filter_complex [1]trim=start_frame=1,setpts=PTS-STARTPTS[r];[0][r]hstack=shortest=1 -r 25 " X264;
     struct vg_input input = { .clip = make_clip("late.mp4", 5, words), .right_offset_frames = -1 };
     read_clip(&reading, input);
     expect_frames(1, 3);
