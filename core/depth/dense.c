@@ -13,7 +13,7 @@
 
 enum { SHORTEST_SIDE = 40, FEWEST_SPOTS = 8 };
 
-static const struct vg_speck_rule fine_specks = { .fewest_pixels = 25, .span = { .drift = 4, .faint_share = 0.008 } };
+static const struct vg_speck_rule fine_specks = { .fewest_pixels = 25, .span = { .drift = 4, .faint_share = 0.0065 } };
 
 /* The least that must be matched of the picture's area, and of its clear detail. A title on black has little of the
  * first, and unrelated pictures little of the second. */

@@ -9,7 +9,7 @@
 /* The pixel at a hole's very rim often belongs to neither side. */
 static const int rim_px = 3;
 
-static const double blank_length = 0.12; /* in widths */
+static const double blank_length = 0.18; /* in widths */
 static const double far_share = 0.2;
 static const struct vg_smoothness settling = {
     .step_down = 10, .step_across = 10, .flat_jump = 90, .edge_jump = 4, .edge_contrast = 6
