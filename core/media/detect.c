@@ -169,7 +169,6 @@ static void vote(struct glimpse *self, struct vg_ballot *ballot)
     ballot->showing++;
     if ((sbs && across.kinship == VG_KIN_IDENTICAL) || (tb && down.kinship == VG_KIN_IDENTICAL)) {
         ballot->identical_halves++;
-        ballot->identical_across += sbs;
         return;
     }
     if (sbs) {
@@ -217,10 +216,7 @@ bool vg_ballot_is_clear(const struct vg_ballot *ballot)
 enum vg_layout vg_ballot_winner(const struct vg_ballot *ballot)
 {
     int votes = ballot->votes[leader(ballot)], against = ballot->showing - ballot->identical_halves;
-    /* A 2D title in a stereo programme is doubled the way that the eyes are. Doubled another way, it is a pattern. */
-    int doubled_otherwise = leader(ballot) == VG_LAYOUT_SBS ? ballot->identical_halves - ballot->identical_across
-                                                            : ballot->identical_across;
-    return votes > doubled_otherwise && (votes > 1 ? 8 : 3) * votes >= against ? leader(ballot) : VG_LAYOUT_AUTO;
+    return votes > 0 && (votes > 1 ? 8 : 3) * votes >= against ? leader(ballot) : VG_LAYOUT_AUTO;
 }
 
 enum vg_status vg_ballot_refuse(const struct vg_ballot *ballot, const char *name, struct vg_error *error)

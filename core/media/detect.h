@@ -10,7 +10,6 @@ struct vg_ballot {
     int showing; /* glimpses that were not blank */
     int votes[VG_LAYOUT_SEPARATE];
     int anaglyph, identical_halves;
-    int identical_across; /* of those, how many lie side by side */
 };
 
 /* Judges a glimpse: from 1 to VG_GLIMPSE_FRAMES consecutive frames. Frame-alternate needs all four. Glimpses should lie

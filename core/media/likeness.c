@@ -119,6 +119,16 @@ static double between(int before, int best, int after)
     return rise > 0 ? 0.5 * (before - after) / rise : 0;
 }
 
+/* The cost of the patch's best likeness elsewhere along its own row. */
+static int own_repeat(const struct vg_sketch *sketch, int x, int y)
+{
+    int best = INT32_MAX;
+    for (int other = 0; other <= sketch->width - PATCH_WIDTH; other++)
+        if (abs(other - x) > 3)
+            best = vg_min(best, patch_cost(sketch, x, y, sketch, other, y));
+    return best;
+}
+
 static bool find_patch(const struct vg_sketch *a, int x, int y, const struct vg_sketch *b, struct match *match)
 {
     int left = vg_max(x - a->width * 45 / 100, 0), right = vg_min(x + a->width * 45 / 100, a->width - PATCH_WIDTH);
@@ -135,7 +145,7 @@ static bool find_patch(const struct vg_sketch *a, int x, int y, const struct vg_
         for (int bx = left; bx <= right; bx++)
             if (abs(bx - best_x) > 3 || abs(by - best_y) > 2)
                 rival = vg_min(rival, costs[by - top][bx]);
-    if (best_x == left || best_x == right || best >= 0.97 * rival)
+    if (best_x == left || own_repeat(a, x, y) <= best || best_x == right || best >= 0.97 * rival)
         return false;
     double fraction =
         between(patch_cost(a, x, y, b, best_x - 1, best_y), best, patch_cost(a, x, y, b, best_x + 1, best_y));
