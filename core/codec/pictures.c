@@ -93,9 +93,8 @@ enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_pa
         if (used <= BUDGET_BYTES)
             break;
     }
-    *packed = (struct vg_packed){ used ? malloc(used) : NULL, used };
-    if (packed->data)
-        memcpy(packed->data, block, used);
+    uint8_t *kept = used ? malloc(used) : NULL;
+    *packed = (struct vg_packed){ kept ? memcpy(kept, block, used) : NULL, used };
     if (encoder)
         tjDestroy(encoder);
     free(split);

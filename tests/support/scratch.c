@@ -24,7 +24,8 @@ static const char *keep(char *text)
     struct kept *entry = malloc(sizeof *entry);
     if (!entry || !text)
         abort();
-    *entry = (struct kept){ kept, text };
+    entry->next = kept;
+    entry->text = text;
     kept = entry;
     return text;
 }
