@@ -47,17 +47,24 @@ static bool is_black(const struct vg_frame *frame)
     return false;
 }
 
-/* In a fade one eye may reach black a frame before the other, but it is then nearly black too. */
+static double share_from(const struct vg_plane *luma, int level)
+{
+    int count = 0;
+    for (int y = 0; y < luma->height; y++)
+        for (int x = 0; x < luma->width; x++)
+            count += vg_row(luma, y)[x] >= level;
+    return (double)count / (luma->width * luma->height);
+}
+
+/* In a fade one eye may reach black a frame before the other, but that one is then dim all over. A title on black, or
+ * the lamps of a night scene, light little of the picture but are bright. */
 static enum vg_reason reason_for_black(const struct vg_frame *frame)
 {
-    enum { LIT_LEVEL = 48, LIT_PERCENT = 5 };
+    enum { LIT_LEVEL = 48, BRIGHT_LEVEL = 96 };
+    const double lit_share = 0.05, bright_share = 0.0005;
     for (int eye = 0; eye < VG_EYES; eye++) {
         const struct vg_plane *luma = &frame->small[eye].y;
-        int lit = 0;
-        for (int y = 0; y < luma->height; y++)
-            for (int x = 0; x < luma->width; x++)
-                lit += vg_row(luma, y)[x] >= LIT_LEVEL;
-        if (100 * lit >= LIT_PERCENT * luma->width * luma->height)
+        if (share_from(luma, LIT_LEVEL) >= lit_share || share_from(luma, BRIGHT_LEVEL) >= bright_share)
             return VG_REASON_ONE_EYE_BLACK;
     }
     return VG_REASON_BLACK;

@@ -1,3 +1,4 @@
+#include "core/media/bars.h"
 #include "core/pipeline/pipeline.h"
 #include "tests/support/scene.h"
 
@@ -104,35 +105,74 @@ Test(pipeline, a_broken_source_gives_its_good_frames_and_then_fails)
 }
 
 static enum vg_status (*develop_scene)(struct vg_pair *, struct vg_error *);
+static int (*paint)(int eye, int x, int y);
 
-static enum vg_status develop_white_out(struct vg_pair *pair, struct vg_error *error)
+static enum vg_status develop_painted(struct vg_pair *pair, struct vg_error *error)
 {
     enum vg_status status = develop_scene(pair, error);
-    uint32_t random = 1;
-    for (int eye = 0; eye < VG_EYES; eye++)
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        struct vg_plane *luma = &pair->eyes[eye].picture.y;
         for (int y = 0; y < scene.height; y++)
             for (int x = 0; x < scene.width; x++)
-                vg_row(&pair->eyes[eye].picture.y, y)[x] = 224 + ((random = random * 1664525 + 1013904223) >> 16) % 11;
-    return status;
-}
-
-static enum vg_status read_white_out(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
-{
-    enum vg_status status = read_scene(source, pair, error);
-    if (*pair) {
-        develop_scene = (*pair)->develop;
-        (*pair)->develop = develop_white_out;
+                vg_row(luma, y)[x] = paint(eye, x, y);
+        pair->eyes[eye].active = vg_active_area(luma);
     }
     return status;
 }
 
-Test(pipeline, grain_on_a_blank_frame_is_no_detail_rather_than_a_mismatch)
+static enum vg_status read_painted(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
+{
+    enum vg_status status = read_scene(source, pair, error);
+    if (*pair) {
+        develop_scene = (*pair)->develop;
+        (*pair)->develop = develop_painted;
+    }
+    return status;
+}
+
+static int reason_for(int (*luma_at)(int eye, int x, int y))
 {
     struct vg_source *source = scene_source(&scene, 0, 1);
     read_scene = source->read;
-    source->read = read_white_out;
+    source->read = read_painted;
+    paint = luma_at;
     struct kept kept = { .fail_at = FRAMES };
     cr_assert(
         !run_on(source, (struct vg_pipeline_params){ .method = &vg_method_dense, .threads = 1, .count = 1 }, &kept));
-    cr_expect_eq(kept.last_reason, VG_REASON_NO_DETAIL);
+    return kept.last_reason;
+}
+
+static int white_out(int eye, int x, int y)
+{
+    (void)eye, (void)x, (void)y;
+    static uint32_t random = 1;
+    return 224 + (int)((random = random * 1664525 + 1013904223) >> 16) % 11;
+}
+
+Test(pipeline, grain_on_a_blank_frame_is_no_detail_rather_than_a_mismatch)
+{
+    cr_expect_eq(reason_for(white_out), VG_REASON_NO_DETAIL);
+}
+
+static int picture_on_the_left(int eye, int x, int y)
+{
+    return eye == VG_LEFT ? 50 + (x + y) % 40 : 16;
+}
+
+/* 40 by 6 pixels, which is 0.65 % of the picture. */
+static int title_on_the_right(int eye, int x, int y)
+{
+    return eye == VG_RIGHT && x / 40 == 3 && y / 6 == 12 ? 235 : 16;
+}
+
+static int end_of_a_fade(int eye, int x, int y)
+{
+    return eye == VG_LEFT ? 20 + (x + y) % 12 : 16;
+}
+
+Test(pipeline, a_black_eye_is_a_fault_beside_a_picture_or_a_title_but_not_in_a_fade)
+{
+    cr_expect_eq(reason_for(picture_on_the_left), VG_REASON_ONE_EYE_BLACK);
+    cr_expect_eq(reason_for(title_on_the_right), VG_REASON_ONE_EYE_BLACK);
+    cr_expect_eq(reason_for(end_of_a_fade), VG_REASON_BLACK);
 }
