@@ -57,6 +57,12 @@ static void add_coverage(struct reasons *reasons, const struct vg_assessment *as
             review->scored ? json_sprintf("Only %" PRId64 " of %" PRId64 " frames could be measured.", review->scored,
                                           review->count)
                            : json_string("No frame could be measured."));
+    /* An archive that has lost its end is sound as far as it goes. */
+    double measured = vg_json_get_number(json_object_get(result->job, "progress"), "frames_done", 0);
+    if (vg_job_has(result, "state", "done") && measured > (double)assessment->records.total)
+        add(reasons, VG_FAIL, "frames-lost",
+            json_sprintf("Only %" PRId64 " of the %.0f frames measured are still stored; submit the clip again.",
+                         assessment->records.total, measured));
     double dropped = vg_json_get_number(json_object_get(result->job, "live"), "frames_dropped", 0);
     if (dropped > (double)assessment->records.total)
         add(reasons, VG_WARN, "mostly-dropped", json_sprintf("Most of the feed, %.0f frames, was dropped.", dropped));

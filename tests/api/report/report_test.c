@@ -93,6 +93,7 @@ Test(report, only_a_whole_finished_job_passes)
         { "{\"state\": \"failed\", \"error\": {\"detail\": \"it ends early\"}}", "fail", "job-failed" },
         { "{\"state\": \"done\", \"warnings\": [{\"code\": \"unpaired\", \"detail\": \"x\"}]}", "warn", "unpaired" },
         { "{\"state\": \"done\", \"live\": {\"frames_dropped\": 501}}", "warn", "mostly-dropped" },
+        { "{\"state\": \"done\", \"progress\": {\"frames_done\": 501}}", "fail", "frames-lost" },
     };
     load("report", DONE, "{}");
     cr_expect(is("verdict", "fail") && is("reasons.0.code", "mostly-unmeasurable") && json_is_null(at("advice")));
