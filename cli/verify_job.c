@@ -6,7 +6,10 @@
 #include "core/edges/overlay.h"
 #include "core/media/clip.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MODEL_MEGABYTES = 512, JSON_MEGABYTES = 32 };
 
@@ -106,6 +109,18 @@ static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projec
     return status;
 }
 
+/* A folder that is used again must not show an earlier run's cameras among this one's. */
+static enum vg_status remove_overlays(const char *folder, int first, struct vg_error *error)
+{
+    for (int i = first; i < VG_MAX_OVERLAYS; i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/overlay-%d.png", folder, i);
+        if (unlink(path) != 0 && errno != ENOENT)
+            return vg_fail_errno(error, "cannot remove %s", path);
+    }
+    return VG_OK;
+}
+
 static enum vg_status save_pictures(const struct vg_verify_job *job, const char *folder, struct vg_error *error)
 {
     struct vg_rgb view;
@@ -121,7 +136,7 @@ static enum vg_status save_pictures(const struct vg_verify_job *job, const char 
                               i < VG_MAX_OVERLAYS ? name : NULL, i == leader ? "overlay.png" : NULL, error);
     }
     vg_rgb_free(&view);
-    return status;
+    return status ? status : remove_overlays(folder, job->verification.hypotheses.count, error);
 }
 
 enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *folder, const char *view_name,

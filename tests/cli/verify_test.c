@@ -34,6 +34,14 @@ Test(verify_command, it_names_the_true_camera_and_draws_that_one)
     cr_expect(strstr(read_text(scratch("out/visibility.json")), "\"name\":\"view.png\""));
 }
 
+Test(verify_command, a_report_folder_that_is_used_again_keeps_no_earlier_overlay)
+{
+    const char *one = write_text(scratch("one.json"), DRAWING_CUBE_CAMERA("true", 120));
+    cr_assert_eq(verify(image, model, cameras, "--report", scratch("out")).status, 0);
+    cr_assert_eq(verify(image, model, one, "--report", scratch("out")).status, 0);
+    cr_expect(access(scratch("out/overlay-0.png"), F_OK) == 0 && access(scratch("out/overlay-1.png"), F_OK) != 0);
+}
+
 Test(verify_command, its_exit_code_tells_a_wrong_camera_from_a_bad_file_and_a_wrong_option)
 {
     struct outcome wrong = verify(image, model, write_text(scratch("off.json"), DRAWING_CUBE_CAMERA("off", 134)));
