@@ -121,7 +121,8 @@ export function makeChart(canvas) {
         depth: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 3, title: { display: true, text: 'Depth, %' },
           grid: { color: ({ tick }) => (tick?.value === 0 ? colour('line') : 'transparent') }, ticks: { includeBounds: false, maxTicksLimit: 7 } },
         score: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 1, title: { display: true, text: 'Score' },
-          afterBuildTicks: (axis) => { axis.ticks = [{ value: scoreFloor }, { value: 100 }]; }, grid: { color: colour('line'), tickLength: 0 }, ticks: { padding: 8 } },
+          afterBuildTicks: (axis) => { axis.ticks = [{ value: scoreFloor }, { value: 100 }]; },
+          grid: { color: colour('line'), tickLength: 0 }, ticks: { padding: 8 } },
       },
     },
     plugins: [{
