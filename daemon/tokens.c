@@ -1,13 +1,13 @@
 #include "daemon/tokens.h"
 
-#include "api/http/sha256.h"
+#include "api/sha256.h"
+#include "daemon/jobs/digest.h"
 #include "daemon/jobs/disk.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -16,15 +16,6 @@
 #define READ_WRITE "read-write"
 
 enum { SHORTEST_TOKEN = 16, TOKEN_SIZE = 256 };
-
-static enum vg_status make_token(char token[VG_SHA256_SIZE], struct vg_error *error)
-{
-    unsigned char bytes[VG_SHA256_BYTES];
-    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes)
-        return vg_fail_errno(error, "cannot make a token");
-    vg_sha256_format(bytes, token);
-    return VG_OK;
-}
 
 static bool read_first(const char *state_dir, char token[TOKEN_SIZE])
 {
@@ -47,10 +38,7 @@ enum vg_status vg_tokens_prepare(const char *state_dir, struct vg_error *error)
                        "%s must be readable and hold at least %d characters; remove it to have a new token made", path,
                        SHORTEST_TOKEN);
     }
-    if (make_token(token, error))
-        return error->status;
-    token[VG_SHA256_SIZE - 1] = '\n';
-    return vg_file_replace(path, token, VG_SHA256_SIZE, error);
+    return vg_secret_save(path, error);
 }
 
 /* A browser's cookie holds the digest, so the name is a hash of that again: a listing of the folder opens nothing. */
@@ -124,7 +112,7 @@ enum vg_status vg_tokens_add(const char *state_dir, const char *name, bool read_
         return vg_fail(error, VG_CONFLICT, "there is a token called %s already; choose another name", name);
     if (mkdir(vg_path_join(path, state_dir, "tokens"), 0700) != 0 && errno != EEXIST)
         return vg_fail_errno(error, "cannot make %s", path);
-    if (make_token(token, error))
+    if (vg_secret_make(token, error))
         return error->status;
     vg_sha256(token, strlen(token), digest);
     int length = snprintf(line, sizeof line, "%s %s\n", name, read_only ? READ_ONLY : READ_WRITE);

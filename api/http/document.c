@@ -1,6 +1,6 @@
 #include "api/http/document.h"
 
-#include "api/http/sha256.h"
+#include "api/sha256.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "api/http/service.h"
-#include "api/http/sha256.h"
+#include "api/sha256.h"
 #include "api/views/view.h"
 
 struct vg_request;

@@ -1,30 +1,40 @@
 #include "daemon/jobs/digest.h"
 
 #include "daemon/jobs/chore.h"
+#include "daemon/jobs/disk.h"
 
-#include <gnutls/gnutls.h>
-
-#include <gnutls/crypto.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/random.h>
 
-void vg_digest_format(const uint8_t bytes[VG_DIGEST_BYTES], char digest[VG_DIGEST_TEXT_SIZE])
+enum vg_status vg_secret_make(char secret[VG_SHA256_SIZE], struct vg_error *error)
 {
-    for (int i = 0; i < VG_DIGEST_BYTES; i++)
-        snprintf(digest + 2 * i, 3, "%02x", bytes[i]);
-}
-
-enum vg_status vg_digest_sign(const char *key, const char *text, char digest[VG_DIGEST_TEXT_SIZE],
-                              struct vg_error *error)
-{
-    uint8_t bytes[VG_DIGEST_BYTES];
-    if (!text || gnutls_hmac_fast(GNUTLS_MAC_SHA256, key, strlen(key), text, strlen(text), bytes))
-        return vg_fail_memory(error);
-    vg_digest_format(bytes, digest);
+    uint8_t bytes[VG_SHA256_BYTES];
+    if (getrandom(bytes, sizeof bytes, 0) != sizeof bytes)
+        return vg_fail_errno(error, "cannot make a secret");
+    vg_sha256_format(bytes, secret);
     return VG_OK;
 }
 
-enum vg_status vg_digest_file(const char *path, const _Atomic bool *give_up, char digest[VG_DIGEST_TEXT_SIZE],
+enum vg_status vg_secret_save(const char *path, struct vg_error *error)
+{
+    char line[VG_SHA256_SIZE];
+    if (vg_secret_make(line, error))
+        return error->status;
+    line[sizeof line - 1] = '\n';
+    return vg_file_replace(path, line, sizeof line, error);
+}
+
+enum vg_status vg_digest_sign(const char *key, const char *text, char digest[VG_SHA256_SIZE], struct vg_error *error)
+{
+    uint8_t bytes[VG_SHA256_BYTES];
+    if (!text || gnutls_hmac_fast(GNUTLS_MAC_SHA256, key, strlen(key), text, strlen(text), bytes))
+        return vg_fail_memory(error);
+    vg_sha256_format(bytes, digest);
+    return VG_OK;
+}
+
+enum vg_status vg_digest_file(const char *path, const _Atomic bool *give_up, char digest[VG_SHA256_SIZE],
                               struct vg_error *error)
 {
     FILE *file = fopen(path, "re");
@@ -42,7 +52,7 @@ enum vg_status vg_digest_file(const char *path, const _Atomic bool *give_up, cha
                             : *give_up   ? vg_fail_stopping(error)
                                          : VG_OK;
     gnutls_hash_deinit(hash, bytes);
-    vg_digest_format(bytes, digest);
+    vg_sha256_format(bytes, digest);
     fclose(file);
     return status;
 }

@@ -45,7 +45,7 @@ static size_t refuse_body(const void *bytes, size_t size, size_t count, void *co
 static enum vg_status add_headers(const struct vg_post *post, struct curl_slist **headers, struct vg_error *error)
 {
     long long now_s = time(NULL);
-    char *signed_text, digest[VG_DIGEST_TEXT_SIZE], timestamp[64], signature[128];
+    char *signed_text, digest[VG_SHA256_SIZE], timestamp[64], signature[128];
     if (asprintf(&signed_text, "%lld.%s", now_s, post->body) < 0)
         return vg_fail_memory(error);
     enum vg_status status = vg_digest_sign(post->secret, signed_text, digest, error);

@@ -1,12 +1,10 @@
 #include "daemon/jobs/settings.h"
 
 #include "daemon/jobs/digest.h"
-#include "daemon/jobs/disk.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 static void *own(struct vg_settings_copy *copy, void *block)
@@ -42,20 +40,9 @@ static const char *const *copy_list(struct vg_settings_copy *copy, const char *c
     return items;
 }
 
-static enum vg_status make_secret(const char *path, struct vg_error *error)
-{
-    uint8_t random[VG_DIGEST_BYTES];
-    if (getrandom(random, sizeof random, 0) != sizeof random)
-        return vg_fail_errno(error, "cannot make a webhook secret");
-    char line[VG_DIGEST_TEXT_SIZE];
-    vg_digest_format(random, line);
-    line[sizeof line - 1] = '\n';
-    return vg_file_replace(path, line, sizeof line, error);
-}
-
 static enum vg_status read_secret(struct vg_settings_copy *copy, const char *path, struct vg_error *error)
 {
-    if (access(path, F_OK) && errno == ENOENT && make_secret(path, error))
+    if (access(path, F_OK) && errno == ENOENT && vg_secret_save(path, error))
         return error->status;
     FILE *file = fopen(path, "re");
     if (!file)

@@ -24,7 +24,7 @@ struct arrival {
     struct vg_draft draft;
     struct vg_sources sources;
     json_t *shown, *kept;
-    char key[MAX_KEY_BYTES + 1], fingerprint[VG_DIGEST_TEXT_SIZE];
+    char key[MAX_KEY_BYTES + 1], fingerprint[VG_SHA256_SIZE];
     struct vg_chore chore;
     vg_job_callback *done;
     void *context;
@@ -157,7 +157,7 @@ static enum vg_status take_fingerprint(struct arrival *arrival, struct vg_error 
     json_t *options = json_deep_copy(arrival->sources.kept);
     enum vg_status status = VG_OK;
     for (const char *const *name = vg_source_names; *name && !status; name++) {
-        char path[PATH_MAX], digest[VG_DIGEST_TEXT_SIZE];
+        char path[PATH_MAX], digest[VG_SHA256_SIZE];
         const char *text = vg_json_get_text(options, *name);
         if (!vg_source_is_upload(text))
             continue;
