@@ -1,7 +1,6 @@
 #include "cli/calibrate_result.h"
 
 #include "api/json.h"
-#include "api/verification/values.h"
 #include "api/views/shapes.h"
 
 #include <math.h>
@@ -75,10 +74,10 @@ static json_t *clips_json(const struct vg_ratings *ratings, double k)
     json_t *clips = json_array();
     for (int i = 0; i < ratings->list.count; i++) {
         const struct vg_rating *rating = &ratings->list.items[i];
-        vg_json_append_new(&clips, json_pack("{s:o, s:o, s:f, s:o, s:o}", "clip", vg_json_text(rating->clip), "scene",
-                                             vg_json_text(ratings->scenes.items[rating->scene]), "mos", rating->mos,
-                                             "score", vg_json_number(vg_score_of(rating->zones, k), 2), "zones",
-                                             vg_json_zones(rating->zones)));
+        clips = vg_json_push(clips, json_pack("{s:o, s:o, s:f, s:o, s:o}", "clip", vg_json_text(rating->clip), "scene",
+                                              vg_json_text(ratings->scenes.items[rating->scene]), "mos", rating->mos,
+                                              "score", vg_json_number(vg_score_of(rating->zones, k), 2), "zones",
+                                              vg_json_zones(rating->zones)));
     }
     return clips;
 }
@@ -89,7 +88,7 @@ json_t *vg_calibration_json(const struct vg_ratings *ratings, const struct vg_ca
     struct note notes[MAX_NOTES];
     json_t *warnings = json_array();
     for (int i = 0, count = collect_notes(ratings, calibration, notes); i < count; i++)
-        vg_json_append_new(&warnings, json_pack("{s:s, s:s}", "code", notes[i].code, "detail", notes[i].detail));
+        warnings = vg_json_push(warnings, json_pack("{s:s, s:s}", "code", notes[i].code, "detail", notes[i].detail));
     json_t *screen = vg_json_viewing(viewing);
     json_object_del(screen, "k");
     /* clang-format off */

@@ -12,7 +12,7 @@ json_t *vg_vertices_json(const int *vertices, int count)
 {
     json_t *numbers = json_array();
     for (int i = 0; i < count; i++)
-        vg_json_append_new(&numbers, json_integer(vertices[i] + 1));
+        numbers = vg_json_push(numbers, json_integer(vertices[i] + 1));
     return numbers;
 }
 
@@ -24,9 +24,9 @@ static json_t *paths_json(const struct vg_projection *projection, struct vg_run 
     for (int i = strokes.first, end = i + strokes.count; i < end;) {
         json_t *path = json_array();
         do
-            vg_json_append_new(&path, json_pack("[o, o]", vg_json_number(all[i].x, 2), vg_json_number(all[i].y, 2)));
+            path = vg_json_push(path, json_pack("[o, o]", vg_json_number(all[i].x, 2), vg_json_number(all[i].y, 2)));
         while (++i < end && !all[i].starts);
-        vg_json_append_new(&paths, path);
+        paths = vg_json_push(paths, path);
     }
     return paths;
 }
@@ -61,7 +61,7 @@ static json_t *hypothesis_json(const struct vg_verification *verification, int i
     const struct vg_projection *projection = &hypothesis->projection;
     json_t *features = json_array();
     for (int i = 0; features && i < projection->features.count; i++)
-        vg_json_append_new(&features, feature_json(verification, projection, &projection->features.items[i]));
+        features = vg_json_push(features, feature_json(verification, projection, &projection->features.items[i]));
     const char *visibility = verification->model.faces.count ? "faces" : hypothesis->known_view >= 0 ? "views" : "none";
     /* clang-format off */
     return json_pack("{s:O, s:b, s:i, s:o, s:i, s:i, s:o, s:s, s:o}",
@@ -111,7 +111,7 @@ json_t *vg_verification_report(const struct vg_verification *verification)
     const struct vg_trial *trial = &verification->trial;
     json_t *hypotheses = json_array();
     for (int i = 0; hypotheses && i < verification->hypotheses.count; i++)
-        vg_json_append_new(&hypotheses, hypothesis_json(verification, i));
+        hypotheses = vg_json_push(hypotheses, hypothesis_json(verification, i));
     /* clang-format off */
     return json_pack("{s:o, s:{s:i, s:i, s:o}, s:{s:o, s:o, s:o}, s:o, s:o}",
         "best", vg_verification_best(verification),

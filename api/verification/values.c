@@ -47,11 +47,3 @@ bool vg_json_get_vec(const json_t *object, const char *name, struct vg_vec *vec)
     *vec = (struct vg_vec){ xyz[0], xyz[1], xyz[2] };
     return true;
 }
-
-void vg_json_append_new(json_t **array, json_t *item)
-{
-    if (json_array_append_new(*array, item) == 0)
-        return;
-    json_decref(*array);
-    *array = NULL;
-}

@@ -18,6 +18,3 @@ int vg_json_get_numbers(const json_t *object, const char *name, double *numbers,
 int vg_json_numbers(const json_t *value, double *numbers, int capacity);
 
 bool vg_json_get_vec(const json_t *object, const char *name, struct vg_vec *vec);
-
-/* When out of memory, or given NULL, releases the array and leaves it NULL, so that no list comes out short. */
-void vg_json_append_new(json_t **array, json_t *item);

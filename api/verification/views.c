@@ -78,7 +78,7 @@ static json_t *view_json(const struct vg_known_view *view, const char *name)
     json_t *seen = json_array();
     for (int i = 0; seen && i < view->seen.count; i++) {
         const struct vg_sighting *sighting = &view->seen.items[i];
-        vg_json_append_new(&seen, json_pack("{s:o, s:s*}", "vertices",
+        seen = vg_json_push(seen, json_pack("{s:o, s:s*}", "vertices",
                                             vg_vertices_json(sighting->vertices, sighting->vertex_count), "half",
                                             vg_half_name(sighting->half)));
     }
@@ -100,11 +100,11 @@ json_t *vg_verification_views(const struct vg_verification *verification, const 
     json_t *views = json_array();
     for (int i = 0; i < verification->views.count; i++)
         if (vg_vec_dot(verification->views.items[i].direction, learnt.direction) < SAME_DIRECTION)
-            vg_json_append_new(&views, json_incref(json_array_get(verification->views_json, i)));
+            views = vg_json_push(views, json_incref(json_array_get(verification->views_json, i)));
     if (best && learns) {
         struct vg_error error;
         bool failed = vg_known_view_learn(&learnt, &verification->model, &best->projection, &error);
-        vg_json_append_new(&views, failed ? NULL : view_json(&learnt, view_name));
+        views = vg_json_push(views, failed ? NULL : view_json(&learnt, view_name));
     }
     free(learnt.seen.items);
     return json_pack("{s:o}", "views", views);
