@@ -43,7 +43,7 @@ struct vg_request {
     enum { VG_ACTIVE, VG_SUSPENDED, VG_SLEEPING } activity;
     unsigned watched, news; /* bits by vg_job_event's type */
     uint64_t wake_ms;
-    enum vg_lane lane;
+    enum vg_request_lane lane;
     vg_step *work;
     uv_work_t worker;
     TAILQ_ENTRY(vg_request) in_server, in_lane;
@@ -72,7 +72,7 @@ void vg_request_resume(struct vg_request *request);
 void vg_request_job_done(void *context, const char *id, const struct vg_error *error);
 
 /* While `work` runs on another thread, where it may touch the request alone. */
-enum vg_status vg_request_work(struct vg_request *request, enum vg_lane lane, vg_step *work, vg_step *next);
+enum vg_status vg_request_work(struct vg_request *request, enum vg_request_lane lane, vg_step *work, vg_step *next);
 
 /* Until the loop's clock reaches `wake_ms`, the job has news that is `watched`, or the request is in vain. */
 enum vg_status vg_request_sleep(struct vg_request *request, uint64_t wake_ms, vg_step *next);

@@ -7,7 +7,7 @@
 #include <sys/queue.h>
 
 /* Work that leaves the loop runs in a lane. Each has threads of its own, so it waits only behind its like. */
-enum vg_lane {
+enum vg_request_lane {
     VG_LANE_UPLOAD,
     VG_LANE_POLL,   /* reads a bounded run of records */
     VG_LANE_FRAME,  /* draws one frame */

@@ -110,7 +110,7 @@ static enum vg_status send_view(struct vg_request *request, struct vg_error *err
     return VG_OK;
 }
 
-static enum vg_lane lane_of(const struct vg_request *request)
+static enum vg_request_lane lane_of(const struct vg_request *request)
 {
     if (request->route->views == vg_frame_views)
         return VG_LANE_FRAME;

@@ -52,7 +52,7 @@ bool vg_request_in_vain(const struct vg_request *request)
     return request->server->stopping || has_hung_up(request);
 }
 
-static void fill_lane(struct vg_server *server, enum vg_lane lane);
+static void fill_lane(struct vg_server *server, enum vg_request_lane lane);
 
 static void do_work(uv_work_t *worker)
 {
@@ -69,7 +69,7 @@ static void after_work(uv_work_t *worker, int status)
     fill_lane(request->server, request->lane);
 }
 
-static void fill_lane(struct vg_server *server, enum vg_lane lane)
+static void fill_lane(struct vg_server *server, enum vg_request_lane lane)
 {
     struct vg_lane_queue *queue = &server->lanes[lane];
     while (queue->running < lane_threads[lane] && !TAILQ_EMPTY(&queue->waiting)) {
@@ -81,7 +81,7 @@ static void fill_lane(struct vg_server *server, enum vg_lane lane)
     }
 }
 
-enum vg_status vg_request_work(struct vg_request *request, enum vg_lane lane, vg_step *work, vg_step *next)
+enum vg_status vg_request_work(struct vg_request *request, enum vg_request_lane lane, vg_step *work, vg_step *next)
 {
     request->work = work;
     request->lane = lane;
@@ -100,7 +100,7 @@ enum vg_status vg_request_sleep(struct vg_request *request, uint64_t wake_ms, vg
 }
 
 /* Scrubbing a timeline asks for many frames and then wants only the last. An upload is kept, as it may be whole. */
-static void drop_work_in_vain(struct vg_server *server, enum vg_lane lane)
+static void drop_work_in_vain(struct vg_server *server, enum vg_request_lane lane)
 {
     struct vg_requests *waiting = &server->lanes[lane].waiting;
     for (struct vg_request *request = TAILQ_FIRST(waiting), *later; request; request = later) {

@@ -156,7 +156,7 @@ enum vg_status vg_page_write(const struct vg_result *result, FILE *out, struct v
     json_t *report = NULL;
     enum vg_status status = vg_assessment_open(&assessment, result, error);
     if (!status)
-        status = vg_json_report(&assessment, &report, error);
+        status = vg_assessment_report(&assessment, &report, error);
     if (!status)
         status = write_page(out, &assessment, report, error);
     json_decref(report);

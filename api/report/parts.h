@@ -34,4 +34,4 @@ json_t *vg_json_rig_advice(const struct vg_assessment *assessment, struct vg_spa
 /* {"summary", "advice"} of the whole review, and with `list_shots` also "shots". */
 json_t *vg_json_survey(const struct vg_assessment *assessment, bool list_shots);
 
-enum vg_status vg_json_report(const struct vg_assessment *assessment, json_t **report, struct vg_error *error);
+enum vg_status vg_assessment_report(const struct vg_assessment *assessment, json_t **report, struct vg_error *error);

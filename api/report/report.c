@@ -34,7 +34,7 @@ static enum vg_status advise_from_window(const struct vg_result *result, json_t 
     return VG_OK;
 }
 
-enum vg_status vg_json_report(const struct vg_assessment *assessment, json_t **report, struct vg_error *error)
+enum vg_status vg_assessment_report(const struct vg_assessment *assessment, json_t **report, struct vg_error *error)
 {
     const struct vg_review *review = &assessment->review;
     enum vg_grade verdict;
@@ -65,7 +65,7 @@ enum vg_status vg_report_json(const struct vg_result *result, json_t **report, s
     struct vg_assessment assessment;
     enum vg_status status = vg_assessment_open(&assessment, result, error);
     if (!status)
-        status = vg_json_report(&assessment, report, error);
+        status = vg_assessment_report(&assessment, report, error);
     vg_assessment_close(&assessment);
     return status;
 }

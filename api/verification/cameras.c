@@ -47,7 +47,8 @@ static enum vg_status read_distortion(struct vg_camera *camera, json_t *item, in
         return refuse(error, number, "\"%.40s\" is not read; give the lens as \"distortion\": [k1, k2, p1, p2, k3]",
                       misnamed);
     const json_t *terms = json_object_get(item, "distortion");
-    int count = !terms || json_is_null(terms) ? 0 : vg_json_numbers(terms, camera->distortion, VG_DISTORTION_TERMS);
+    int count =
+        !terms || json_is_null(terms) ? 0 : vg_json_read_numbers(terms, camera->distortion, VG_DISTORTION_TERMS);
     if (count != 0 && count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
         return refuse(error, number, "%s", "\"distortion\" must be 4, 5, 8, 12 or 14 numbers, starting k1, k2, p1, p2");
     return VG_OK;

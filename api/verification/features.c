@@ -21,7 +21,7 @@ static enum vg_status read_line(struct vg_verification *verification, const json
         return refuse(error, number, "\"points\" must be two or more [x, y]");
     for (size_t i = 0; i < json_array_size(points); i++) {
         double xy[2];
-        if (vg_json_numbers(json_array_get(points, i), xy, 2) != 2)
+        if (vg_json_read_numbers(json_array_get(points, i), xy, 2) != 2)
             return refuse(error, number, "each of its \"points\" must be [x, y], in pixels");
         int vertex = model->vertices.count;
         if (!add_vertex(verification, xy, label) ||

@@ -19,7 +19,7 @@ static const json_t *unwrapped(const json_t *value)
     return json_array_size(value) == 1 ? json_array_get(value, 0) : value;
 }
 
-int vg_json_numbers(const json_t *value, double *numbers, int capacity)
+int vg_json_read_numbers(const json_t *value, double *numbers, int capacity)
 {
     value = unwrapped(value);
     size_t count = json_is_array(value) ? json_array_size(value) : 1;
@@ -36,7 +36,7 @@ int vg_json_numbers(const json_t *value, double *numbers, int capacity)
 
 int vg_json_get_numbers(const json_t *object, const char *name, double *numbers, int capacity)
 {
-    return vg_json_numbers(json_object_get(object, name), numbers, capacity);
+    return vg_json_read_numbers(json_object_get(object, name), numbers, capacity);
 }
 
 bool vg_json_get_vec(const json_t *object, const char *name, struct vg_vec *vec)
