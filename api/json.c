@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistr.h>
 
 json_t *vg_json_number(double value, int decimals)
@@ -11,6 +12,15 @@ json_t *vg_json_number(double value, int decimals)
         return json_null();
     double scale = pow(10, decimals), rounded = round(value * scale) / scale;
     return json_real(isfinite(rounded) ? rounded + 0.0 : value); /* adding zero turns -0 into 0 */
+}
+
+json_t *vg_json_time(double unix_s)
+{
+    time_t seconds = (time_t)unix_s;
+    struct tm parts;
+    char text[32];
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &parts));
+    return json_sprintf("%s.%03dZ", text, (int)(1000 * (unix_s - (double)seconds)));
 }
 
 json_t *vg_json_text(const char *text)

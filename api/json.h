@@ -11,6 +11,9 @@
 /* Rounded to `decimals` places; null if not finite. */
 json_t *vg_json_number(double value, int decimals);
 
+/* RFC 3339 in UTC, to the millisecond, so that times sort as text. */
+json_t *vg_json_time(double unix_s);
+
 /* Bytes that are not UTF-8 become U+FFFD; NULL becomes null. */
 json_t *vg_json_text(const char *text);
 

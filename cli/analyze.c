@@ -6,6 +6,7 @@
 #include "cli/present.h"
 #include "cli/terminal.h"
 #include "core/archive/archive.h"
+#include "core/base/clock.h"
 #include "core/pipeline/range.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "api/json.h"
 #include "api/options.h"
 #include "api/worker/protocol.h"
-#include "cli/terminal.h"
 #include "cli/worker.h"
+#include "core/base/clock.h"
 #include "core/media/live.h"
 
 #include <pthread.h>

@@ -1,8 +1,8 @@
 #include "api/json.h"
 #include "api/options.h"
 #include "api/worker/protocol.h"
-#include "cli/terminal.h"
 #include "cli/worker.h"
+#include "core/base/clock.h"
 
 static enum vg_status send_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
                                  struct vg_error *error)

@@ -1,10 +1,10 @@
 #include "cli/terminal.h"
 
 #include "cli/command.h"
+#include "core/base/clock.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_CELLS = 24 };
@@ -21,13 +21,6 @@ int vg_exit_with(const struct vg_error *error)
     vg_print_text(error->detail, stderr);
     fputc('\n', stderr);
     return error->status == VG_BAD_OPTION ? VG_EXIT_USAGE : VG_EXIT_ERROR;
-}
-
-double vg_monotonic_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 struct vg_progress vg_progress_start(int64_t total)

@@ -18,5 +18,3 @@ struct vg_progress {
 struct vg_progress vg_progress_start(int64_t total);
 void vg_progress_update(struct vg_progress *progress, int64_t done);
 void vg_progress_end(const struct vg_progress *progress);
-
-double vg_monotonic_s(void);

@@ -3,8 +3,7 @@
 #include "api/json.h"
 #include "api/report/parts.h"
 #include "api/views/shapes.h"
-
-#include <time.h>
+#include "core/base/clock.h"
 
 static const double DEFAULT_WINDOW_S = 5;
 static const double FASTEST_RATE = 240; /* bounds how many frames a window can hold */
@@ -14,9 +13,7 @@ enum { LONGEST_PEAK_HOLD = 54000 }; /* frames: half an hour at 30 a second */
 static double age_of(const struct vg_records *records)
 {
     double received_s = records->count ? records->items[records->count - 1].moment.received_s : 0;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return received_s > 0 ? fmax((double)now.tv_sec + 1e-9 * (double)now.tv_nsec - received_s, 0) : NAN;
+    return received_s > 0 ? fmax(vg_now_s() - received_s, 0) : NAN;
 }
 
 static int64_t window_start(const struct vg_records *records, double window_s)

@@ -1,11 +1,11 @@
 #include "core/pipeline/stages.h"
 
+#include "core/base/clock.h"
 #include "core/base/util.h"
 #include "core/dsp/resize.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum vg_status vg_bench_open(struct vg_bench *bench, const struct vg_method *method, const struct vg_eye_format *format,
                              struct vg_error *error)
@@ -32,9 +32,7 @@ void vg_bench_close(struct vg_bench *bench)
 
 void vg_bench_charge(struct vg_bench *bench, enum vg_stage stage)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    double now_s = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    double now_s = vg_clock_s(CLOCK_THREAD_CPUTIME_ID);
     bench->stage_cpu_s[stage] += now_s - bench->clock_s;
     bench->clock_s = now_s;
 }

@@ -2,7 +2,7 @@
 
 #include "api/json.h"
 #include "api/views/view.h"
-#include "daemon/jobs/clock.h"
+#include "core/base/clock.h"
 #include "daemon/jobs/disk.h"
 #include "daemon/jobs/erase.h"
 #include "daemon/jobs/job.h"

@@ -1,7 +1,7 @@
 #include "daemon/jobs/engine.h"
 
 #include "api/json.h"
-#include "daemon/jobs/clock.h"
+#include "core/base/clock.h"
 #include "daemon/jobs/disk.h"
 #include "daemon/jobs/erase.h"
 #include "daemon/jobs/job.h"

@@ -1,7 +1,7 @@
 #include "daemon/jobs/live.h"
 
 #include "api/json.h"
-#include "daemon/jobs/clock.h"
+#include "core/base/clock.h"
 #include "daemon/jobs/job.h"
 #include "daemon/log.h"
 

@@ -2,7 +2,7 @@
 
 #include "api/json.h"
 #include "api/options.h"
-#include "daemon/jobs/clock.h"
+#include "core/base/clock.h"
 #include "daemon/jobs/disk.h"
 #include "daemon/jobs/ending.h"
 #include "daemon/jobs/job.h"

@@ -3,7 +3,7 @@
 #include "api/json.h"
 #include "api/options.h"
 #include "api/views/shapes.h"
-#include "daemon/jobs/clock.h"
+#include "core/base/clock.h"
 #include "daemon/jobs/digest.h"
 #include "daemon/jobs/disk.h"
 #include "daemon/jobs/erase.h"

@@ -1,8 +1,8 @@
 #include "daemon/jobs/webhooks.h"
 
 #include "api/json.h"
+#include "core/base/clock.h"
 #include "core/base/util.h"
-#include "daemon/jobs/clock.h"
 #include "daemon/jobs/job.h"
 #include "daemon/jobs/post.h"
 #include "daemon/log.h"
