@@ -1,7 +1,7 @@
 /* `vergence analyze`: a whole job with no daemon. */
 #include "api/json.h"
 #include "cli/command.h"
-#include "cli/folders.h"
+#include "cli/output.h"
 #include "cli/part.h"
 #include "cli/present.h"
 #include "cli/terminal.h"

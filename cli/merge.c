@@ -1,7 +1,7 @@
 /* `vergence merge`: joins parts into one archive and judges it. A missing part must never read as a shorter clip. */
 #include "api/json.h"
 #include "cli/command.h"
-#include "cli/folders.h"
+#include "cli/output.h"
 #include "cli/part.h"
 #include "cli/present.h"
 #include "core/archive/archive.h"

@@ -2,7 +2,7 @@
 
 #include "api/json.h"
 #include "api/options.h"
-#include "cli/folders.h"
+#include "cli/output.h"
 #include "core/archive/archive.h"
 
 #include <errno.h>

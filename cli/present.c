@@ -5,7 +5,7 @@
 #include "api/views/frames.h"
 #include "api/views/shapes.h"
 #include "cli/command.h"
-#include "cli/folders.h"
+#include "cli/output.h"
 #include "core/base/util.h"
 
 #include <inttypes.h>

@@ -2,9 +2,9 @@
 #include "api/json.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
-#include "cli/files.h"
-#include "cli/folders.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
+#include "cli/text_file.h"
 #include "cli/verify_job.h"
 
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "cli/verify_job.h"
 
 #include "api/json.h"
-#include "cli/files.h"
+#include "cli/output.h"
+#include "cli/text_file.h"
 #include "core/codec/encode.h"
 #include "core/edges/overlay.h"
 #include "core/media/clip.h"

@@ -2,12 +2,12 @@
 
 #include "api/http/tls.h"
 #include "config.h"
+#include "core/base/folder.h"
 #include "core/base/util.h"
 #include "daemon/listen.h"
 #include "daemon/log.h"
 #include "daemon/tokens.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -153,16 +153,10 @@ static void unwatch(struct service *service)
     uv_run(&service->loop, UV_RUN_DEFAULT);
 }
 
-static enum vg_status make_folders(const char *path, struct vg_error *error)
+static enum vg_status make_state_dir(const char *path, struct vg_error *error)
 {
-    char start[PATH_MAX];
-    for (const char *end = path; *end;) {
-        end = strchrnul(end + 1, '/');
-        snprintf(start, sizeof start, "%.*s", (int)(end - path), path);
-        if (access(start, F_OK) != 0 && mkdir(start, 0700) != 0 && errno != EEXIST)
-            return vg_fail_errno(error, "cannot make %s (--state-dir sets another folder)", start);
-    }
-    return VG_OK;
+    enum vg_status status = vg_folder_make_all(path, 0700, error);
+    return status ? vg_fail(error, status, "%s (--state-dir sets another folder)", error->detail) : VG_OK;
 }
 
 /* The token is read by the shell, so that it is in no log. */
@@ -186,7 +180,7 @@ static enum vg_status start(struct service *service, struct vg_error *error)
     const char *state_dir = config->engine.state_dir;
     char url[VG_URL_SIZE];
     if (vg_service_check(config, error) || vg_listen_open(config, &service->socket, url, error) ||
-        make_folders(state_dir, error) || vg_engine_open(&service->engine, &service->loop, &config->engine, error) ||
+        make_state_dir(state_dir, error) || vg_engine_open(&service->engine, &service->loop, &config->engine, error) ||
         vg_tokens_prepare(state_dir, error) ||
         vg_server_open(&service->server, &service->loop, service->socket, vg_engine_jobs(service->engine),
                        &config->server, error))

@@ -1,14 +1,9 @@
-#include "cli/files.h"
+#include "cli/text_file.h"
 
 #include "core/media/file.h"
 
-#include <fcntl.h>
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static enum vg_status read_all(const struct vg_file *file, int most_megabytes, char **text, struct vg_error *error)
 {
@@ -45,32 +40,4 @@ enum vg_status vg_error_in(struct vg_error *error, const char *where)
 {
     struct vg_error inner = *error;
     return vg_fail(error, inner.status, "%.200s: %s", where, inner.detail);
-}
-
-enum vg_status vg_output_replace(const char *folder, const char *name, const void *bytes, size_t size,
-                                 struct vg_error *error)
-{
-    char path[PATH_MAX];
-    char draft[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    snprintf(draft, sizeof draft, "%s/.%s.part", folder, name);
-    FILE *file = fopen(draft, "we");
-    if (!file)
-        return vg_fail_errno(error, "cannot write %s", path);
-    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && fsync(fileno(file)) == 0;
-    if (fclose(file) == 0 && written && rename(draft, path) == 0)
-        return VG_OK;
-    enum vg_status status = vg_fail_errno(error, "cannot write %s", path);
-    unlink(draft);
-    return status;
-}
-
-enum vg_status vg_output_sync(const char *folder, struct vg_error *error)
-{
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        return vg_fail_errno(error, "cannot open %s", folder);
-    enum vg_status status = fsync(descriptor) == 0 ? VG_OK : vg_fail_errno(error, "cannot write to %s", folder);
-    close(descriptor);
-    return status;
 }

@@ -1,28 +1,48 @@
-#include "cli/folders.h"
+#include "cli/output.h"
+
+#include "core/base/folder.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static _Atomic bool interrupted;
 
 enum vg_status vg_output_make(const char *path, struct vg_error *error)
 {
-    char part[PATH_MAX];
-    snprintf(part, sizeof part, "%s/", path);
-    for (char *slash = strchr(part + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(part, 0777);
-        *slash = '/';
-    }
-    if (!*path)
-        return vg_fail(error, VG_BAD_OPTION, "a folder's name is empty");
-    return access(part, W_OK | X_OK) == 0 ? VG_OK : vg_fail_errno(error, "cannot write to the folder %s", path);
+    return vg_folder_make_all(path, 0777, error);
+}
+
+enum vg_status vg_output_replace(const char *folder, const char *name, const void *bytes, size_t size,
+                                 struct vg_error *error)
+{
+    char path[PATH_MAX];
+    char draft[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    snprintf(draft, sizeof draft, "%s/.%s.part", folder, name);
+    FILE *file = fopen(draft, "we");
+    if (!file)
+        return vg_fail_errno(error, "cannot write %s", path);
+    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    if (fclose(file) == 0 && written && rename(draft, path) == 0)
+        return VG_OK;
+    enum vg_status status = vg_fail_errno(error, "cannot write %s", path);
+    unlink(draft);
+    return status;
+}
+
+enum vg_status vg_output_sync(const char *folder, struct vg_error *error)
+{
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return vg_fail_errno(error, "cannot open %s", folder);
+    enum vg_status status = fsync(descriptor) == 0 ? VG_OK : vg_fail_errno(error, "cannot write to %s", folder);
+    close(descriptor);
+    return status;
 }
 
 static void note_interrupt(int signal_number)
