@@ -1,4 +1,5 @@
 /* Masking works on the text alone, since a URL that no parser accepts can still hold a password. */
+#include "core/base/util.h"
 #include "core/net/address.h"
 
 #include <stdio.h>
@@ -23,7 +24,13 @@ bool vg_url_has_password(const char *url)
 
 static bool names_password(const char *url, const char *equals)
 {
-    return equals - url >= 8 && strncasecmp(equals - 8, "password", 8) == 0;
+    static const char *const endings[] = { "password", "passwd", "pass", "pwd", "token" };
+    for (size_t i = 0; i < VG_COUNT(endings); i++) {
+        size_t length = strlen(endings[i]);
+        if ((size_t)(equals - url) >= length && strncasecmp(equals - length, endings[i], length) == 0)
+            return true;
+    }
+    return false;
 }
 
 char *vg_url_redact(const char *url)

@@ -87,6 +87,8 @@ Test(address, masking_hides_secrets_and_keeps_the_rest)
         { "rtsp://rig:554/3d?password=s3@cret&channel=1", "rtsp://rig:***&channel=1" },
         { "rtsp://rig/3d?s3cret", "rtsp://rig/3d?***" },
         { "rtsp://rig/user=ann&Password=s3cret&channel=1", "rtsp://rig/user=ann&Password=***&channel=1" },
+        { "rtsp://rig/user=ann&pwd=s3cret&channel=1", "rtsp://rig/user=ann&pwd=***&channel=1" },
+        { "rtsp://rig/3d/token=s3cret", "rtsp://rig/3d/token=***" },
     };
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         char *masked = vg_url_redact(cases[i][0]);
