@@ -7,6 +7,7 @@
 #include "core/archive/archive.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,6 +115,40 @@ static enum vg_status join(const struct vg_arguments *arguments, const struct pa
     return status;
 }
 
+/* Each part's input tells of its own frames. */
+static json_t *joined_input(const struct part *parts, int count)
+{
+    double duration_s = 0;
+    for (int i = 0; i < count; i++)
+        duration_s += vg_json_get_number(json_object_get(parts[i].description, "input"), "duration_s", NAN);
+    const json_t *last = json_object_get(parts[count - 1].description, "input");
+    return vg_json_join(json_copy(json_object_get(parts->description, "input")),
+                        json_pack("{so sO* sO*}", "duration_s", vg_json_number(duration_s, 9), "last_frame",
+                                  json_object_get(last, "last_frame"), "end_timecode",
+                                  json_object_get(last, "end_timecode")));
+}
+
+static bool holds(const json_t *array, const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), value))
+            return true;
+    return false;
+}
+
+/* Every node probes its own copy of the clip, so one may warn where the others do not. */
+static json_t *joined_warnings(const struct part *parts, int count)
+{
+    json_t *warnings = json_array(), *warning;
+    for (int i = 0; i < count; i++) {
+        size_t place;
+        json_array_foreach(json_object_get(parts[i].description, "warnings"), place, warning)
+            if (!holds(warnings, warning))
+                warnings = vg_json_push(warnings, json_incref(warning));
+    }
+    return warnings;
+}
+
 static enum vg_status merge(const struct vg_arguments *arguments, struct part *parts, int *exit_code,
                             struct vg_error *error)
 {
@@ -123,9 +158,10 @@ static enum vg_status merge(const struct vg_arguments *arguments, struct part *p
     if (read_parts(arguments, parts, error) || check_parts(arguments, parts, error) ||
         vg_present_check(arguments, error))
         return error->status;
-    json_t *name = json_object_get(arguments->options, "name"), *first = parts->description;
-    json_t *job = json_pack("{sO sO sO}", "name", name ? name : json_object_get(json_object_get(first, "how"), "name"),
-                            "input", json_object_get(first, "input"), "warnings", json_object_get(first, "warnings"));
+    json_t *name = json_object_get(arguments->options, "name"), *how = json_object_get(parts->description, "how");
+    json_t *job = json_pack("{sO so so}", "name", name ? name : json_object_get(how, "name"), "input",
+                            joined_input(parts, arguments->operand_count), "warnings",
+                            joined_warnings(parts, arguments->operand_count));
     if (!job)
         return vg_fail_memory(error);
     bool failed = vg_temporary_make(folder, error) || join(arguments, parts, folder, error) ||

@@ -81,6 +81,14 @@ Test(analyze, merged_parts_equal_a_whole_run_and_a_missing_one_is_noticed)
     expect_refusal(vergence("merge", a, b, b, c), VG_EXIT_ERROR, "overlap");
     expect_refusal(vergence("merge", a, scratch("whole")), VG_EXIT_ERROR, "not a finished part");
     cr_expect_eq(vergence("merge", a, b, "--partial").status, VG_EXIT_PASS);
+    struct outcome json = vergence("merge", a, b, c, "--json");
+    json_t *job = json_loads(json.out, 0, NULL), *input = json_object_get(job, "input");
+    cr_expect_eq(vg_json_get_number(input, "last_frame", 0), 11);
+    cr_expect_float_eq(vg_json_get_number(input, "duration_s", 0) * vg_json_get_number(input, "frame_rate", 0), 12,
+                       1e-3);
+    json_decref(job);
+    run("sed", "-i", "s/\"warnings\":\\[/&{\"code\":\"damaged-file\"}/", scratch("c/part.json"));
+    cr_expect(json.status == VG_EXIT_PASS && vergence("merge", a, b, c).status == VG_EXIT_WARN);
     vergence("analyze", clip, "--first-frame", "9", "--part", c, "--swap-eyes");
     expect_refusal(vergence("merge", a, b, c), VG_EXIT_ERROR, "swap_eyes");
 }
