@@ -109,11 +109,6 @@ void vg_moments_add(struct vg_moments *moments, double value)
     moments->squares += step * (value - moments->mean);
 }
 
-double vg_moments_mean(const struct vg_moments *moments)
-{
-    return moments->count ? moments->mean : NAN;
-}
-
 double vg_moments_deviation(const struct vg_moments *moments)
 {
     return moments->count > 1 ? sqrt(moments->squares / (moments->count - 1)) : NAN;

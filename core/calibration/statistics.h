@@ -32,6 +32,5 @@ struct vg_moments {
 /* Leaves out NAN. */
 void vg_moments_add(struct vg_moments *moments, double value);
 /* NAN with no values. */
-double vg_moments_mean(const struct vg_moments *moments);
 /* The sample's, over n - 1; NAN with fewer than two values. */
 double vg_moments_deviation(const struct vg_moments *moments);
