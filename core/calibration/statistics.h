@@ -31,6 +31,5 @@ struct vg_moments {
 
 /* Leaves out NAN. */
 void vg_moments_add(struct vg_moments *moments, double value);
-/* NAN with no values. */
 /* The sample's, over n - 1; NAN with fewer than two values. */
 double vg_moments_deviation(const struct vg_moments *moments);
