@@ -13,7 +13,11 @@ static const int range_margin_px = 3;
 
 /* Depths further than this from the rest, in widths, may be a repeat in the picture. */
 static const double suspect_gap = 0.02;
-static const double explained_share = 0.7;
+
+/* How well the rest must explain such a group's pixels, as a share of how well it does itself. Something striped in
+ * front is nearly explained one stripe further back, and to drop it would hide the worst of the scene. */
+static const double nearer_explained_share = 0.9;
+static const double farther_explained_share = 0.7;
 
 static const double clean_correlation = 0.9;
 static const double most_noise = 0.5, most_gain = 4;
@@ -88,9 +92,10 @@ static void find_unexplained(struct vg_survey *survey, struct vg_matcher *matche
                                     vg_row(&narrow.support, y)[x] ? right[other] : VG_NO_SLOPE);
         }
     }
-    for (int group = 0; group < VG_MAX_LABELS; group++)
-        unexplained[group] =
-            vg_agreement_correlation(&rival[group]) < explained_share * vg_agreement_correlation(&own[group]);
+    for (int group = 0; group < VG_MAX_LABELS; group++) {
+        double share = group < groups[believed.first] ? nearer_explained_share : farther_explained_share;
+        unexplained[group] = vg_agreement_correlation(&rival[group]) < share * vg_agreement_correlation(&own[group]);
+    }
 }
 
 /* Widens the span to the closest chosen group on each side, or to all of them. Returns whether there was one. */

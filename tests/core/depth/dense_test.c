@@ -169,6 +169,24 @@ Test(dense, near_and_far_hold_in_hard_pictures)
     }
 }
 
+Test(dense, a_striped_thing_in_front_is_not_put_one_stripe_back)
+{
+    /* The box starts at column 144 and stands 24 pixels forward. One stripe back, it would lie among the rest. */
+    struct scene scene = { 480, 270, 1, .backdrop_percent = 1,
+                           .boxes = { { 0.05, 0.7, 0.9, 0.3, -1 }, { 0.3, 0.2, 0.4, 0.5, -5 } } };
+    struct scene_frame made;
+    scene_frame_open(&made, &scene, 0);
+    for (int eye = 0; eye < VG_EYES; eye++)
+        for (int y = 54; y < 189; y++) {
+            uint8_t *row = vg_row(luma(&made, eye), y) + 144 - 24 * eye;
+            for (int x = 0; x < 192; x++)
+                row[x] = row[x] / 32 + (x % 24 < 12 ? 40 : 170);
+        }
+    measure(&made);
+    expect_extremes(&made, -5, 1, 0.1, "stripes");
+    scene_frame_close(&made);
+}
+
 Test(dense, blank_noisy_and_unrelated_eyes_get_a_reason)
 {
     struct scene_frame made;
