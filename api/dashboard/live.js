@@ -60,7 +60,8 @@ function panels(frame, recent) {
   const rig = frame?.rig;
   const { caution = null, rig: baseline = null, convergence = null } = (frame && recent?.advice?.text) || {};
   const advice = adviceSentences({ range_used: null, text: { caution, baseline, convergence } });
-  const findings = frame ? recent?.findings ?? [] : [];
+  // Findings come worst first, and the worst of each type is enough to act on.
+  const findings = (frame ? recent?.findings ?? [] : []).filter((each, place, all) => all.findIndex(({ type }) => type === each.type) === place);
   return [
     panel('Baseline', ...(baseline ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')]),
       recent?.peak && h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
