@@ -59,7 +59,7 @@ function meters(frame, recent) {
 function panels(frame, recent) {
   const rig = frame?.rig;
   const { caution = null, rig: baseline = null, convergence = null } = (frame && recent?.advice?.text) || {};
-  const advice = adviceSentences({ range_used: null, text: { caution, baseline, convergence } });
+  const advice = adviceSentences({ text: { caution, baseline, convergence } });
   // Findings come worst first, and the worst of each type is enough to act on.
   const findings = (frame ? recent?.findings ?? [] : []).filter((each, place, all) => all.findIndex(({ type }) => type === each.type) === place);
   return [

@@ -10,6 +10,7 @@ import { fixed, share, signed } from './format.js';
 
 /** Long lists are cut here, to keep the page quick. The keys and the exports reach all. */
 const MOST_ROWS = 200;
+const WORTHWHILE_SCORE = 0.5;
 const EXPORTS = [['report.html', 'Report'], ['findings.csv', 'Findings CSV'], ['frames.csv', 'Frames CSV'], ['markers.edl', 'Marker EDL']];
 
 /** @param {?import('./types.js').Zones} zones */
@@ -68,7 +69,8 @@ export function adviceSentences(advice) {
 export function advicePanel(report, frame, onShift) {
   const shot = report.shots.find((each) => each.first_frame <= frame && frame <= each.last_frame);
   const advice = shot ? shot.advice : report.advice;
-  const shift = advice?.shift_percent;
+  const gain = (advice?.score_after_shift ?? 0) - ((shot ?? report.summary).score ?? 0);
+  const shift = advice?.fits_after_shift || gain >= WORTHWHILE_SCORE ? advice?.shift_percent : 0;
   return advice && panel(shot && report.counts.shots.total > 1 ? `Advice for shot ${shot.number}` : 'Advice', ...adviceSentences(advice),
     shift ? shift !== report.viewing.shift_percent && button(`Try a shift of ${signed(shift)}`, () => onShift(shift)) : null);
 }

@@ -10,7 +10,8 @@
  * @typedef {{near: number, far: number, divergence: number}} Limits
  * @typedef {{screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
  * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, lowest_score: ?number, lowest_frame: ?number}} Summary
- * @typedef {{text: Record<string, ?string>, shift_percent?: number, range_used: ?number}} Advice
+ * @typedef {{text: Record<string, ?string>, shift_percent?: number, score_after_shift?: number,
+ *   fits_after_shift?: boolean}} Advice
  *
  * @typedef {object} Job
  * @property {string} id

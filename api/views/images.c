@@ -6,8 +6,9 @@
 #include "core/comfort/paint.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { DEFAULT_WIDTH = 960, MAX_HEIGHT = 8192 };
+enum { DEFAULT_WIDTH = 960, MAX_HEIGHT = 8192, WIDEST_PAINTED = 2048 };
 
 /* Height over width, as the eye is shown. */
 static double shape_of(const struct vg_result *result, const struct vg_map *map)
@@ -43,6 +44,21 @@ static enum vg_status paint(const struct vg_pictures *pictures, const json_t *op
     }
 }
 
+/* Far past the stored size, finer painting shows nothing more: paint at half the size, and double each pixel. */
+static enum vg_status paint_doubled(const struct vg_pictures *pictures, const json_t *options, enum vg_image_look look,
+                                    const struct vg_rgb *rgb, struct vg_error *error)
+{
+    struct vg_rgb half;
+    bool failed = vg_rgb_alloc(&half, (rgb->width + 1) / 2, (rgb->height + 1) / 2, error) ||
+                  paint(pictures, options, look, &half, error);
+    uint8_t *pixel = rgb->data;
+    for (int y = 0; !failed && y < rgb->height; y++)
+        for (int x = 0; x < rgb->width; x++, pixel += 3)
+            memcpy(pixel, half.data + 3 * (y / 2 * half.width + x / 2), 3);
+    vg_rgb_free(&half);
+    return failed ? error->status : VG_OK;
+}
+
 static enum vg_status draw(const struct vg_result *result, const struct vg_pictures *pictures, enum vg_image_look look,
                            struct vg_rgb *rgb, struct vg_error *error)
 {
@@ -55,7 +71,9 @@ static enum vg_status draw(const struct vg_result *result, const struct vg_pictu
     *rgb = (struct vg_rgb){ width, (int)height, calloc((size_t)width * (size_t)height, 3) };
     if (!rgb->data)
         return vg_fail_memory(error);
-    return pictures->map.steps ? paint(pictures, result->options, look, rgb, error) : VG_OK;
+    if (!pictures->map.steps)
+        return VG_OK;
+    return (width > WIDEST_PAINTED ? paint_doubled : paint)(pictures, result->options, look, rgb, error);
 }
 
 enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_image_look look, struct vg_rgb *rgb,

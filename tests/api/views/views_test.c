@@ -86,16 +86,16 @@ Test(views, one_bad_frame_shows_in_a_coarse_timeline)
     json_decref(timeline);
 }
 
-static void expect_bands(const char *options, const char *colours)
+static void expect_bands(int width, const char *options, const char *colours)
 {
     json_t *parsed = json_loads(options, 0, NULL);
     struct vg_rgb rgb;
     cr_assert(
         !vg_frame_draw(&(struct vg_result){ .folder = scratch("."), .options = parsed }, VG_LOOK_ZONES, &rgb, &error));
-    cr_assert(rgb.width == 100 && rgb.height == 50);
+    cr_assert(rgb.width == width && rgb.height == width / 2);
     int wrong = 0;
-    for (int i = 0; i < 100 * 50; i++) {
-        char colour = colours[i % 100 / 25];
+    for (int i = 0; i < width * rgb.height; i++) {
+        char colour = colours[i % width / (width / 4)];
         uint8_t wanted[] = { strchr("yr", colour) ? 255 : 0, strchr("gy", colour) ? 255 : 0, 0 };
         wrong += memcmp(rgb.data + 3 * i, wanted, 3) != 0;
     }
@@ -106,7 +106,8 @@ static void expect_bands(const char *options, const char *colours)
 
 Test(views, the_bare_zone_map_follows_the_screen_and_the_shift)
 {
-    expect_bands("{\"overlay\": false, \"width\": 100}", "kygr");
-    expect_bands("{\"overlay\": false, \"width\": 100, \"screen\": \"cinema\"}", "kyrr");
-    expect_bands("{\"overlay\": false, \"width\": 100, \"shift_percent\": 2}", "kgyr");
+    expect_bands(100, "{\"overlay\": false, \"width\": 100}", "kygr");
+    expect_bands(100, "{\"overlay\": false, \"width\": 100, \"screen\": \"cinema\"}", "kyrr");
+    expect_bands(100, "{\"overlay\": false, \"width\": 100, \"shift_percent\": 2}", "kgyr");
+    expect_bands(2056, "{\"overlay\": false, \"width\": 2056}", "kygr");
 }
