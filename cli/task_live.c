@@ -31,7 +31,8 @@ static void tell_signal(struct watch *watch, bool even_if_unchanged)
     pthread_mutex_lock(&watch->lock);
     vg_live_get_state(watch->live, &state);
     if (even_if_unchanged || vg_monotonic_s() - watch->told_s >= REPEAT_S ||
-        strcmp(state.signal, watch->told.signal) != 0 || strcmp(state.detail, watch->told.detail) != 0) {
+        state.frames_dropped != watch->told.frames_dropped || strcmp(state.signal, watch->told.signal) != 0 ||
+        strcmp(state.detail, watch->told.detail) != 0) {
         watch->told = state;
         watch->told_s = vg_monotonic_s();
         json_t *body = json_pack("{ss so sI}", "signal", state.signal, "detail", vg_json_text(state.detail),
@@ -58,6 +59,7 @@ static enum vg_status send_reading(void *context, const struct vg_record *record
     struct watch *watch = context;
     enum vg_status status = vg_message_send_frame(watch->task->out, record, pictures, error);
     vg_live_note_reading(watch->live, &record->moment);
+    tell_signal(watch, false);
     return status;
 }
 
