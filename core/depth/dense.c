@@ -3,6 +3,7 @@
 #include "core/base/util.h"
 #include "core/depth/dense_fill.h"
 #include "core/depth/dense_refine.h"
+#include "core/depth/dense_strays.h"
 #include "core/depth/dense_survey.h"
 #include "core/depth/method.h"
 #include "core/dsp/planes.h"
@@ -33,6 +34,7 @@ struct dense {
     struct vg_survey survey;
     struct vg_speck_run *runs;
     struct vg_refiner refiner;
+    struct vg_strays strays;
     struct vg_plane labels, support;
 };
 
@@ -56,6 +58,7 @@ static enum vg_status open_dense(void **workspace, const struct vg_eye_format *f
     vg_matcher_take(&dense->matcher, &dense->pool, width, height);
     vg_survey_take(&dense->survey, &dense->pool, width, height);
     vg_refiner_take(&dense->refiner, &dense->pool, width, height);
+    vg_strays_take(&dense->strays, &dense->pool, width, height);
     dense->runs = vg_specks_take(&dense->pool, width, height);
     dense->labels = vg_pool_plane(&dense->pool, width, height);
     dense->support = vg_pool_plane(&dense->pool, width, height);
@@ -159,6 +162,9 @@ static enum vg_status find_depth(struct dense *dense, struct vg_depth *depth, st
     vg_fill(&dense->matcher, &views.luma[VG_LEFT], &matches);
     vg_refine(&dense->refiner, smooth, &matches, window, &depth->map);
     mark_support(dense, &matches, &depth->support);
+    struct vg_matched_pair pair = { smooth, views.seen, &dense->survey.likeness, &matches,
+                                    vg_plane_crop(&depth->support, window) };
+    vg_strays_find(&dense->strays, &pair, window, &depth->map);
     blank_bars(depth, active);
     return vg_distribution_from_map(&depth->distribution, &depth->map, error);
 }

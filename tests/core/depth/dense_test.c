@@ -187,6 +187,86 @@ Test(dense, a_striped_thing_in_front_is_not_put_one_stripe_back)
     scene_frame_close(&made);
 }
 
+static void paint(struct scene_frame *made, int eye, struct vg_rect area, int level)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        memset(vg_row(luma(made, eye), y) + area.x, level, area.width);
+}
+
+static void paint_ball(struct scene_frame *made, int eye, int x, int y, int radius)
+{
+    for (int down = -radius; down <= radius; down++) {
+        int half = (int)sqrt(radius * radius - down * down);
+        paint(made, eye, (struct vg_rect){ x - half, y + down, 2 * half + 1, 1 }, 170);
+    }
+}
+
+static void add_fine_grain(struct scene_frame *made)
+{
+    for (int eye = 0; eye < VG_EYES; eye++)
+        regrade(luma(made, eye), 1, 0, 3, eye + 1);
+}
+
+Test(dense, a_small_plain_ball_far_in_front_sets_near)
+{
+    static const int leaps_px[] = { 32, 64, 100 };
+    for (size_t i = 0; i < VG_COUNT(leaps_px); i++) {
+        struct scene_frame made;
+        scene_frame_open(&made, &BOX, 0);
+        for (int eye = 0; eye < VG_EYES; eye++)
+            paint_ball(&made, eye, 280 - leaps_px[i] * eye, 24, 14); /* 1.1 % of the area */
+        add_fine_grain(&made);
+        measure(&made);
+        expect_extremes(&made, -100.0 * leaps_px[i] / BOX.width, 1.4, 0.35, "ball");
+        scene_frame_close(&made);
+    }
+}
+
+Test(dense, unlike_blots_in_the_two_eyes_are_not_paired)
+{
+    struct scene_frame made;
+    scene_frame_open(&made, &BOX, 0);
+    paint_ball(&made, VG_LEFT, 280, 24, 16);
+    paint(&made, VG_RIGHT, (struct vg_rect){ 150, 6, 70, 36 }, 170);
+    add_fine_grain(&made);
+    measure(&made);
+    expect_extremes(&made, -3, 1.4, 0.1, "blots");
+    scene_frame_close(&made);
+}
+
+Test(dense, thin_lettering_in_front_sets_near)
+{
+    struct scene_frame made;
+    scene_frame_open(&made, &BOX, 0);
+    unsigned seed = 1;
+    for (int x = 60; x < 280; x += 5 + rand_r(&seed) % 6) {
+        int top = 152 + rand_r(&seed) % 4, bar = top + rand_r(&seed) % 8;
+        for (int eye = 0; eye < VG_EYES; eye++) {
+            paint(&made, eye, (struct vg_rect){ x - 25 * eye, top, 1, 12 }, 235);
+            paint(&made, eye, (struct vg_rect){ x - 25 * eye, bar, 4, 1 }, 235);
+        }
+    }
+    measure(&made);
+    expect_extremes(&made, -100.0 * 25 / BOX.width, 1.4, 0.1, "lettering");
+    scene_frame_close(&made);
+}
+
+Test(dense, a_small_striped_thing_is_put_neither_a_stripe_back_nor_its_own_width_forward)
+{
+    for (int period = 13; period <= 17; period += 2) {
+        struct scene scene = { 320, 180, 1, .backdrop_percent = 1.25 };
+        struct scene_frame made;
+        scene_frame_open(&made, &scene, 0);
+        int leap = period - 4; /* so one stripe back, it lies on the backdrop */
+        for (int eye = 0; eye < VG_EYES; eye++)
+            for (int x = 0; x < 4 * period; x++)
+                paint(&made, eye, (struct vg_rect){ 150 + x - leap * eye, 50, 1, 70 }, x % period < 7 ? 30 : 220);
+        measure(&made);
+        expect_extremes(&made, -100.0 * leap / scene.width, 1.25, 0.35, "small stripes");
+        scene_frame_close(&made);
+    }
+}
+
 Test(dense, blank_noisy_and_unrelated_eyes_get_a_reason)
 {
     struct scene_frame made;
