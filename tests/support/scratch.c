@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <stdarg.h>
@@ -75,9 +76,17 @@ const char *scratch(const char *format, ...)
     return text_of("%s/%s", folder, name);
 }
 
+static char program[PATH_MAX];
+
+/* Before any test runs, since inside a chroot the link changes when a test enters a mount namespace. */
+__attribute__((constructor)) static void find_program(void)
+{
+    if (!realpath("/proc/self/exe", program))
+        abort();
+}
+
 const char *built_path(const char *name)
 {
-    const char *program = keep(realpath("/proc/self/exe", NULL));
     return text_of("%.*s/%s", (int)(strrchr(program, '/') - program), program, name);
 }
 
