@@ -3,7 +3,7 @@ AC_INIT([Vergence], [1.0.0], [], [vergence])
 # After each test Autoconf runs "rm -f core ..." to drop core dumps, but here core is a folder.
 rm() { if test "$2" = core; then shift 2; set -- -f "$@"; fi; command rm "$@"; }
 
-AC_CONFIG_SRCDIR([core/base/status.h])
+AC_CONFIG_SRCDIR([core/util/status.h])
 AC_CONFIG_AUX_DIR([autotools])
 AC_CONFIG_MACRO_DIRS([autotools])
 AC_CONFIG_HEADERS([config.h])

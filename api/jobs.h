@@ -2,7 +2,7 @@
  * waits. A json_t that comes back is a new reference that shares nothing, so it can go to another thread. */
 #pragma once
 
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 #include <jansson.h>
 #include <limits.h>

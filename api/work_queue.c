@@ -1,8 +1,8 @@
-#include "daemon/jobs/chore.h"
+#include "api/work_queue.h"
 
 #include <assert.h>
 
-static void admit_waiting(struct vg_lane *lane);
+static void admit_waiting(struct vg_work_queue *lane);
 
 enum vg_status vg_fail_stopping(struct vg_error *error)
 {
@@ -11,14 +11,14 @@ enum vg_status vg_fail_stopping(struct vg_error *error)
 
 static void on_thread(uv_work_t *request)
 {
-    struct vg_chore *chore = request->data;
+    struct vg_work_item *chore = request->data;
     chore->error.status = chore->work(chore->context, &chore->error);
 }
 
 static void on_loop(uv_work_t *request, int cancelled)
 {
     (void)cancelled;
-    struct vg_chore *chore = request->data;
+    struct vg_work_item *chore = request->data;
     if (chore->lane) {
         chore->lane->free_places++;
         admit_waiting(chore->lane);
@@ -28,13 +28,15 @@ static void on_loop(uv_work_t *request, int cancelled)
     chore->done(chore->context, error.status ? &error : NULL);
 }
 
-static void prepare(struct vg_chore *chore, vg_work *work, vg_done *done, void *context)
+static void prepare(struct vg_work_item *chore, vg_work_function *work, vg_done_callback *done, void *context)
 {
     assert(!chore->busy);
-    *chore = (struct vg_chore){ .busy = true, .work = work, .done = done, .context = context, .request.data = chore };
+    *chore =
+        (struct vg_work_item){ .busy = true, .work = work, .done = done, .context = context, .request.data = chore };
 }
 
-void vg_chore_start(uv_loop_t *loop, struct vg_chore *chore, vg_work *work, vg_done *done, void *context)
+void vg_work_start(uv_loop_t *loop, struct vg_work_item *chore, vg_work_function *work, vg_done_callback *done,
+                   void *context)
 {
     prepare(chore, work, done, context);
     uv_queue_work(loop, &chore->request, on_thread, on_loop);
@@ -46,10 +48,10 @@ static enum vg_status decline(void *context, struct vg_error *error)
     return vg_fail_stopping(error);
 }
 
-static void admit_waiting(struct vg_lane *lane)
+static void admit_waiting(struct vg_work_queue *lane)
 {
     while (!STAILQ_EMPTY(&lane->waiting) && (lane->free_places > 0 || lane->closed)) {
-        struct vg_chore *chore = STAILQ_FIRST(&lane->waiting);
+        struct vg_work_item *chore = STAILQ_FIRST(&lane->waiting);
         STAILQ_REMOVE_HEAD(&lane->waiting, link);
         lane->free_places--;
         if (lane->closed)
@@ -58,13 +60,14 @@ static void admit_waiting(struct vg_lane *lane)
     }
 }
 
-void vg_lane_init(struct vg_lane *lane, uv_loop_t *loop, int places)
+void vg_work_queue_init(struct vg_work_queue *lane, uv_loop_t *loop, int places)
 {
-    *lane = (struct vg_lane){ .loop = loop, .free_places = places };
+    *lane = (struct vg_work_queue){ .loop = loop, .free_places = places };
     STAILQ_INIT(&lane->waiting);
 }
 
-void vg_lane_add(struct vg_lane *lane, struct vg_chore *chore, vg_work *work, vg_done *done, void *context)
+void vg_work_queue_add(struct vg_work_queue *lane, struct vg_work_item *chore, vg_work_function *work,
+                       vg_done_callback *done, void *context)
 {
     prepare(chore, work, done, context);
     chore->lane = lane;
@@ -72,7 +75,7 @@ void vg_lane_add(struct vg_lane *lane, struct vg_chore *chore, vg_work *work, vg
     admit_waiting(lane);
 }
 
-void vg_lane_close(struct vg_lane *lane)
+void vg_work_queue_close(struct vg_work_queue *lane)
 {
     lane->closed = true;
     admit_waiting(lane);

@@ -1,42 +1,44 @@
 /* Blocking work, done on libuv's threads so that the loop never waits for a disk. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <stdbool.h>
 #include <sys/queue.h>
 #include <uv.h>
 
 /* Runs on another thread. */
-typedef enum vg_status vg_work(void *context, struct vg_error *error);
+typedef enum vg_status vg_work_function(void *context, struct vg_error *error);
 /* Runs on the loop, and may free the chore. `error` is NULL on success. */
-typedef void vg_done(void *context, const struct vg_error *error);
+typedef void vg_done_callback(void *context, const struct vg_error *error);
 
 /* Lies in its owner, so starting one cannot fail. Starts zeroed. */
-struct vg_chore {
+struct vg_work_item {
     bool busy;
-    vg_work *work;
-    vg_done *done;
+    vg_work_function *work;
+    vg_done_callback *done;
     void *context;
     struct vg_error error;
-    struct vg_lane *lane;
+    struct vg_work_queue *lane;
     uv_work_t request;
-    STAILQ_ENTRY(vg_chore) link;
+    STAILQ_ENTRY(vg_work_item) link;
 };
 
 /* Slow chores take turns in a lane, which leaves threads for storing frames and answering requests. */
-struct vg_lane {
+struct vg_work_queue {
     uv_loop_t *loop;
     int free_places;
     bool closed;
-    STAILQ_HEAD(, vg_chore) waiting;
+    STAILQ_HEAD(, vg_work_item) waiting;
 };
 
-void vg_chore_start(uv_loop_t *loop, struct vg_chore *chore, vg_work *work, vg_done *done, void *context);
+void vg_work_start(uv_loop_t *loop, struct vg_work_item *chore, vg_work_function *work, vg_done_callback *done,
+                   void *context);
 
-void vg_lane_init(struct vg_lane *lane, uv_loop_t *loop, int places);
-void vg_lane_add(struct vg_lane *lane, struct vg_chore *chore, vg_work *work, vg_done *done, void *context);
+void vg_work_queue_init(struct vg_work_queue *lane, uv_loop_t *loop, int places);
+void vg_work_queue_add(struct vg_work_queue *lane, struct vg_work_item *chore, vg_work_function *work,
+                       vg_done_callback *done, void *context);
 /* Chores that have not begun, now or later, end with VG_UNAVAILABLE. */
-void vg_lane_close(struct vg_lane *lane);
+void vg_work_queue_close(struct vg_work_queue *lane);
 
 enum vg_status vg_fail_stopping(struct vg_error *error);

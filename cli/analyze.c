@@ -1,13 +1,14 @@
 /* `vergence analyze`: a whole job with no daemon. */
-#include "api/json.h"
-#include "cli/command.h"
-#include "cli/output.h"
-#include "cli/part.h"
-#include "cli/present.h"
-#include "cli/terminal.h"
-#include "core/archive/archive.h"
-#include "core/base/clock.h"
-#include "core/pipeline/range.h"
+#include "api/json/json.h"
+#include "api/options/pipeline.h"
+#include "cli/shared/command.h"
+#include "cli/shared/output.h"
+#include "cli/shared/part.h"
+#include "cli/shared/present.h"
+#include "cli/shared/terminal.h"
+#include "core/measure/pipeline/range.h"
+#include "core/record/archive.h"
+#include "core/util/clock.h"
 
 #include <string.h>
 #include <time.h>
@@ -76,13 +77,8 @@ static enum vg_status keep_frame(void *context, const struct vg_record *record, 
 
 static enum vg_status measure_into(struct analysis *analysis, const char *folder, struct vg_error *error)
 {
-    struct vg_pipeline_params pipeline = { .method =
-                                               vg_method_named(vg_json_get_text(analysis->arguments.options, "method")),
-                                           .threads = vg_core_count(),
-                                           .count = INT64_MAX,
-                                           .sink = keep_frame,
-                                           .context = analysis,
-                                           .stage_cpu_s = analysis->stage_cpu_s };
+    struct vg_pipeline_params pipeline = vg_options_pipeline(analysis->arguments.options, keep_frame, analysis);
+    pipeline.stage_cpu_s = analysis->stage_cpu_s;
     if (vg_arguments_count(&analysis->arguments, "threads", VG_MAX_THREADS, &pipeline.threads, error) ||
         vg_archive_open(&analysis->archive, folder, 0, error))
         return error->status;
@@ -102,7 +98,7 @@ static json_t *timing_json(const struct analysis *analysis)
         decode_s -= stages[stage];
     return json_pack("{so s{so so so so so}}", "elapsed_s",
                      vg_json_number(vg_monotonic_s() - analysis->progress.started_s, 3), "cpu_s", "decode",
-                     vg_json_number(decode_s, 3), "develop", vg_json_number(stages[VG_STAGE_DEVELOP], 3), "depth",
+                     vg_json_number(decode_s, 3), "develop", vg_json_number(stages[VG_STAGE_UNPACK], 3), "depth",
                      vg_json_number(stages[VG_STAGE_DEPTH], 3), "evidence",
                      vg_json_number(stages[VG_STAGE_EVIDENCE], 3), "pack", vg_json_number(stages[VG_STAGE_PACK], 3));
 }

@@ -1,13 +1,14 @@
 /* `vergence calibrate`: the score against viewers' ratings. */
-#include "api/json.h"
-#include "cli/arguments.h"
+#include "api/json/json.h"
+#include "api/options/pipeline.h"
 #include "cli/calibrate_result.h"
-#include "cli/command.h"
-#include "cli/terminal.h"
-#include "cli/text_file.h"
-#include "core/calibration/plot.h"
-#include "core/comfort/summary.h"
-#include "core/pipeline/range.h"
+#include "cli/shared/arguments.h"
+#include "cli/shared/command.h"
+#include "cli/shared/terminal.h"
+#include "cli/shared/text_file.h"
+#include "core/calibrate/plot.h"
+#include "core/judge/summary.h"
+#include "core/measure/pipeline/range.h"
 
 #include <limits.h>
 #include <string.h>
@@ -40,7 +41,7 @@ struct session {
     struct vg_ratings ratings;
     json_t *plans; /* by rating */
     int64_t frames_done, frames_total;
-    struct vg_tally *tally;
+    struct vg_totals *tally;
     struct vg_progress progress;
 };
 
@@ -115,7 +116,7 @@ static enum vg_status count_frame(void *context, const struct vg_record *record,
     (void)pictures;
     (void)error;
     struct session *session = context;
-    vg_tally_add(session->tally, record);
+    vg_totals_add(session->tally, record);
     vg_progress_update(&session->progress, ++session->frames_done);
     return VG_OK;
 }
@@ -129,16 +130,12 @@ static enum vg_status measure_clip(struct session *session, int index, struct vg
     }
     struct clip clip;
     locate(&clip, session, rating);
-    vg_tally_reset(session->tally);
-    struct vg_pipeline_params pipeline = { .method =
-                                               vg_method_named(vg_json_get_text(session->arguments.options, "method")),
-                                           .threads = session->threads,
-                                           .count = INT64_MAX,
-                                           .sink = count_frame,
-                                           .context = session };
+    vg_totals_reset(session->tally);
+    struct vg_pipeline_params pipeline = vg_options_pipeline(session->arguments.options, count_frame, session);
+    pipeline.threads = session->threads;
     if (vg_measure(&clip.input, json_array_get(session->plans, index), 0, pipeline, error))
         return fail_in_row(rating, error);
-    struct vg_summary summary = vg_tally_summary(session->tally);
+    struct vg_summary summary = vg_totals_summary(session->tally);
     if (summary.scored == 0) {
         vg_error_set(error, VG_BAD_RATINGS, "no frame can be measured; vergence analyze tells why");
         return fail_in_row(rating, error);
@@ -152,7 +149,7 @@ static enum vg_status measure_clip(struct session *session, int index, struct vg
 static enum vg_status measure_clips(struct session *session, struct vg_error *error)
 {
     session->plans = json_array();
-    session->tally = vg_tally_new(&session->viewing);
+    session->tally = vg_totals_new(&session->viewing);
     enum vg_status status = session->plans && session->tally ? VG_OK : vg_fail_memory(error);
     for (int i = 0; !status && i < session->ratings.list.count; i++)
         status = probe_clip(session, i, error);

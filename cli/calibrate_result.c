@@ -1,7 +1,7 @@
 #include "cli/calibrate_result.h"
 
-#include "api/json.h"
-#include "api/views/shapes.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What `vergence calibrate` prints. */
 #pragma once
 
-#include "core/calibration/calibration.h"
+#include "core/calibrate/calibration.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "cli/command.h"
+#include "cli/shared/command.h"
 #include "config.h"
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <malloc.h>
 #include <stdbool.h>

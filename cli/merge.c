@@ -1,10 +1,10 @@
 /* `vergence merge`: joins parts into one archive and judges it. A missing part must never read as a shorter clip. */
-#include "api/json.h"
-#include "cli/command.h"
-#include "cli/output.h"
-#include "cli/part.h"
-#include "cli/present.h"
-#include "core/archive/archive.h"
+#include "api/json/json.h"
+#include "cli/shared/command.h"
+#include "cli/shared/output.h"
+#include "cli/shared/part.h"
+#include "cli/shared/present.h"
+#include "core/record/archive.h"
 
 #include <inttypes.h>
 #include <math.h>

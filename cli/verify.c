@@ -1,11 +1,11 @@
 /* `vergence verify`: a view against a model, with no daemon. */
-#include "api/json.h"
-#include "cli/arguments.h"
-#include "cli/command.h"
-#include "cli/output.h"
-#include "cli/terminal.h"
-#include "cli/text_file.h"
-#include "cli/verify_job.h"
+#include "api/json/json.h"
+#include "cli/shared/arguments.h"
+#include "cli/shared/command.h"
+#include "cli/shared/output.h"
+#include "cli/shared/terminal.h"
+#include "cli/shared/text_file.h"
+#include "cli/shared/verify_job.h"
 
 #include <string.h>
 

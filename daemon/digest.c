@@ -1,7 +1,7 @@
-#include "daemon/jobs/digest.h"
+#include "daemon/digest.h"
 
-#include "daemon/jobs/chore.h"
-#include "daemon/jobs/disk.h"
+#include "api/work_queue.h"
+#include "core/util/files.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,7 +22,7 @@ enum vg_status vg_secret_save(const char *path, struct vg_error *error)
     if (vg_secret_make(line, error))
         return error->status;
     line[sizeof line - 1] = '\n';
-    return vg_file_replace(path, line, sizeof line, error);
+    return vg_file_replace(path, 0600, line, sizeof line, error);
 }
 
 enum vg_status vg_digest_sign(const char *key, const char *text, char digest[VG_SHA256_SIZE], struct vg_error *error)

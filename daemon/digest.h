@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/sha256.h"
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <stdbool.h>
 

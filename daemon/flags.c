@@ -1,6 +1,6 @@
 #include "daemon/flags.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "daemon/settings.h"
 
 #include <getopt.h>

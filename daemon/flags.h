@@ -1,7 +1,7 @@
 /* The command line of vergenced. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -2,8 +2,8 @@
 
 #include "api/http/tls.h"
 #include "config.h"
-#include "core/base/folder.h"
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
+#include "core/util/files.h"
 #include "daemon/listen.h"
 #include "daemon/log.h"
 #include "daemon/tokens.h"

@@ -1,5 +1,5 @@
-#include "api/options.h"
-#include "core/net/address.h"
+#include "api/options/options.h"
+#include "core/util/address.h"
 #include "daemon/listen.h"
 #include "daemon/settings.h"
 

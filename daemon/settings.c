@@ -1,8 +1,8 @@
 #include "daemon/settings.h"
 
-#include "api/conf.h"
-#include "api/json.h"
-#include "core/base/util.h"
+#include "api/json/json.h"
+#include "api/options/conf.h"
+#include "core/util/arithmetic.h"
 #include "daemon/log.h"
 #include "daemon/tokens.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/http/server.h"
-#include "daemon/jobs/engine.h"
+#include "daemon/scheduler/engine.h"
 
 struct vg_config {
     const char *listen;

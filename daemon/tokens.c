@@ -1,8 +1,8 @@
 #include "daemon/tokens.h"
 
 #include "api/sha256.h"
-#include "daemon/jobs/digest.h"
-#include "daemon/jobs/disk.h"
+#include "core/util/files.h"
+#include "daemon/digest.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -116,7 +116,7 @@ enum vg_status vg_tokens_add(const char *state_dir, const char *name, bool read_
         return error->status;
     vg_sha256(token, strlen(token), digest);
     int length = snprintf(line, sizeof line, "%s %s\n", name, read_only ? READ_ONLY : READ_WRITE);
-    if (vg_file_replace(path_of(path, state_dir, digest), line, (size_t)length, error))
+    if (vg_file_replace(path_of(path, state_dir, digest), 0600, line, (size_t)length, error))
         return error->status;
     fprintf(out, "%s\n", token);
     return VG_OK;

@@ -1,4 +1,4 @@
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>

@@ -1,10 +1,10 @@
 /* What the service says about itself. */
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
-#include "api/options.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
+#include "api/options/screens.h"
 #include "api/report/report.h"
-#include "api/screens.h"
-#include "api/views/shapes.h"
 #include "config.h"
 
 #include <inttypes.h>

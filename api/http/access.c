@@ -3,7 +3,7 @@
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
 #include "api/http/routes.h"
-#include "api/json.h"
+#include "api/json/json.h"
 
 #include <string.h>
 #include <strings.h>

@@ -4,7 +4,7 @@
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
 #include "api/http/routes.h"
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 

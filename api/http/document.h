@@ -2,7 +2,7 @@
  * readers of a film's reports cost disk and not memory. For one thread at a time. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <microhttpd.h>
 #include <stdio.h>

@@ -4,10 +4,10 @@
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
 #include "api/http/views.h"
-#include "api/json.h"
-#include "api/options.h"
-#include "api/views/shapes.h"
-#include "core/archive/archive.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
+#include "core/record/archive.h"
 
 #include <inttypes.h>
 #include <string.h>

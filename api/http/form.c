@@ -1,7 +1,7 @@
 #include "api/http/form.h"
 
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
  * Feeding and finishing block, so they run off the loop, on one thread at a time. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <microhttpd.h>

@@ -2,8 +2,8 @@
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
 #include "api/http/views.h"
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
 
 #include <inttypes.h>
 #include <string.h>

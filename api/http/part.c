@@ -1,6 +1,6 @@
 /* One part of a submission: a field, which becomes an option, or a file, which goes to the spool. */
 #include "api/http/form.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 #include <ctype.h>
 #include <limits.h>

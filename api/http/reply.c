@@ -1,7 +1,7 @@
 #include "api/http/reply.h"
 
 #include "api/http/routes.h"
-#include "api/json.h"
+#include "api/json/json.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "api/http/access.h"
 #include "api/http/reply.h"
 #include "api/http/routes.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 #include <string.h>
 #include <strings.h>

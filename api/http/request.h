@@ -5,8 +5,8 @@
 #pragma once
 
 #include "api/http/service.h"
+#include "api/report/view.h"
 #include "api/sha256.h"
-#include "api/views/view.h"
 
 struct vg_request;
 typedef enum vg_status vg_step(struct vg_request *request, struct vg_error *error);

@@ -1,7 +1,7 @@
 #include "api/http/routes.h"
 
 #include "api/http/handlers.h"
-#include "api/options.h"
+#include "api/options/options.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * time. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <microhttpd.h>
 

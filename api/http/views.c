@@ -5,8 +5,8 @@
 #include "api/http/handlers.h"
 #include "api/http/reply.h"
 #include "api/http/routes.h"
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
 
 #include <ctype.h>
 #include <errno.h>

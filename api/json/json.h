@@ -1,7 +1,7 @@
 /* JSON as the API writes it. Jansson refuses NaN and bad UTF-8, so numbers and users' text go through here. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "api/views/shapes.h"
+#include "api/json/shapes.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The JSON shapes that several replies share. Each returns a new reference, or NULL when out of memory. */
 #pragma once
 
-#include "core/comfort/summary.h"
+#include "core/judge/summary.h"
 
 #include <jansson.h>
 

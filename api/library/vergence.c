@@ -1,8 +1,9 @@
 #include "api/library/vergence.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "core/pipeline/range.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "api/options/pipeline.h"
+#include "core/measure/pipeline/range.h"
 
 struct vergence_frame {
     const struct vg_record *record;
@@ -55,11 +56,7 @@ static enum vg_status measure(const json_t *options, struct vergence_callbacks c
             message_of(vg_json_get_text(warning, "code"), vg_json_get_text(warning, "detail"));
         callbacks.warning(callbacks.context, &message);
     }
-    struct vg_pipeline_params pipeline = { .method = vg_method_named(vg_json_get_text(options, "method")),
-                                           .threads = vg_core_count(),
-                                           .count = INT64_MAX,
-                                           .sink = hand_over,
-                                           .context = &callbacks };
+    struct vg_pipeline_params pipeline = vg_options_pipeline(options, hand_over, &callbacks);
     enum vg_status status = vg_measure(&input, plan, 0, pipeline, error);
     json_decref(plan);
     return status;

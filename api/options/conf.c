@@ -1,4 +1,4 @@
-#include "api/conf.h"
+#include "api/options/conf.h"
 
 #include <pthread.h>
 #include <stdarg.h>

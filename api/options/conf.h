@@ -2,7 +2,7 @@
  * is global to the process, and its line numbers run ahead by two for each comment. Any thread may call. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <confuse.h>
 

@@ -1,7 +1,7 @@
-#include "api/options.h"
+#include "api/options/options.h"
 
-#include "api/json.h"
-#include "api/screens.h"
+#include "api/json/json.h"
+#include "api/options/screens.h"
 
 #include <limits.h>
 #include <stddef.h>

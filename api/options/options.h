@@ -3,8 +3,8 @@
  * A set of options is a JSON object of checked values, so it is stored and sent to workers as it is. */
 #pragma once
 
-#include "core/comfort/zones.h"
-#include "core/media/input.h"
+#include "core/judge/zones.h"
+#include "core/media/io/input.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
-#include "api/report/profile_text.h"
+#include "api/options/profile_text.h"
 
-#include "api/conf.h"
+#include "api/options/conf.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/embedded.h"
-#include "core/review/profile.h"
+#include "core/judge/profile.h"
 
 #include <stdio.h>
 

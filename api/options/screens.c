@@ -1,4 +1,4 @@
-#include "api/screens.h"
+#include "api/options/screens.h"
 
 #include <stddef.h>
 

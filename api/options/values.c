@@ -1,6 +1,6 @@
 /* Checks a value against its row of the option table. */
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
 
 #include <stdlib.h>
 #include <string.h>

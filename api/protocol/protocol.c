@@ -1,4 +1,4 @@
-#include "api/worker/protocol.h"
+#include "api/protocol/protocol.h"
 
 #include <stdlib.h>
 #include <string.h>

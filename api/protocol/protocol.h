@@ -15,8 +15,8 @@
  * worker that ends without one has crashed. */
 #pragma once
 
-#include "core/base/record.h"
-#include "core/codec/pictures.h"
+#include "core/record/pictures.h"
+#include "core/record/record.h"
 
 #include <jansson.h>
 

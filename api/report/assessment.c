@@ -1,9 +1,9 @@
 #include "api/report/assessment.h"
 
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
 #include "api/report/profiles.h"
-#include "api/views/shapes.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A job's stored frames, reviewed for the screen and profile in its options: what every part of the report reads. */
 #pragma once
 
-#include "api/views/view.h"
-#include "core/archive/archive.h"
-#include "core/review/advice.h"
+#include "api/report/view.h"
+#include "core/judge/advice.h"
+#include "core/record/archive.h"
 
 /* It points into itself, so it cannot be copied. */
 struct vg_assessment {

@@ -1,10 +1,10 @@
 #include "api/report/report.h"
 
-#include "api/json.h"
-#include "api/options.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
 #include "api/report/parts.h"
-#include "core/base/util.h"
-#include "core/review/shots.h"
+#include "core/judge/shots.h"
+#include "core/util/arithmetic.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "api/report/parts.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 
 static json_t *place_json(struct vg_place place)
 {

@@ -1,8 +1,8 @@
-#include "api/views/frames.h"
+#include "api/report/frames.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "api/views/shapes.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,13 +57,13 @@ enum vg_status vg_view_frames(const struct vg_result *result, FILE *out, struct 
     return status;
 }
 
-static json_t *bucket_json(const struct vg_records *records, int64_t start, int64_t end, struct vg_tally *tally)
+static json_t *bucket_json(const struct vg_records *records, int64_t start, int64_t end, struct vg_totals *tally)
 {
     double highest = NAN;
-    vg_tally_reset(tally);
+    vg_totals_reset(tally);
     for (int64_t i = start; i < end; i++)
-        highest = fmax(highest, vg_tally_add(tally, &records->items[i]));
-    struct vg_summary summary = vg_tally_summary(tally);
+        highest = fmax(highest, vg_totals_add(tally, &records->items[i]));
+    struct vg_summary summary = vg_totals_summary(tally);
     int64_t first = records->first + start;
     return json_pack("{sI sI so sI so so so so}", "first_frame", (json_int_t)first, "last_frame",
                      (json_int_t)(records->first + end - 1), "timecode",
@@ -86,7 +86,7 @@ enum vg_status vg_view_timeline(const struct vg_result *result, FILE *out, struc
         return error->status;
 
     struct vg_viewing viewing = vg_options_viewing(result->options);
-    struct vg_tally *tally = vg_tally_new(&viewing);
+    struct vg_totals *tally = vg_totals_new(&viewing);
     json_t *buckets = tally ? json_array() : NULL;
     int64_t count = records.count < most ? records.count : most;
     for (int64_t i = 0; buckets && i < count; i++)

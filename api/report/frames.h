@@ -1,8 +1,8 @@
 /* Views of a job's numbers, frame by frame. */
 #pragma once
 
-#include "api/views/view.h"
-#include "core/archive/archive.h"
+#include "api/report/view.h"
+#include "core/record/archive.h"
 
 /* A page of frames, by `from` and `limit`. */
 enum vg_status vg_view_frames(const struct vg_result *result, FILE *out, struct vg_error *error);

@@ -1,9 +1,9 @@
-#include "api/views/images.h"
+#include "api/report/images.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "core/archive/archive.h"
-#include "core/comfort/paint.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "core/judge/paint.h"
+#include "core/record/archive.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Pictures of one frame. The result's options give `width`, and for zones `overlay` and `hatch`. */
 #pragma once
 
-#include "api/views/view.h"
-#include "core/base/image.h"
+#include "api/report/view.h"
+#include "core/image/image.h"
 
 enum vg_image_look { VG_LOOK_ZONES, VG_LOOK_DEPTH, VG_LOOK_ANAGLYPH, VG_LOOK_LEFT, VG_LOOK_RIGHT };
 

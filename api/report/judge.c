@@ -1,7 +1,7 @@
-#include "api/options.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
 #include "api/report/report.h"
-#include "api/views/shapes.h"
-#include "core/archive/archive.h"
+#include "core/record/archive.h"
 
 enum vg_status vg_result_judge(const struct vg_result *result, json_t **members, struct vg_error *error)
 {

@@ -2,7 +2,7 @@
  * DaVinci Resolve uses for timeline markers, and as LOC comments, the convention that came from Avid. */
 #include "api/report/report.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 #include "api/report/parts.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/report/assessment.h"
-#include "core/comfort/summary.h"
+#include "core/judge/summary.h"
 
 /* So that a report's size is bounded. The worst are the ones listed. */
 enum { VG_MAX_LISTED_FINDINGS = 2000, VG_MAX_LISTED_SHOTS = 5000 };

@@ -1,7 +1,7 @@
 #include "api/report/profiles.h"
 
-#include "api/json.h"
-#include "api/report/profile_text.h"
+#include "api/json/json.h"
+#include "api/options/profile_text.h"
 #include "api/report/report.h"
 
 #include <dirent.h>

@@ -1,7 +1,7 @@
 /* Profiles by name: those built in from etc/profiles, and the user's own files. */
 #pragma once
 
-#include "core/review/profile.h"
+#include "core/judge/profile.h"
 
 #include <jansson.h>
 

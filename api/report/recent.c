@@ -1,9 +1,9 @@
 #include "api/report/report.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
 #include "api/report/parts.h"
-#include "api/views/shapes.h"
-#include "core/base/clock.h"
+#include "core/util/clock.h"
 
 static const double DEFAULT_WINDOW_S = 5;
 static const double FASTEST_RATE = 240; /* bounds how many frames a window can hold */

@@ -1,9 +1,9 @@
 #include "api/report/report.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
 #include "api/report/parts.h"
 #include "api/report/profiles.h"
-#include "api/views/shapes.h"
 
 static json_t *counts_json(const struct vg_review *review)
 {

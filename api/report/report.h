@@ -1,7 +1,7 @@
-/* The stereographer's report, and its exports. These are views: see api/views/view.h. */
+/* The stereographer's report, and its exports. These are views: see api/report/view.h. */
 #pragma once
 
-#include "api/views/view.h"
+#include "api/report/view.h"
 
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);
 

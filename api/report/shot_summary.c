@@ -1,16 +1,16 @@
 #include "api/report/parts.h"
 
-#include "api/json.h"
-#include "api/views/shapes.h"
-#include "core/review/shift.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "core/judge/shift.h"
 
 #include <stdlib.h>
 
 /* One pass over the shots gives each its summary and advice, and pools them for the clip's. */
 struct survey {
     const struct vg_assessment *assessment;
-    struct vg_tally *tally;
-    struct vg_pool shot_pool, clip_pool;
+    struct vg_totals *tally;
+    struct vg_disparity_histogram shot_pool, clip_pool;
     struct vg_advice_basis clip;
     int64_t room[VG_FAIL + 1]; /* how many more shots of each grade are listed */
 };
@@ -35,15 +35,15 @@ static void share_room(struct survey *survey)
 
 static struct vg_summary summarise(struct survey *survey, int64_t first, int64_t count)
 {
-    vg_tally_reset(survey->tally);
+    vg_totals_reset(survey->tally);
     for (int64_t i = first; i < first + count; i++)
-        vg_tally_add(survey->tally, &survey->assessment->review.records[i]);
-    struct vg_summary summary = vg_tally_summary(survey->tally);
+        vg_totals_add(survey->tally, &survey->assessment->review.records[i]);
+    struct vg_summary summary = vg_totals_summary(survey->tally);
     summary.lowest_frame += survey->assessment->first + first;
     return summary;
 }
 
-static void take_shift(const struct survey *survey, struct vg_pool *pool, int64_t first, int64_t count,
+static void take_shift(const struct survey *survey, struct vg_disparity_histogram *pool, int64_t first, int64_t count,
                        const struct vg_summary *summary, struct vg_advice_basis *basis)
 {
     const struct vg_review *review = &survey->assessment->review;
@@ -126,7 +126,7 @@ static json_t *run(struct survey *survey, bool list_shots)
 json_t *vg_json_survey(const struct vg_assessment *assessment, bool list_shots)
 {
     struct survey *survey = calloc(1, sizeof *survey);
-    struct vg_tally *tally = vg_tally_new(&assessment->review.viewing);
+    struct vg_totals *tally = vg_totals_new(&assessment->review.viewing);
     json_t *json = NULL;
     if (survey && tally) {
         survey->assessment = assessment;

@@ -1,6 +1,6 @@
 #include "api/report/parts.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 
 #include <ctype.h>
 #include <inttypes.h>

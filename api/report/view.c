@@ -1,10 +1,10 @@
-#include "api/views/view.h"
+#include "api/report/view.h"
 
-#include "api/options.h"
+#include "api/options/options.h"
+#include "api/report/frames.h"
+#include "api/report/images.h"
 #include "api/report/report.h"
-#include "api/views/frames.h"
-#include "api/views/images.h"
-#include "core/codec/encode.h"
+#include "core/image/encode.h"
 
 #include <string.h>
 

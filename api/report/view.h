@@ -2,7 +2,7 @@
  * runs them off its loop. The command line writes the same ones to files. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "cli/arguments.h"
+#include "cli/shared/arguments.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A command's arguments: the API's options as flags with dashes, flags of its own, and operands. */
 #pragma once
 
-#include "api/options.h"
+#include "api/options/options.h"
 
 struct vg_flag {
     const char *name;  /* without the leading dashes */

@@ -1,7 +1,7 @@
 /* The commands of `vergence`, and how they end. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 enum vg_exit {
     VG_EXIT_PASS = 0,

@@ -1,9 +1,7 @@
-#include "cli/output.h"
+#include "cli/shared/output.h"
 
-#include "core/base/folder.h"
+#include "core/util/files.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,28 +19,7 @@ enum vg_status vg_output_replace(const char *folder, const char *name, const voi
                                  struct vg_error *error)
 {
     char path[PATH_MAX];
-    char draft[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    snprintf(draft, sizeof draft, "%s/.%s.part", folder, name);
-    FILE *file = fopen(draft, "we");
-    if (!file)
-        return vg_fail_errno(error, "cannot write %s", path);
-    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && fsync(fileno(file)) == 0;
-    if (fclose(file) == 0 && written && rename(draft, path) == 0)
-        return VG_OK;
-    enum vg_status status = vg_fail_errno(error, "cannot write %s", path);
-    unlink(draft);
-    return status;
-}
-
-enum vg_status vg_output_sync(const char *folder, struct vg_error *error)
-{
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        return vg_fail_errno(error, "cannot open %s", folder);
-    enum vg_status status = fsync(descriptor) == 0 ? VG_OK : vg_fail_errno(error, "cannot write to %s", folder);
-    close(descriptor);
-    return status;
+    return vg_file_replace(vg_path_join(path, folder, name), 0666, bytes, size, error);
 }
 
 static void note_interrupt(int signal_number)
@@ -73,11 +50,5 @@ enum vg_status vg_check_interrupt(struct vg_error *error)
 
 void vg_temporary_remove(const char *path)
 {
-    DIR *listing = opendir(path);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(path);
+    vg_folder_remove(path, &(struct vg_error){ 0 });
 }

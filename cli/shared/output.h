@@ -1,7 +1,7 @@
 /* The files and folders that commands write to. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <limits.h>
 #include <stddef.h>
@@ -12,9 +12,6 @@ enum vg_status vg_output_make(const char *path, struct vg_error *error);
 /* Replaces the file in one step, with bytes that are on the disk. */
 enum vg_status vg_output_replace(const char *folder, const char *name, const void *bytes, size_t size,
                                  struct vg_error *error);
-
-/* Puts the folder's new names on the disk. */
-enum vg_status vg_output_sync(const char *folder, struct vg_error *error);
 
 /* Makes a private folder in TMPDIR. From then on the first SIGINT or SIGTERM only shows in vg_check_interrupt,
  * so that the folder can be removed; a second one ends the process. */

@@ -1,9 +1,9 @@
-#include "cli/part.h"
+#include "cli/shared/part.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "cli/output.h"
-#include "core/archive/archive.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "cli/shared/output.h"
+#include "core/record/archive.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * it is unfinished. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 

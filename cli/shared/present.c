@@ -1,12 +1,12 @@
-#include "cli/present.h"
+#include "cli/shared/present.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/report/frames.h"
 #include "api/report/report.h"
-#include "api/views/frames.h"
-#include "api/views/shapes.h"
-#include "cli/command.h"
-#include "cli/output.h"
-#include "core/base/util.h"
+#include "cli/shared/command.h"
+#include "cli/shared/output.h"
+#include "core/util/arithmetic.h"
 
 #include <inttypes.h>
 #include <limits.h>

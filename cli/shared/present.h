@@ -1,7 +1,7 @@
 /* What `analyze` and `merge` do with measured frames: a summary or JSON on stdout, and files on request. */
 #pragma once
 
-#include "cli/arguments.h"
+#include "cli/shared/arguments.h"
 
 /* The flags that both commands take. */
 #define VG_PRESENT_FLAGS                                                                                               \

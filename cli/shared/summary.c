@@ -1,7 +1,7 @@
 /* A job and its report, as a person reads them at a terminal. */
-#include "api/json.h"
-#include "cli/present.h"
-#include "cli/terminal.h"
+#include "api/json/json.h"
+#include "cli/shared/present.h"
+#include "cli/shared/terminal.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "cli/terminal.h"
+#include "cli/shared/terminal.h"
 
-#include "cli/command.h"
-#include "core/base/clock.h"
+#include "cli/shared/command.h"
+#include "core/util/clock.h"
 
 #include <ctype.h>
 #include <inttypes.h>

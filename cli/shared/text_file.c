@@ -1,6 +1,6 @@
-#include "cli/text_file.h"
+#include "cli/shared/text_file.h"
 
-#include "core/media/file.h"
+#include "core/media/io/file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The text files that users hand us, read whole. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 /* Gives the text without its byte-order mark, to be freed with free(). `roots` is as in vg_input. Messages do not name
  * the file: see vg_error_in. */

@@ -1,11 +1,11 @@
-#include "cli/verify_job.h"
+#include "cli/shared/verify_job.h"
 
-#include "api/json.h"
-#include "cli/output.h"
-#include "cli/text_file.h"
-#include "core/codec/encode.h"
-#include "core/edges/overlay.h"
-#include "core/media/clip.h"
+#include "api/json/json.h"
+#include "cli/shared/output.h"
+#include "cli/shared/text_file.h"
+#include "core/image/encode.h"
+#include "core/media/clip/clip.h"
+#include "core/verify/overlay.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -145,7 +145,7 @@ enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *f
 {
     json_t *views = vg_verification_views(&job->verification, view_name);
     bool failed = save_pictures(job, folder, error) || save_json(views, folder, "visibility.json", error) ||
-                  save_json(job->report, folder, "report.json", error) || vg_output_sync(folder, error);
+                  save_json(job->report, folder, "report.json", error);
     json_decref(views);
     return failed ? error->status : VG_OK;
 }

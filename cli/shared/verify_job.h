@@ -1,7 +1,7 @@
 /* A verification from files to files: the same steps for the worker and for `vergence verify`. */
 #pragma once
 
-#include "api/verification/verification.h"
+#include "api/json/verification/verification.h"
 
 /* The first few hypotheses get an overlay each. */
 enum { VG_MAX_OVERLAYS = 16 };

@@ -1,10 +1,10 @@
 /* The worker's live task: measures each take of a feed, while another thread tells the daemon of the signal. */
-#include "api/json.h"
-#include "api/options.h"
-#include "api/worker/protocol.h"
-#include "cli/worker.h"
-#include "core/base/clock.h"
-#include "core/media/live.h"
+#include "core/media/live/live.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "api/protocol/protocol.h"
+#include "cli/worker/worker.h"
+#include "core/util/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ static enum vg_status send_reading(void *context, const struct vg_record *record
 static enum vg_status measure_takes(struct watch *watch, struct vg_error *error)
 {
     struct vg_pipeline_params pipeline = vg_task_pipeline(watch->task);
-    pipeline.hurried = true;
+    pipeline.no_lookahead = true;
     pipeline.sink = send_reading;
     pipeline.context = watch;
     enum vg_status status = VG_OK;

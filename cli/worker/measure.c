@@ -1,8 +1,9 @@
-#include "api/json.h"
-#include "api/options.h"
-#include "api/worker/protocol.h"
-#include "cli/worker.h"
-#include "core/base/clock.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "api/options/pipeline.h"
+#include "api/protocol/protocol.h"
+#include "cli/worker/worker.h"
+#include "core/util/clock.h"
 
 static enum vg_status send_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
                                  struct vg_error *error)
@@ -13,12 +14,10 @@ static enum vg_status send_frame(void *context, const struct vg_record *record, 
 
 struct vg_pipeline_params vg_task_pipeline(struct vg_task *task)
 {
-    return (struct vg_pipeline_params){ .method = vg_method_named(vg_json_get_text(task->options, "method")),
-                                        .threads = task->max_threads,
-                                        .count = INT64_MAX,
-                                        .sink = send_frame,
-                                        .context = task,
-                                        .thread_limit = task->thread_limit };
+    struct vg_pipeline_params pipeline = vg_options_pipeline(task->options, send_frame, task);
+    pipeline.threads = task->max_threads;
+    pipeline.thread_limit = task->thread_limit;
+    return pipeline;
 }
 
 struct pulse {

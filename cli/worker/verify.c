@@ -1,7 +1,7 @@
 /* The worker's "verify" task. */
-#include "api/json.h"
-#include "cli/verify_job.h"
-#include "cli/worker.h"
+#include "api/json/json.h"
+#include "cli/shared/verify_job.h"
+#include "cli/worker/worker.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
-/* `vergence worker`: one task from stdin, messages on stdout. See api/worker/protocol.h. */
-#include "cli/worker.h"
+/* `vergence worker`: one task from stdin, messages on stdout. See api/protocol/protocol.h. */
+#include "cli/worker/worker.h"
 
-#include "api/json.h"
-#include "api/worker/protocol.h"
-#include "cli/command.h"
-#include "core/base/util.h"
+#include "api/json/json.h"
+#include "api/protocol/protocol.h"
+#include "cli/shared/command.h"
+#include "core/util/arithmetic.h"
 
 #include <fcntl.h>
 #include <pthread.h>

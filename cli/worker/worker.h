@@ -1,7 +1,7 @@
-/* The tasks of `vergence worker`: see api/worker/protocol.h. */
+/* The tasks of `vergence worker`: see api/protocol/protocol.h. */
 #pragma once
 
-#include "core/pipeline/range.h"
+#include "core/measure/pipeline/range.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "core/calibration/calibration.h"
+#include "core/calibrate/calibration.h"
 
 #include <math.h>
 

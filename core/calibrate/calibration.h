@@ -8,8 +8,8 @@
  * 1. If c and n move in step, as when nothing diverges and n = 1 - c, then k only rescales the score. */
 #pragma once
 
-#include "core/calibration/ratings.h"
-#include "core/calibration/statistics.h"
+#include "core/calibrate/ratings.h"
+#include "core/calibrate/statistics.h"
 
 /* With more ways to split the scenes, this many are drawn at random, the same ones each time. */
 enum { VG_MAX_SPLITS = 100000 };

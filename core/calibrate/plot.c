@@ -1,6 +1,6 @@
-#include "core/calibration/plot.h"
+#include "core/calibrate/plot.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <string.h>

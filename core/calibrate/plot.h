@@ -1,7 +1,7 @@
 /* The scatter plot of ratings against scores, as SVG. */
 #pragma once
 
-#include "core/calibration/calibration.h"
+#include "core/calibrate/calibration.h"
 
 #include <stdio.h>
 

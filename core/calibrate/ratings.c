@@ -1,6 +1,6 @@
-#include "core/calibration/ratings.h"
+#include "core/calibrate/ratings.h"
 
-#include "core/calibration/table.h"
+#include "core/calibrate/table.h"
 
 #include <ctype.h>
 #include <math.h>

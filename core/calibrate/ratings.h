@@ -1,9 +1,9 @@
 /* A table of clips, each with its scene and mean opinion score, as a spreadsheet saves it. */
 #pragma once
 
-#include "core/base/list.h"
-#include "core/base/status.h"
-#include "core/comfort/zones.h"
+#include "core/judge/zones.h"
+#include "core/util/list.h"
+#include "core/util/status.h"
 
 enum { VG_MAX_RATINGS = 10000, VG_MIN_SCENES = 3, VG_MAX_SCENES = 500 };
 

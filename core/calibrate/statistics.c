@@ -1,4 +1,4 @@
-#include "core/calibration/statistics.h"
+#include "core/calibrate/statistics.h"
 
 #include <math.h>
 #include <stdbool.h>

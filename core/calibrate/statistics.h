@@ -1,7 +1,7 @@
 /* How well scores agree with viewers' ratings. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 struct vg_line {
     double slope, intercept;

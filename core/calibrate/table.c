@@ -1,6 +1,6 @@
-#include "core/calibration/table.h"
+#include "core/calibrate/table.h"
 
-#include "core/base/list.h"
+#include "core/util/list.h"
 
 #include <csv.h>
 #include <string.h>

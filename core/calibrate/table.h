@@ -1,7 +1,7 @@
 /* Delimited text, row by row. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 struct vg_table_row {
     int number;   /* from 1, counting empty rows */

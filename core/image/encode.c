@@ -1,4 +1,4 @@
-#include "core/codec/encode.h"
+#include "core/image/encode.h"
 
 #include <png.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Pictures to and from PNG and JPEG. For our own pictures only: users' media is decoded in core/media. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "core/base/image.h"
+#include "core/image/image.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <stddef.h>
 #include <stdint.h>

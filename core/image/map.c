@@ -1,4 +1,4 @@
-#include "core/base/map.h"
+#include "core/image/map.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * screen. It is stored in steps of 0.002 %, which spans +-65 % in 16 bits and resolves 0.08 px of a UHD eye. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* Eye pairs, and the sources that deliver them: files, live feeds and generated scenes. */
 #pragma once
 
-#include "core/base/image.h"
-#include "core/base/timecode.h"
+#include "core/image/image.h"
+#include "core/util/timecode.h"
 
 #include <stdbool.h>
 
@@ -32,11 +32,11 @@ struct vg_moment {
 /* Belongs to one thread at a time, and may outlive later reads, but not its source. */
 struct vg_pair {
     struct vg_moment moment;
-    bool damaged;                /* not decoded whole: it is listed but not measured, and `develop` is not called */
-    struct vg_eye eyes[VG_EYES]; /* filled by `develop` */
+    bool damaged;                /* not decoded whole: it is listed but not measured, and `unpack` is not called */
+    struct vg_eye eyes[VG_EYES]; /* filled by `unpack` */
 
     /* Unpacks and converts the pixels. It is apart from `read` so that several pairs can develop at once. */
-    enum vg_status (*develop)(struct vg_pair *pair, struct vg_error *error);
+    enum vg_status (*unpack)(struct vg_pair *pair, struct vg_error *error);
     void (*release)(struct vg_pair *pair);
 };
 

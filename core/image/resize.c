@@ -1,8 +1,8 @@
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
 
-#include "core/base/util.h"
-#include "core/dsp/kernels.h"
-#include "core/dsp/pool.h"
+#include "core/image/kernels/arena.h"
+#include "core/image/kernels/kernels.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,12 +15,12 @@ struct axis {
 
 /* A pixel is the mean over its own span of the source, or over one source pixel's if that is more. Rounding the running
  * total, not each weight, keeps the sum exact and the centre in place. */
-static struct axis plan_axis(struct vg_pool *pool, int from, int to, struct vg_stretch stretch)
+static struct axis plan_axis(struct vg_arena *pool, int from, int to, struct vg_stretch stretch)
 {
     double scale = (double)from / to, span = fmax(scale, 1);
     int most_taps = (int)span + 2;
-    struct axis axis = { vg_pool_take(pool, to, sizeof(int)), vg_pool_take(pool, to, sizeof(struct vg_blend)) };
-    uint16_t *weights = vg_pool_take(pool, (size_t)to * most_taps, sizeof *weights);
+    struct axis axis = { vg_arena_alloc(pool, to, sizeof(int)), vg_arena_alloc(pool, to, sizeof(struct vg_blend)) };
+    uint16_t *weights = vg_arena_alloc(pool, (size_t)to * most_taps, sizeof *weights);
     if (!axis.first || !axis.blends || !weights)
         return axis;
     uint16_t gain = (uint16_t)lrint(stretch.gain * VG_UNIT_GAIN);
@@ -45,14 +45,14 @@ enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const stru
                                          struct vg_stretch stretch, struct vg_error *error)
 {
     const struct vg_kernels *kernels = vg_kernels_best();
-    struct vg_pool pool = { 0 };
+    struct vg_arena pool = { 0 };
     struct axis down = plan_axis(&pool, from->height, to->height, stretch);
     struct axis across = plan_axis(&pool, from->width, to->width, VG_NO_STRETCH);
     int from_width = vg_whole_lanes(from->width), to_width = vg_whole_lanes(to->width);
     ptrdiff_t stride = vg_max(from_width, to_width) | VG_LANES;
-    uint8_t *band = vg_pool_take(&pool, stride, VG_LANES), *turned = vg_pool_take(&pool, from_width, VG_LANES);
+    uint8_t *band = vg_arena_alloc(&pool, stride, VG_LANES), *turned = vg_arena_alloc(&pool, from_width, VG_LANES);
     if (pool.failed) {
-        vg_pool_free(&pool);
+        vg_arena_free(&pool);
         return vg_fail_memory(error);
     }
     for (int top = 0; top < to->height; top += VG_LANES) {
@@ -71,7 +71,7 @@ enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const stru
         for (int y = 0; y < rows; y++)
             memcpy(vg_row(to, top + y), band + y * stride, to->width);
     }
-    vg_pool_free(&pool);
+    vg_arena_free(&pool);
     return VG_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "core/review/advice.h"
+#include "core/judge/advice.h"
 
 static const double MARGIN = 0.05;      /* of the allowed range, left free at each end */
 static const double FLAT_PERCENT = 0.1; /* a smaller range is within the error of measuring it */

@@ -5,7 +5,7 @@
  * far, and convergence slides it. */
 #pragma once
 
-#include "core/review/review.h"
+#include "core/judge/review.h"
 
 /* What is comfortable on the screen and also within the profile. */
 struct vg_span vg_allowed_span(const struct vg_profile *profile, const struct vg_viewing *viewing);

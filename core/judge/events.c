@@ -1,4 +1,4 @@
-#include "core/review/events.h"
+#include "core/judge/events.h"
 
 #include <stdlib.h>
 

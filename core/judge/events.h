@@ -4,7 +4,7 @@
  * longer one that stays close to the limit or cannot be read. Nothing is averaged, so one frame can be an event. */
 #pragma once
 
-#include "core/review/review.h"
+#include "core/judge/review.h"
 
 /* Adds the events in one shot's readings to the review's findings. */
 void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type type, int cause,

@@ -1,4 +1,4 @@
-#include "core/review/extremes.h"
+#include "core/judge/extremes.h"
 
 static const double SPECK_SHARE = 0.02; /* false matches cover less of the picture than this */
 static const double SAME_DEPTH_PERCENT = 0.3;

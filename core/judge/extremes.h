@@ -1,7 +1,7 @@
 /* The nearest and farthest disparities that findings and advice rest on. None of them includes a shift. */
 #pragma once
 
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
 
 /* Disparities, in percent of width. */
 struct vg_span {

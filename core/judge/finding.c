@@ -1,4 +1,4 @@
-#include "core/review/finding.h"
+#include "core/judge/finding.h"
 
 #include <stdlib.h>
 

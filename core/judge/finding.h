@@ -1,7 +1,7 @@
 /* Findings: runs of frames in which something is over a profile's limit. */
 #pragma once
 
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
 
 enum vg_finding_type {
     VG_FINDING_DIVERGENCE,

@@ -1,7 +1,7 @@
-#include "core/comfort/paint.h"
+#include "core/judge/paint.h"
 
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

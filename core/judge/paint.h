@@ -1,8 +1,8 @@
 /* Pictures of a frame's depth, drawn from what was stored. Each fills `rgb`, which is already allocated at any size. */
 #pragma once
 
-#include "core/codec/pictures.h"
-#include "core/comfort/zones.h"
+#include "core/judge/zones.h"
+#include "core/record/pictures.h"
 
 enum vg_zone_style {
     VG_ZONES_BARE,    /* pure green, yellow and red, and black where nothing was measured */

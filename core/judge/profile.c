@@ -1,4 +1,4 @@
-#include "core/review/profile.h"
+#include "core/judge/profile.h"
 
 struct vg_bounds vg_bounds_for(const struct vg_profile *profile, enum vg_finding_type type,
                                const struct vg_viewing *viewing)

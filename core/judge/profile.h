@@ -1,7 +1,7 @@
 /* A profile: the limits that findings are held to. */
 #pragma once
 
-#include "core/review/finding.h"
+#include "core/judge/finding.h"
 
 /* A size, whatever the sign of the values that it is for. 0 is passed by any amount, and INFINITY by none. */
 struct vg_threshold {

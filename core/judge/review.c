@@ -1,8 +1,8 @@
-#include "core/review/review.h"
+#include "core/judge/review.h"
 
-#include "core/review/checks.h"
-#include "core/review/events.h"
-#include "core/review/shots.h"
+#include "core/judge/events.h"
+#include "core/judge/findings/checks.h"
+#include "core/judge/shots.h"
 
 #include <stdlib.h>
 

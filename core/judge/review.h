@@ -3,8 +3,8 @@
  * It reads the records alone, in time linear in their number. */
 #pragma once
 
-#include "core/review/extremes.h"
-#include "core/review/profile.h"
+#include "core/judge/extremes.h"
+#include "core/judge/profile.h"
 
 struct vg_shot {
     int64_t first, count, scored;

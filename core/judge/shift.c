@@ -1,6 +1,6 @@
-#include "core/review/shift.h"
+#include "core/judge/shift.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 
@@ -15,13 +15,13 @@ static int bin_of(int steps)
     return (int)((unsigned)(steps + ZERO_BIN * VG_STEPS_PER_BIN) / VG_STEPS_PER_BIN);
 }
 
-static void widen(struct vg_pool *pool, int low, int high)
+static void widen(struct vg_disparity_histogram *pool, int low, int high)
 {
     pool->low = pool->high ? vg_min(pool->low, low) : low;
     pool->high = vg_max(pool->high, high);
 }
 
-void vg_pool_add(struct vg_pool *pool, const struct vg_record *records, int64_t count)
+void vg_pool_add(struct vg_disparity_histogram *pool, const struct vg_record *records, int64_t count)
 {
     uint32_t areas[VG_CELLS];
     for (int cell = 0; cell < VG_CELLS; cell++)
@@ -36,7 +36,7 @@ void vg_pool_add(struct vg_pool *pool, const struct vg_record *records, int64_t 
     }
 }
 
-void vg_pool_merge(struct vg_pool *pool, const struct vg_pool *more)
+void vg_pool_merge(struct vg_disparity_histogram *pool, const struct vg_disparity_histogram *more)
 {
     if (more->high)
         widen(pool, more->low, more->high);
@@ -55,12 +55,12 @@ static int edge_of(double percent)
 }
 
 /* These read a pool whose areas have become running totals. */
-static double area_before(const struct vg_pool *totals, int edge)
+static double area_before(const struct vg_disparity_histogram *totals, int edge)
 {
     return edge <= totals->low ? 0 : (double)totals->area[vg_min(edge, totals->high) - 1];
 }
 
-static double score_at(const struct vg_pool *totals, const struct edges *edges, int shift, double k)
+static double score_at(const struct vg_disparity_histogram *totals, const struct edges *edges, int shift, double k)
 {
     double comfortable = area_before(totals, edges->far - shift) - area_before(totals, edges->near - shift);
     double fused = area_before(totals, edges->divergence - shift);
@@ -68,12 +68,13 @@ static double score_at(const struct vg_pool *totals, const struct edges *edges, 
 }
 
 /* Half of the merit is the score itself, and half the score within the guarded limits of the profile. */
-static double merit_of(const struct vg_pool *totals, const struct edges edges[2], int shift, double k)
+static double merit_of(const struct vg_disparity_histogram *totals, const struct edges edges[2], int shift, double k)
 {
     return (score_at(totals, &edges[0], shift, k) + score_at(totals, &edges[1], shift, k)) / 2;
 }
 
-static int best_between(const struct vg_pool *totals, const struct edges edges[2], int low, int high, double k)
+static int best_between(const struct vg_disparity_histogram *totals, const struct edges edges[2], int low, int high,
+                        double k)
 {
     double best = 0;
     for (int shift = low; shift <= high; shift++)
@@ -88,7 +89,7 @@ static int best_between(const struct vg_pool *totals, const struct edges edges[2
     return smallest;
 }
 
-double vg_pool_take_shift(struct vg_pool *pool, struct vg_span depth, struct vg_span allowed,
+double vg_pool_take_shift(struct vg_disparity_histogram *pool, struct vg_span depth, struct vg_span allowed,
                           const struct vg_viewing *viewing)
 {
     if (!pool->high)

@@ -1,13 +1,13 @@
 /* A cut is a frame that changes far more than its neighbours do. Fast motion changes every frame, and a fade or a
  * dissolve changes none by much. Black and flashes hide the picture, so the frames either side of them are compared. */
-#include "core/review/shots.h"
+#include "core/judge/shots.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 enum {
     MIN_CONTRAST = 3,
     NEIGHBOURS = 4,
-    /* For vg_look's changes: the least that a cut has, and by how much it beats its neighbours. */
+    /* For vg_scene_signature's changes: the least that a cut has, and by how much it beats its neighbours. */
     CUT_CHANGE = 36,
     CUT_MARGIN = 12,
     JUMP_CHANGE = 45,
@@ -31,9 +31,9 @@ struct film {
     int64_t count;
 };
 
-static const struct vg_look *look_at(const struct film *film, int64_t frame)
+static const struct vg_scene_signature *look_at(const struct film *film, int64_t frame)
 {
-    return &film->records[frame].evidence.look;
+    return &film->records[frame].evidence.signature;
 }
 
 static bool is_blank(const struct film *film, int64_t frame)
@@ -41,7 +41,7 @@ static bool is_blank(const struct film *film, int64_t frame)
     return look_at(film, frame)->contrast < MIN_CONTRAST;
 }
 
-static double likeness(const struct vg_look *a, const struct vg_look *b)
+static double likeness(const struct vg_scene_signature *a, const struct vg_scene_signature *b)
 {
     int count = VG_COUNT(a->thumbnail), sum_a = 0, sum_b = 0, aa = 0, bb = 0, ab = 0;
     for (int i = 0; i < count; i++) {
@@ -55,7 +55,7 @@ static double likeness(const struct vg_look *a, const struct vg_look *b)
 
 static int change_at(const struct film *film, int64_t frame, bool in_place)
 {
-    const struct vg_look *look = look_at(film, frame);
+    const struct vg_scene_signature *look = look_at(film, frame);
     return in_place ? look->change_in_place : look->change_after_motion;
 }
 
@@ -106,7 +106,7 @@ static bool is_abrupt(const struct film *film, int64_t frame)
            is_montage_cut(film, frame);
 }
 
-static bool is_lit_up(const struct vg_look *look, const struct vg_look *usual)
+static bool is_lit_up(const struct vg_scene_signature *look, const struct vg_scene_signature *usual)
 {
     return look->brightness >= usual->brightness + FLASH_LEVELS &&
            (look->brightness >= GLARING_LEVEL || likeness(look, usual) >= SHOWS_THROUGH);
@@ -139,7 +139,8 @@ static bool differ(const struct film *film, int64_t before, int64_t after)
 }
 
 /* Whether `middle` lies near the straight line from `first` to `last`, and clear of its ends. */
-static bool is_mix(const struct vg_look *first, const struct vg_look *middle, const struct vg_look *last)
+static bool is_mix(const struct vg_scene_signature *first, const struct vg_scene_signature *middle,
+                   const struct vg_scene_signature *last)
 {
     int whole = 1, part = 0, along = 0;
     for (size_t i = 0; i < VG_COUNT(first->thumbnail); i++) {
@@ -154,8 +155,8 @@ bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t fr
 {
     const struct film film = { records, count };
     for (int reach = 4; reach <= MAX_DISSOLVE_REACH; reach *= 2) {
-        const struct vg_look *first = look_at(&film, frame > reach ? frame - reach : 0);
-        const struct vg_look *last = look_at(&film, frame + reach < count ? frame + reach : count - 1);
+        const struct vg_scene_signature *first = look_at(&film, frame > reach ? frame - reach : 0);
+        const struct vg_scene_signature *last = look_at(&film, frame + reach < count ? frame + reach : count - 1);
         if (likeness(first, last) < SAME_SCENE && is_mix(first, look_at(&film, frame), last))
             return true;
     }

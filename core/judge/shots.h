@@ -1,7 +1,7 @@
 /* Cuts, found from the records' evidence. */
 #pragma once
 
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 /* Where the shot that begins at records[start] ends: the place of the next shot's first frame, or `count`. */
 int64_t vg_shot_end(const struct vg_record *records, int64_t count, int64_t start);

@@ -1,21 +1,21 @@
-#include "core/comfort/summary.h"
+#include "core/judge/summary.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct vg_tally *vg_tally_new(const struct vg_viewing *viewing)
+struct vg_totals *vg_totals_new(const struct vg_viewing *viewing)
 {
-    struct vg_tally *tally = calloc(1, sizeof *tally);
+    struct vg_totals *tally = calloc(1, sizeof *tally);
     if (tally) {
         tally->viewing = *viewing;
-        vg_tally_reset(tally);
+        vg_totals_reset(tally);
     }
     return tally;
 }
 
-void vg_tally_reset(struct vg_tally *tally)
+void vg_totals_reset(struct vg_totals *tally)
 {
     if (tally->sums.scored)
         memset(tally->medians + tally->lowest_median, 0,
@@ -25,7 +25,7 @@ void vg_tally_reset(struct vg_tally *tally)
     tally->highest_median = 0;
 }
 
-double vg_tally_add(struct vg_tally *tally, const struct vg_record *record)
+double vg_totals_add(struct vg_totals *tally, const struct vg_record *record)
 {
     struct vg_summary *sums = &tally->sums;
     sums->frames++;
@@ -56,7 +56,7 @@ double vg_tally_add(struct vg_tally *tally, const struct vg_record *record)
 }
 
 /* The frames' median that has `rank` others before it, in steps. */
-static int ranked_median(const struct vg_tally *tally, int64_t rank)
+static int ranked_median(const struct vg_totals *tally, int64_t rank)
 {
     int bin = tally->lowest_median;
     while (bin < tally->highest_median && (rank -= tally->medians[bin]) >= 0)
@@ -64,7 +64,7 @@ static int ranked_median(const struct vg_tally *tally, int64_t rank)
     return bin + INT16_MIN;
 }
 
-struct vg_summary vg_tally_summary(const struct vg_tally *tally)
+struct vg_summary vg_totals_summary(const struct vg_totals *tally)
 {
     struct vg_summary summary = tally->sums;
     double scored = summary.scored ? (double)summary.scored : NAN;
@@ -86,12 +86,12 @@ struct vg_summary vg_tally_summary(const struct vg_tally *tally)
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,
                             struct vg_summary *summary, struct vg_error *error)
 {
-    struct vg_tally *tally = vg_tally_new(viewing);
+    struct vg_totals *tally = vg_totals_new(viewing);
     if (!tally)
         return vg_fail_memory(error);
     for (int64_t i = 0; i < count; i++)
-        vg_tally_add(tally, &records[i]);
-    *summary = vg_tally_summary(tally);
+        vg_totals_add(tally, &records[i]);
+    *summary = vg_totals_summary(tally);
     free(tally);
     return VG_OK;
 }

@@ -1,8 +1,8 @@
 /* A run of frames in a few numbers. */
 #pragma once
 
-#include "core/base/record.h"
-#include "core/comfort/zones.h"
+#include "core/judge/zones.h"
+#include "core/record/record.h"
 
 /* Disparities include the viewing's shift. All but the counts are NAN when no frame was scored. */
 struct vg_summary {
@@ -17,7 +17,7 @@ struct vg_summary {
 };
 
 /* A running total, whose size does not grow with the frames added. It holds no pointers. */
-struct vg_tally {
+struct vg_totals {
     struct vg_viewing viewing;
     struct vg_summary sums;
     int lowest_median, highest_median;
@@ -25,11 +25,11 @@ struct vg_tally {
 };
 
 /* NULL when out of memory. Freed with free(). */
-struct vg_tally *vg_tally_new(const struct vg_viewing *viewing);
-void vg_tally_reset(struct vg_tally *tally);
+struct vg_totals *vg_totals_new(const struct vg_viewing *viewing);
+void vg_totals_reset(struct vg_totals *tally);
 /* Returns the frame's score, or NAN if it has none. */
-double vg_tally_add(struct vg_tally *tally, const struct vg_record *record);
-struct vg_summary vg_tally_summary(const struct vg_tally *tally);
+double vg_totals_add(struct vg_totals *tally, const struct vg_record *record);
+struct vg_summary vg_totals_summary(const struct vg_totals *tally);
 
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,
                             struct vg_summary *summary, struct vg_error *error);

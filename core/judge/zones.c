@@ -1,4 +1,4 @@
-#include "core/comfort/zones.h"
+#include "core/judge/zones.h"
 
 static const double COMFORT_DIOPTRES = 0.2;
 

@@ -5,7 +5,7 @@
  * screen's width as the denominator of 7, where the paper misprints it. */
 #pragma once
 
-#include "core/base/distribution.h"
+#include "core/record/distribution.h"
 
 struct vg_viewing {
     double width_m, distance_m, eyes_m;

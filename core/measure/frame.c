@@ -1,6 +1,6 @@
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 /* Disparity is a share of the width, so a picture narrower than 16:9 keeps the usual width and is given more pixels. */
 enum { USUAL_WIDTH = 480, USUAL_PIXELS = 480 * 270, MOST_PIXELS = 480 * 400, WIDEST = 640 };

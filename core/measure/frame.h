@@ -1,7 +1,7 @@
 /* A frame on its way through measurement: the eyes, small pictures of them, and the depth that a method finds. */
 #pragma once
 
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 /* Small pictures have square pixels and even sides, cover the whole eye, and are never larger than it. */
 void vg_small_size(const struct vg_eye_format *format, int *width, int *height);

@@ -2,7 +2,7 @@
  * that a workspace has seen before. Resuming a job and splitting it across a farm both rest on that. */
 #pragma once
 
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
 /* What `prepare` made of a frame and its neighbours. NULL past the clip's ends, and for black or damaged frames. */
 struct vg_prepared {

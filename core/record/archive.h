@@ -5,8 +5,8 @@
  * any thread, may work beside the one writer. */
 #pragma once
 
-#include "core/base/record.h"
-#include "core/codec/pictures.h"
+#include "core/record/pictures.h"
+#include "core/record/record.h"
 
 /* Writing, by one thread at a time. */
 struct vg_archive;

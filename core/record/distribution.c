@@ -1,4 +1,4 @@
-#include "core/base/distribution.h"
+#include "core/record/distribution.h"
 
 #include <assert.h>
 #include <stdlib.h>

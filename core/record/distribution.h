@@ -4,7 +4,7 @@
  * the area, and 0.05 % in the nearest and farthest 2 %, where the trouble is. A share is off by half a cell at most. */
 #pragma once
 
-#include "core/base/map.h"
+#include "core/image/map.h"
 
 #include <stddef.h>
 

@@ -3,9 +3,9 @@
  * The map is rounded to a quantum. Each value less the one before it is then folded to unsigned, so that small
  * differences have a zero high byte, and the low bytes and high bytes are compressed by Zstandard one after the other.
  * The JPEGs hold our video-range planes as they are. */
-#include "core/codec/pictures.h"
+#include "core/record/pictures.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A frame's disparity map and both small pictures, packed into one block for storing. */
 #pragma once
 
-#include "core/base/map.h"
-#include "core/base/pair.h"
+#include "core/image/map.h"
+#include "core/image/pair.h"
 
 enum { VG_MAX_PACKED_BYTES = 4 << 20 };
 

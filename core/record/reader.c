@@ -1,5 +1,5 @@
-#include "core/archive/archive.h"
-#include "core/archive/segments.h"
+#include "core/record/archive.h"
+#include "core/record/segments.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 #include <assert.h>
 

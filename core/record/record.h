@@ -3,9 +3,9 @@
  * It is stored and sent as it lies in memory, little-endian, so its layout is part of the stored format. */
 #pragma once
 
-#include "core/base/distribution.h"
-#include "core/base/evidence.h"
-#include "core/base/pair.h"
+#include "core/image/pair.h"
+#include "core/record/distribution.h"
+#include "core/record/evidence.h"
 
 /* Why a frame has no score. The values are stored. */
 enum vg_reason {

@@ -1,4 +1,4 @@
-#include "core/archive/segments.h"
+#include "core/record/segments.h"
 
 #include <dirent.h>
 #include <errno.h>

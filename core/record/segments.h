@@ -1,7 +1,7 @@
 /* The files of an archive. A segment is named after its stream and its first frame, as in records-000000008192. */
 #pragma once
 
-#include "core/archive/archive.h"
+#include "core/record/archive.h"
 
 struct vg_stream {
     const char *name;

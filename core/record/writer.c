@@ -1,6 +1,6 @@
 /* A frame's pictures are written before its record, so a reader that sees the record finds them. */
-#include "core/archive/archive.h"
-#include "core/archive/segments.h"
+#include "core/record/archive.h"
+#include "core/record/segments.h"
 
 #include <errno.h>
 #include <fcntl.h>

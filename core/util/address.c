@@ -1,6 +1,6 @@
-#include "core/net/address.h"
+#include "core/util/address.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <arpa/inet.h>
 #include <netdb.h>

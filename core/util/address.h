@@ -1,7 +1,7 @@
 /* Which URLs we may connect to, for live feeds and webhooks alike, and how they are shown. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <stdbool.h>
 #include <sys/socket.h>

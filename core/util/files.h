@@ -1,9 +1,29 @@
-/* Making the folders that users name. */
+/* Paths, folders, and files that must survive a crash or leave nothing behind. Anything that touches a disk may block.
+ */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
+#include <limits.h>
 #include <sys/types.h>
+
+/* Returns `path`. */
+char *vg_path_join(char path[PATH_MAX], const char *folder, const char *name);
+
+/* What follows "folder/" in `path`, by the text alone; "" for the folder itself, and NULL for a path outside it. */
+const char *vg_path_within(const char *path, const char *folder);
+
+/* Makes one private folder, unless it exists. */
+enum vg_status vg_folder_make(const char *path, struct vg_error *error);
 
 /* Makes the folder and its parents with `mode`, unless they exist, and checks that it can be written to. */
 enum vg_status vg_folder_make_all(const char *path, mode_t mode, struct vg_error *error);
+
+/* Makes the folder's files, their names and its own name durable. */
+enum vg_status vg_folder_sync(const char *path, struct vg_error *error);
+
+/* Removes the folder with its contents. It is no error if it is already gone. */
+enum vg_status vg_folder_remove(const char *path, struct vg_error *error);
+
+/* Replaces a file atomically and durably: after a crash it is either the old one or the new one. */
+enum vg_status vg_file_replace(const char *path, mode_t mode, const void *bytes, size_t size, struct vg_error *error);

@@ -1,6 +1,6 @@
 /* Masking works on the text alone, since a URL that no parser accepts can still hold a password. */
-#include "core/base/util.h"
-#include "core/net/address.h"
+#include "core/util/address.h"
+#include "core/util/arithmetic.h"
 
 #include <stdio.h>
 #include <stdlib.h>

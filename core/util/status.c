@@ -1,4 +1,4 @@
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <errno.h>
 #include <stdarg.h>

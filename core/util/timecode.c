@@ -1,6 +1,6 @@
 /* A timecode labels frames as if the rate were whole. Drop-frame counting keeps up with the clock at 30000/1001 and
  * its multiples by leaving out the first 2 labels in 30 of each minute, except every tenth. */
-#include "core/base/timecode.h"
+#include "core/util/timecode.h"
 
 #include <ctype.h>
 #include <stdio.h>

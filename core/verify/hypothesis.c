@@ -1,6 +1,6 @@
-#include "core/edges/hypothesis.h"
+#include "core/verify/hypothesis.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 /* A camera that throws nearly all of a model out of the picture must not pass on one lucky line. */
 enum { MIN_PRESENT = 3 };

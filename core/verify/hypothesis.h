@@ -1,7 +1,7 @@
 /* Does this camera explain the picture? And which of several explains it best? */
 #pragma once
 
-#include "core/edges/sightings.h"
+#include "core/verify/model/sightings.h"
 
 /* What every hypothesis about one picture shares. All of it is borrowed. */
 struct vg_trial {

@@ -1,6 +1,6 @@
-#include "core/edges/overlay.h"
+#include "core/verify/overlay.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 /* In the order of drawing, so that what matters most is on top. */
 enum outcome { ABSENT, UNTESTED, UNEXPECTED, FOUND, MISSING, OUTCOMES };

@@ -5,6 +5,6 @@
  *   grey      too short to test */
 #pragma once
 
-#include "core/edges/projection.h"
+#include "core/verify/model/projection.h"
 
 void vg_overlay_draw(struct vg_rgb *rgb, const struct vg_projection *projection);

@@ -1,4 +1,4 @@
-#include "core/edges/scales.h"
+#include "core/verify/scales.h"
 
 #define LOWEST_SCALE 0.01
 #define HIGHEST_SCALE 100.0

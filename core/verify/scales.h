@@ -3,7 +3,7 @@
  * Nearness is Kolmogorov and Smirnov's D, the greatest gap between their cumulative distribution and the diagonal. */
 #pragma once
 
-#include "core/edges/hypothesis.h"
+#include "core/verify/hypothesis.h"
 
 enum { VG_MIN_SCALE_POINTS = 50 };
 

@@ -1,9 +1,9 @@
-#include "daemon/jobs/live.h"
+#include "daemon/kinds/live.h"
 
-#include "api/json.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/job.h"
+#include "api/json/json.h"
+#include "core/util/clock.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/job.h"
 
 #include <inttypes.h>
 #include <math.h>

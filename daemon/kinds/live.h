@@ -1,7 +1,7 @@
 /* What is particular to live jobs: the signal, the age of the reading, and the end. */
 #pragma once
 
-#include "daemon/jobs/run.h"
+#include "daemon/scheduler/run.h"
 
 /* Ends a job that a restart has left without its password. */
 void vg_live_begin(struct vg_run *run);

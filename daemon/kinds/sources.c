@@ -1,9 +1,9 @@
-#include "daemon/jobs/sources.h"
+#include "daemon/kinds/sources.h"
 
-#include "api/json.h"
-#include "core/base/util.h"
-#include "core/net/address.h"
-#include "daemon/jobs/disk.h"
+#include "api/json/json.h"
+#include "core/util/address.h"
+#include "core/util/arithmetic.h"
+#include "core/util/files.h"
 
 #include <stdlib.h>
 #include <string.h>

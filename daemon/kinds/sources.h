@@ -1,7 +1,7 @@
 /* Where a job's pictures come from: uploads, paths under a media root, or feeds. */
 #pragma once
 
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
 
 /* The options that name a source. Ends in NULL. */
 extern const char *const vg_source_names[];

@@ -1,9 +1,9 @@
-#include "daemon/jobs/task.h"
+#include "daemon/kinds/task.h"
 
-#include "api/json.h"
-#include "core/base/util.h"
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/sources.h"
+#include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "daemon/kinds/live.h"
+#include "daemon/kinds/sources.h"
 
 enum { BATCH_NICENESS = 10 };
 

@@ -1,16 +1,16 @@
-#include "daemon/jobs/ending.h"
+#include "daemon/scheduler/ending.h"
 
-#include "api/json.h"
-#include "api/views/view.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/erase.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/progress.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/webhooks.h"
+#include "api/json/json.h"
+#include "api/report/view.h"
+#include "core/util/clock.h"
+#include "core/util/files.h"
+#include "daemon/kinds/live.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/erase.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/progress.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/webhooks/webhooks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -152,12 +152,12 @@ void vg_ending_advance(struct vg_run *run)
         run->ending = describe_end(run);
         run->profile_dir = engine->settings->profile_dir;
         if (run->ending)
-            vg_lane_add(&engine->lane, &run->chore, sync_and_judge, on_judged, run);
+            vg_work_queue_add(&engine->lane, &run->chore, sync_and_judge, on_judged, run);
     } else if (run->phase == VG_STORING) {
         run->storing = true;
         int64_t due_s = json_object_get(run->ending, "webhook") ? (int64_t)vg_now_s() : 0;
         vg_store_update(engine->store, run->ending, job->kept, due_s, on_stored, run);
     } else {
-        vg_lane_add(&engine->lane, &run->chore, remove_uploads, on_cleared, run);
+        vg_work_queue_add(&engine->lane, &run->chore, remove_uploads, on_cleared, run);
     }
 }

@@ -1,17 +1,17 @@
-#include "daemon/jobs/engine.h"
+#include "daemon/scheduler/engine.h"
 
-#include "api/json.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/erase.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/metrics.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/ranges.h"
-#include "daemon/jobs/requests.h"
-#include "daemon/jobs/submit.h"
-#include "daemon/jobs/webhooks.h"
+#include "api/json/json.h"
+#include "core/util/clock.h"
+#include "core/util/files.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/erase.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/metrics.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/ranges.h"
+#include "daemon/scheduler/requests.h"
+#include "daemon/scheduler/submit.h"
+#include "daemon/webhooks/webhooks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,7 +69,7 @@ static void recover_frames(struct vg_job *job)
     char folder[PATH_MAX];
     int64_t count = (int64_t)vg_json_get_number(job->kept, "synced", 0);
     struct vg_error error;
-    if (vg_ledger_recover(vg_job_folder(job->engine, job->id, folder), count, &count, &error))
+    if (vg_checkpoint_recover(vg_job_folder(job->engine, job->id, folder), count, &count, &error))
         vg_log(LOG_WARNING, job->id, "%s", error.detail);
     json_object_set_new(json_object_get(job->shown, "progress"), "frames_done", json_integer(count));
 }
@@ -145,8 +145,8 @@ enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const 
     engine->lock = -1;
     engine->stopping = true; /* so that nothing touches the loop until all is well */
     engine->revision = (uint64_t)(vg_now_s() * 1e6);
-    vg_lane_init(&engine->lane, loop, LANE_PLACES);
-    vg_lane_init(&engine->upload_lane, loop, UPLOAD_LANE_PLACES);
+    vg_work_queue_init(&engine->lane, loop, LANE_PLACES);
+    vg_work_queue_init(&engine->upload_lane, loop, UPLOAD_LANE_PLACES);
     TAILQ_INIT(&engine->running);
     for (int kind = 0; kind < VG_KINDS; kind++)
         TAILQ_INIT(&engine->queues[kind]);
@@ -186,8 +186,8 @@ void vg_engine_stop(struct vg_engine *engine)
     engine->stopping = true;
     uv_close((uv_handle_t *)&engine->wake, NULL);
     uv_close((uv_handle_t *)&engine->tick, NULL);
-    vg_lane_close(&engine->lane);
-    vg_lane_close(&engine->upload_lane);
+    vg_work_queue_close(&engine->lane);
+    vg_work_queue_close(&engine->upload_lane);
     struct vg_error error;
     vg_fail_stopping(&error);
     struct vg_job *job;

@@ -1,10 +1,10 @@
-#include "daemon/jobs/erase.h"
+#include "daemon/scheduler/erase.h"
 
-#include "api/json.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/job.h"
+#include "api/json/json.h"
+#include "core/util/clock.h"
+#include "core/util/files.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/job.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ struct erasure {
     struct vg_engine *engine;
     char id[VG_JOB_ID_SIZE], folder[PATH_MAX], spool[PATH_MAX];
     bool row_gone, files_gone;
-    struct vg_chore chore;
+    struct vg_work_item chore;
     vg_job_callback *done;
     void *context;
 };
@@ -61,7 +61,7 @@ static void on_row_deleted(void *context, const struct vg_error *error)
     if (erasure->files_gone || (error && error->status != VG_DISK_FULL))
         finish(erasure, error);
     else
-        vg_lane_add(&erasure->engine->lane, &erasure->chore, remove_folders, on_folders_removed, erasure);
+        vg_work_queue_add(&erasure->engine->lane, &erasure->chore, remove_folders, on_folders_removed, erasure);
 }
 
 static struct erasure *erasure_new(struct vg_engine *engine, const char *id, const char *spool)
@@ -95,7 +95,7 @@ void vg_erase_folders(struct vg_engine *engine, const char *id, const char *spoo
         return;
     erasure->row_gone = true;
     /* Not in a lane, which a stop closes: an upload that the stop cut short should still go. */
-    vg_chore_start(engine->loop, &erasure->chore, remove_folders, on_folders_removed, erasure);
+    vg_work_start(engine->loop, &erasure->chore, remove_folders, on_folders_removed, erasure);
 }
 
 static void on_retired(void *context, const char *id, const struct vg_error *error)

@@ -1,7 +1,7 @@
 /* Deleting jobs: on request, by retention, and what a crash left behind. */
 #pragma once
 
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
 
 /* Deletes the row and the folders of a job that no longer runs. */
 void vg_erase(struct vg_engine *engine, const char *id, const char *spool, vg_job_callback *done, void *context);

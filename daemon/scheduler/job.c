@@ -1,9 +1,9 @@
-#include "daemon/jobs/job.h"
+#include "daemon/scheduler/job.h"
 
-#include "api/json.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/progress.h"
-#include "daemon/jobs/queue.h"
+#include "api/json/json.h"
+#include "core/util/files.h"
+#include "daemon/scheduler/progress.h"
+#include "daemon/scheduler/queue.h"
 
 #include <search.h>
 #include <stdlib.h>

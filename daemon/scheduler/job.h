@@ -1,7 +1,7 @@
 /* Jobs in memory. */
 #pragma once
 
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
 
 extern const char *const vg_kind_names[VG_KINDS];
 

@@ -1,10 +1,10 @@
-#include "daemon/jobs/metrics.h"
+#include "daemon/scheduler/metrics.h"
 
-#include "api/json.h"
-#include "core/base/util.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/progress.h"
+#include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "daemon/kinds/live.h"
+#include "daemon/scheduler/progress.h"
+#include "daemon/store/disk.h"
 
 #include <math.h>
 #include <string.h>

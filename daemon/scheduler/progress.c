@@ -1,8 +1,8 @@
-#include "daemon/jobs/progress.h"
+#include "daemon/scheduler/progress.h"
 
-#include "api/json.h"
-#include "api/views/shapes.h"
-#include "daemon/jobs/live.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "daemon/kinds/live.h"
 
 #include <math.h>
 
@@ -17,7 +17,7 @@ void vg_progress_write(const struct vg_run *run, json_t *shown)
     json_object_set_new(shown, "progress",
                         json_pack("{sI so}", "frames_done", (json_int_t)run->count, "frames_total",
                                   total < 0 ? json_null() : json_integer(total)));
-    struct vg_summary summary = vg_tally_summary(run->tally);
+    struct vg_summary summary = vg_totals_summary(run->tally);
     json_object_set_new(shown, "summary", vg_json_summary(&summary));
     vg_warn_of_damage(json_object_get(shown, "warnings"), &summary);
     if (live)

@@ -1,7 +1,7 @@
 /* The members of a job that change with every frame, worked out when someone asks. */
 #pragma once
 
-#include "daemon/jobs/run.h"
+#include "daemon/scheduler/run.h"
 
 /* Those worth storing: the frame counts, the summary and its warning. */
 void vg_progress_write(const struct vg_run *run, json_t *shown);

@@ -1,7 +1,7 @@
-#include "daemon/jobs/queue.h"
+#include "daemon/scheduler/queue.h"
 
-#include "core/base/util.h"
-#include "daemon/jobs/ranges.h"
+#include "core/util/arithmetic.h"
+#include "daemon/scheduler/ranges.h"
 
 static bool goes_before(const struct vg_job *a, const struct vg_job *b)
 {

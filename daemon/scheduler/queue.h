@@ -1,7 +1,7 @@
 /* The queue and the pool: which jobs run, and with how many cores. */
 #pragma once
 
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
 
 void vg_queue_add(struct vg_job *job);
 /* From the queue or from the running jobs. */

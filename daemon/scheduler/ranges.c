@@ -1,8 +1,8 @@
-#include "daemon/jobs/ranges.h"
+#include "daemon/scheduler/ranges.h"
 
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/supervisor.h"
+#include "daemon/kinds/live.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/supervisor.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
  * makes the result the same wherever and however often each range ran. */
 #pragma once
 
-#include "daemon/jobs/run.h"
+#include "daemon/scheduler/run.h"
 
 struct vg_range {
     struct vg_run *run;

@@ -1,11 +1,11 @@
-#include "daemon/jobs/requests.h"
+#include "daemon/scheduler/requests.h"
 
-#include "api/json.h"
-#include "core/base/util.h"
-#include "daemon/jobs/erase.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/run.h"
+#include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "daemon/scheduler/erase.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/run.h"
 
 #include <string.h>
 

@@ -1,16 +1,16 @@
-#include "daemon/jobs/run.h"
+#include "daemon/scheduler/run.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/ending.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/progress.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/ranges.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "core/util/clock.h"
+#include "core/util/files.h"
+#include "daemon/kinds/live.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/ending.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/progress.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/ranges.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ static void on_frame(void *context, const struct vg_record *record)
     struct vg_run *run = context;
     struct vg_engine *engine = run->job->engine;
     struct vg_job_event event = { VG_JOB_FRAME, run->job->id, run->count++, record };
-    vg_tally_add(run->tally, record);
+    vg_totals_add(run->tally, record);
     run->reading_s = record->moment.received_s;
     run->reading_ms = uv_now(engine->loop);
     engine->counters.frames++;
@@ -160,7 +160,7 @@ static enum vg_status open_results(void *context, struct vg_error *error)
     struct vg_run *run = context;
     if (run->job->kind == VG_KIND_VERIFICATION)
         return vg_folder_make(run->folder, error);
-    return vg_ledger_open(run->folder, run->count, &run->viewing, &run->intake.archive, &run->tally, error);
+    return vg_checkpoint_resume(run->folder, run->count, &run->viewing, &run->intake.archive, &run->tally, error);
 }
 
 static void load_plan(struct vg_run *run)
@@ -189,7 +189,7 @@ static void on_opened(void *context, const struct vg_error *error)
 static enum vg_status write_checkpoint(void *context, struct vg_error *error)
 {
     struct vg_run *run = context;
-    return vg_ledger_checkpoint(&run->checkpoint, error);
+    return vg_checkpoint_write(&run->checkpoint, error);
 }
 
 static void on_checkpoint(void *context, const struct vg_error *error)
@@ -218,7 +218,7 @@ static void start_checkpoint(struct vg_run *run)
     checkpoint->numbers_s = engine->settings->live_numbers_s;
     if (run->job->kind == VG_KIND_LIVE && (checkpoint->totals = malloc(sizeof *run->tally)))
         *checkpoint->totals = *run->tally;
-    vg_lane_add(&engine->lane, &run->chore, write_checkpoint, on_checkpoint, run);
+    vg_work_queue_add(&engine->lane, &run->chore, write_checkpoint, on_checkpoint, run);
 }
 
 static void measure(struct vg_run *run)
@@ -243,7 +243,7 @@ void vg_run_advance(struct vg_run *run)
     if (run->phase != VG_OPENING)
         vg_ending_advance(run);
     else if (run->count == 0) /* nothing to read, so it need not wait behind slow work */
-        vg_chore_start(engine->loop, &run->chore, open_results, on_opened, run);
+        vg_work_start(engine->loop, &run->chore, open_results, on_opened, run);
     else
-        vg_lane_add(&engine->lane, &run->chore, open_results, on_opened, run);
+        vg_work_queue_add(&engine->lane, &run->chore, open_results, on_opened, run);
 }

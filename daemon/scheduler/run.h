@@ -4,9 +4,9 @@
  * only when its frames and its end are on the disk and its uploads are gone. */
 #pragma once
 
-#include "daemon/jobs/intake.h"
-#include "daemon/jobs/ledger.h"
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
+#include "daemon/store/checkpoint.h"
+#include "daemon/store/frame_writer.h"
 
 enum vg_phase { VG_OPENING, VG_MEASURING, VG_JUDGING, VG_STORING, VG_CLEARING };
 
@@ -20,14 +20,14 @@ struct vg_run {
     enum vg_phase phase;
     bool remote;
     char folder[PATH_MAX], spool[PATH_MAX];
-    struct vg_chore chore; /* the phase's */
+    struct vg_work_item chore; /* the phase's */
     bool storing;
     struct vg_error obstacle; /* why it is waiting, if it is */
     uint64_t retry_ms;
 
     /* Frames in the archive */
     struct vg_intake intake;
-    struct vg_tally *tally;
+    struct vg_totals *tally;
     int64_t count;
     struct vg_checkpoint checkpoint;
     uint64_t checkpoint_ms;

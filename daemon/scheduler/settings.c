@@ -1,6 +1,6 @@
-#include "daemon/jobs/settings.h"
+#include "daemon/scheduler/settings.h"
 
-#include "daemon/jobs/digest.h"
+#include "daemon/digest.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * can go on reading the one that it began with. */
 #pragma once
 
-#include "daemon/jobs/engine.h"
+#include "daemon/scheduler/engine.h"
 
 struct vg_settings_copy {
     /* With no directories. Each media root is here both as it was given and with its links resolved. */

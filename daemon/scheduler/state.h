@@ -4,8 +4,8 @@
  * run (run.h). Events only note what happened and wake the scheduler, which then moves every run along. */
 #pragma once
 
-#include "daemon/jobs/settings.h"
-#include "daemon/jobs/store.h"
+#include "daemon/scheduler/settings.h"
+#include "daemon/store/store.h"
 
 enum vg_kind { VG_KIND_FILE, VG_KIND_VERIFICATION, VG_KIND_LIVE, VG_KINDS };
 
@@ -57,7 +57,7 @@ struct vg_engine {
     bool spool_is_set;
     int lock;
     struct vg_database *store;
-    struct vg_lane lane, upload_lane; /* apart, so that a burst of large uploads does not keep jobs from ending */
+    struct vg_work_queue lane, upload_lane; /* apart, so that a burst of large uploads does not keep jobs from ending */
     struct vg_webhooks *webhooks;
 
     void *by_id;                         /* a tsearch tree of the jobs in memory */

@@ -1,16 +1,17 @@
-#include "daemon/jobs/submit.h"
+#include "daemon/scheduler/submit.h"
 
-#include "api/json.h"
-#include "api/options.h"
-#include "api/views/shapes.h"
-#include "core/base/clock.h"
-#include "daemon/jobs/digest.h"
-#include "daemon/jobs/disk.h"
-#include "daemon/jobs/erase.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/sources.h"
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
+#include "core/util/clock.h"
+#include "core/util/files.h"
+#include "daemon/digest.h"
+#include "daemon/kinds/sources.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/erase.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/store/disk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ struct arrival {
     struct vg_sources sources;
     json_t *shown, *kept;
     char key[MAX_KEY_BYTES + 1], fingerprint[VG_SHA256_SIZE];
-    struct vg_chore chore;
+    struct vg_work_item chore;
     vg_job_callback *done;
     void *context;
 };
@@ -233,6 +234,6 @@ void vg_submit(struct vg_jobs *jobs, const struct vg_draft *draft, const struct 
     if (vg_sources_admit(engine, submission, draft->spool, &arrival->sources, &error) || describe(arrival, &error))
         answer(arrival, NULL, &error);
     else
-        vg_lane_add(arrival->sources.has_uploads ? &engine->upload_lane : &engine->lane, &arrival->chore, prepare,
-                    on_prepared, arrival);
+        vg_work_queue_add(arrival->sources.has_uploads ? &engine->upload_lane : &engine->lane, &arrival->chore, prepare,
+                          on_prepared, arrival);
 }

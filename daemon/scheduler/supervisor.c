@@ -1,13 +1,13 @@
-#include "daemon/jobs/supervisor.h"
+#include "daemon/scheduler/supervisor.h"
 
-#include "api/json.h"
-#include "core/base/util.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/live.h"
-#include "daemon/jobs/process.h"
-#include "daemon/jobs/queue.h"
-#include "daemon/jobs/task.h"
+#include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "daemon/kinds/live.h"
+#include "daemon/kinds/task.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/scheduler/queue.h"
+#include "daemon/workers/process.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* The worker of one range: what it says, and what happens when it crashes, hangs or cannot be started. */
 #pragma once
 
-#include "daemon/jobs/ranges.h"
+#include "daemon/scheduler/ranges.h"
 
 void vg_supervisor_start(struct vg_range *range);
 /* Looks for a hang, and passes on a new share of the cores. */

@@ -1,6 +1,6 @@
-#include "daemon/jobs/ledger.h"
+#include "daemon/store/checkpoint.h"
 
-#include "daemon/jobs/disk.h"
+#include "core/util/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,16 +8,16 @@
 
 /* The file that stands for a live job's expired frames. */
 struct totals_file {
-    struct vg_tally tally;
+    struct vg_totals tally;
     uint64_t crc;
 };
 
-static uint64_t crc_of(const struct vg_tally *tally)
+static uint64_t crc_of(const struct vg_totals *tally)
 {
     return crc32(0, (const Bytef *)tally, sizeof *tally);
 }
 
-static enum vg_status save_totals(const char *folder, const struct vg_tally *tally, struct vg_error *error)
+static enum vg_status save_totals(const char *folder, const struct vg_totals *tally, struct vg_error *error)
 {
     struct totals_file *totals = malloc(sizeof *totals);
     if (!totals)
@@ -25,13 +25,13 @@ static enum vg_status save_totals(const char *folder, const struct vg_tally *tal
     totals->tally = *tally;
     totals->crc = crc_of(&totals->tally);
     char path[PATH_MAX];
-    enum vg_status status = vg_file_replace(vg_path_join(path, folder, "totals"), totals, sizeof *totals, error);
+    enum vg_status status = vg_file_replace(vg_path_join(path, folder, "totals"), 0600, totals, sizeof *totals, error);
     free(totals);
     return status;
 }
 
 /* Leaves the tally as it is if there is no sound file. */
-static void load_totals(const char *folder, struct vg_tally *tally)
+static void load_totals(const char *folder, struct vg_totals *tally)
 {
     char path[PATH_MAX];
     FILE *file = fopen(vg_path_join(path, folder, "totals"), "re");
@@ -44,7 +44,7 @@ static void load_totals(const char *folder, struct vg_tally *tally)
     fclose(file);
 }
 
-enum vg_status vg_ledger_recover(const char *folder, int64_t synced, int64_t *count, struct vg_error *error)
+enum vg_status vg_checkpoint_recover(const char *folder, int64_t synced, int64_t *count, struct vg_error *error)
 {
     struct vg_archive *archive;
     if (vg_folder_make(folder, error) || vg_archive_open(&archive, folder, synced, error))
@@ -54,7 +54,7 @@ enum vg_status vg_ledger_recover(const char *folder, int64_t synced, int64_t *co
     return VG_OK;
 }
 
-static enum vg_status tally_up(const char *folder, int64_t count, struct vg_tally *tally, struct vg_error *error)
+static enum vg_status tally_up(const char *folder, int64_t count, struct vg_totals *tally, struct vg_error *error)
 {
     enum { PAGE = 4096 };
     load_totals(folder, tally);
@@ -64,7 +64,7 @@ static enum vg_status tally_up(const char *folder, int64_t count, struct vg_tall
             return error->status;
         bool whole = records.count > 0 && records.first == tally->sums.frames;
         for (int64_t i = 0; whole && i < records.count; i++)
-            vg_tally_add(tally, &records.items[i]);
+            vg_totals_add(tally, &records.items[i]);
         vg_records_close(&records);
         if (!whole)
             return vg_fail(error, VG_STORE_DAMAGED, "some of the job's stored frames are gone; submit it again");
@@ -72,12 +72,12 @@ static enum vg_status tally_up(const char *folder, int64_t count, struct vg_tall
     return VG_OK;
 }
 
-enum vg_status vg_ledger_open(const char *folder, int64_t count, const struct vg_viewing *viewing,
-                              struct vg_archive **archive, struct vg_tally **tally, struct vg_error *error)
+enum vg_status vg_checkpoint_resume(const char *folder, int64_t count, const struct vg_viewing *viewing,
+                                    struct vg_archive **archive, struct vg_totals **tally, struct vg_error *error)
 {
     if (vg_folder_make(folder, error) || vg_archive_open(archive, folder, count, error))
         return error->status;
-    *tally = vg_tally_new(viewing);
+    *tally = vg_totals_new(viewing);
     enum vg_status status =
         *tally ? tally_up(folder, vg_archive_count(*archive), *tally, error) : vg_fail_memory(error);
     if (status) {
@@ -131,7 +131,7 @@ static enum vg_status expire(struct vg_checkpoint *checkpoint, struct vg_error *
     return VG_OK;
 }
 
-enum vg_status vg_ledger_checkpoint(struct vg_checkpoint *checkpoint, struct vg_error *error)
+enum vg_status vg_checkpoint_write(struct vg_checkpoint *checkpoint, struct vg_error *error)
 {
     enum vg_status status = vg_archive_sync(checkpoint->folder, checkpoint->synced, error);
     return !status && checkpoint->totals ? expire(checkpoint, error) : status;

@@ -1,4 +1,4 @@
-#include "daemon/jobs/database.h"
+#include "daemon/store/database.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 struct change {
     const char *sql;
     json_t *parameters;
-    vg_done *done;
+    vg_done_callback *done;
     void *context;
     STAILQ_ENTRY(change) link;
 };
@@ -19,7 +19,7 @@ struct vg_database {
     uv_loop_t *loop;
     sqlite3 *reader, *writer;
     STAILQ_HEAD(, change) waiting, committing;
-    struct vg_chore chore;
+    struct vg_work_item chore;
 };
 
 static enum vg_status describe_failure(sqlite3 *connection, struct vg_error *error)
@@ -122,7 +122,7 @@ static void commit_waiting(struct vg_database *database)
     if (!STAILQ_EMPTY(&database->committing) || STAILQ_EMPTY(&database->waiting))
         return;
     STAILQ_CONCAT(&database->committing, &database->waiting);
-    vg_chore_start(database->loop, &database->chore, commit, on_committed, database);
+    vg_work_start(database->loop, &database->chore, commit, on_committed, database);
 }
 
 static void on_committed(void *context, const struct vg_error *error)
@@ -154,7 +154,8 @@ static bool turn_objects_to_text(json_t *parameters)
     return true;
 }
 
-void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done *done, void *context)
+void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
+                       void *context)
 {
     struct change *change = parameters && turn_objects_to_text(parameters) ? malloc(sizeof *change) : NULL;
     if (!change) {

@@ -4,7 +4,7 @@
  * Parameters are a JSON array, which the call releases; NULL is out of memory. Objects are stored as their text. */
 #pragma once
 
-#include "daemon/jobs/chore.h"
+#include "api/work_queue.h"
 
 #include <jansson.h>
 
@@ -22,4 +22,5 @@ enum vg_status vg_database_read(struct vg_database *database, const char *sql, j
 
 /* `sql` must last. `done`, which may be NULL, is called once the change is on disk. What a DELETE removes is also
  * wiped from the files. */
-void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done *done, void *context);
+void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
+                       void *context);

@@ -1,6 +1,7 @@
-#include "daemon/jobs/intake.h"
+#include "daemon/store/frame_writer.h"
 
-#include "daemon/jobs/disk.h"
+#include "core/util/files.h"
+#include "daemon/store/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -166,5 +167,5 @@ void vg_intake_move(struct vg_intake *intake, struct vg_inbox *inbox, bool to_ar
     /* Parked frames are older than those in memory. */
     if (!to_archive || inbox->parked_start == inbox->parked_end)
         STAILQ_CONCAT(&intake->batch, &inbox->parcels);
-    vg_chore_start(intake->loop, &intake->chore, move, on_moved, intake);
+    vg_work_start(intake->loop, &intake->chore, move, on_moved, intake);
 }

@@ -4,9 +4,9 @@
  * a nameless file until their turn, so memory stays small however far ahead they are, and a crash leaves nothing. */
 #pragma once
 
-#include "api/worker/protocol.h"
-#include "core/archive/archive.h"
-#include "daemon/jobs/chore.h"
+#include "api/protocol/protocol.h"
+#include "api/work_queue.h"
+#include "core/record/archive.h"
 
 STAILQ_HEAD(vg_parcels, vg_parcel);
 
@@ -23,11 +23,11 @@ struct vg_intake {
     const char *folder;
     struct vg_archive *archive;
     void (*on_frame)(void *context, const struct vg_record *record); /* it is in the archive */
-    vg_done *on_moved; /* after a failure, what was not written is back in its inbox */
+    vg_done_callback *on_moved; /* after a failure, what was not written is back in its inbox */
     void *context;
 
     /* The move under way, if the chore is busy */
-    struct vg_chore chore;
+    struct vg_work_item chore;
     struct vg_inbox *inbox;
     bool to_archive;
     int64_t reserve_bytes, parked_start, parked_end;

@@ -1,6 +1,6 @@
-#include "daemon/jobs/store.h"
+#include "daemon/store/store.h"
 
-#include "api/json.h"
+#include "api/json/json.h"
 
 /* Listing and searching scan the narrow index `listing`, and touch the documents only for the page that they give. */
 static const char schema[] =
@@ -96,7 +96,7 @@ enum vg_status vg_store_webhooks_due(struct vg_database *store, int64_t now_s, i
 }
 
 void vg_store_add(struct vg_database *store, json_t *shown, json_t *kept, const char *key, const char *fingerprint,
-                  vg_done *done, void *context)
+                  vg_done_callback *done, void *context)
 {
     vg_database_write(store,
                       "INSERT INTO jobs (id, name, state, shown, kept, key, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?)"
@@ -106,8 +106,8 @@ void vg_store_add(struct vg_database *store, json_t *shown, json_t *kept, const 
                       done, context);
 }
 
-void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s, vg_done *done,
-                     void *context)
+void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s,
+                     vg_done_callback *done, void *context)
 {
     vg_database_write(store,
                       "UPDATE jobs SET state = ?, verdict = ?, ended_at = ?, webhook_due = nullif(?, 0), shown = ?,"
@@ -125,7 +125,7 @@ void vg_store_set_plan(struct vg_database *store, const char *id, json_t *plan)
                       json_pack("[O s]", plan, id), NULL, NULL);
 }
 
-void vg_store_delete(struct vg_database *store, const char *id, vg_done *done, void *context)
+void vg_store_delete(struct vg_database *store, const char *id, vg_done_callback *done, void *context)
 {
     vg_database_write(store, "DELETE FROM jobs WHERE id = ?", json_pack("[s]", id), done, context);
 }

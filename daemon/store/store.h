@@ -3,7 +3,7 @@
  * Reads give an array of rows, with the members named beside each. Writes call `done` once they are on disk. */
 #pragma once
 
-#include "daemon/jobs/database.h"
+#include "daemon/store/database.h"
 
 /* The format of everything in the state directory, frames included. */
 enum { VG_STORE_FORMAT = 1 };
@@ -36,9 +36,9 @@ enum vg_status vg_store_webhooks_due(struct vg_database *store, int64_t now_s, i
 
 /* Adds nothing if another job has the key. `key` and `fingerprint` may be NULL. */
 void vg_store_add(struct vg_database *store, json_t *shown, json_t *kept, const char *key, const char *fingerprint,
-                  vg_done *done, void *context);
+                  vg_done_callback *done, void *context);
 /* `webhook_due_s` is a Unix time, or 0 for none. A job that has ended loses its plan. */
-void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s, vg_done *done,
-                     void *context);
+void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s,
+                     vg_done_callback *done, void *context);
 void vg_store_set_plan(struct vg_database *store, const char *id, json_t *plan);
-void vg_store_delete(struct vg_database *store, const char *id, vg_done *done, void *context);
+void vg_store_delete(struct vg_database *store, const char *id, vg_done_callback *done, void *context);

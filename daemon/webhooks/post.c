@@ -1,7 +1,7 @@
-#include "daemon/jobs/post.h"
+#include "daemon/webhooks/post.h"
 
-#include "core/net/address.h"
-#include "daemon/jobs/digest.h"
+#include "core/util/address.h"
+#include "daemon/digest.h"
 
 #include <curl/curl.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* One signed call of a webhook. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <stdbool.h>
 

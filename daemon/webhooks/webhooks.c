@@ -1,11 +1,11 @@
-#include "daemon/jobs/webhooks.h"
+#include "daemon/webhooks/webhooks.h"
 
-#include "api/json.h"
-#include "core/base/clock.h"
-#include "core/base/util.h"
-#include "daemon/jobs/job.h"
-#include "daemon/jobs/post.h"
+#include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "core/util/clock.h"
 #include "daemon/log.h"
+#include "daemon/scheduler/job.h"
+#include "daemon/webhooks/post.h"
 
 #include <curl/curl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * Each call has a thread of its own: a receiver that does not answer must not use up libuv's. */
 #pragma once
 
-#include "daemon/jobs/state.h"
+#include "daemon/scheduler/state.h"
 
 enum vg_status vg_webhooks_open(struct vg_engine *engine, struct vg_error *error);
 void vg_webhooks_send_due(struct vg_engine *engine);

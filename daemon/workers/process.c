@@ -1,4 +1,4 @@
-#include "daemon/jobs/process.h"
+#include "daemon/workers/process.h"
 
 #include "api/jobs.h"
 #include "daemon/log.h"

@@ -1,7 +1,7 @@
 /* One worker process, here or behind srun: its pipes, its messages and its end. */
 #pragma once
 
-#include "api/worker/protocol.h"
+#include "api/protocol/protocol.h"
 
 #include <uv.h>
 

@@ -1,5 +1,5 @@
-#include "api/json.h"
-#include "cli/command.h"
+#include "api/json/json.h"
+#include "cli/shared/command.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 /* Whole clips, for what we make of FFmpeg's answers; and the stored plan by which a clip is read. */
-#include "api/options.h"
-#include "core/media/clip.h"
+#include "api/options/options.h"
+#include "core/media/clip/clip.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <libavutil/base64.h>
@@ -21,7 +21,7 @@ static void read_pairs(const struct vg_input *clip, const json_t *plan, int64_t 
         for (struct vg_pair *pair; small && accepted(source->read(source, &pair, &error), &error) && pair;) {
             require(isfinite(pair->moment.time_s) && pair->moment.timecode.rate_num > 0);
             if (!pair->damaged)
-                accepted(pair->develop(pair, &error), &error);
+                accepted(pair->unpack(pair, &error), &error);
             pair->release(pair);
         }
         source->close(source);

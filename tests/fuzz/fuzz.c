@@ -2,8 +2,8 @@
  * scratch files to the working directory. */
 #include "tests/fuzz/fuzz.h"
 
-#include "api/options.h"
-#include "core/base/util.h"
+#include "api/options/options.h"
+#include "core/util/arithmetic.h"
 
 #include <dirent.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* Targets for libFuzzer, all in one program. A target aborts when a promise of the code under test is broken. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <stdbool.h>

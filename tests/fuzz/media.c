@@ -1,9 +1,9 @@
 /* What we read of media without FFmpeg: timecodes, the names of sequences, and headers. */
-#include "core/base/timecode.h"
-#include "core/media/nal.h"
-#include "core/media/photo.h"
-#include "core/media/sequence.h"
-#include "core/media/structure.h"
+#include "core/media/demux/nal.h"
+#include "core/media/demux/structure.h"
+#include "core/media/io/sequence.h"
+#include "core/media/still/photo.h"
+#include "core/util/timecode.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The files of a verification, through projection and testing to the report and the overlay. */
-#include "api/options.h"
-#include "api/verification/verification.h"
-#include "core/edges/overlay.h"
+#include "api/json/verification/verification.h"
+#include "api/options/options.h"
+#include "core/verify/overlay.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/drawing.h"
 

@@ -1,6 +1,6 @@
 /* Most faults in our parsers wait behind a number that is well formed but extreme, which changing bytes seldom makes.
  * So a share of the mutations put such a number in place of one in the text, or over four bytes. */
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 /* A worker's output, as the daemon reads it. */
-#include "api/worker/protocol.h"
-#include "api/json.h"
+#include "api/protocol/protocol.h"
+#include "api/json/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/records.h"
 

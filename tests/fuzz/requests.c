@@ -1,9 +1,9 @@
 /* What a client sends: options, the body of a submission, and URLs. */
 #include "api/http/form.h"
-#include "api/json.h"
-#include "api/options.h"
-#include "core/base/util.h"
-#include "core/net/address.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "core/util/address.h"
+#include "core/util/arithmetic.h"
 #include "tests/fuzz/fuzz.h"
 
 static void start_options(void)

@@ -1,10 +1,10 @@
 /* What is stored of a job, with valid checksums, through every view of it. */
-#include "api/options.h"
+#include "api/options/options.h"
 #include "api/report/report.h"
-#include "cli/part.h"
-#include "cli/present.h"
-#include "core/archive/archive.h"
-#include "core/base/util.h"
+#include "cli/shared/part.h"
+#include "cli/shared/present.h"
+#include "core/record/archive.h"
+#include "core/util/arithmetic.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/film.h"
 
@@ -75,20 +75,20 @@ static void start_records(void)
     static const struct edit edits[] = {
         EDIT(evidence.known, 3, 0xFF),
         EDIT(distribution.near, 6, 0, 0xF0),
-        EDIT(evidence.look.change_in_place, 0, 70, 70),
-        EDIT(evidence.look.brightness, 1, 30, 90),
-        EDIT(evidence.look.change_in_place, 0, 0, 0),
+        EDIT(evidence.signature.change_in_place, 0, 70, 70),
+        EDIT(evidence.signature.brightness, 1, 30, 90),
+        EDIT(evidence.signature.change_in_place, 0, 0, 0),
         EDIT(distribution.cells[0], 0, 0, 0xF0),
         EDIT(distribution.cells[200], 0, 0, 0x20),
         EDIT(distribution.far, 0, 0, 0x20),
         EDIT(rig.rotation_deg, 0, 0, 0, 0, 0x40),
         EDIT(evidence.colour, 0, 0, 9),
         EDIT(evidence.borders[0].bands[9], 0, 0, 0xF0, 0, 0xF0),
-        EDIT(evidence.movers[0].steps_per_frame, 0, 0, 1),
+        EDIT(evidence.depth_velocity[0].steps_per_frame, 0, 0, 1),
         EDIT(evidence.lags[5], 0, 200, 200, 200, 9),
         EDIT(evidence.edges_reversed, 0, 200),
         EDIT(evidence.extremes[0].tested, 0, 99, 1),
-        EDIT(evidence.stray.area, 12, 200, 0, 1),
+        EDIT(evidence.monocular.area, 12, 200, 0, 1),
         EDIT(moment.timecode.frames, 0, 0xFE, 0xFF, 0xFF, 0x7F),
         { offsetof(struct vg_record, moment.time_s) + 4, 4, 2, { 0, 0, 0x10, 0x40 } },
         EDIT(moment.timecode.rate_num, 0, 30, 0, 0, 0),
@@ -111,7 +111,7 @@ static int take_film(struct input *input)
     struct vg_record record;
     int count = 0;
     film_shot(&record, 0, 1, -1, 1);
-    record.evidence.look.change_in_place = record.evidence.look.change_after_motion = 0;
+    record.evidence.signature.change_in_place = record.evidence.signature.change_after_motion = 0;
     while (input->size) {
         struct edit edit;
         take_bytes(input, &edit, sizeof edit);

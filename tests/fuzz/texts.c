@@ -1,7 +1,7 @@
 /* Files that people type: the settings, a profile and a table of ratings. */
-#include "api/report/profile_text.h"
+#include "api/options/profile_text.h"
 #include "api/report/profiles.h"
-#include "core/calibration/plot.h"
+#include "core/calibrate/plot.h"
 #include "daemon/settings.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 #include "tests/support/drawing.h"
 
-#include "core/base/util.h"
-#include "core/edges/camera.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/model/camera.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Generated pictures whose edges are known exactly. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 /* The grey level at a place, in pixels whose centres are at whole numbers. */
 typedef double drawing_shade(double x, double y, const void *context);

@@ -18,12 +18,12 @@ static inline void film_shot(struct vg_record *film, int first, int count, float
     struct vg_record record = record_of_planes(0, near, 0.2F, far);
     uint64_t seed = first + 1;
     record.evidence.known = VG_KNOWN_CHANGE;
-    record.evidence.look = (struct vg_look){ .brightness = 120, .contrast = 40 };
-    for (size_t i = 0; i < sizeof record.evidence.look.thumbnail; i++)
-        record.evidence.look.thumbnail[i] = 50 + random_below(&seed, 140);
+    record.evidence.signature = (struct vg_scene_signature){ .brightness = 120, .contrast = 40 };
+    for (size_t i = 0; i < sizeof record.evidence.signature.thumbnail; i++)
+        record.evidence.signature.thumbnail[i] = 50 + random_below(&seed, 140);
     for (int i = first; i < first + count; i++) {
         film[i] = record;
         film[i].moment = (struct vg_moment){ i, i / 25.0, 0, { i, 25, 1, 0 } };
     }
-    film[first].evidence.look.change_in_place = film[first].evidence.look.change_after_motion = 70;
+    film[first].evidence.signature.change_in_place = film[first].evidence.signature.change_after_motion = 70;
 }

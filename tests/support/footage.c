@@ -1,8 +1,8 @@
-#include "tests/core/evidence/footage.h"
+#include "tests/support/footage.h"
 
-#include "core/base/util.h"
-#include "core/depth/method.h"
-#include "core/evidence/gather.h"
+#include "core/measure/evidence/gather.h"
+#include "core/measure/method.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

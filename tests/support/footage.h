@@ -1,7 +1,7 @@
 /* Generated footage with faults planted in it, measured and then read as a report would read it. */
 #pragma once
 
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
 #include "tests/support/scene.h"
 
 enum { FOOTAGE_FRAMES = 24 };

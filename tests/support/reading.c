@@ -1,6 +1,6 @@
-#include "tests/core/media/reading.h"
+#include "tests/support/reading.h"
 
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -111,7 +111,7 @@ static void look_at(struct vg_pair *pair, struct vg_eye_format format, bool iden
     *seen = (struct seen_pair){ .moment = pair->moment, .damaged = pair->damaged, .scene_frames = { -1, -1 } };
     if (pair->damaged)
         return;
-    if (pair->develop(pair, &error))
+    if (pair->unpack(pair, &error))
         cr_assert_fail("%s", error.detail);
     for (int eye = 0; eye < VG_EYES; eye++) {
         const struct vg_eye *own = &pair->eyes[eye];

@@ -1,8 +1,8 @@
 /* Makes clips of one known scene, and reads them back. A failure here fails the test. */
 #pragma once
 
-#include "core/base/util.h"
-#include "core/media/clip.h"
+#include "core/media/clip/clip.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
 

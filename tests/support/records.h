@@ -1,7 +1,7 @@
 /* Frame records made from stated depths, with no pictures measured. */
 #pragma once
 
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 /* Frame `index` at 25 a second: `near_share` of its area at one disparity, and the rest at the other. */
 static inline struct vg_record record_of_planes(int index, float near_percent, float near_share, float far_percent)

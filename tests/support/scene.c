@@ -1,7 +1,7 @@
 #include "tests/support/scene.h"
 
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>
@@ -166,7 +166,7 @@ static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair,
         return vg_fail_memory(error);
     int frame = self->next++;
     struct vg_moment moment = { .source_frame = frame, .time_s = frame / 25.0, .timecode = { frame, 25, 1, 0 } };
-    *made = (struct scene_pair){ { .moment = moment, .develop = develop_pair, .release = release_pair }, &self->scene };
+    *made = (struct scene_pair){ { .moment = moment, .unpack = develop_pair, .release = release_pair }, &self->scene };
     *pair = &made->pair;
     return VG_OK;
 }

@@ -1,7 +1,7 @@
 /* Generated stereo scenes whose disparity is known exactly: a textured backdrop, and boxes in front of it. */
 #pragma once
 
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
 enum { SCENE_BOXES = 4 };
 

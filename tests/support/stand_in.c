@@ -1,6 +1,6 @@
-#include "tests/daemon/jobs/stand_in.h"
+#include "tests/support/stand_in.h"
 
-#include "api/worker/protocol.h"
+#include "api/protocol/protocol.h"
 #include "tests/support/records.h"
 
 #include <dirent.h>
@@ -47,7 +47,7 @@ void stand_in_start(struct daemon *daemon, struct footage footage)
     write_message("truncated", VG_MESSAGE_FAILED, "{\"code\": \"truncated\", \"detail\": \"it ends here\"}");
     write_message("live", VG_MESSAGE_SIGNAL, "{\"signal\": \"live\", \"frames_dropped\": 3}");
     write_text(scratch("worker/tasks"), "");
-    cr_assert(symlink(source_path("tests/daemon/jobs/stand_in.sh"), scratch("worker/vergence")) == 0);
+    cr_assert(symlink(source_path("tests/support/stand_in.sh"), scratch("worker/vergence")) == 0);
 
     const char **word = daemon->words;
     while (*word)

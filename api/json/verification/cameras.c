@@ -1,8 +1,8 @@
 /* cameras.json: [{"name", "fx", "fy", "cx", "cy", "rvec", "tvec", "distortion"}]. */
-#include "api/json.h"
-#include "api/verification/values.h"
-#include "api/verification/verification.h"
-#include "core/base/util.h"
+#include "api/json/json.h"
+#include "api/json/verification/values.h"
+#include "api/json/verification/verification.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 #include <strings.h>

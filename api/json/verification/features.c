@@ -1,9 +1,9 @@
 /* Features in pixels: [{"points": [[x, y], ...]}, {"center": [x, y], "radius": r or [a, b], "angle_deg"}].
  *
  * They become a model in the plane z = 1, under a camera that sees that plane as pixels. */
-#include "api/json.h"
-#include "api/verification/values.h"
-#include "api/verification/verification.h"
+#include "api/json/json.h"
+#include "api/json/verification/values.h"
+#include "api/json/verification/verification.h"
 
 #define refuse(error, number, text) vg_fail(error, VG_BAD_MODEL, "feature %d: " text, number)
 

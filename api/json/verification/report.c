@@ -1,6 +1,6 @@
-#include "api/json.h"
-#include "api/verification/values.h"
-#include "api/verification/verification.h"
+#include "api/json/json.h"
+#include "api/json/verification/values.h"
+#include "api/json/verification/verification.h"
 
 static const char *const kinds[] = {
     [VG_FEATURE_LINE] = "line",     [VG_FEATURE_BOUNDARY] = "boundary",

@@ -1,4 +1,4 @@
-#include "api/verification/values.h"
+#include "api/json/verification/values.h"
 
 enum vg_status vg_json_parse_list(const char *text, const char *name, enum vg_status refusal, json_t **list,
                                   struct vg_error *error)

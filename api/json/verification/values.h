@@ -1,8 +1,8 @@
 /* Reading the JSON files that come with a verification. */
 #pragma once
 
-#include "core/base/status.h"
-#include "core/edges/vector.h"
+#include "core/util/status.h"
+#include "core/verify/model/vector.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
-#include "api/verification/verification.h"
+#include "api/json/verification/verification.h"
 
-#include "api/json.h"
-#include "core/edges/obj.h"
+#include "api/json/json.h"
+#include "core/verify/model/obj.h"
 
 enum vg_status vg_verification_read_model(struct vg_verification *verification, char *obj, const json_t *options,
                                           struct vg_error *error)

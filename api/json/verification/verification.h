@@ -4,7 +4,7 @@
  * it. Free it whatever any of these return. `options` are the API's. */
 #pragma once
 
-#include "core/edges/scales.h"
+#include "core/verify/scales.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* View-dependency files: {"views": [{"name", "direction": [x, y, z], "seen": [{"vertices": [1, 2], "half"}]}]}. */
-#include "api/json.h"
-#include "api/verification/values.h"
-#include "api/verification/verification.h"
+#include "api/json/json.h"
+#include "api/json/verification/values.h"
+#include "api/json/verification/verification.h"
 
 #include <string.h>
 #include <strings.h>

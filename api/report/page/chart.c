@@ -1,8 +1,8 @@
 /* The depth chart: near to far against the screen's zones, with the findings in lanes below. A column shows the
  * extremes of all its frames, so one bad frame is seen in a film of any length. */
-#include "api/report/html.h"
+#include "api/report/page/html.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
-#include "api/report/html.h"
+#include "api/report/page/html.h"
 
-#include "api/json.h"
-#include "api/views/images.h"
-#include "core/codec/encode.h"
+#include "api/json/json.h"
+#include "api/report/images.h"
+#include "core/image/encode.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "api/report/html.h"
+#include "api/report/page/html.h"
 
 #include <string.h>
 

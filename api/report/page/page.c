@@ -2,10 +2,10 @@
 #include "api/report/report.h"
 
 #include "api/embedded.h"
-#include "api/json.h"
-#include "api/report/html.h"
+#include "api/json/json.h"
+#include "api/report/page/html.h"
 #include "api/report/parts.h"
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 extern const struct vg_embedded vg_page_style[];
 

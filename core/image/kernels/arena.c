@@ -1,6 +1,6 @@
-#include "core/dsp/pool.h"
+#include "core/image/kernels/arena.h"
 
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
 
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@ int vg_whole_lanes(int count)
 }
 
 /* Each block starts with a pointer to the one before. calloc leaves pages that are never used unmapped. */
-void *vg_pool_take(struct vg_pool *pool, size_t count, size_t size)
+void *vg_arena_alloc(struct vg_arena *pool, size_t count, size_t size)
 {
     void **block = calloc(1, count * size + VG_LANES);
     if (!block) {
@@ -22,15 +22,15 @@ void *vg_pool_take(struct vg_pool *pool, size_t count, size_t size)
     return (uint8_t *)block + VG_LANES - (uintptr_t)block % VG_LANES;
 }
 
-struct vg_plane vg_pool_plane(struct vg_pool *pool, int width, int height)
+struct vg_plane vg_arena_plane(struct vg_arena *pool, int width, int height)
 {
     /* An odd number of cache lines, so that a column does not crowd into a few cache sets. */
     ptrdiff_t stride = (vg_whole_lanes(width) + VG_LANES) | VG_LANES;
-    uint8_t *data = vg_pool_take(pool, vg_whole_lanes(height) + 2 * VG_BORDER + 1, stride);
+    uint8_t *data = vg_arena_alloc(pool, vg_whole_lanes(height) + 2 * VG_BORDER + 1, stride);
     return (struct vg_plane){ width, height, stride, data ? data + VG_BORDER * stride + VG_LANES : NULL };
 }
 
-void vg_pool_free(struct vg_pool *pool)
+void vg_arena_free(struct vg_arena *pool)
 {
     while (pool->newest) {
         void **block = pool->newest;

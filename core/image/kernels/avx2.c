@@ -1,4 +1,4 @@
-#include "core/dsp/levels.h"
+#include "core/image/kernels/levels.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -51,8 +51,8 @@ INLINE vec bits_set(vec a, vec b, vec c)
                            look_up_halves((a & b) | (c & (a ^ b)), _mm256_add_epi8(counts, counts)));
 }
 
-#include "core/dsp/rows.h"
-#include "core/dsp/volume_simd.h"
+#include "core/image/kernels/rows.h"
+#include "core/image/kernels/volume_simd.h"
 
 const struct vg_kernels vg_kernels_avx2 = VG_KERNEL_TABLE("avx2");
 #endif

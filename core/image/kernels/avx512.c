@@ -1,5 +1,5 @@
 /* Needs BITALG, which counts bits in bytes. The older CPUs that lack it slow their clocks for wide vectors anyway. */
-#include "core/dsp/levels.h"
+#include "core/image/kernels/levels.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -45,8 +45,8 @@ INLINE vec bits_set(vec a, vec b, vec c)
     return _mm512_add_epi8(_mm512_add_epi8(_mm512_popcnt_epi8(a), _mm512_popcnt_epi8(b)), _mm512_popcnt_epi8(c));
 }
 
-#include "core/dsp/rows.h"
-#include "core/dsp/volume_simd.h"
+#include "core/image/kernels/rows.h"
+#include "core/image/kernels/volume_simd.h"
 
 const struct vg_kernels vg_kernels_avx512 = VG_KERNEL_TABLE("avx512");
 #endif

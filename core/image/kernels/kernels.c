@@ -1,4 +1,4 @@
-#include "core/dsp/levels.h"
+#include "core/image/kernels/levels.h"
 
 #include <stdlib.h>
 #include <strings.h>

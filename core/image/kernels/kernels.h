@@ -2,7 +2,7 @@
  * bits: volume_plain.h and rows.h hold the definitions. No kernel's output may overlap its input. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 /* Matching works on this many neighbouring rows or columns at once. A label is a disparity's place in the range. */
 enum { VG_LANES = 64, VG_MAX_LABELS = 255 };

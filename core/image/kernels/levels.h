@@ -2,7 +2,7 @@
  * lists them with VG_KERNEL_TABLE. */
 #pragma once
 
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
 
 extern const struct vg_kernels vg_kernels_c, vg_kernels_avx2, vg_kernels_avx512;
 

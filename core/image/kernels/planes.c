@@ -1,6 +1,6 @@
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
 
-#include "core/dsp/pool.h"
+#include "core/image/kernels/arena.h"
 
 #include <string.h>
 

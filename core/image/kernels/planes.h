@@ -1,7 +1,7 @@
-/* Whole-plane steps. Except where said, the planes come from vg_pool_plane, whose spare room these use. */
+/* Whole-plane steps. Except where said, the planes come from vg_arena_plane, whose spare room these use. */
 #pragma once
 
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
 
 /* The top left of a plane, as a smaller one. */
 struct vg_plane vg_plane_part(const struct vg_plane *plane, int width, int height);

@@ -2,8 +2,8 @@
  * ever summed across a row, so the vector width cannot change a result. */
 #pragma once
 
-#include "core/base/util.h"
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>

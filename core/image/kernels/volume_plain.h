@@ -1,8 +1,8 @@
 /* The definitions of the kernels that volume_simd.h writes out by hand. Sums of bytes stop at 255. */
 #pragma once
 
-#include "core/base/util.h"
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 

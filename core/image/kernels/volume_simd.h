@@ -2,8 +2,8 @@
  * intrinsic at that width, and the few operations that the instruction sets spell differently. */
 #pragma once
 
-#include "core/base/util.h"
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
+#include "core/util/arithmetic.h"
 
 INLINE vec splat(int byte)
 {

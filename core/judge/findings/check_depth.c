@@ -1,6 +1,6 @@
-#include "core/review/checks.h"
+#include "core/judge/findings/checks.h"
 
-#include "core/review/events.h"
+#include "core/judge/events.h"
 
 static const double FOREGROUND_SHARE = 0.1;
 static const double BLINK_S = 0.2; /* a longer spell of black between shots lets the eyes rest */

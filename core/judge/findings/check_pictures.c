@@ -1,6 +1,6 @@
-#include "core/review/checks.h"
+#include "core/judge/findings/checks.h"
 
-#include "core/review/events.h"
+#include "core/judge/events.h"
 
 static const enum vg_finding_type fault_types[VG_FAULTS] = {
     [VG_FAULT_WINDOW_LEFT] = VG_FINDING_WINDOW,

@@ -1,6 +1,6 @@
-#include "core/review/checks.h"
+#include "core/judge/findings/checks.h"
 
-#include "core/review/events.h"
+#include "core/judge/events.h"
 
 enum { AXES = 3 };
 static const enum vg_finding_type axis_types[AXES] = { VG_FINDING_VERTICAL, VG_FINDING_ROTATION, VG_FINDING_ZOOM };

@@ -1,9 +1,9 @@
 /* The checks of one shot. Each adds its events to the review's findings; `scratch` has a reading for every frame. */
 #pragma once
 
-#include "core/review/review.h"
+#include "core/judge/review.h"
 
-/* Every fault in core/review/faults.h. */
+/* Every fault in core/judge/findings/faults.h. */
 enum vg_status vg_check_pictures(struct vg_review *review, int64_t shot, struct vg_reading *const scratch[VG_FAULTS],
                                  struct vg_error *error);
 

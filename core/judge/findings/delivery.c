@@ -1,7 +1,7 @@
-#include "core/review/delivery.h"
+#include "core/judge/findings/delivery.h"
 
-#include "core/base/util.h"
-#include "core/review/steady.h"
+#include "core/judge/findings/viterbi.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 
@@ -36,9 +36,9 @@ static bool something_stands_out(const struct vg_record *record)
 static void weigh_flat(const struct vg_record *record, float *support)
 {
     const struct vg_evidence *evidence = &record->evidence;
-    if (!(evidence->known & VG_KNOWN_RELIEF) || evidence->look.plain_percent >= CARD_PLAIN_PERCENT)
+    if (!(evidence->known & VG_KNOWN_DEPTH_RANGE) || evidence->signature.plain_percent >= CARD_PLAIN_PERCENT)
         support[1] = -0.25F;
-    else if (vg_percent_of(evidence->relief) >= FLAT_RELIEF_PERCENT)
+    else if (vg_percent_of(evidence->depth_range) >= FLAT_RELIEF_PERCENT)
         support[1] = -2;
     else
         support[1] = something_stands_out(record) ? -1 : 1;
@@ -71,7 +71,7 @@ static bool eyes_mostly_disagree(const struct vg_record *shot, int64_t count)
 {
     int64_t disagreeing = 0;
     for (int64_t frame = 0; frame < count; frame++)
-        disagreeing += shot[frame].reason == VG_REASON_NO_MATCH || shot[frame].evidence.stray.area;
+        disagreeing += shot[frame].reason == VG_REASON_NO_MATCH || shot[frame].evidence.monocular.area;
     return 3 * disagreeing > count;
 }
 
@@ -81,9 +81,10 @@ static float stir_mismatch(const struct vg_record *shot, int64_t count, int lag)
     int64_t overlap = count - 1 - abs(lag), first = 1 + vg_max(-lag, 0), step = 1 + overlap / MAX_SAMPLES;
     int sum = 0, samples = 0;
     for (int64_t frame = first; frame < first + overlap; frame += step, samples++)
-        for (int band = 0; band < VG_STIR_BANDS; band++)
-            sum += abs(shot[frame].evidence.stir[VG_LEFT][band] - shot[frame + lag].evidence.stir[VG_RIGHT][band]);
-    return (float)sum / (samples * VG_STIR_BANDS);
+        for (int band = 0; band < VG_ROW_MOTION_BANDS; band++)
+            sum += abs(shot[frame].evidence.row_motion[VG_LEFT][band] -
+                       shot[frame + lag].evidence.row_motion[VG_RIGHT][band]);
+    return (float)sum / (samples * VG_ROW_MOTION_BANDS);
 }
 
 /* A lag beyond the reach of the patches, or too large for them in fast motion, shows as eyes that disagree. The rise

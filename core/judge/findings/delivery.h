@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
 
 /* Fills the readings of VG_FAULT_FLAT, VG_FAULT_SWAPPED and VG_FAULT_SYNC. */
 enum vg_status vg_delivery_read(const struct vg_record *shot, int64_t count,

@@ -1,9 +1,9 @@
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
 
-#include "core/base/util.h"
-#include "core/edges/feature.h"
-#include "core/review/delivery.h"
-#include "core/review/shots.h"
+#include "core/judge/findings/delivery.h"
+#include "core/judge/shots.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/edge_test/feature.h"
 
 #include <stdlib.h>
 
@@ -62,14 +62,14 @@ static struct vg_reading read_depth_motion(const struct vg_record *shot, int64_t
                                            double shift_percent)
 {
     const struct vg_evidence *evidence = &shot[frame].evidence;
-    if (frame < MOVER_FRAMES || !(evidence->known & VG_KNOWN_MOVERS))
+    if (frame < MOVER_FRAMES || !(evidence->known & VG_KNOWN_DEPTH_VELOCITY))
         return unknown;
     double frame_s = (shot[frame].moment.time_s - shot[frame - MOVER_FRAMES].moment.time_s) / MOVER_FRAMES;
     if (frame_s <= 0)
         return unknown;
     struct vg_reading reading = overall(0);
     for (int layer = 0; layer < VG_DEPTH_LAYERS; layer++) {
-        const struct vg_mover *mover = &evidence->movers[layer];
+        const struct vg_depth_velocity *mover = &evidence->depth_velocity[layer];
         double speed = vg_percent_of(abs(mover->steps_per_frame)) / frame_s;
         if (speed > reading.value && vg_zone_of(limits, vg_percent_of(mover->disparity) + shift_percent) != VG_ZONE_CVR)
             reading = (struct vg_reading){ .value = speed, .place = place_of(mover->box) };
@@ -103,7 +103,7 @@ static struct vg_reading read_one_eye(const struct vg_record *shot, int64_t coun
 {
     const struct vg_evidence *evidence = &shot[frame].evidence;
     static const char *const names[VG_EYES] = { "left", "right" };
-    const struct vg_stray *stray = &evidence->stray;
+    const struct vg_monocular_object *stray = &evidence->monocular;
     if (!(evidence->known & VG_KNOWN_ONE_EYE) ||
         (stray->area && stray->area < DISSOLVE_AREA && vg_is_dissolving(shot, count, frame)))
         return unknown;

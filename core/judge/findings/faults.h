@@ -1,8 +1,8 @@
 /* Faults in the pictures, read from the records' evidence: a value for each frame, to be held against a profile. */
 #pragma once
 
-#include "core/base/record.h"
-#include "core/comfort/zones.h"
+#include "core/judge/zones.h"
+#include "core/record/record.h"
 
 /* A part of the left eye, in shares of its width and height. */
 struct vg_place {

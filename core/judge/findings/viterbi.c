@@ -1,4 +1,4 @@
-#include "core/review/steady.h"
+#include "core/judge/findings/viterbi.h"
 
 #include <assert.h>
 #include <stdlib.h>

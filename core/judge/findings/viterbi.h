@@ -4,7 +4,7 @@
  * over a shot, silent frames take their neighbours' state, and a real change is placed at its frame. */
 #pragma once
 
-#include "core/base/record.h"
+#include "core/record/record.h"
 
 enum { VG_MAX_STATES = 16 };
 

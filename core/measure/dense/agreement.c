@@ -1,4 +1,4 @@
-#include "core/depth/dense_agreement.h"
+#include "core/measure/dense/agreement.h"
 
 #include <stdlib.h>
 #include <string.h>

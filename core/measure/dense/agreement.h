@@ -1,8 +1,8 @@
 /* The evidence that some matched pixels are more than chance. */
 #pragma once
 
-#include "core/base/util.h"
-#include "core/depth/dense_match.h"
+#include "core/measure/dense/match.h"
+#include "core/util/arithmetic.h"
 
 /* A label that won by this much is sure, even where the picture shows no clear slope. */
 enum { VG_SURE_MARGIN = 20 };

@@ -1,13 +1,13 @@
 /* The dense method. Nothing is carried from frame to frame: each one has its rig found from spots, its range from a
  * rough match over every disparity that could be shown, and then its depth from a fine match over that range. */
-#include "core/base/util.h"
-#include "core/depth/dense_fill.h"
-#include "core/depth/dense_refine.h"
-#include "core/depth/dense_strays.h"
-#include "core/depth/dense_survey.h"
-#include "core/depth/method.h"
-#include "core/dsp/planes.h"
-#include "core/rig/rig.h"
+#include "core/image/kernels/planes.h"
+#include "core/measure/dense/fill.h"
+#include "core/measure/dense/refine.h"
+#include "core/measure/dense/strays.h"
+#include "core/measure/dense/survey.h"
+#include "core/measure/method.h"
+#include "core/measure/rig/rig.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static const double least_untied_correlation = 0.6;
 static const double full_confidence = 0.9;
 
 struct dense {
-    struct vg_pool pool;
+    struct vg_arena pool;
     struct vg_stage stage;
     struct vg_rig_finder finder;
     struct vg_matcher matcher;
@@ -42,7 +42,7 @@ static void close_dense(void *workspace)
 {
     struct dense *dense = workspace;
     if (dense)
-        vg_pool_free(&dense->pool);
+        vg_arena_free(&dense->pool);
     free(dense);
 }
 
@@ -60,8 +60,8 @@ static enum vg_status open_dense(void **workspace, const struct vg_eye_format *f
     vg_refiner_take(&dense->refiner, &dense->pool, width, height);
     vg_strays_take(&dense->strays, &dense->pool, width, height);
     dense->runs = vg_specks_take(&dense->pool, width, height);
-    dense->labels = vg_pool_plane(&dense->pool, width, height);
-    dense->support = vg_pool_plane(&dense->pool, width, height);
+    dense->labels = vg_arena_plane(&dense->pool, width, height);
+    dense->support = vg_arena_plane(&dense->pool, width, height);
     if (dense->pool.failed) {
         close_dense(dense);
         return vg_fail_memory(error);

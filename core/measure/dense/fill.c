@@ -1,7 +1,7 @@
-#include "core/depth/dense_fill.h"
+#include "core/measure/dense/fill.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "core/depth/dense_match.h"
+#include "core/measure/dense/match.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static const int side_px = 2;
 static const double noise_stiffening = 2;
 static const double noise_contrast = 6;
 
-void vg_matcher_take(struct vg_matcher *matcher, struct vg_pool *pool, int width, int height)
+void vg_matcher_take(struct vg_matcher *matcher, struct vg_arena *pool, int width, int height)
 {
     int columns = vg_whole_lanes(width);
     matcher->kernels = vg_kernels_best();
@@ -30,10 +30,10 @@ void vg_matcher_take(struct vg_matcher *matcher, struct vg_pool *pool, int width
     matcher->margin = columns + VG_LANES;
     matcher->pitch = (columns + 2 * matcher->margin) | VG_LANES;
     for (int eye = 0; eye < VG_EYES; eye++)
-        matcher->traits[eye] = vg_pool_take(pool, height * VG_TRAITS, matcher->pitch);
-    matcher->rows = vg_pool_take(pool, 3, matcher->pitch);
-    matcher->margins = vg_pool_plane(pool, width, height);
-    matcher->spare = vg_pool_plane(pool, width, height);
+        matcher->traits[eye] = vg_arena_alloc(pool, height * VG_TRAITS, matcher->pitch);
+    matcher->rows = vg_arena_alloc(pool, 3, matcher->pitch);
+    matcher->margins = vg_arena_plane(pool, width, height);
+    matcher->spare = vg_arena_plane(pool, width, height);
 }
 
 /* Levels are compared at half their size. */

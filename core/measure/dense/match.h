@@ -1,8 +1,8 @@
 /* Whole-pixel matching of two eyes whose rows are aligned. */
 #pragma once
 
-#include "core/base/frame.h"
-#include "core/depth/dense_volume.h"
+#include "core/measure/dense/volume.h"
+#include "core/measure/frame.h"
 
 /* All the same size, with VG_BORDER pixels to spare around each. */
 struct vg_views {
@@ -40,7 +40,7 @@ struct vg_matcher {
     struct vg_plane margins, spare;
 };
 
-void vg_matcher_take(struct vg_matcher *matcher, struct vg_pool *pool, int width, int height);
+void vg_matcher_take(struct vg_matcher *matcher, struct vg_arena *pool, int width, int height);
 
 /* Readies the matcher for these views. Without a likeness, it compares nothing that exposure changes. */
 void vg_matcher_load(struct vg_matcher *matcher, const struct vg_views *views, const struct vg_likeness *likeness);

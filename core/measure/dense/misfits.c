@@ -1,6 +1,6 @@
-#include "core/depth/dense_misfits.h"
+#include "core/measure/dense/misfits.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +10,11 @@ enum { LEVELS = 256 };
 static const int least_tolerance = 3;
 static const int tolerance_medians = 2;
 
-void vg_misfits_take(struct vg_misfits *misfits, struct vg_pool *pool, int width, int height)
+void vg_misfits_take(struct vg_misfits *misfits, struct vg_arena *pool, int width, int height)
 {
-    misfits->right_levels = vg_pool_plane(pool, width, height);
+    misfits->right_levels = vg_arena_plane(pool, width, height);
     for (int eye = 0; eye < VG_EYES; eye++)
-        misfits->by[eye] = vg_pool_plane(pool, width, height);
+        misfits->by[eye] = vg_arena_plane(pool, width, height);
 }
 
 /* Labels are whole pixels, so any level within half a pixel of the partner will do (Birchfield and Tomasi 1998). */

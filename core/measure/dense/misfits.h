@@ -1,7 +1,7 @@
 /* The pixels of each eye that the depth found so far does not explain. */
 #pragma once
 
-#include "core/depth/dense_match.h"
+#include "core/measure/dense/match.h"
 
 /* A finished match. All its planes are the same size. */
 struct vg_matched_pair {
@@ -19,7 +19,7 @@ struct vg_misfits {
     int tolerance;                /* how many levels grain and shading can account for */
 };
 
-void vg_misfits_take(struct vg_misfits *misfits, struct vg_pool *pool, int width, int height);
+void vg_misfits_take(struct vg_misfits *misfits, struct vg_arena *pool, int width, int height);
 
 /* A left pixel that is occluded or in a bar is explained. A right pixel with no partner is not explained at all. */
 void vg_misfits_find(struct vg_misfits *misfits, const struct vg_matched_pair *pair);

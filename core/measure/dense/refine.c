@@ -1,10 +1,10 @@
 /* Each pixel votes for a disparity by its slope and the difference between the eyes, and takes the mean vote of the
  * pixels around it that lie on its surface. The less texture it has, the further it listens. Working on fine detail
  * alone keeps exposure and flare out of it. */
-#include "core/depth/dense_refine.h"
+#include "core/measure/dense/refine.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 
@@ -14,24 +14,24 @@ enum { REACH = 16 };
 /* A scratch row is this many strides long, with the picture in the middle, so that any disparity stays inside. */
 enum { ROW_STRIDES = 5, ROWS = 6 };
 
-static void *take_with_margin(struct vg_pool *pool, ptrdiff_t stride, int height, size_t size)
+static void *take_with_margin(struct vg_arena *pool, ptrdiff_t stride, int height, size_t size)
 {
-    uint8_t *data = vg_pool_take(pool, (height + 2 * REACH) * stride, size);
+    uint8_t *data = vg_arena_alloc(pool, (height + 2 * REACH) * stride, size);
     return data ? data + REACH * stride * size : NULL;
 }
 
-void vg_refiner_take(struct vg_refiner *refiner, struct vg_pool *pool, int width, int height)
+void vg_refiner_take(struct vg_refiner *refiner, struct vg_arena *pool, int width, int height)
 {
     refiner->kernels = vg_kernels_best();
     refiner->stride = vg_whole_lanes(width) + REACH;
     refiner->labels = take_with_margin(pool, refiner->stride, height, 1);
-    refiner->rows = vg_pool_take(pool, ROWS * ROW_STRIDES, refiner->stride);
+    refiner->rows = vg_arena_alloc(pool, ROWS * ROW_STRIDES, refiner->stride);
     for (int i = 0; i < 2; i++) {
         refiner->votes[i].sum = take_with_margin(pool, refiner->stride, height, sizeof(float));
         refiner->votes[i].weight = take_with_margin(pool, refiner->stride, height, sizeof(float));
-        refiner->surround[i] = vg_pool_plane(pool, width, height);
+        refiner->surround[i] = vg_arena_plane(pool, width, height);
     }
-    refiner->scratch = vg_pool_plane(pool, width, height);
+    refiner->scratch = vg_arena_plane(pool, width, height);
 }
 
 static struct vg_votes votes_in_row(const struct vg_refiner *refiner, int slot, int y)

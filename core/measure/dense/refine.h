@@ -1,7 +1,7 @@
 /* From whole-pixel matches to a small part of a pixel. */
 #pragma once
 
-#include "core/depth/dense_match.h"
+#include "core/measure/dense/match.h"
 
 /* Serves one thread. Its votes and labels have rows `stride` apart, with a margin all round. */
 struct vg_refiner {
@@ -13,7 +13,7 @@ struct vg_refiner {
     struct vg_plane surround[VG_EYES], scratch;
 };
 
-void vg_refiner_take(struct vg_refiner *refiner, struct vg_pool *pool, int width, int height);
+void vg_refiner_take(struct vg_refiner *refiner, struct vg_arena *pool, int width, int height);
 
 /* Takes the blurred, aligned eyes and their filled matches, which cover `window` of the map. */
 void vg_refine(struct vg_refiner *refiner, const struct vg_plane smooth[VG_EYES], const struct vg_matches *matches,

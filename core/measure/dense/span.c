@@ -1,4 +1,4 @@
-#include "core/depth/dense_span.h"
+#include "core/measure/dense/span.h"
 
 #include <stdlib.h>
 

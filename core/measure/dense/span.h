@@ -1,7 +1,7 @@
 /* From the nearest label that can be believed to the farthest. */
 #pragma once
 
-#include "core/depth/dense_agreement.h"
+#include "core/measure/dense/agreement.h"
 
 struct vg_span {
     int first, last;

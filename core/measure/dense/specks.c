@@ -1,7 +1,7 @@
 /* Matched pixels join into surfaces where their labels differ by at most one. Smoothing makes surfaces out of grain
  * too, so each is judged by how well the two eyes' slopes correlate across it. Strong surfaces set the span of depth;
  * the others may stay, but only within that span. */
-#include "core/depth/dense_specks.h"
+#include "core/measure/dense/specks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +18,9 @@ struct vg_speck_run {
     struct vg_agreement own, surface;
 };
 
-struct vg_speck_run *vg_specks_take(struct vg_pool *pool, int width, int height)
+struct vg_speck_run *vg_specks_take(struct vg_arena *pool, int width, int height)
 {
-    return vg_pool_take(pool, (size_t)width * height, sizeof(struct vg_speck_run));
+    return vg_arena_alloc(pool, (size_t)width * height, sizeof(struct vg_speck_run));
 }
 
 static int surface_of(struct vg_speck_run *runs, int run)

@@ -1,11 +1,11 @@
 /* Drops the matches that could be chance, so that they set neither the range nor near and far. */
 #pragma once
 
-#include "core/depth/dense_span.h"
+#include "core/measure/dense/span.h"
 
 /* Room for a run of pixels at every pixel. */
 struct vg_speck_run;
-struct vg_speck_run *vg_specks_take(struct vg_pool *pool, int width, int height);
+struct vg_speck_run *vg_specks_take(struct vg_arena *pool, int width, int height);
 
 struct vg_speck_rule {
     int fewest_pixels; /* in a surface */

@@ -1,8 +1,8 @@
 /* A missed object leaves a patch of misfits in each eye, and the two patches look alike. So each misfit in the left eye
  * votes for every nearer disparity that would pair it with a like misfit in the right. Chance scatters its votes. */
-#include "core/depth/dense_strays.h"
+#include "core/measure/dense/strays.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,12 +55,12 @@ static int bands_in(int height)
     return height / BAND + BANDS_TOGETHER;
 }
 
-void vg_strays_take(struct vg_strays *strays, struct vg_pool *pool, int width, int height)
+void vg_strays_take(struct vg_strays *strays, struct vg_arena *pool, int width, int height)
 {
     vg_misfits_take(&strays->misfits, pool, width, height);
-    strays->votes = vg_pool_take(pool, (size_t)(bands_in(height) + 1) * width, sizeof *strays->votes);
-    strays->marks = vg_pool_plane(pool, width, height);
-    strays->queue = vg_pool_take(pool, (size_t)width * height, sizeof *strays->queue);
+    strays->votes = vg_arena_alloc(pool, (size_t)(bands_in(height) + 1) * width, sizeof *strays->votes);
+    strays->marks = vg_arena_plane(pool, width, height);
+    strays->queue = vg_arena_alloc(pool, (size_t)width * height, sizeof *strays->queue);
 }
 
 /* Indexed by disparity. The band after the last is scratch. */

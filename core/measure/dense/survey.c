@@ -1,7 +1,7 @@
-#include "core/depth/dense_survey.h"
+#include "core/measure/dense/survey.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
 enum { WIDEST = 250, MOST_ROUNDS = 3 };
 
@@ -22,11 +22,11 @@ static const double farther_explained_share = 0.7;
 static const double clean_correlation = 0.9;
 static const double most_noise = 0.5, most_gain = 4;
 
-void vg_survey_take(struct vg_survey *survey, struct vg_pool *pool, int width, int height)
+void vg_survey_take(struct vg_survey *survey, struct vg_arena *pool, int width, int height)
 {
     for (int i = 0; i < 2; i++) {
-        survey->labels[i] = vg_pool_plane(pool, width / 2, height / 2);
-        survey->support[i] = vg_pool_plane(pool, width / 2, height / 2);
+        survey->labels[i] = vg_arena_plane(pool, width / 2, height / 2);
+        survey->support[i] = vg_arena_plane(pool, width / 2, height / 2);
     }
 }
 

@@ -2,8 +2,8 @@
  * leapt, it is looked for; the fine match then needs to search only where something was found. */
 #pragma once
 
-#include "core/depth/dense_specks.h"
-#include "core/depth/dense_views.h"
+#include "core/measure/dense/specks.h"
+#include "core/measure/dense/views.h"
 
 /* Serves one thread. */
 struct vg_survey {
@@ -17,7 +17,7 @@ struct vg_survey {
     struct vg_likeness likeness;
 };
 
-void vg_survey_take(struct vg_survey *survey, struct vg_pool *pool, int width, int height);
+void vg_survey_take(struct vg_survey *survey, struct vg_arena *pool, int width, int height);
 
 enum vg_status vg_survey_run(struct vg_survey *survey, struct vg_stage *stage, struct vg_matcher *matcher,
                              struct vg_speck_run *runs, struct vg_error *error);

@@ -1,8 +1,8 @@
-#include "core/depth/dense_views.h"
+#include "core/measure/dense/views.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
-#include "core/dsp/resize.h"
+#include "core/image/kernels/planes.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 
@@ -17,15 +17,15 @@ static struct vg_plane *plane_of(struct vg_views *views, int index)
     return index < VG_EYES ? &views->luma[index] : &views->seen[index - VG_EYES];
 }
 
-void vg_stage_take(struct vg_stage *stage, struct vg_pool *pool, int width, int height)
+void vg_stage_take(struct vg_stage *stage, struct vg_arena *pool, int width, int height)
 {
     stage->kernels = vg_kernels_best();
-    stage->right = vg_pool_plane(pool, width, height);
+    stage->right = vg_arena_plane(pool, width, height);
     for (int eye = 0; eye < VG_EYES; eye++)
-        stage->smooth[eye] = vg_pool_plane(pool, width, height);
+        stage->smooth[eye] = vg_arena_plane(pool, width, height);
     for (int i = 0; i < VIEW_PLANES; i++) {
-        *plane_of(&stage->whole, i) = vg_pool_plane(pool, width, height);
-        *plane_of(&stage->shrunk, i) = vg_pool_plane(pool, width, height);
+        *plane_of(&stage->whole, i) = vg_arena_plane(pool, width, height);
+        *plane_of(&stage->shrunk, i) = vg_arena_plane(pool, width, height);
     }
 }
 

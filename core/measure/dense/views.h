@@ -1,8 +1,8 @@
 /* The pictures that the dense method works on, made from a frame. */
 #pragma once
 
-#include "core/depth/dense_match.h"
-#include "core/rig/alignment.h"
+#include "core/measure/dense/match.h"
+#include "core/measure/rig/alignment.h"
 
 /* All at the small size. Serves one thread. */
 struct vg_stage {
@@ -14,7 +14,7 @@ struct vg_stage {
     struct vg_views whole, shrunk;
 };
 
-void vg_stage_take(struct vg_stage *stage, struct vg_pool *pool, int width, int height);
+void vg_stage_take(struct vg_stage *stage, struct vg_arena *pool, int width, int height);
 
 enum vg_status vg_stage_load(struct vg_stage *stage, const struct vg_frame *frame, struct vg_error *error);
 

@@ -1,23 +1,23 @@
 /* Costs are smoothed along every column, and the result along every row, so that each pixel's label is the best for a
  * tree that spans the whole picture (Bleyer and Gelautz 2008). Unlike separate semi-global paths, that reaches into
  * the middle of a blank wall from any side. The vectors' lanes are columns in the first pass and rows in the second. */
-#include "core/depth/dense_volume.h"
+#include "core/measure/dense/volume.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
-void vg_volume_take(struct vg_volume *volume, struct vg_pool *pool, int width, int height)
+void vg_volume_take(struct vg_volume *volume, struct vg_arena *pool, int width, int height)
 {
     int columns = vg_whole_lanes(width), rows = vg_whole_lanes(height), longer = vg_max(columns, rows);
     volume->kernels = vg_kernels_best();
-    volume->costs = vg_pool_take(pool, longer * VG_LANES, VG_MAX_LABELS);
-    volume->totals = vg_pool_take(pool, longer * VG_LANES, VG_MAX_LABELS);
-    volume->turned = vg_pool_take(pool, columns * rows, VG_MAX_LABELS);
-    volume->jumps_down = vg_pool_plane(pool, width, height);
-    volume->upright = vg_pool_plane(pool, width, height);
-    volume->jumps_across = vg_pool_plane(pool, height, width);
-    volume->turned_labels = vg_pool_plane(pool, height, width);
-    volume->turned_margins = vg_pool_plane(pool, height, width);
+    volume->costs = vg_arena_alloc(pool, longer * VG_LANES, VG_MAX_LABELS);
+    volume->totals = vg_arena_alloc(pool, longer * VG_LANES, VG_MAX_LABELS);
+    volume->turned = vg_arena_alloc(pool, columns * rows, VG_MAX_LABELS);
+    volume->jumps_down = vg_arena_plane(pool, width, height);
+    volume->upright = vg_arena_plane(pool, width, height);
+    volume->jumps_across = vg_arena_plane(pool, height, width);
+    volume->turned_labels = vg_arena_plane(pool, height, width);
+    volume->turned_margins = vg_arena_plane(pool, height, width);
 }
 
 void vg_volume_guide(struct vg_volume *volume, const struct vg_plane *luma, struct vg_smoothness smoothness)

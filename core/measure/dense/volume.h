@@ -1,8 +1,8 @@
 /* Picks a label for every pixel, given what each label costs there and a penalty for differing from a neighbour. */
 #pragma once
 
-#include "core/dsp/kernels.h"
-#include "core/dsp/pool.h"
+#include "core/image/kernels/arena.h"
+#include "core/image/kernels/kernels.h"
 
 /* A step to the next label has one price. Any larger jump is dear on flat ground, and cheap across an edge in the
  * picture, since that is where surfaces end. */
@@ -25,7 +25,7 @@ struct vg_volume {
     struct vg_plane turned_labels, turned_margins;
 };
 
-void vg_volume_take(struct vg_volume *volume, struct vg_pool *pool, int width, int height);
+void vg_volume_take(struct vg_volume *volume, struct vg_arena *pool, int width, int height);
 
 /* Sets the penalties from the picture that is to be labelled. */
 void vg_volume_guide(struct vg_volume *volume, const struct vg_plane *luma, struct vg_smoothness smoothness);

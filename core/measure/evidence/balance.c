@@ -1,7 +1,8 @@
 /* How the eyes differ where they show the same thing: in colour, in focus, and whether they differ in depth at all.
  * Each is a median or a trimmed span over the patches, so a highlight or an object in one eye does not move it. */
-#include "core/base/util.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
+#include "core/util/statistics.h"
 
 enum { MIN_PATCHES = 6 };
 
@@ -99,7 +100,7 @@ void vg_gather_focus(const struct vg_views *views, const struct vg_patches *patc
     evidence->known |= VG_KNOWN_FOCUS;
 }
 
-void vg_gather_relief(const struct vg_views *views, const struct vg_patches *patches, struct vg_evidence *evidence)
+void vg_gather_depth_range(const struct vg_views *views, const struct vg_patches *patches, struct vg_evidence *evidence)
 {
     /* Patches that were not found may be the very ones that stand out, and a caption has too few to speak for a
      * picture.
@@ -113,6 +114,6 @@ void vg_gather_relief(const struct vg_views *views, const struct vg_patches *pat
     vg_median(disparities, patches->count);
     int trimmed = patches->count / 20;
     float span = disparities[patches->count - 1 - trimmed] - disparities[trimmed];
-    evidence->relief = vg_views_steps(views, fmaxf(span - RELIEF_NOISE_PX, 0));
-    evidence->known |= VG_KNOWN_RELIEF;
+    evidence->depth_range = vg_views_steps(views, fmaxf(span - RELIEF_NOISE_PX, 0));
+    evidence->known |= VG_KNOWN_DEPTH_RANGE;
 }

@@ -1,7 +1,8 @@
 /* The disparity of whatever the picture's sides cut off. Maps are at their weakest there, so the map only proposes a
  * disparity for each band of rows, and the pictures must bear it out. */
-#include "core/base/util.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
+#include "core/util/statistics.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "core/evidence/cells.h"
+#include "core/measure/evidence/cells.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

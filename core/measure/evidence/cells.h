@@ -1,7 +1,7 @@
 /* Each eye as a grid of small cells, and whether the other eye has each cell's like anywhere along its rows. */
 #pragma once
 
-#include "core/evidence/views.h"
+#include "core/measure/evidence/views.h"
 
 enum { VG_CELL = 8 };
 

@@ -1,7 +1,7 @@
-#include "core/evidence/contours.h"
+#include "core/measure/evidence/contours.h"
 
-#include "core/base/util.h"
-#include "core/evidence/views.h"
+#include "core/measure/evidence/views.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>

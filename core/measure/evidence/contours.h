@@ -1,7 +1,7 @@
 /* One eye's contours, moved by a disparity, as predictions of the other eye's edges for the verifier to test. */
 #pragma once
 
-#include "core/edges/point.h"
+#include "core/verify/edge_test/point.h"
 
 /* Whether the pixel is on the ridge of a contour that is plain to see. If so, `point` gets its place and direction. */
 bool vg_contour_at(const struct vg_plane *picture, int x, int y, struct vg_edge_point *point);

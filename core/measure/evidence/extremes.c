@@ -1,8 +1,8 @@
 /* Where the nearest and the farthest parts lie, and whether their contours turn up in the right eye where the map says.
  */
-#include "core/base/util.h"
-#include "core/evidence/contours.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/contours.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
 
 enum { GRID = 16, MAX_POINTS = 120 };
 

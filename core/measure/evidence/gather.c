@@ -1,6 +1,6 @@
-#include "core/evidence/gather.h"
+#include "core/measure/evidence/gather.h"
 
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/kinds.h"
 
 #include <stdlib.h>
 
@@ -45,13 +45,13 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
 
     vg_gather_colour(views, patches, evidence);
     vg_gather_focus(views, patches, evidence);
-    vg_gather_relief(views, patches, evidence);
+    vg_gather_depth_range(views, patches, evidence);
     vg_gather_motion(views, patches, history, evidence);
     if (views->depth) {
         vg_gather_borders(views, evidence);
         vg_gather_extremes(views, evidence);
-        vg_gather_order(views, evidence);
-        vg_gather_strays(views, &gatherer->cells, evidence);
+        vg_gather_occlusion_order(views, evidence);
+        vg_gather_monocular_object(views, &gatherer->cells, evidence);
     }
-    return vg_gather_look(views, history, evidence, error);
+    return vg_gather_scene_signature(views, history, evidence, error);
 }

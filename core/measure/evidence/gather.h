@@ -1,7 +1,7 @@
 /* Gathers a frame's evidence. Like depth, it depends on the pictures alone. */
 #pragma once
 
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
 /* Evidence looks only backward, so that a live reading never waits for a later frame. */
 enum { VG_EVIDENCE_HISTORY = 6 };

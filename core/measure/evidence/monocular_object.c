@@ -1,10 +1,10 @@
 /* Things that only one eye shows. A cell that the other eye lacks, and that nothing could be hiding, is a suspect. Its
  * contours are then moved by each disparity found around it, and the edge verifier looks for them in the other eye.
  * That clears cells that merely straddle two depths. A flare leaves contours in place, and is known by its light. */
-#include "core/base/util.h"
-#include "core/edges/feature.h"
-#include "core/evidence/contours.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/contours.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/edge_test/feature.h"
 
 #include <stdlib.h>
 
@@ -220,7 +220,7 @@ static bool is_clutter(const struct vg_views *views, const struct group *group, 
            (narrow || matched_percent(views, views->active[VG_LEFT]) < COARSE_MAP_PERCENT);
 }
 
-void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence)
+void vg_gather_monocular_object(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence)
 {
     vg_cells_match(cells, views);
     if (cells->depth_px < 0)
@@ -238,8 +238,8 @@ void vg_gather_strays(const struct vg_views *views, struct vg_cells *cells, stru
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
     if (is_clutter(views, &largest, share, cells->depth_px))
         return;
-    evidence->stray.area = lrint(10000 * share);
-    evidence->stray.shown_by = eye_that_shows(views, &largest);
+    evidence->monocular.area = lrint(10000 * share);
+    evidence->monocular.shown_by = eye_that_shows(views, &largest);
 
-    evidence->stray.box = vg_views_box(views, in_left_eye(&largest));
+    evidence->monocular.box = vg_views_box(views, in_left_eye(&largest));
 }

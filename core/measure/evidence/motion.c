@@ -1,8 +1,9 @@
 /* Each patch is followed back in time in both eyes. The two paths tell how fast its depth changes, and whether the eyes
  * are in step: if they are, the paths rise and fall together, and speed up and slow down together. Sideways motion at a
  * steady speed says nothing about that, since a delay then looks exactly like depth. */
-#include "core/base/util.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
+#include "core/util/statistics.h"
 
 #include <stdlib.h>
 
@@ -162,18 +163,18 @@ static void find_movers(const struct vg_views *views, const struct vg_patches *p
         int16_t speed = vg_views_steps(views, shared_speed(patches, speeds, i));
         struct vg_rect area = { patch->spots[VG_LEFT].x - VG_BLOCK / 2, patch->spots[VG_LEFT].y - VG_BLOCK / 2,
                                 2 * VG_BLOCK, 2 * VG_BLOCK };
-        if (abs(speed) > abs(evidence->movers[layer].steps_per_frame))
-            evidence->movers[layer] =
-                (struct vg_mover){ vg_views_steps(views, disparity), speed, vg_views_box(views, area) };
+        if (abs(speed) > abs(evidence->depth_velocity[layer].steps_per_frame))
+            evidence->depth_velocity[layer] =
+                (struct vg_depth_velocity){ vg_views_steps(views, disparity), speed, vg_views_box(views, area) };
     }
-    evidence->known |= VG_KNOWN_MOVERS;
+    evidence->known |= VG_KNOWN_DEPTH_VELOCITY;
 }
 
 /* Disparity moves nothing out of its rows, so this is the same for both eyes at the same moment. */
-static void measure_stir(const struct vg_plane *now, const struct vg_plane *before, uint8_t stir[VG_STIR_BANDS])
+static void measure_stir(const struct vg_plane *now, const struct vg_plane *before, uint8_t stir[VG_ROW_MOTION_BANDS])
 {
-    for (int band = 0; band < VG_STIR_BANDS; band++) {
-        int top = band * now->height / VG_STIR_BANDS, rows = (band + 1) * now->height / VG_STIR_BANDS - top;
+    for (int band = 0; band < VG_ROW_MOTION_BANDS; band++) {
+        int top = band * now->height / VG_ROW_MOTION_BANDS, rows = (band + 1) * now->height / VG_ROW_MOTION_BANDS - top;
         int sum = 0, pixels = 1;
         for (int x = 0; x + VG_BLOCK <= now->width; x += VG_BLOCK, pixels += rows * VG_BLOCK)
             sum += vg_rows_difference(vg_row(now, top) + x, now->stride, vg_row(before, top) + x, before->stride, rows);
@@ -187,7 +188,7 @@ void vg_gather_motion(const struct vg_views *views, const struct vg_patches *pat
     if (!history->earlier[0])
         return;
     for (int eye = 0; eye < VG_EYES; eye++)
-        measure_stir(&views->frame->small[eye].y, &history->earlier[0][eye].y, evidence->stir[eye]);
+        measure_stir(&views->frame->small[eye].y, &history->earlier[0][eye].y, evidence->row_motion[eye]);
 
     struct paths paths;
     struct vg_point guess = { 0, 0 };

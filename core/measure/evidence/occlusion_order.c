@@ -4,8 +4,8 @@
  * So at each step in the map a few rows are explained twice: with the outline at the disparity of the surface to its
  * left, and at that of the surface to its right. The strip that only one eye sees then falls on one side or the other
  * of the outline. The better explanation names the owner, and the step votes on whether the owner is the nearer. */
-#include "core/base/util.h"
-#include "core/evidence/kinds.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -141,7 +141,7 @@ static void vote_along(const struct vg_views *views, int y, int min_step, struct
     }
 }
 
-void vg_gather_order(const struct vg_views *views, struct vg_evidence *evidence)
+void vg_gather_occlusion_order(const struct vg_views *views, struct vg_evidence *evidence)
 {
     const int16_t *cells = views->depth->distribution.cells;
     int min_step =

@@ -1,6 +1,6 @@
-#include "core/evidence/patches.h"
+#include "core/measure/evidence/patches.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 enum {
     MIN_TEXTURE = VG_BLOCK_PIXELS, /* a step of one level from pixel to pixel */

@@ -4,8 +4,8 @@
  * far out of step to have one. */
 #pragma once
 
-#include "core/evidence/blocks.h"
-#include "core/evidence/views.h"
+#include "core/measure/evidence/views.h"
+#include "core/measure/match/blocks.h"
 
 enum { VG_MAX_PATCHES = 128 };
 

@@ -1,7 +1,7 @@
 /* What cuts are found from: the left eye in brief, and how much of its pattern the frame before does not explain. */
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
-#include "core/evidence/kinds.h"
+#include "core/image/resize.h"
+#include "core/measure/evidence/kinds.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 
@@ -32,7 +32,7 @@ static enum vg_status shrink(const struct vg_plane *small, struct vg_rect area, 
     return vg_plane_resize(&from, &to, error);
 }
 
-static void describe_levels(const struct tiny *tiny, struct vg_look *look)
+static void describe_levels(const struct tiny *tiny, struct vg_scene_signature *look)
 {
     int counts[256] = { 0 }, sum = 0, squares = 0, plain = 0, most_plain = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++)
@@ -78,7 +78,7 @@ static int strength_of(const struct tiny *pattern)
     return sum;
 }
 
-static void measure_change(struct tiny *now, struct tiny *before, struct vg_look *look)
+static void measure_change(struct tiny *now, struct tiny *before, struct vg_scene_signature *look)
 {
     keep_pattern(now);
     keep_pattern(before);
@@ -97,10 +97,10 @@ static void measure_change(struct tiny *now, struct tiny *before, struct vg_look
     look->change_after_motion = vg_min(100 * after_motion / strength, 100);
 }
 
-enum vg_status vg_gather_look(const struct vg_views *views, const struct vg_history *history,
-                              struct vg_evidence *evidence, struct vg_error *error)
+enum vg_status vg_gather_scene_signature(const struct vg_views *views, const struct vg_history *history,
+                                         struct vg_evidence *evidence, struct vg_error *error)
 {
-    struct vg_look *look = &evidence->look;
+    struct vg_scene_signature *look = &evidence->signature;
     struct vg_rect area = views->active[VG_LEFT];
     if (2 * area.width < views->width || 2 * area.height < views->height)
         area = (struct vg_rect){ 0, 0, views->width, views->height }; /* a caption on black, rather than bars */

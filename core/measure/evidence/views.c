@@ -1,22 +1,10 @@
-#include "core/evidence/views.h"
+#include "core/measure/evidence/views.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 
 enum { LEVELS = 256, TONE_STEP = 4, TONE_TOLERANCE = 16, RUN = 16, WEIGHT_ONE = 64 };
-
-static int by_value(const void *a, const void *b)
-{
-    float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
-float vg_median(float *values, int count)
-{
-    qsort(values, count, sizeof *values, by_value);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
-}
 
 struct vg_box vg_views_box(const struct vg_views *views, struct vg_rect area)
 {

@@ -1,7 +1,7 @@
 /* A frame's small pictures made comparable: on the same rows and with the same tones, whatever the rig did to them. */
 #pragma once
 
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
 struct vg_views {
     const struct vg_frame *frame;
@@ -51,6 +51,3 @@ static inline bool vg_spans(struct vg_rect area, int x, int width)
 {
     return x >= area.x && x + width <= area.x + area.width;
 }
-
-/* Sorts `values`, of which there is at least one. */
-float vg_median(float *values, int count);

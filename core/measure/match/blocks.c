@@ -1,6 +1,6 @@
-#include "core/evidence/blocks.h"
+#include "core/measure/match/blocks.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <limits.h>
 #include <stdlib.h>

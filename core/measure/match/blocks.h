@@ -1,7 +1,7 @@
 /* Finding a block of one picture in another, by the sum of absolute differences. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-#include "core/rig/spots.h"
+#include "core/measure/match/keypoints.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -15,12 +15,12 @@ _Static_assert(SIDE *SIDE == VG_DESCRIPTOR_BYTES, "a descriptor is a square of s
 
 static const float clear_lead = 0.85F;
 
-void vg_spots_take(struct vg_spots *spots, struct vg_pool *pool, int width, int height)
+void vg_spots_take(struct vg_grid_keypoints *spots, struct vg_arena *pool, int width, int height)
 {
     int most = (width / VG_SMALLEST_CELL + 1) * (height / VG_SMALLEST_CELL + 1);
-    spots->places = vg_pool_take(pool, most, sizeof *spots->places);
-    spots->descriptors = vg_pool_take(pool, most, VG_DESCRIPTOR_BYTES);
-    spots->scratch = vg_pool_take(pool, vg_max(most, width), sizeof *spots->scratch);
+    spots->places = vg_arena_alloc(pool, most, sizeof *spots->places);
+    spots->descriptors = vg_arena_alloc(pool, most, VG_DESCRIPTOR_BYTES);
+    spots->scratch = vg_arena_alloc(pool, vg_max(most, width), sizeof *spots->scratch);
 }
 
 /* The samples at a fixed mean and spread, so that exposure does not matter. */
@@ -43,7 +43,7 @@ static void describe(uint8_t *restrict descriptor, const struct vg_plane *smooth
         descriptor[i] = vg_clamp((int)(128 + ((float)descriptor[i] - mean) * gain), 0, 255);
 }
 
-void vg_spots_find(const struct vg_kernels *kernels, struct vg_spots *spots, const struct vg_plane *smooth,
+void vg_spots_find(const struct vg_kernels *kernels, struct vg_grid_keypoints *spots, const struct vg_plane *smooth,
                    struct vg_rect active, int cell)
 {
     assert(cell >= VG_SMALLEST_CELL && cell <= VG_LARGEST_CELL);
@@ -86,8 +86,8 @@ static int clear_winner(const int32_t *distances, const struct vg_spot *places, 
     return count > 0 ? winner : -1;
 }
 
-int vg_spots_pair(const struct vg_kernels *kernels, const struct vg_spots *left, const struct vg_spots *right,
-                  int most_drop_px, struct vg_tie *ties)
+int vg_spots_pair(const struct vg_kernels *kernels, const struct vg_grid_keypoints *left,
+                  const struct vg_grid_keypoints *right, int most_drop_px, struct vg_correspondence *ties)
 {
     int count = 0, first = 0, end = 0, reach = most_drop_px + left->cell;
     for (int i = 0; i < left->count; i++) {
@@ -101,7 +101,8 @@ int vg_spots_pair(const struct vg_kernels *kernels, const struct vg_spots *left,
         int winner = clear_winner(right->scratch, right->places + first, end - first);
         if (winner >= 0) {
             struct vg_spot other = right->places[first + winner];
-            ties[count++] = (struct vg_tie){ (float)spot.x, (float)spot.y, (float)other.x, (float)other.y, 1 };
+            ties[count++] =
+                (struct vg_correspondence){ (float)spot.x, (float)spot.y, (float)other.x, (float)other.y, 1 };
         }
     }
     return count;

@@ -1,6 +1,6 @@
 /* Lucas and Kanade's tracker in its inverse form (Baker and Matthews 2004): the slopes are the left patch's, and are
  * worked out once. The right patch is brought to the left one's mean and spread at every step. */
-#include "core/rig/spots.h"
+#include "core/measure/match/keypoints.h"
 
 enum { HALF = VG_PATCH_SIDE / 2, MOST_STEPS = 6 };
 
@@ -51,7 +51,7 @@ static double covariance(const struct vg_kernels *kernels, const struct patch *a
 }
 
 static bool track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
-                  struct vg_tie *tie)
+                  struct vg_correspondence *tie)
 {
     struct patch own, across, down, other;
     if (!sample(kernels, &own, left, tie->left_x, tie->left_y))
@@ -90,7 +90,7 @@ static bool track(const struct vg_kernels *kernels, const struct vg_plane *left,
 }
 
 int vg_ties_track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
-                  struct vg_tie *ties, int count)
+                  struct vg_correspondence *ties, int count)
 {
     int kept = 0;
     for (int i = 0; i < count; i++)

@@ -1,10 +1,10 @@
 /* Pairs are numbered as they are read, and live in a ring. The thread that reads pair n develops it, and then measures
  * pair n - ahead. Every neighbour that this needs has been read, and is being developed by a thread that waits for
  * nothing, so no thread can wait forever. Whoever finishes the oldest frame delivers all that are ready. */
-#include "core/pipeline/pipeline.h"
+#include "core/measure/pipeline/pipeline.h"
 
-#include "core/base/util.h"
-#include "core/pipeline/stages.h"
+#include "core/measure/pipeline/stages.h"
+#include "core/util/arithmetic.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -125,7 +125,7 @@ static enum vg_status develop(struct hand *hand, int64_t number, struct vg_pair 
     struct run *run = hand->run;
     struct place *place = place_of(run, number);
     place->slot.pair = pair;
-    if (vg_slot_develop(&place->slot, &hand->bench, number >= run->params->lead_in - 1, error))
+    if (vg_slot_unpack(&place->slot, &hand->bench, number >= run->params->lead_in - 1, error))
         return error->status;
     pthread_mutex_lock(&run->lock);
     place->developed = number + 1;
@@ -223,7 +223,7 @@ enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct v
         threads = vg_max((int)params->count, 1);
     struct run run = {
         .params = params,
-        .ahead = params->hurried ? 0 : vg_pipeline_reach_after(params->method),
+        .ahead = params->no_lookahead ? 0 : vg_pipeline_reach_after(params->method),
         .end = params->count < INT64_MAX - params->lead_in ? params->lead_in + params->count : INT64_MAX,
         .ring_size = VG_EVIDENCE_HISTORY + 2 * threads + 2,
         .reading = PTHREAD_MUTEX_INITIALIZER,

@@ -3,12 +3,12 @@
  * Each thread takes a whole frame from decoding to packing, so the stages of different frames overlap. */
 #pragma once
 
-#include "core/codec/pictures.h"
-#include "core/depth/method.h"
+#include "core/measure/method.h"
+#include "core/record/pictures.h"
 
 enum { VG_MAX_THREADS = 64 };
 
-enum vg_stage { VG_STAGE_DECODE, VG_STAGE_DEVELOP, VG_STAGE_DEPTH, VG_STAGE_EVIDENCE, VG_STAGE_PACK, VG_STAGES };
+enum vg_stage { VG_STAGE_DECODE, VG_STAGE_UNPACK, VG_STAGE_DEPTH, VG_STAGE_EVIDENCE, VG_STAGE_PACK, VG_STAGES };
 
 /* Called in frame order, one call at a time, on any of the threads. A failure ends the run. */
 typedef enum vg_status vg_frame_sink(void *context, const struct vg_record *record, const struct vg_packed *pictures,
@@ -18,9 +18,9 @@ struct vg_pipeline_params {
     struct vg_source *source; /* borrowed */
     const struct vg_method *method;
     int threads;
-    int64_t lead_in; /* pairs at the start that are read only as neighbours of later ones */
-    int64_t count;   /* pairs to measure after those; INT64_MAX for all */
-    bool hurried;    /* for a live feed: no frame waits for the next as its neighbour */
+    int64_t lead_in;   /* pairs at the start that are read only as neighbours of later ones */
+    int64_t count;     /* pairs to measure after those; INT64_MAX for all */
+    bool no_lookahead; /* for a live feed: no frame waits for the next as its neighbour */
     vg_frame_sink *sink;
     void *context;
     const _Atomic int *thread_limit; /* optional: how many of the threads may work just now */

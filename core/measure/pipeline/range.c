@@ -1,6 +1,6 @@
-#include "core/pipeline/range.h"
+#include "core/measure/pipeline/range.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <sched.h>
 #include <string.h>

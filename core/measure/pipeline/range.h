@@ -1,8 +1,8 @@
 /* Measures part of a clip by its plan: the same steps for the worker, the commands and the library. */
 #pragma once
 
-#include "core/media/clip.h"
-#include "core/pipeline/pipeline.h"
+#include "core/measure/pipeline/pipeline.h"
+#include "core/media/clip/clip.h"
 
 /* The default one for NULL. */
 const struct vg_method *vg_method_named(const char *name);

@@ -1,8 +1,8 @@
-#include "core/pipeline/stages.h"
+#include "core/measure/pipeline/stages.h"
 
-#include "core/base/clock.h"
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
+#include "core/util/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,14 +87,14 @@ static bool is_blank(const struct vg_frame *frame)
     return true;
 }
 
-enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
+enum vg_status vg_slot_unpack(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
 {
     free(slot->prepared);
     slot->prepared = NULL;
     slot->damaged = slot->pair->damaged;
     if (slot->damaged)
         return VG_OK;
-    if (slot->pair->develop(slot->pair, error))
+    if (slot->pair->unpack(slot->pair, error))
         return error->status;
 
     struct vg_frame *frame = &slot->frame;
@@ -106,7 +106,7 @@ enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, boo
             vg_picture_resize(&frame->eyes[eye].picture, small, error))
             return error->status;
     }
-    vg_bench_charge(bench, VG_STAGE_DEVELOP);
+    vg_bench_charge(bench, VG_STAGE_UNPACK);
 
     if (prepare && bench->method->prepare && !is_black(frame) &&
         bench->method->prepare(bench->workspace, frame, &slot->prepared, error))

@@ -1,8 +1,8 @@
 /* The work done on one frame, apart from which thread does it and when. */
 #pragma once
 
-#include "core/evidence/gather.h"
-#include "core/pipeline/pipeline.h"
+#include "core/measure/evidence/gather.h"
+#include "core/measure/pipeline/pipeline.h"
 
 /* A frame in flight. Starts zeroed, and is used again for later frames. */
 struct vg_slot {
@@ -32,7 +32,7 @@ void vg_bench_close(struct vg_bench *bench);
 void vg_bench_charge(struct vg_bench *bench, enum vg_stage stage);
 
 /* The work that needs no neighbours, on the slot's new pair. Only with `prepare` is the method's own step run. */
-enum vg_status vg_slot_develop(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error);
+enum vg_status vg_slot_unpack(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error);
 
 /* Fills the record and the packed pictures. */
 enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, const struct vg_prepared *prepared,

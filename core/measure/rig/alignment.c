@@ -1,7 +1,7 @@
-#include "core/rig/alignment.h"
+#include "core/measure/rig/alignment.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 

@@ -8,8 +8,8 @@
  * from the centre, in widths, the drop y_right - y_left is a weighted sum of 1, u, v, u v and v v. */
 #pragma once
 
-#include "core/base/record.h"
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
+#include "core/record/record.h"
 
 enum { VG_FLAT_TERMS = 3, VG_ALIGNMENT_TERMS = 5 };
 
@@ -19,7 +19,7 @@ struct vg_alignment {
 };
 
 /* One point seen in both eyes, in pixels. */
-struct vg_tie {
+struct vg_correspondence {
     float left_x, left_y, right_x, right_y;
     float weight; /* up to 1, by how well its height is known */
 };
@@ -28,7 +28,7 @@ double vg_alignment_drop(const struct vg_alignment *alignment, double right_x, d
 
 /* Fits the terms to the largest set of ties that agree within `tolerance_px`. Moves those to the front, and returns how
  * many they are. With none, the alignment is left as it was. */
-int vg_alignment_fit(struct vg_alignment *alignment, struct vg_tie *ties, int count, double tolerance_px);
+int vg_alignment_fit(struct vg_alignment *alignment, struct vg_correspondence *ties, int count, double tolerance_px);
 
 struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struct vg_eye_format *format);
 

@@ -1,6 +1,6 @@
 /* Fits an alignment to ties of which most may be wrong: random triples propose (Fischler and Bolles 1981), and least
  * squares with Tukey's weights polish the best. */
-#include "core/rig/alignment.h"
+#include "core/measure/rig/alignment.h"
 
 enum { TERMS = VG_ALIGNMENT_TERMS, PROPOSALS = 400, FEWEST_PROPOSALS = 40, POLISHES = 5 };
 
@@ -10,19 +10,20 @@ static const double most_vertical = 0.3, most_slope = 0.2;
 /* Keystone must explain this much more than a flat fit, since it also bends to moving things in eyes out of sync. */
 static const double keystone_gain = 1.15;
 
-static double miss(const struct vg_alignment *alignment, const struct vg_tie *tie)
+static double miss(const struct vg_alignment *alignment, const struct vg_correspondence *tie)
 {
     return tie->right_y - tie->left_y - vg_alignment_drop(alignment, tie->right_x, tie->left_y);
 }
 
 /* 1 for a perfect tie, falling to 0 at the tolerance. */
-static double closeness(const struct vg_alignment *alignment, const struct vg_tie *tie, double tolerance_px)
+static double closeness(const struct vg_alignment *alignment, const struct vg_correspondence *tie, double tolerance_px)
 {
     double share = miss(alignment, tie) / tolerance_px, rest = 1 - share * share;
     return rest > 0 ? rest * rest : 0;
 }
 
-static double agreement(const struct vg_alignment *alignment, const struct vg_tie *ties, int count, double tolerance_px)
+static double agreement(const struct vg_alignment *alignment, const struct vg_correspondence *ties, int count,
+                        double tolerance_px)
 {
     double sum = 0;
     for (int i = 0; i < count; i++)
@@ -44,8 +45,8 @@ struct equations {
     double rows[TERMS][TERMS + 1];
 };
 
-static void add_tie(struct equations *equations, const struct vg_alignment *alignment, const struct vg_tie *tie,
-                    double weight)
+static void add_tie(struct equations *equations, const struct vg_alignment *alignment,
+                    const struct vg_correspondence *tie, double weight)
 {
     double u = (tie->right_x - (alignment->width - 1) / 2.0) / alignment->width;
     double v = (tie->left_y - (alignment->height - 1) / 2.0) / alignment->width;
@@ -77,7 +78,8 @@ static bool solve(struct equations *equations, struct vg_alignment *alignment)
     return true;
 }
 
-static void polish(struct vg_alignment *alignment, int terms, const struct vg_tie *ties, int count, double tolerance_px)
+static void polish(struct vg_alignment *alignment, int terms, const struct vg_correspondence *ties, int count,
+                   double tolerance_px)
 {
     for (int round = 0; round < POLISHES; round++) {
         struct equations equations = { .terms = terms };
@@ -92,7 +94,7 @@ static void polish(struct vg_alignment *alignment, int terms, const struct vg_ti
 }
 
 /* The draws are the same on every call, so a frame's result depends on nothing before it. */
-static void propose(struct vg_alignment *best, const struct vg_tie *ties, int count, double tolerance_px)
+static void propose(struct vg_alignment *best, const struct vg_correspondence *ties, int count, double tolerance_px)
 {
     double most = agreement(best, ties, count, tolerance_px);
     uint64_t random = 1;
@@ -114,7 +116,7 @@ static void propose(struct vg_alignment *best, const struct vg_tie *ties, int co
     }
 }
 
-int vg_alignment_fit(struct vg_alignment *alignment, struct vg_tie *ties, int count, double tolerance_px)
+int vg_alignment_fit(struct vg_alignment *alignment, struct vg_correspondence *ties, int count, double tolerance_px)
 {
     if (count == 0)
         return 0;
@@ -132,7 +134,7 @@ int vg_alignment_fit(struct vg_alignment *alignment, struct vg_tie *ties, int co
     int agreed = 0;
     for (int i = 0; i < count; i++)
         if (fabs(miss(alignment, &ties[i])) < tolerance_px) {
-            struct vg_tie tie = ties[i];
+            struct vg_correspondence tie = ties[i];
             ties[i] = ties[agreed];
             ties[agreed++] = tie;
         }

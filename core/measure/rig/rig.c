@@ -1,8 +1,8 @@
-#include "core/rig/rig.h"
+#include "core/measure/rig/rig.h"
 
-#include "core/base/util.h"
-#include "core/dsp/planes.h"
-#include "core/dsp/resize.h"
+#include "core/image/kernels/planes.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 
 /* The right eye's cells are the smaller, so that a left spot's partner is likely to be among them. Half size is for
  * grain and soft focus. */
@@ -16,17 +16,17 @@ enum { FEWEST_TIES = 8, AMPLE_TIES = 30 };
 static const double most_drop = 0.22;
 static const double search_tolerance_px = 1.0, refined_tolerance_px = 0.4;
 
-void vg_rig_finder_take(struct vg_rig_finder *finder, struct vg_pool *pool, int width, int height)
+void vg_rig_finder_take(struct vg_rig_finder *finder, struct vg_arena *pool, int width, int height)
 {
     finder->kernels = vg_kernels_best();
     vg_spots_take(&finder->left, pool, width, height);
     vg_spots_take(&finder->halved_left, pool, width / 2, height / 2);
     vg_spots_take(&finder->right, pool, width, height);
     for (int eye = 0; eye < VG_EYES; eye++)
-        finder->halves[eye] = vg_pool_plane(pool, width / 2, height / 2);
-    finder->unblurred = vg_pool_plane(pool, width / 2, height / 2);
-    finder->ties =
-        vg_pool_take(pool, (width / VG_SMALLEST_CELL + 1) * (height / VG_SMALLEST_CELL + 1), sizeof(struct vg_tie));
+        finder->halves[eye] = vg_arena_plane(pool, width / 2, height / 2);
+    finder->unblurred = vg_arena_plane(pool, width / 2, height / 2);
+    finder->ties = vg_arena_alloc(pool, (width / VG_SMALLEST_CELL + 1) * (height / VG_SMALLEST_CELL + 1),
+                                  sizeof(struct vg_correspondence));
 }
 
 static enum vg_status halve(struct vg_rig_finder *finder, const struct vg_plane smooth[VG_EYES], struct vg_error *error)
@@ -44,7 +44,7 @@ static int try_attempt(struct vg_rig_finder *finder, const struct attempt *attem
                        const struct vg_rect active[VG_EYES], struct vg_alignment *alignment)
 {
     int shrink = attempt->shrink;
-    struct vg_spots *spots[VG_EYES] = { shrink == 1 ? &finder->left : &finder->halved_left, &finder->right };
+    struct vg_grid_keypoints *spots[VG_EYES] = { shrink == 1 ? &finder->left : &finder->halved_left, &finder->right };
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct vg_rect area = { active[eye].x / shrink, active[eye].y / shrink, active[eye].width / shrink,
                                 active[eye].height / shrink };
@@ -89,10 +89,10 @@ int vg_rig_refine(struct vg_rig_finder *finder, const struct vg_plane *left, con
         struct vg_spot spot = finder->left.places[i];
         float x = (float)spot.x, y = (float)spot.y, disparity = guess(context, spot.x, spot.y);
         if (!isnan(disparity))
-            finder->ties[count++] = (struct vg_tie){ x, y, x + disparity, y, 1 };
+            finder->ties[count++] = (struct vg_correspondence){ x, y, x + disparity, y, 1 };
     }
     count = vg_ties_track(finder->kernels, left, aligned, finder->ties, count);
-    for (struct vg_tie *tie = finder->ties; tie < finder->ties + count; tie++)
+    for (struct vg_correspondence *tie = finder->ties; tie < finder->ties + count; tie++)
         tie->right_y += (float)vg_alignment_drop(alignment, tie->right_x, tie->right_y);
     struct vg_alignment refined = *alignment;
     int agreed = vg_alignment_fit(&refined, finder->ties, count, refined_tolerance_px);

@@ -1,17 +1,17 @@
 /* Finds how the right eye sits against the left, from one pair of small pictures and nothing else. */
 #pragma once
 
-#include "core/rig/spots.h"
+#include "core/measure/match/keypoints.h"
 
 /* Serves one thread. */
 struct vg_rig_finder {
     const struct vg_kernels *kernels;
-    struct vg_spots left, halved_left, right;
+    struct vg_grid_keypoints left, halved_left, right;
     struct vg_plane halves[VG_EYES], unblurred;
-    struct vg_tie *ties;
+    struct vg_correspondence *ties;
 };
 
-void vg_rig_finder_take(struct vg_rig_finder *finder, struct vg_pool *pool, int width, int height);
+void vg_rig_finder_take(struct vg_rig_finder *finder, struct vg_arena *pool, int width, int height);
 
 /* Looks for the same spots in both blurred eyes, anywhere, and harder if that fails. Sets `*ties` to how many bear the
  * alignment out; if too few do, that is 0 and the alignment is level. */

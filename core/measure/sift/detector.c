@@ -1,6 +1,6 @@
-#include "core/features/keypoints.h"
+#include "core/measure/sift/keypoints.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* SIFT keypoints (Lowe 2004) with the comfort paper's settings, and their pairing between two pictures. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 enum { VG_DESCRIPTOR_SIZE = 128 };
 

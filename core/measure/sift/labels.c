@@ -1,6 +1,6 @@
-#include "core/depth/sift_labels.h"
+#include "core/measure/sift/labels.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
  * nearest its centroid. Summing weights by zone is then the paper's proportional labelling. */
 #pragma once
 
-#include "core/depth/sift_matches.h"
-#include "core/segment/segment.h"
+#include "core/measure/sift/matches.h"
+#include "core/measure/sift/segment/segment.h"
 
 /* Fills the distribution, map, support and confidence. `regions` cover `area` of the working size, in which all the
  * matches lie, and there is at least one. */

@@ -1,4 +1,4 @@
-#include "core/depth/sift_matches.h"
+#include "core/measure/sift/matches.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Keypoints seen in both eyes, and the steps that decide which of them a frame's depth rests on. */
 #pragma once
 
-#include "core/base/frame.h"
+#include "core/measure/frame.h"
 
 enum { VG_LOOK_SIDE = 7, VG_LOOK_SIZE = VG_LOOK_SIDE * VG_LOOK_SIDE };
 

@@ -1,6 +1,6 @@
 /* An exhaustive search in integers. VLFeat's kd-forest is approximate and draws on a random generator, whereas this
  * gives one answer everywhere, and the detector's bound on keypoints keeps it quick. */
-#include "core/features/keypoints.h"
+#include "core/measure/sift/keypoints.h"
 
 #include <limits.h>
 #include <stdlib.h>

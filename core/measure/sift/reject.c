@@ -3,9 +3,9 @@
  * A robust fit of the rig says which row each point belongs in, whatever its depth. That test is loose, since real
  * lenses also distort, and it cannot see an error along the row. So a match must also have a neighbour that moved as it
  * did. */
-#include "core/depth/sift_matches.h"
+#include "core/measure/sift/matches.h"
 
-#include "core/rig/alignment.h"
+#include "core/measure/rig/alignment.h"
 
 #include <stdlib.h>
 
@@ -28,14 +28,14 @@ static double row_error(const struct vg_alignment *rows, const struct vg_match *
 
 static enum vg_status fit_rows(const struct vg_matches *matches, struct vg_alignment *rows, struct vg_error *error)
 {
-    struct vg_tie *ties = calloc(matches->count + 1, sizeof *ties);
+    struct vg_correspondence *ties = calloc(matches->count + 1, sizeof *ties);
     if (!ties)
         return vg_fail_memory(error);
     for (int i = 0; i < matches->count; i++) {
         const struct vg_match *match = &matches->items[i];
         /* A larger keypoint is placed less exactly. */
-        ties[i] = (struct vg_tie){ match->x[VG_LEFT], match->y[VG_LEFT], match->x[VG_RIGHT], match->y[VG_RIGHT],
-                                   .weight = fminf(2 / match->sigma, 1) };
+        ties[i] = (struct vg_correspondence){ match->x[VG_LEFT], match->y[VG_LEFT], match->x[VG_RIGHT],
+                                              match->y[VG_RIGHT], .weight = fminf(2 / match->sigma, 1) };
     }
     *rows = (struct vg_alignment){ .width = matches->width, .height = matches->height };
     vg_alignment_fit(rows, ties, matches->count, tolerance(matches, FITTING));

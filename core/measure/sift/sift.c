@@ -1,10 +1,10 @@
 /* The comfort paper's method: SIFT matches give a sparse disparity, and the left eye's regions spread it. */
-#include "core/depth/method.h"
+#include "core/measure/method.h"
 
-#include "core/base/util.h"
-#include "core/depth/sift_labels.h"
-#include "core/dsp/resize.h"
-#include "core/features/keypoints.h"
+#include "core/image/resize.h"
+#include "core/measure/sift/keypoints.h"
+#include "core/measure/sift/labels.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -3,9 +3,9 @@
  * The paper asks only that a keypoint has not moved between the frames either side. That alone would lend the old
  * background's depth to a flash frame, or to something that leaps forward for one frame. So the current frame must also
  * look, in both eyes, as the keypoint did. */
-#include "core/depth/sift_matches.h"
+#include "core/measure/sift/matches.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>

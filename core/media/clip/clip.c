@@ -1,9 +1,9 @@
 /* Reads a range of pairs by a plan. */
-#include "core/media/clip.h"
+#include "core/media/clip/clip.h"
 
-#include "core/base/util.h"
-#include "core/media/timeline.h"
-#include "core/media/track.h"
+#include "core/media/clip/timeline.h"
+#include "core/media/decode/track.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

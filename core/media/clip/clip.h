@@ -1,8 +1,8 @@
 /* Stereo clips in files. A probe decides once what holds for the whole clip; any range is then read by that plan. */
 #pragma once
 
-#include "core/base/pair.h"
-#include "core/media/input.h"
+#include "core/image/pair.h"
+#include "core/media/io/input.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
-#include "core/media/eyes.h"
+#include "core/media/clip/eyes.h"
 
-#include "core/media/warnings.h"
+#include "core/media/io/warnings.h"
 
 #include <math.h>
 #include <string.h>

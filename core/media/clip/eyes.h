@@ -1,8 +1,8 @@
 /* Brings two tracks together as eyes: to one size, and onto one clock. */
 #pragma once
 
-#include "core/media/survey.h"
-#include "core/media/timeline.h"
+#include "core/media/clip/timeline.h"
+#include "core/media/clip/track_info.h"
 
 /* The timecode of a track's first frame. False if it has no tag: then it counts from 0, or from a sequence's first
  * number. */

@@ -1,7 +1,7 @@
-#include "core/media/layout.h"
+#include "core/media/clip/layout.h"
 
-#include "core/base/util.h"
-#include "core/media/warnings.h"
+#include "core/media/io/warnings.h"
+#include "core/util/arithmetic.h"
 
 #include <libavutil/avstring.h>
 

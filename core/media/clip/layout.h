@@ -1,8 +1,8 @@
 /* Chooses a clip's layout: the request beats a tag, and a tag beats the content. */
 #pragma once
 
-#include "core/media/detect.h"
-#include "core/media/survey.h"
+#include "core/media/clip/track_info.h"
+#include "core/media/stereo/layout_votes.h"
 
 /* Fills `ballot` from a track's pictures. `packing` has the tagged layout, if any. */
 typedef enum vg_status vg_content_poll(void *context, const struct vg_packing *packing, struct vg_ballot *ballot,

@@ -1,6 +1,6 @@
-#include "core/media/poll.h"
+#include "core/media/clip/layout_sampler.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 enum {
     SPREAD = 16,          /* glimpses across the clip */

@@ -1,8 +1,8 @@
 /* Chooses where in a file to glimpse, so as to tell its layout at little cost. */
 #pragma once
 
-#include "core/media/detect.h"
-#include "core/media/survey.h"
+#include "core/media/clip/track_info.h"
+#include "core/media/stereo/layout_votes.h"
 
 struct vg_file_poll {
     const struct vg_track_survey *track;

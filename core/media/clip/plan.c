@@ -1,6 +1,6 @@
-#include "core/media/plan.h"
+#include "core/media/clip/plan.h"
 
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* All that reading a clip needs, as the probe decided it, and its form in JSON. */
 #pragma once
 
-#include "core/media/packets.h"
-#include "core/media/packing.h"
+#include "core/media/demux/packets.h"
+#include "core/media/stereo/packing.h"
 
 /* Freeing a zeroed one is fine. */
 struct vg_plan {

@@ -1,9 +1,9 @@
 /* Decides once what holds for a whole clip. */
-#include "core/media/clip.h"
-#include "core/media/eyes.h"
-#include "core/media/layout.h"
-#include "core/media/poll.h"
-#include "core/media/warnings.h"
+#include "core/media/clip/clip.h"
+#include "core/media/clip/eyes.h"
+#include "core/media/clip/layout.h"
+#include "core/media/clip/layout_sampler.h"
+#include "core/media/io/warnings.h"
 
 #include <math.h>
 

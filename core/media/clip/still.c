@@ -1,8 +1,8 @@
 /* One ordinary picture, read by the same steps as a clip. */
-#include "core/dsp/resize.h"
-#include "core/media/clip.h"
-#include "core/media/convert.h"
-#include "core/media/survey.h"
+#include "core/image/resize.h"
+#include "core/media/clip/clip.h"
+#include "core/media/clip/track_info.h"
+#include "core/media/stereo/convert.h"
 
 static enum vg_status copy_picture(struct vg_packing packing, AVFrame **frame, struct vg_picture *picture,
                                    struct vg_error *error)

@@ -1,4 +1,4 @@
-#include "core/media/timeline.h"
+#include "core/media/clip/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Which frames make each of a clip's pairs, and when each pair is shown. */
 #pragma once
 
-#include "core/media/plan.h"
+#include "core/media/clip/plan.h"
 
 /* Freeing a zeroed one is fine. */
 struct vg_timeline {

@@ -1,10 +1,10 @@
-#include "core/media/survey.h"
+#include "core/media/clip/track_info.h"
 
-#include "core/base/util.h"
-#include "core/media/bounds.h"
-#include "core/media/decoder.h"
-#include "core/media/sequence.h"
-#include "core/media/timing.h"
+#include "core/media/decode/decoder.h"
+#include "core/media/demux/timing.h"
+#include "core/media/io/limits.h"
+#include "core/media/io/sequence.h"
+#include "core/util/arithmetic.h"
 
 #include <ctype.h>
 #include <libavutil/avstring.h>

@@ -1,9 +1,9 @@
 /* What one file or sequence holds: its tracks, indexed, and what their tags and first frames say. */
 #pragma once
 
-#include "core/media/scan.h"
-#include "core/media/tags.h"
-#include "core/media/track.h"
+#include "core/media/decode/track.h"
+#include "core/media/demux/scan.h"
+#include "core/media/stereo/tags.h"
 
 struct vg_track_survey {
     struct vg_location location;

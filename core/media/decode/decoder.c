@@ -1,10 +1,10 @@
 /* Most decoders hide damage: they patch the picture and return success, and with frame threads even the frame's error
  * flags get lost. What they always do is log it, on a copy of the context that carries the `opaque` which was set when
  * the packet was sent. So the log tells the damaged packet exactly, at any number of threads. */
-#include "core/media/decoder.h"
+#include "core/media/decode/decoder.h"
 
-#include "core/base/util.h"
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
+#include "core/util/arithmetic.h"
 
 #include <libavformat/avformat.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Video decoders that keep quiet, refuse huge pictures, and tell which packet was damaged. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <libavcodec/avcodec.h>
 #include <stdatomic.h>

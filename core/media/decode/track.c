@@ -1,10 +1,10 @@
 /* Each packet enters the decoder with its number for a timestamp, so the index tells which frame comes out. */
-#include "core/media/track.h"
+#include "core/media/decode/track.h"
 
-#include "core/base/util.h"
-#include "core/media/damage.h"
-#include "core/media/decoder.h"
-#include "core/media/nal.h"
+#include "core/media/decode/decoder.h"
+#include "core/media/demux/nal.h"
+#include "core/media/workarounds/hevc_canary.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 

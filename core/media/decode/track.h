@@ -1,7 +1,7 @@
 /* The frames of one track, by number. A frame is the same, and as damaged, whatever was read before it. */
 #pragma once
 
-#include "core/media/packets.h"
+#include "core/media/demux/packets.h"
 
 #include <libavcodec/avcodec.h>
 

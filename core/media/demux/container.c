@@ -1,8 +1,8 @@
-#include "core/media/container.h"
+#include "core/media/demux/container.h"
 
-#include "core/media/bounds.h"
-#include "core/media/decoder.h"
-#include "core/media/structure.h"
+#include "core/media/decode/decoder.h"
+#include "core/media/demux/structure.h"
+#include "core/media/io/limits.h"
 
 #include <errno.h>
 #include <libavutil/avstring.h>
@@ -193,8 +193,8 @@ enum vg_status vg_container_read(struct vg_container *container, int stream, AVP
     return fail_reading(container, result, error);
 }
 
-bool vg_container_find(struct vg_container *container, int stream, struct vg_landmark from, struct vg_landmark target,
-                       AVPacket *packet)
+bool vg_container_find(struct vg_container *container, int stream, struct vg_seek_point from,
+                       struct vg_seek_point target, AVPacket *packet)
 {
     /* A broadcast's clock may jump or start again, so only the byte tells its packets apart. */
     bool by_byte = container->format->iformat->flags & AVFMT_TS_DISCONT;

@@ -1,8 +1,8 @@
 /* A video file under FFmpeg's demuxer, which gets our descriptor and can open nothing else. */
 #pragma once
 
-#include "core/media/file.h"
-#include "core/media/index.h"
+#include "core/media/demux/index.h"
+#include "core/media/io/file.h"
 
 #include <libavformat/avformat.h>
 #include <stdatomic.h>
@@ -35,5 +35,5 @@ enum vg_status vg_container_read(struct vg_container *container, int stream, AVP
                                  struct vg_error *error);
 
 /* Seeks to `from` and reads on to `target`, which it leaves in `packet`. False if that was not met. */
-bool vg_container_find(struct vg_container *container, int stream, struct vg_landmark from, struct vg_landmark target,
-                       AVPacket *packet);
+bool vg_container_find(struct vg_container *container, int stream, struct vg_seek_point from,
+                       struct vg_seek_point target, AVPacket *packet);

@@ -1,8 +1,8 @@
 /* In a plan, the tables are one run of 64-bit differences, compressed and in base64. They are so regular that a
  * feature film takes some tens of kilobytes. */
-#include "core/media/index.h"
+#include "core/media/demux/index.h"
 
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
 
 #include <libavutil/base64.h>
 #include <stdlib.h>
@@ -64,7 +64,7 @@ static void flatten(const struct vg_index *index, uint64_t *table)
 {
     for (int i = 0; i < index->packet_count; i++)
         *table++ = (uint64_t)(index->packets[i].frame - i) << FLAG_BITS | (uint64_t)index->packets[i].flags;
-    struct vg_landmark last = { 0 };
+    struct vg_seek_point last = { 0 };
     for (int i = 0; i < index->landmark_count; last = index->landmarks[i++]) {
         *table++ = (uint64_t)index->landmarks[i].packet - (uint64_t)last.packet;
         *table++ = (uint64_t)index->landmarks[i].timestamp - (uint64_t)last.timestamp;

@@ -1,7 +1,7 @@
 /* Where every frame of a track is. Packets count from 0 in the order stored, and frames in the order shown. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 #include <libavutil/rational.h>
@@ -21,7 +21,7 @@ struct vg_packet_entry {
 };
 
 /* A packet that can be found again by seeking. */
-struct vg_landmark {
+struct vg_seek_point {
     int64_t packet, timestamp, position;
 };
 
@@ -29,7 +29,7 @@ struct vg_landmark {
 struct vg_index {
     int packet_count, frame_count, landmark_count;
     struct vg_packet_entry *packets;
-    struct vg_landmark *landmarks;
+    struct vg_seek_point *landmarks;
     int64_t *times_us;  /* of each frame since the first; NULL if the rate is constant */
     int32_t *packet_of; /* derived: of each frame */
     AVRational rate;

@@ -1,4 +1,4 @@
-#include "core/media/nal.h"
+#include "core/media/demux/nal.h"
 
 #include <string.h>
 

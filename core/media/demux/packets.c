@@ -1,7 +1,7 @@
-#include "core/media/packets.h"
+#include "core/media/demux/packets.h"
 
-#include "core/media/bounds.h"
-#include "core/media/sequence.h"
+#include "core/media/io/limits.h"
+#include "core/media/io/sequence.h"
 
 static struct vg_location picture_location(const struct vg_packets *packets, int number, char path[PATH_MAX])
 {

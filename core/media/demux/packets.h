@@ -1,8 +1,8 @@
 /* The packets of one track, by number: from a container, or a picture file each. */
 #pragma once
 
-#include "core/media/container.h"
-#include "core/media/photo.h"
+#include "core/media/demux/container.h"
+#include "core/media/still/photo.h"
 
 enum vg_track_kind { VG_TRACK_VIDEO, VG_TRACK_STILL, VG_TRACK_SEQUENCE };
 

@@ -1,8 +1,8 @@
-#include "core/media/scan.h"
+#include "core/media/demux/scan.h"
 
-#include "core/media/bounds.h"
-#include "core/media/nal.h"
-#include "core/media/timing.h"
+#include "core/media/demux/nal.h"
+#include "core/media/demux/timing.h"
+#include "core/media/io/limits.h"
 
 #include <stdlib.h>
 
@@ -34,7 +34,7 @@ static bool make_room(struct scanner *self)
     self->capacity = FFMAX(2 * self->capacity, 1024);
     struct vg_stamp *stamps = realloc(self->stamps, sizeof *stamps * (size_t)self->capacity);
     self->stamps = stamps ? stamps : self->stamps;
-    struct vg_landmark *landmarks =
+    struct vg_seek_point *landmarks =
         realloc(self->index->landmarks, sizeof *landmarks * ((size_t)self->capacity / LANDMARK_SPACING + 1));
     self->index->landmarks = landmarks ? landmarks : self->index->landmarks;
     return stamps && landmarks;
@@ -45,7 +45,7 @@ static void note_landmark(struct scanner *self, int64_t timestamp)
     struct vg_index *index = self->index;
     int64_t last = index->landmark_count ? index->landmarks[index->landmark_count - 1].packet : 0;
     if (self->count >= last + LANDMARK_SPACING && self->packet->pos >= 0 && timestamp != AV_NOPTS_VALUE)
-        index->landmarks[index->landmark_count++] = (struct vg_landmark){ self->count, timestamp, self->packet->pos };
+        index->landmarks[index->landmark_count++] = (struct vg_seek_point){ self->count, timestamp, self->packet->pos };
 }
 
 static void note_packet(struct scanner *self)
@@ -207,7 +207,7 @@ static bool header_suffices(const struct scanner *self)
 
 static bool ends_as_promised(struct scanner *self)
 {
-    struct vg_landmark last = { .timestamp = self->stream->duration - 1, .position = -1 };
+    struct vg_seek_point last = { .timestamp = self->stream->duration - 1, .position = -1 };
     struct vg_error ignored;
     bool ended;
     return vg_container_find(self->container, self->stream->index, last, last, self->packet) &&
@@ -226,7 +226,7 @@ static enum vg_status index_by_header(struct scanner *self, struct vg_error *err
     if (!index->landmarks)
         return vg_fail_memory(error);
     for (int packet = LANDMARK_SPACING; packet < count; packet += LANDMARK_SPACING)
-        index->landmarks[index->landmark_count++] = (struct vg_landmark){ packet, packet, -1 };
+        index->landmarks[index->landmark_count++] = (struct vg_seek_point){ packet, packet, -1 };
     return VG_OK;
 }
 

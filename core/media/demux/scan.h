@@ -1,8 +1,8 @@
 /* Indexes a video track without decoding it, and fails if the file is truncated. */
 #pragma once
 
-#include "core/media/container.h"
-#include "core/media/structure.h"
+#include "core/media/demux/container.h"
+#include "core/media/demux/structure.h"
 
 /* Optional: called now and then during long work. */
 struct vg_heartbeat {

@@ -1,4 +1,4 @@
-#include "core/media/structure.h"
+#include "core/media/demux/structure.h"
 
 #include <libavutil/common.h>
 #include <libavutil/intreadwrite.h>

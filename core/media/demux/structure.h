@@ -1,8 +1,8 @@
 /* What a file's own framing tells, and FFmpeg does not. */
 #pragma once
 
-#include "core/media/file.h"
-#include "core/media/input.h"
+#include "core/media/io/file.h"
+#include "core/media/io/input.h"
 
 struct vg_structure {
     bool cut_short;  /* the file is shorter than it says it is */

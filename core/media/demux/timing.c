@@ -1,7 +1,7 @@
-#include "core/media/timing.h"
+#include "core/media/demux/timing.h"
 
-#include "core/base/util.h"
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
+#include "core/util/arithmetic.h"
 
 #include <libavutil/avutil.h>
 #include <math.h>

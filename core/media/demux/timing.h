@@ -1,7 +1,7 @@
 /* From the timestamps of a track's packets to the order, the times and the rate of its frames. */
 #pragma once
 
-#include "core/media/index.h"
+#include "core/media/demux/index.h"
 
 struct vg_stamp {
     int64_t pts, dts; /* either may be AV_NOPTS_VALUE */

@@ -1,6 +1,6 @@
 /* A path is first opened with O_PATH, which follows links but wakes no device and waits for no FIFO. The kernel then
  * says where that descriptor is, and the same descriptor is reopened for reading, so nothing can be swapped in. */
-#include "core/media/file.h"
+#include "core/media/io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

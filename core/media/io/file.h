@@ -1,7 +1,7 @@
 /* The one way that media is opened: regular files only, checked against the media roots by where they really are. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <dirent.h>
 #include <stdbool.h>

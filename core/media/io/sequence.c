@@ -1,6 +1,6 @@
-#include "core/media/sequence.h"
+#include "core/media/io/sequence.h"
 
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
 
 #include <ctype.h>
 #include <stdio.h>

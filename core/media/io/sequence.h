@@ -1,7 +1,7 @@
 /* Image sequences, named as shot.%04d.exr or shot.####.exr. */
 #pragma once
 
-#include "core/media/file.h"
+#include "core/media/io/file.h"
 
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-#include "core/media/warnings.h"
+#include "core/media/io/warnings.h"
 
 enum vg_status vg_warn(json_t *warnings, struct vg_error *error, const char *code, const char *format, ...)
 {

@@ -1,7 +1,7 @@
 /* Warnings as a job lists them: [{"code", "detail"}]. */
 #pragma once
 
-#include "core/base/status.h"
+#include "core/util/status.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
-#include "core/media/live_cadence.h"
+#include "core/media/live/cadence.h"
 
-#include "core/media/bounds.h"
+#include "core/media/io/limits.h"
 
 #include <math.h>
 #include <stdlib.h>

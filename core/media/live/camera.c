@@ -1,7 +1,7 @@
-#include "core/media/live_camera.h"
+#include "core/media/live/camera.h"
 
-#include "core/media/decoder.h"
-#include "core/media/live_decoding.h"
+#include "core/media/decode/decoder.h"
+#include "core/media/live/decoding.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,9 +4,9 @@
  * decodes, for the length of each connection. */
 #pragma once
 
-#include "core/media/live_cadence.h"
-#include "core/media/live_link.h"
-#include "core/media/survey.h"
+#include "core/media/clip/track_info.h"
+#include "core/media/live/cadence.h"
+#include "core/media/live/link.h"
 
 #include <pthread.h>
 

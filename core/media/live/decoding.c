@@ -1,8 +1,8 @@
 /* A packet cannot be dropped alone, since later ones build on it. So a decoder that has fallen behind works on, which
  * soon makes up for a hiccup, until a key frame arrives to skip to. */
-#include "core/media/live_decoding.h"
+#include "core/media/live/decoding.h"
 
-#include "core/media/decoder.h"
+#include "core/media/decode/decoder.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The thread that decodes one connection's packets, and shows the frames to their camera. */
 #pragma once
 
-#include "core/media/live_camera.h"
+#include "core/media/live/camera.h"
 
 struct vg_decoding;
 

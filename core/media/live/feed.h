@@ -1,7 +1,7 @@
 /* A live feed's own state, shared by the files that settle its takes and deliver their pairs. */
 #pragma once
 
-#include "core/media/live_camera.h"
+#include "core/media/live/camera.h"
 
 struct vg_take {
     struct vg_source source;

@@ -1,7 +1,7 @@
 /* Settles a take by the same rules as a file. Only the way to see its content differs: by watching. */
-#include "core/media/eyes.h"
-#include "core/media/layout.h"
-#include "core/media/live_feed.h"
+#include "core/media/clip/layout.h"
+#include "core/media/clip/eyes.h"
+#include "core/media/live/feed.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "core/media/live_link.h"
+#include "core/media/live/link.h"
 
-#include "core/media/decoder.h"
-#include "core/net/address.h"
+#include "core/media/decode/decoder.h"
+#include "core/util/address.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* One RTSP connection, and what its failures mean. */
 #pragma once
 
-#include "core/media/live.h"
+#include "core/media/live/live.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/time.h>

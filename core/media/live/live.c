@@ -1,7 +1,7 @@
-#include "core/media/live_feed.h"
+#include "core/media/live/feed.h"
 
-#include "core/media/timing.h"
-#include "core/net/address.h"
+#include "core/media/demux/timing.h"
+#include "core/util/address.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,14 +4,14 @@
  * changes size. Cameras are received, decoded and reconnected on threads of their own, whether or not anyone reads. */
 #pragma once
 
-#include "core/base/pair.h"
-#include "core/media/input.h"
+#include "core/image/pair.h"
+#include "core/media/io/input.h"
 
 #include <jansson.h>
 
 struct vg_live_params {
     struct vg_input input;            /* with RTSP URLs */
-    const char *const *allowed_hosts; /* as in core/net/address.h */
+    const char *const *allowed_hosts; /* as in core/util/address.h */
     bool udp;
     bool known_good;   /* an earlier worker got frames from these URLs */
     double elapsed_s;  /* the job's time now, from which the frames' times run on */
@@ -31,7 +31,7 @@ enum vg_status vg_live_open(const struct vg_live_params *params, struct vg_live 
 void vg_live_close(struct vg_live *live);
 
 /* Waits for the next take, and gives NULL once the time is up. Close it before asking for another. `*description` is a
- * new object with the "input" and "warnings" of core/media/clip.h. */
+ * new object with the "input" and "warnings" of core/media/clip/clip.h. */
 enum vg_status vg_live_next_take(struct vg_live *live, struct vg_source **take, json_t **description,
                                  struct vg_error *error);
 

@@ -1,5 +1,5 @@
 /* A take as a source: the freshest pictures, paired by time. */
-#include "core/media/live_feed.h"
+#include "core/media/live/feed.h"
 
 #include <math.h>
 

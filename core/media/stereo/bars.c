@@ -1,6 +1,6 @@
-#include "core/media/bars.h"
+#include "core/media/stereo/bars.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "core/media/convert.h"
+#include "core/media/stereo/convert.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>

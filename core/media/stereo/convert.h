@@ -1,7 +1,7 @@
 /* An eye of a decoded frame as an 8-bit picture: a view of the frame where it is one already, or else a conversion. */
 #pragma once
 
-#include "core/media/levels.h"
+#include "core/media/stereo/levels.h"
 
 /* What an eye's views point into, besides the frame. Freeing a zeroed one is fine. */
 struct vg_eye_pixels {

@@ -1,10 +1,10 @@
 /* Each layout is tried by unpacking the frame that way, and asking whether the two parts are a stereo pair. */
-#include "core/media/detect.h"
+#include "core/media/stereo/layout_votes.h"
 
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
-#include "core/media/bounds.h"
-#include "core/media/likeness.h"
+#include "core/image/resize.h"
+#include "core/media/io/limits.h"
+#include "core/media/stereo/similarity.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ static struct vg_pair *unpack(struct glimpse *self, const struct vg_packing *pac
                                                                          : NULL;
     if (self->status || (self->status = vg_pair_from_frames(packing, self->frames[frame], second, &pair, self->error)))
         return NULL;
-    if (!(self->status = pair->develop(pair, self->error)))
+    if (!(self->status = pair->unpack(pair, self->error)))
         return pair;
     pair->release(pair);
     return NULL;

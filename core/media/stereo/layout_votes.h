@@ -1,7 +1,7 @@
 /* Tells the layout from what decoded frames show. Nothing here assumes a file. */
 #pragma once
 
-#include "core/media/packing.h"
+#include "core/media/stereo/packing.h"
 
 enum { VG_GLIMPSE_FRAMES = 4 };
 

@@ -1,6 +1,6 @@
-#include "core/media/levels.h"
+#include "core/media/stereo/levels.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <pthread.h>

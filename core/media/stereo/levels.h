@@ -2,8 +2,8 @@
  * defines exactly, so that every CPU gives the same bytes. */
 #pragma once
 
-#include "core/media/bounds.h"
-#include "core/media/samples.h"
+#include "core/media/io/limits.h"
+#include "core/media/stereo/samples.h"
 
 /* How many values a row must have room for. */
 enum { VG_MAX_ROW = VG_MAX_FRAME_SIDE + 16 };

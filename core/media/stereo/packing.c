@@ -1,8 +1,8 @@
-#include "core/media/packing.h"
+#include "core/media/stereo/packing.h"
 
-#include "core/base/util.h"
-#include "core/media/bounds.h"
-#include "core/media/samples.h"
+#include "core/media/io/limits.h"
+#include "core/media/stereo/samples.h"
+#include "core/util/arithmetic.h"
 
 #include <libavutil/common.h>
 #include <libavutil/pixdesc.h>

@@ -1,8 +1,8 @@
 /* Where the eyes lie in decoded frames, and the pairs made from such frames. Nothing here assumes a file. */
 #pragma once
 
-#include "core/base/pair.h"
-#include "core/media/input.h"
+#include "core/image/pair.h"
+#include "core/media/io/input.h"
 
 #include <libavutil/frame.h>
 

@@ -1,7 +1,7 @@
 /* One component of a decoded frame, seen through strides. Turning, mirroring and unpacking only change the strides. */
 #pragma once
 
-#include "core/media/packing.h"
+#include "core/media/stereo/packing.h"
 
 struct vg_samples {
     uint8_t *data;

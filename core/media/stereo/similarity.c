@@ -1,10 +1,10 @@
 /* Patches of one sketch are sought all over the other. A patch counts only if it has one best place, which rules
  * out stripes and repeating patterns. Two cameras displace points sideways by any amount, but vertically by a plane in
  * x and y (offset, roll and zoom), so the pictures are kin if many patches agree on such a plane. */
-#include "core/media/likeness.h"
+#include "core/media/stereo/similarity.h"
 
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* Whether two pictures show one scene from two places, however badly the cameras are aligned. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 /* A picture brought down to its fine pattern, whatever its exposure. */
 enum { VG_SKETCH_WIDTH = 192, VG_SKETCH_HEIGHT = 112 };

@@ -1,4 +1,4 @@
-#include "core/media/tags.h"
+#include "core/media/stereo/tags.h"
 
 #include <libavcodec/version.h>
 #include <libavutil/spherical.h>

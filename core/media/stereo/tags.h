@@ -1,7 +1,7 @@
 /* What a stream and its frames say about themselves. Nothing here assumes a file. */
 #pragma once
 
-#include "core/media/packing.h"
+#include "core/media/stereo/packing.h"
 
 #include <libavformat/avformat.h>
 

@@ -1,6 +1,6 @@
 /* Pairs that hold decoded frames, and unpack them when asked. */
-#include "core/media/bars.h"
-#include "core/media/convert.h"
+#include "core/media/stereo/bars.h"
+#include "core/media/stereo/convert.h"
 
 #include <stdlib.h>
 
@@ -51,7 +51,7 @@ enum vg_status vg_pair_from_frames(const struct vg_packing *packing, const AVFra
     struct decoded_pair *self = calloc(1, sizeof *self);
     if (!self)
         return vg_fail_memory(error);
-    self->pair = (struct vg_pair){ .damaged = !first, .develop = develop, .release = release };
+    self->pair = (struct vg_pair){ .damaged = !first, .unpack = develop, .release = release };
     self->packing = *packing;
     const AVFrame *frames[] = { first, second };
     for (int i = 0; i < 2 && frames[i]; i++)

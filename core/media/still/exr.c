@@ -1,6 +1,6 @@
 /* OpenEXR holds two views in one of two ways. A single part lists them in `multiView`: the first has the plain
  * channels, and the others' are prefixed, as in right.R. Or each of several parts names its own in `view`. */
-#include "core/media/photo.h"
+#include "core/media/still/photo.h"
 
 #include <libavutil/intreadwrite.h>
 #include <stdio.h>

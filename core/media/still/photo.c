@@ -1,6 +1,6 @@
-#include "core/media/photo.h"
+#include "core/media/still/photo.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <inttypes.h>
 #include <libavutil/intreadwrite.h>

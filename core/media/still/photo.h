@@ -1,7 +1,7 @@
 /* Files that hold one picture, or one for each eye. */
 #pragma once
 
-#include "core/media/file.h"
+#include "core/media/io/file.h"
 
 #include <libavcodec/codec_id.h>
 

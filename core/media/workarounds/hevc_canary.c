@@ -1,4 +1,4 @@
-#include "core/media/damage.h"
+#include "core/media/workarounds/hevc_canary.h"
 
 #include <libavutil/pixdesc.h>
 #include <stdbool.h>

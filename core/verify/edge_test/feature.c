@@ -1,6 +1,6 @@
-#include "core/edges/feature.h"
+#include "core/verify/edge_test/feature.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  * either side is taken as chance, and (share - c) / (1 - c) must reach 45 % too. Nothing here allocates. */
 #pragma once
 
-#include "core/edges/point.h"
+#include "core/verify/edge_test/point.h"
 
 #define VG_PRESENT_SHARE 0.45F
 

@@ -1,6 +1,6 @@
-#include "core/edges/point.h"
+#include "core/verify/edge_test/point.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -11,7 +11,7 @@
  * or keeps state, and any thread may call it. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 #include <stdbool.h>
 

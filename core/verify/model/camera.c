@@ -1,4 +1,4 @@
-#include "core/edges/camera.h"
+#include "core/verify/model/camera.h"
 
 enum { K1, K2, P1, P2, K3, K4, K5, K6, S1, S2, S3, S4, TAU_X, TAU_Y };
 

@@ -3,7 +3,7 @@
  * A point is moved into the camera's frame, divided by its depth, bent by the lens and scaled to pixels. */
 #pragma once
 
-#include "core/edges/vector.h"
+#include "core/verify/model/vector.h"
 
 #include <stdbool.h>
 

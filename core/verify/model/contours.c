@@ -1,4 +1,4 @@
-#include "core/edges/contours.h"
+#include "core/verify/model/contours.h"
 
 #include <string.h>
 

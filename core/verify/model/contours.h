@@ -4,8 +4,8 @@
  * alone, as on a fine mesh, are joined end to end. */
 #pragma once
 
-#include "core/edges/camera.h"
-#include "core/edges/model.h"
+#include "core/verify/model/camera.h"
+#include "core/verify/model/model.h"
 
 enum { VG_NEAR_HALF = 1, VG_FAR_HALF };
 

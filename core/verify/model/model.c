@@ -1,6 +1,6 @@
-#include "core/edges/model.h"
+#include "core/verify/model/model.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 /* Cosines of about 1 degree and 0.005 degrees. */
 #define SAME_WING 0.9998

@@ -3,9 +3,9 @@
  * Start from a zeroed one, fill its lists, and call vg_model_finish. After that it is only read, by any thread. */
 #pragma once
 
-#include "core/base/list.h"
-#include "core/base/status.h"
-#include "core/edges/vector.h"
+#include "core/util/list.h"
+#include "core/util/status.h"
+#include "core/verify/model/vector.h"
 
 #define VG_CREASE_ANGLE_DEG 30.0
 

@@ -1,6 +1,6 @@
-#include "core/edges/obj.h"
+#include "core/verify/model/obj.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* Wavefront OBJ: vertices, faces and lines, and circles as "#vg circle A B C", the one through three vertices. */
 #pragma once
 
-#include "core/edges/model.h"
+#include "core/verify/model/model.h"
 
 enum { VG_MAX_VERTICES = 4000000, VG_MAX_CORNERS = 16000000, VG_MAX_FACE_CORNERS = 20000 };
 

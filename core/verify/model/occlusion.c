@@ -1,6 +1,6 @@
-#include "core/edges/occlusion.h"
+#include "core/verify/model/occlusion.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 /* Which points a model's own faces hide from a camera. */
 #pragma once
 
-#include "core/edges/camera.h"
-#include "core/edges/model.h"
+#include "core/verify/model/camera.h"
+#include "core/verify/model/model.h"
 
 /* `seen` is the model's vertices in the camera's frame, and `rays` are points as vg_ray_of gives them. Sets `hidden`
  * for those behind a face, which may be concave, wound either way, or partly behind the camera.

@@ -1,6 +1,6 @@
-#include "core/edges/projection.h"
+#include "core/verify/model/projection.h"
 
-#include "core/edges/occlusion.h"
+#include "core/verify/model/occlusion.h"
 
 enum {
     MAX_POINTS = 256,       /* on one feature: more would not change its share */

@@ -1,9 +1,9 @@
 /* A model as one camera should see it: its features, the points to test on each, and which the faces hide. */
 #pragma once
 
-#include "core/edges/contours.h"
-#include "core/edges/feature.h"
-#include "core/edges/trace.h"
+#include "core/verify/edge_test/feature.h"
+#include "core/verify/model/contours.h"
+#include "core/verify/model/trace.h"
 
 enum {
     VG_MAX_FEATURES = 250000,

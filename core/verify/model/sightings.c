@@ -1,6 +1,6 @@
-#include "core/edges/sightings.h"
+#include "core/verify/model/sightings.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
  * They predict visibility for a model that has no faces: a camera expects what was seen from the nearest direction. */
 #pragma once
 
-#include "core/edges/projection.h"
+#include "core/verify/model/projection.h"
 
 /* A view from further round than this says too little. */
 #define VG_MAX_SIGHTING_ANGLE_DEG 45.0

@@ -1,4 +1,4 @@
-#include "core/edges/trace.h"
+#include "core/verify/model/trace.h"
 
 enum { PIECE_PX = 12, MAX_PIECES = 1024 };
 

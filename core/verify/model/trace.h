@@ -1,9 +1,9 @@
 /* A path in the camera's frame as it falls on the picture: cut to what is in view, and bent by the lens. */
 #pragma once
 
-#include "core/base/list.h"
-#include "core/edges/camera.h"
-#include "core/edges/point.h"
+#include "core/util/list.h"
+#include "core/verify/edge_test/point.h"
+#include "core/verify/model/camera.h"
 
 /* Short enough to be straight in the picture. */
 struct vg_piece {

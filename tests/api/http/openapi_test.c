@@ -1,5 +1,5 @@
 #include "api/http/routes.h"
-#include "api/options.h"
+#include "api/options/options.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"

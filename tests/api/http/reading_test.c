@@ -1,4 +1,4 @@
-#include "core/archive/archive.h"
+#include "core/record/archive.h"
 #include "tests/support/daemon.h"
 #include "tests/support/records.h"
 #include "tests/support/scene.h"

@@ -1,6 +1,6 @@
-#include "api/json.h"
-#include "api/options.h"
-#include "core/base/util.h"
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

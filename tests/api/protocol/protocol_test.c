@@ -1,4 +1,4 @@
-#include "api/worker/protocol.h"
+#include "api/protocol/protocol.h"
 #include "tests/support/random.h"
 #include "tests/support/records.h"
 

@@ -1,4 +1,4 @@
-#include "api/json.h"
+#include "api/json/json.h"
 #include "api/report/profiles.h"
 #include "api/report/report.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
-#include "api/json.h"
-#include "api/report/html.h"
+#include "api/json/json.h"
+#include "api/report/page/html.h"
 #include "api/report/report.h"
 #include "tests/support/film.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
-#include "api/views/frames.h"
-#include "api/views/images.h"
+#include "api/report/frames.h"
+#include "api/report/images.h"
 #include "tests/support/records.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
-#include "core/base/util.h"
-#include "core/calibration/plot.h"
+#include "core/calibrate/plot.h"
+#include "core/util/arithmetic.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "api/report/profiles.h"
-#include "core/review/shift.h"
+#include "core/judge/shift.h"
 #include "tests/support/film.h"
 #include "tests/support/random.h"
 
@@ -194,7 +194,7 @@ Test(review, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
 static double advised_shift(int count, struct vg_viewing viewing)
 {
     run_on(count, NULL, viewing);
-    static struct vg_pool pool;
+    static struct vg_disparity_histogram pool;
     vg_pool_add(&pool, film, count);
     return vg_pool_take_shift(&pool, vg_span_of(film, count), vg_allowed_span(&profile, &viewing), &viewing);
 }

@@ -1,6 +1,6 @@
-#include "core/base/util.h"
-#include "core/review/shots.h"
-#include "tests/core/evidence/footage.h"
+#include "core/judge/shots.h"
+#include "core/util/arithmetic.h"
+#include "tests/support/footage.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -52,7 +52,7 @@ Test(shots, only_a_mix_of_unlike_pictures_is_a_dissolve)
         for (int frame = 0; frame < 9; frame++)
             for (int i = 0; i < VG_THUMBNAIL_WIDTH * VG_THUMBNAIL_HEIGHT; i++) {
                 double mix = (1 - frame / 8.0) * sin(i) + frame / 8.0 * sin(1.7 * i);
-                records[frame].evidence.look.thumbnail[i] = 128 + 80 * (pan ? sin(i + 0.4 * frame) : mix);
+                records[frame].evidence.signature.thumbnail[i] = 128 + 80 * (pan ? sin(i + 0.4 * frame) : mix);
             }
         cr_expect_eq(vg_is_dissolving(records, 9, 4), !pan);
     }
@@ -65,10 +65,10 @@ Test(shots, any_records_are_cut_into_shots_that_move_forward)
     for (int trial = 0; trial < 300; trial++) {
         int count = 1 + trial % 40;
         for (int i = 0; i < count; i++) {
-            uint8_t *bytes = (uint8_t *)&records[i].evidence.look;
-            for (size_t k = 0; k < sizeof(struct vg_look); k++)
+            uint8_t *bytes = (uint8_t *)&records[i].evidence.signature;
+            for (size_t k = 0; k < sizeof(struct vg_scene_signature); k++)
                 bytes[k] = (random = random * 1664525 + 1013904223) >> 24;
-            records[i].evidence.look.contrast %= 12;
+            records[i].evidence.signature.contrast %= 12;
         }
         for (int64_t start = 0, end; start < count; start = end) {
             end = vg_shot_end(records, count, start);

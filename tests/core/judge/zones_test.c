@@ -1,5 +1,5 @@
-#include "core/base/util.h"
-#include "core/comfort/summary.h"
+#include "core/judge/summary.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/records.h"
 

@@ -1,4 +1,4 @@
-#include "core/codec/pictures.h"
+#include "core/record/pictures.h"
 #include "tests/support/random.h"
 #include "tests/support/scene.h"
 

@@ -1,7 +1,7 @@
 /* The rules are tested as functions: nothing here connects. */
-#include "core/net/address.h"
+#include "core/util/address.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 

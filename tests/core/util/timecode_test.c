@@ -1,5 +1,5 @@
-#include "core/base/timecode.h"
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
+#include "core/util/timecode.h"
 
 #include <criterion/criterion.h>
 

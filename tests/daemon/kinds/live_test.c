@@ -1,5 +1,5 @@
 /* The stand-in connects to nothing, so these feeds need no server. */
-#include "tests/daemon/jobs/stand_in.h"
+#include "tests/support/stand_in.h"
 
 static const char *submit_feed(const struct daemon *daemon, const char *url, const char *script, const char *members)
 {

@@ -1,6 +1,6 @@
-#include "tests/daemon/jobs/stand_in.h"
+#include "tests/support/stand_in.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scene.h"
 
 #include <sys/stat.h>

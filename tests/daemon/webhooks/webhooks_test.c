@@ -1,4 +1,4 @@
-#include "tests/daemon/jobs/stand_in.h"
+#include "tests/support/stand_in.h"
 
 #include <gnutls/gnutls.h>
 

@@ -1,4 +1,4 @@
-#include "tests/daemon/jobs/stand_in.h"
+#include "tests/support/stand_in.h"
 
 #include "tests/support/scene.h"
 
@@ -84,7 +84,7 @@ Test(farm, an_srun_that_still_waits_in_the_queue_does_not_outlive_a_killed_daemo
 
 static pid_t start_machine(const char *name)
 {
-    const char *words[] = { source_path("tests/daemon/jobs/cluster.sh"), scratch("slurm"), name, NULL };
+    const char *words[] = { source_path("tests/support/cluster.sh"), scratch("slurm"), name, NULL };
     pid_t child;
     cr_assert(posix_spawn(&child, words[0], NULL, NULL, (char *const *)words, environ) == 0);
     return child;
@@ -108,8 +108,7 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     if (unshare(CLONE_NEWNET | CLONE_NEWUTS) || sethostname("localhost", 9) ||
         run("unshare", "--pid", "--fork", "--mount-proc", "true").status)
         cr_skip_test("skipped: this machine allows no namespaces");
-    run_or_fail(
-        (const char *const[]){ source_path("tests/daemon/jobs/cluster.sh"), scratch("slurm"), "configure", NULL });
+    run_or_fail((const char *const[]){ source_path("tests/support/cluster.sh"), scratch("slurm"), "configure", NULL });
     setenv("SLURM_CONF", scratch("slurm/slurm.conf"), true);
     pid_t controller = start_machine("controller"), a = start_machine("a"), b = start_machine("b");
 

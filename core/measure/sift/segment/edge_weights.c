@@ -2,7 +2,7 @@
  *
  * A gradient's size says how strong a change is, but not whether it is an edge. So the 5 x 5 patch is also correlated
  * with an ideal step at the gradient's angle, and weight = 0.3 rank of the size + 0.7 |correlation|. */
-#include "core/segment/steps.h"
+#include "core/measure/sift/segment/steps.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* From modes to regions. Touching pixels of one mode make the first regions, which then merge in rounds: every region
  * chooses partners by the colours at the start of the round, and all the choices take effect together. */
-#include "core/segment/steps.h"
+#include "core/measure/sift/segment/steps.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  *
  * A point moves to the mean of the pixels within both bandwidths of it, each weighing 1 - its edge weight, until it
  * rests. Pixels of its own colour that it passes share its mode, which saves most of the climbs. */
-#include "core/segment/steps.h"
+#include "core/measure/sift/segment/steps.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "core/segment/steps.h"
+#include "core/measure/sift/segment/steps.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
  * unless an edge parts them, and what is still too small joins its likest neighbour. */
 #pragma once
 
-#include "core/base/image.h"
+#include "core/image/image.h"
 
 /* Connected regions that cover a picture. */
 struct vg_regions {

@@ -1,7 +1,7 @@
 /* The steps of vg_segment. Every array has one entry a pixel, row by row. */
 #pragma once
 
-#include "core/segment/segment.h"
+#include "core/measure/sift/segment/segment.h"
 
 /* The radius of mean shift's window in colour, in L*u*v* units. */
 #define VG_COLOUR_BANDWIDTH 6.5F

@@ -1,7 +1,7 @@
-#include "api/json.h"
-#include "api/verification/verification.h"
-#include "core/base/util.h"
-#include "core/edges/overlay.h"
+#include "api/json/json.h"
+#include "api/json/verification/verification.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/overlay.h"
 #include "tests/support/drawing.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
-#include "core/dsp/kernels.h"
+#include "core/image/kernels/kernels.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "core/base/util.h"
-#include "tests/core/evidence/footage.h"
+#include "core/util/arithmetic.h"
+#include "tests/support/footage.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -79,9 +79,9 @@ Test(picture_faults, a_long_lag_is_found_from_the_rise_and_fall_of_motion)
     for (int lag = -13; lag <= 13; lag += 13) {
         for (int i = 0; i < footage.count; i++) {
             footage.records[i].reason = VG_REASON_NO_MATCH;
-            for (int band = 0; band < VG_STIR_BANDS; band++) {
-                footage.records[i].evidence.stir[VG_LEFT][band] = 60 + 40 * sin(0.02 * (band + 5) * i);
-                footage.records[i].evidence.stir[VG_RIGHT][band] = 60 + 40 * sin(0.02 * (band + 5) * (i - lag));
+            for (int band = 0; band < VG_ROW_MOTION_BANDS; band++) {
+                footage.records[i].evidence.row_motion[VG_LEFT][band] = 60 + 40 * sin(0.02 * (band + 5) * i);
+                footage.records[i].evidence.row_motion[VG_RIGHT][band] = 60 + 40 * sin(0.02 * (band + 5) * (i - lag));
             }
         }
         footage_read(&footage, 0);
@@ -112,7 +112,7 @@ static void title_card(struct exposure *exposure, int frame, int eye, int amount
 Test(picture_faults, a_title_card_may_be_flat)
 {
     const struct footage *footage = footage_measure(2, title_card, 0);
-    cr_expect(footage->records[0].evidence.look.contrast > 5);
+    cr_expect(footage->records[0].evidence.signature.contrast > 5);
     cr_expect_eq(footage_faults(footage), 0);
 }
 

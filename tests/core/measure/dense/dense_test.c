@@ -1,7 +1,7 @@
-#include "core/depth/method.h"
+#include "core/measure/method.h"
 
-#include "core/base/util.h"
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>

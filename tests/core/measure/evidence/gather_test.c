@@ -1,6 +1,6 @@
-#include "core/evidence/blocks.h"
-#include "core/evidence/gather.h"
-#include "core/review/faults.h"
+#include "core/judge/findings/faults.h"
+#include "core/measure/evidence/gather.h"
+#include "core/measure/match/blocks.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>
@@ -61,7 +61,7 @@ Test(evidence, a_false_extreme_is_contradicted_and_leaves_no_trace_on_the_next_f
     cr_expect_eq(vg_extreme_confirmation(&sound, VG_NEAREST), VG_CONFIRMED);
     cr_expect_eq(vg_extreme_confirmation(&wrong, VG_NEAREST), VG_CONTRADICTED);
     cr_expect(vg_extreme_place(&wrong, VG_NEAREST).x > 0.65);
-    cr_expect_eq(wrong.evidence.stray.area, 0, "a wrong map is no object");
+    cr_expect_eq(wrong.evidence.monocular.area, 0, "a wrong map is no object");
 
     struct vg_record again = gather_with_claim(gatherer, &made, 1);
     cr_expect(!memcmp(&sound.evidence, &again.evidence, sizeof sound.evidence));

@@ -1,5 +1,5 @@
-#include "core/media/bars.h"
-#include "core/pipeline/pipeline.h"
+#include "core/measure/pipeline/pipeline.h"
+#include "core/media/stereo/bars.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>
@@ -124,8 +124,8 @@ static enum vg_status read_painted(struct vg_source *source, struct vg_pair **pa
 {
     enum vg_status status = read_scene(source, pair, error);
     if (*pair) {
-        develop_scene = (*pair)->develop;
-        (*pair)->develop = develop_painted;
+        develop_scene = (*pair)->unpack;
+        (*pair)->unpack = develop_painted;
     }
     return status;
 }

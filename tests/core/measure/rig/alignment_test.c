@@ -1,4 +1,4 @@
-#include "core/rig/alignment.h"
+#include "core/measure/rig/alignment.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -13,13 +13,14 @@ static double between(unsigned *seed, double low, double high)
 }
 
 /* A point at any depth, seen by a right eye that is turned and scaled about its centre, then lowered. */
-static struct vg_tie tie_through(struct vg_rig rig, unsigned *seed)
+static struct vg_correspondence tie_through(struct vg_rig rig, unsigned *seed)
 {
     double x = between(seed, -230, 230), y = between(seed, -130, 130), shifted = x + between(seed, -40, 40);
     double roll = rig.rotation_deg * M_PI / 180, zoom = 1 + rig.zoom_percent / 100;
     double right_x = zoom * (cos(roll) * shifted - sin(roll) * y);
     double right_y = zoom * (sin(roll) * shifted + cos(roll) * y) + rig.vertical_percent * HEIGHT / 100;
-    return (struct vg_tie){ x + 239.5, y + 134.5, right_x + 239.5, right_y + 134.5 + between(seed, -0.05, 0.05), 1 };
+    return (struct vg_correspondence){ x + 239.5, y + 134.5, right_x + 239.5,
+                                       right_y + 134.5 + between(seed, -0.05, 0.05), 1 };
 }
 
 Test(alignment, any_rig_is_recovered_though_half_the_ties_are_wrong)
@@ -27,7 +28,7 @@ Test(alignment, any_rig_is_recovered_though_half_the_ties_are_wrong)
     for (unsigned round = 1; round <= 30; round++) {
         unsigned seed = round;
         struct vg_rig rig = { between(&seed, -15, 15), between(&seed, -5, 5), between(&seed, -5, 5) };
-        struct vg_tie ties[TIES];
+        struct vg_correspondence ties[TIES];
         for (int i = 0; i < TIES; i++) {
             ties[i] = tie_through(rig, &seed);
             ties[i].right_y += i % 2 ? between(&seed, -60, 60) : 0;
@@ -44,7 +45,7 @@ Test(alignment, any_rig_is_recovered_though_half_the_ties_are_wrong)
 Test(alignment, the_keystone_of_toed_in_cameras_is_followed_and_is_no_roll_or_zoom)
 {
     unsigned seed = 1;
-    struct vg_tie ties[TIES];
+    struct vg_correspondence ties[TIES];
     for (int i = 0; i < TIES; i++) {
         ties[i] = tie_through((struct vg_rig){ 0 }, &seed);
         ties[i].right_y += 3 * (ties[i].right_x - 239.5F) / 240 * (ties[i].left_y - 134.5F) / 135;

@@ -1,4 +1,4 @@
-#include "core/depth/sift_labels.h"
+#include "core/measure/sift/labels.h"
 
 #include "tests/support/scene.h"
 

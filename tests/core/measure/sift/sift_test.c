@@ -1,6 +1,6 @@
-#include "core/depth/method.h"
+#include "core/measure/method.h"
 
-#include "core/dsp/resize.h"
+#include "core/image/resize.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "tests/core/media/reading.h"
+#include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 /* Any range, at any number of threads, must give the pairs of a whole run. */
-#include "tests/core/media/reading.h"
+#include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

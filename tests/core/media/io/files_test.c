@@ -1,6 +1,6 @@
-#include "core/media/bounds.h"
-#include "tests/core/media/reading.h"
+#include "core/media/io/limits.h"
 #include "tests/support/random.h"
+#include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
 #include <libavutil/intreadwrite.h>
@@ -265,7 +265,7 @@ static void read_if_possible(const struct vg_input *input)
     if (!status)
         status = vg_clip_open(input, plan, 0, json_integer_value(json_object_get(plan, "count")), 1, &source, &error);
     for (struct vg_pair *pair; !status && !(status = source->read(source, &pair, &error)) && pair; pair->release(pair))
-        status = pair->damaged ? VG_OK : pair->develop(pair, &error);
+        status = pair->damaged ? VG_OK : pair->unpack(pair, &error);
     if (source)
         source->close(source);
     json_decref(plan);

@@ -1,7 +1,7 @@
 /* Feeds from a real server. Nothing here depends on how fast the machine is. */
-#include "core/media/live.h"
+#include "core/media/live/live.h"
 
-#include "core/base/util.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/camera.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
@@ -82,7 +82,7 @@ static double eye_error(int eye, int true_eye)
 {
     struct vg_pair *pair;
     struct vg_picture truth;
-    cr_assert(!take->read(take, &pair, &error) && pair && !pair->damaged && !pair->develop(pair, &error));
+    cr_assert(!take->read(take, &pair, &error) && pair && !pair->damaged && !pair->unpack(pair, &error));
     scene_draw(&SCENE, 0, true_eye, &truth);
     double sum = 0;
     for (int y = 0; y < SCENE.height; y++)

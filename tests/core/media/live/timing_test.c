@@ -1,4 +1,4 @@
-#include "core/media/live_feed.h"
+#include "core/media/live/feed.h"
 
 #include "tests/support/random.h"
 

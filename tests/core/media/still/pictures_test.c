@@ -1,6 +1,6 @@
-#include "core/media/bars.h"
-#include "tests/core/media/reading.h"
+#include "core/media/stereo/bars.h"
 #include "tests/support/random.h"
+#include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "core/base/util.h"
-#include "core/edges/scales.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/scales.h"
 #include "tests/support/drawing.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
-#include "core/base/util.h"
-#include "core/edges/obj.h"
-#include "core/edges/occlusion.h"
-#include "core/edges/projection.h"
+#include "core/util/arithmetic.h"
+#include "core/verify/model/obj.h"
+#include "core/verify/model/occlusion.h"
+#include "core/verify/model/projection.h"
 #include "tests/support/drawing.h"
 
 #include <criterion/criterion.h>
