@@ -1,6 +1,7 @@
 #include "core/record/record.h"
 
 #include <assert.h>
+#include <string.h>
 
 static const struct {
     const char *code, *detail;
@@ -23,6 +24,12 @@ const char *vg_reason_detail(enum vg_reason reason)
 {
     assert(reason < VG_REASON_COUNT);
     return reasons[reason].detail;
+}
+
+void vg_record_read(struct vg_record *record, const void *bytes, size_t size)
+{
+    *record = (struct vg_record){ 0 };
+    memcpy(record, bytes, size < sizeof *record ? size : sizeof *record);
 }
 
 /* Judging takes the first and last cells for the bounds of all. */

@@ -48,6 +48,10 @@ static inline bool vg_record_is_measured(const struct vg_record *record)
     return record->reason == VG_MEASURED;
 }
 
+/* Reads a record that was written with `size` bytes. Members that it lacks become zero, and bytes past ours are
+ * ignored. */
+void vg_record_read(struct vg_record *record, const void *bytes, size_t size);
+
 /* Whether a record from a file or a pipe is safe to judge and show. */
 bool vg_record_is_sane(const struct vg_record *record);
 
