@@ -25,7 +25,7 @@ class Screen:
     distance_m: float
 
     def zones(self, percent: Image) -> Image:
-        """As in docs/comfort.md."""
+        """As in docs/reference/comfort.md."""
         comfort = 0.2 * self.distance_m * self.divergence_percent
         return np.select([percent >= self.divergence_percent, abs(percent) < comfort], [DIV, CVR], NCVR)
 
