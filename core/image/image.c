@@ -1,14 +1,17 @@
 #include "core/image/image.h"
 
-#include "core/util/arithmetic.h"
+#include "core/image/ycbcr.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
+enum { ROW_ALIGNMENT = 64 }; /* bytes: the widest vector */
+
 enum vg_status vg_plane_alloc(struct vg_plane *plane, int width, int height, struct vg_error *error)
 {
     assert(width > 0 && height > 0);
-    ptrdiff_t stride = (width + 63) & ~63;
+
+    ptrdiff_t stride = (width + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
     *plane = (struct vg_plane){ width, height, stride, malloc(stride * height + VG_PLANE_SLACK) };
     return plane->data ? VG_OK : vg_fail_memory(error);
 }
@@ -62,18 +65,16 @@ enum vg_status vg_rgb_from_picture(struct vg_rgb *rgb, const struct vg_picture *
     int width = picture->y.width, height = picture->y.height;
     if (vg_rgb_alloc(rgb, width, height, error))
         return VG_NO_MEMORY;
+
     uint8_t *out = rgb->data;
     for (int y = 0; y < height; y++) {
         int chroma_y = y * picture->cb.height / height;
-        const uint8_t *lumas = vg_row(&picture->y, y);
-        const uint8_t *cbs = vg_row(&picture->cb, chroma_y), *crs = vg_row(&picture->cr, chroma_y);
-        for (int x = 0; x < width; x++) {
-            /* BT.709's matrix from video range, times 1024. */
+        const uint8_t *luma = vg_row(&picture->y, y);
+        const uint8_t *cb = vg_row(&picture->cb, chroma_y), *cr = vg_row(&picture->cr, chroma_y);
+
+        for (int x = 0; x < width; x++, out += 3) {
             int chroma_x = x * picture->cb.width / width;
-            int luma = 1192 * (lumas[x] - 16) + 512, cb = cbs[chroma_x] - 128, cr = crs[chroma_x] - 128;
-            *out++ = vg_clamp((luma + 1836 * cr) / 1024, 0, 255);
-            *out++ = vg_clamp((luma - 218 * cb - 546 * cr) / 1024, 0, 255);
-            *out++ = vg_clamp((luma + 2163 * cb) / 1024, 0, 255);
+            vg_ycbcr_to_rgb8(luma[x], cb[chroma_x], cr[chroma_x], out);
         }
     }
     return VG_OK;
