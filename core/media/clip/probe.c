@@ -1,5 +1,5 @@
 /* Decides once what holds for a whole clip. */
-#include "core/media/clip/clip.h"
+#include "core/media/clip/probe.h"
 #include "core/media/clip/eyes.h"
 #include "core/media/clip/layout.h"
 #include "core/media/clip/layout_sampler.h"

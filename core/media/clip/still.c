@@ -1,6 +1,6 @@
 /* One ordinary picture, read by the same steps as a clip. */
+#include "core/media/clip/still.h"
 #include "core/image/resize.h"
-#include "core/media/clip/clip.h"
 #include "core/media/clip/track_info.h"
 #include "core/media/stereo/convert.h"
 
