@@ -10,81 +10,88 @@
 #include <string.h>
 #include <uriparser/Uri.h>
 
-/* Every address is held as IPv6, with IPv4 mapped into it, so that one spelling cannot slip past a rule for another. */
-struct block {
+/* A CIDR block; one address has a prefix of 128 bits. IPv4 is mapped into IPv6, so that another spelling of an address
+ * cannot get past a rule. */
+struct subnet {
     uint8_t bytes[16];
-    int bits;
+    int prefix_bits;
 };
 
 static const char *const never_allowed[] = {
     "0.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3", "::", "fe80::/10", "ff00::/8", "fd00:ec2::254", /* cloud metadata */
 };
 
-static struct block block_of_ipv4(const void *address)
+static struct subnet subnet_of_ipv4(const void *address)
 {
-    struct block block = { .bytes = { [10] = 0xff, [11] = 0xff }, .bits = 128 };
-    memcpy(block.bytes + 12, address, 4);
-    return block;
+    struct subnet subnet = { .bytes = { [10] = 0xff, [11] = 0xff }, .prefix_bits = 128 };
+    memcpy(subnet.bytes + 12, address, 4);
+    return subnet;
 }
 
-static struct block block_of_ipv6(const struct in6_addr *address)
+static struct subnet subnet_of_ipv6(const struct in6_addr *address)
 {
     static const uint8_t nat64[12] = { 0, 0x64, 0xff, 0x9b };
     if (memcmp(address->s6_addr, nat64, sizeof nat64) == 0)
-        return block_of_ipv4(address->s6_addr + 12);
-    struct block block = { .bits = 128 };
-    memcpy(block.bytes, address->s6_addr, sizeof block.bytes);
-    return block;
+        return subnet_of_ipv4(address->s6_addr + 12);
+
+    struct subnet subnet = { .prefix_bits = 128 };
+    memcpy(subnet.bytes, address->s6_addr, sizeof subnet.bytes);
+    return subnet;
 }
 
 /* "10.0.0.0/8", "::1" and the like. False for a name. */
-static bool parse_block(const char *text, struct block *block)
+static bool parse_subnet(const char *text, struct subnet *subnet)
 {
     char host[INET6_ADDRSTRLEN + 1];
     size_t length = strcspn(text, "/");
     snprintf(host, sizeof host, "%.*s", (int)length, text);
+
     struct in6_addr address;
     bool ipv4 = inet_pton(AF_INET, host, &address) == 1;
     if (!ipv4 && inet_pton(AF_INET6, host, &address) != 1)
         return false;
-    *block = ipv4 ? block_of_ipv4(&address) : block_of_ipv6(&address);
+    *subnet = ipv4 ? subnet_of_ipv4(&address) : subnet_of_ipv6(&address);
     if (!text[length])
         return true;
+
     char *end;
     long bits = strtol(text + length + 1, &end, 10);
     if (*end || end == text + length + 1 || bits < 0 || bits > (ipv4 ? 32 : 128))
         return false;
-    block->bits = (int)bits + (ipv4 ? 96 : 0);
+    subnet->prefix_bits = (int)bits + (ipv4 ? 96 : 0);
     return true;
 }
 
-static bool block_holds(const char *text, const struct block *address)
+static bool subnet_contains(const char *text, const struct subnet *address)
 {
-    struct block block;
-    if (!parse_block(text, &block))
+    struct subnet subnet;
+    if (!parse_subnet(text, &subnet))
         return false;
-    for (int bit = 0; bit < block.bits; bit++)
-        if ((block.bytes[bit / 8] ^ address->bytes[bit / 8]) & (0x80 >> bit % 8))
+
+    for (int bit = 0; bit < subnet.prefix_bits; bit++)
+        if ((subnet.bytes[bit / 8] ^ address->bytes[bit / 8]) & (0x80 >> bit % 8))
             return false;
     return true;
 }
 
 bool vg_address_is_allowed(const struct sockaddr *address, const char *host, const char *const *allowed_hosts)
 {
-    struct block block;
+    struct subnet subnet;
     if (address->sa_family == AF_INET)
-        block = block_of_ipv4(&((const struct sockaddr_in *)address)->sin_addr);
+        subnet = subnet_of_ipv4(&((const struct sockaddr_in *)address)->sin_addr);
     else if (address->sa_family == AF_INET6)
-        block = block_of_ipv6(&((const struct sockaddr_in6 *)address)->sin6_addr);
+        subnet = subnet_of_ipv6(&((const struct sockaddr_in6 *)address)->sin6_addr);
     else
         return false;
+
     for (size_t i = 0; i < VG_COUNT(never_allowed); i++)
-        if (block_holds(never_allowed[i], &block))
+        if (subnet_contains(never_allowed[i], &subnet))
             return false;
+
     if (!allowed_hosts || !*allowed_hosts)
         return true;
     for (; *allowed_hosts; allowed_hosts++)
-        if ((host && strcasecmp(*allowed_hosts, host) == 0) || block_holds(*allowed_hosts, &block))
+        if ((host && strcasecmp(*allowed_hosts, host) == 0) || subnet_contains(*allowed_hosts, &subnet))
             return true;
     return false;
 }
@@ -92,16 +99,16 @@ bool vg_address_is_allowed(const struct sockaddr *address, const char *host, con
 bool vg_is_host_rule(const char *text)
 {
     static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
-    return !text[strspn(text, name_characters)] || parse_block(text, &(struct block){ 0 });
+    return !text[strspn(text, name_characters)] || parse_subnet(text, &(struct subnet){ 0 });
 }
 
 static bool name_may_be_allowed(const char *host, const char *const *allowed_hosts)
 {
     if (!allowed_hosts || !*allowed_hosts)
         return true;
-    struct block block;
+    struct subnet subnet;
     for (; *allowed_hosts; allowed_hosts++)
-        if (strcasecmp(*allowed_hosts, host) == 0 || parse_block(*allowed_hosts, &block))
+        if (strcasecmp(*allowed_hosts, host) == 0 || parse_subnet(*allowed_hosts, &subnet))
             return true;
     return false;
 }
@@ -123,6 +130,7 @@ static enum vg_status find_host(const char *url, struct host *host, struct vg_er
     UriUriA uri;
     if (uriParseSingleUriA(&uri, url, NULL) != URI_SUCCESS)
         return refuse_syntax(error);
+
     size_t length = uri.hostText.first ? (size_t)(uri.hostText.afterLast - uri.hostText.first) : 0;
     bool usable = length > 0 && length < sizeof host->name && !memchr(uri.hostText.first, '%', length);
     if (usable) {
@@ -131,6 +139,7 @@ static enum vg_status find_host(const char *url, struct host *host, struct vg_er
         host->start = (size_t)(uri.hostText.first - url) - bracket;
         host->end = host->start + length + 2 * bracket;
     }
+
     /* A later @ means that what passes for the host may be a piece of a password. */
     bool ambiguous = usable && vg_url_has_password(url) && strchr(url + host->end, '@');
     uriFreeUriMembersA(&uri);
@@ -166,6 +175,7 @@ enum vg_status vg_url_check(const char *url, const char *const *schemes, const c
         scheme++;
     if (!*scheme)
         return vg_fail(error, VG_BAD_OPTION, "the URL must begin with a scheme such as %s://", schemes[0]);
+
     struct host host;
     enum vg_status status = find_host(url, &host, error);
     if (status)
@@ -186,6 +196,7 @@ enum vg_status vg_url_pin(const char *url, const char *const *allowed_hosts, cha
     enum vg_status status = find_host(url, &host, error);
     if (status)
         return status;
+
     struct addrinfo *found;
     int failure = getaddrinfo(host.name, NULL, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found);
     if (failure)
@@ -197,6 +208,7 @@ enum vg_status vg_url_pin(const char *url, const char *const *allowed_hosts, cha
         if (vg_address_is_allowed(each->ai_addr, host.name, allowed_hosts) &&
             (!best || (best->ai_family != AF_INET && each->ai_family == AF_INET)))
             best = each;
+
     char address[NI_MAXHOST];
     if (!best || getnameinfo(best->ai_addr, best->ai_addrlen, address, sizeof address, NULL, 0, NI_NUMERICHOST) != 0) {
         status = refuse(&host, error);
@@ -205,6 +217,7 @@ enum vg_status vg_url_pin(const char *url, const char *const *allowed_hosts, cha
         *pinned = NULL;
         status = vg_fail_memory(error);
     }
+
     freeaddrinfo(found);
     return status;
 }

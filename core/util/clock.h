@@ -16,7 +16,7 @@ static inline double vg_now_s(void)
     return vg_clock_s(CLOCK_REALTIME);
 }
 
-/* For lengths of time. */
+/* For measuring durations: it never jumps. */
 static inline double vg_monotonic_s(void)
 {
     return vg_clock_s(CLOCK_MONOTONIC);

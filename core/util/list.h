@@ -10,13 +10,14 @@
         int count, capacity;                                                                                           \
     }
 
-/* Leaves `capacity` as it was when out of memory. */
+/* Doubles the array. When out of memory it returns `items`, and leaves `capacity` unchanged. */
 static inline void *vg_list_grow(void *items, int *capacity, size_t item_size)
 {
     int larger = *capacity < 1 << 29 ? 2 * *capacity + 16 : 0;
     void *moved = larger ? reallocarray(items, larger, item_size) : NULL;
     if (!moved)
         return items;
+
     *capacity = larger;
     return moved;
 }

@@ -40,8 +40,11 @@ char *vg_url_redact(const char *url)
     FILE *out = open_memstream(&redacted, &size);
     if (!out)
         return NULL;
+
     const char *query = strchr(url, '?'), *colon = find_password(url), *at = strrchr(url, '@');
-    /* The two rules are applied apart, since the colon may be a port's and the @ lie in a value of the query. */
+
+    /* The login's password and the query's values are masked independently, because the colon may belong to a port
+     * and the @ to a value in the query. Characters before `value_end` belong to a masked value. */
     for (const char *next = url, *value_end = url; *next;) {
         const char *here = next++;
         bool in_password = colon && here > colon && here < at;
@@ -51,10 +54,12 @@ char *vg_url_redact(const char *url)
             fputs(mask, out);
         if (here < value_end)
             continue;
+
         bool in_query = query && here >= query;
         size_t length = strcspn(next, "&");
         bool bare_value = in_query && (here == query || *here == '&') && !memchr(next, '=', length);
         bool small_number = length <= 2 && strspn(next, "0123456789") == length; /* as in ?channel=1 */
+
         /* Some cameras take the password in the path, as /user=admin&password=... */
         if ((*here == '=' && names_password(url, here)) ||
             (in_query && (*here == '=' || bare_value) && !small_number)) {
@@ -62,6 +67,7 @@ char *vg_url_redact(const char *url)
             value_end = next + length;
         }
     }
+
     if (fclose(out) == 0)
         return redacted;
     free(redacted);

@@ -47,10 +47,12 @@ void vg_error_set(struct vg_error *error, enum vg_status status, const char *for
 {
     /* Formatted apart, so that a message may quote the one it replaces. */
     struct vg_error next = { .status = status };
+
     va_list values;
     va_start(values, format);
     vsnprintf(next.detail, sizeof next.detail, format, values);
     va_end(values);
+
     *error = next;
 }
 
@@ -59,10 +61,12 @@ bool vg_error_set_errno(struct vg_error *error, const char *format, ...)
     int cause = errno;
     bool full = cause == ENOSPC || cause == EDQUOT;
     char what[sizeof error->detail - 128], why[128];
+
     va_list values;
     va_start(values, format);
     vsnprintf(what, sizeof what, format, values);
     va_end(values);
+
     vg_error_set(error, full ? VG_DISK_FULL : VG_IO_FAILED, "%s: %s", what, strerror_r(cause, why, sizeof why));
     return full;
 }

@@ -1,8 +1,9 @@
 #include "tests/support/scratch.h"
 
+#include "core/util/files.h"
+
 #include <criterion/criterion.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <pthread.h>
 #include <spawn.h>
@@ -46,16 +47,9 @@ const char *text_of(const char *format, ...)
     return text;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
 static void remove_folder(void)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    vg_folder_remove(folder, &(struct vg_error){ 0 });
 }
 
 static void make_folder(void)
@@ -107,10 +101,12 @@ const char *read_text(const char *path)
 {
     FILE *file = fopen(path, "re");
     cr_assert(file != NULL, "cannot read %s", path);
+
     char *text = NULL;
     size_t capacity = 0;
     ssize_t length = getdelim(&text, &capacity, '\0', file);
     fclose(file);
+
     if (length > 0)
         return keep(text);
     free(text);
@@ -125,10 +121,12 @@ struct outcome run_words(const char *const *words)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+
     pid_t child;
     int status = 0, failure = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     cr_assert(!failure && waitpid(child, &status, 0) == child, "cannot run %s", words[0]);
+
     return (struct outcome){ WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(out),
                              read_text(err) };
 }
