@@ -12,3 +12,9 @@ enum vg_status vg_profile_load(struct vg_profile *profile, const char *name, con
 
 /* With its limits as they come out on this screen. */
 json_t *vg_json_profile(const struct vg_profile *profile, const struct vg_viewing *viewing);
+
+/* Refuses a profile that does not exist or cannot be read. NULL is the default one. */
+enum vg_status vg_profile_check(const char *name, const char *profile_dir, struct vg_error *error);
+
+/* {"profiles": [...]}: the built-in ones and the user's. */
+enum vg_status vg_profiles_json(const char *profile_dir, json_t **profiles, struct vg_error *error);

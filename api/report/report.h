@@ -1,6 +1,7 @@
 /* The stereographer's report, and its exports. These are views: see api/report/view.h. */
 #pragma once
 
+#include "api/report/profiles.h"
 #include "api/report/view.h"
 
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);
@@ -18,9 +19,3 @@ enum vg_status vg_frames_csv_write(const struct vg_result *result, FILE *out, st
 enum vg_status vg_findings_csv_write(const struct vg_result *result, FILE *out, struct vg_error *error);
 enum vg_status vg_markers_write(const struct vg_result *result, FILE *out, struct vg_error *error);
 enum vg_status vg_page_write(const struct vg_result *result, FILE *out, struct vg_error *error);
-
-/* Refuses a profile that does not exist or cannot be read. NULL is the default one. */
-enum vg_status vg_profile_check(const char *name, const char *profile_dir, struct vg_error *error);
-
-/* {"profiles": [...]}: the built-in ones and the user's. */
-enum vg_status vg_profiles_json(const char *profile_dir, json_t **profiles, struct vg_error *error);
