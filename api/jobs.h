@@ -1,5 +1,7 @@
-/* What the routes ask of whoever keeps and runs the jobs. Every call and callback is on the loop's thread, and none
- * waits. A json_t that comes back is a new reference that shares nothing, so it can go to another thread. */
+/* The interface between the HTTP routes and the scheduler, which stores and runs the jobs.
+ *
+ * Every call and callback is on the loop's thread, and none blocks. A json_t that comes back is a new reference that
+ * shares nothing, so it can go to another thread. */
 #pragma once
 
 #include "core/record/record.h"
@@ -10,7 +12,7 @@
 
 enum { VG_JOB_ID_SIZE = 37 };
 
-/* A job that is still arriving. It ends in `submit` or `abandon`. */
+/* A job whose request is still arriving. It ends in `submit` or `abandon`. */
 struct vg_draft {
     char id[VG_JOB_ID_SIZE];
     char spool[PATH_MAX]; /* an empty folder for its uploads */
@@ -18,15 +20,22 @@ struct vg_draft {
 
 struct vg_submission {
     bool verification;
+    const char *kind;            /* the name of a kind of job, or NULL to choose it by the sources */
     const json_t *options;       /* checked by the table; an upload is given as its path in the spool */
     const char *idempotency_key; /* 1 to 255 ASCII characters, or NULL */
 };
 
+/* What a kind of job produces, and so which routes apply to it. */
+enum vg_job_output {
+    VG_OUTPUT_FRAMES = 1, /* an archive of frames, from which the views are made */
+    VG_OUTPUT_FILES = 2,  /* files in its folder once it is done, report.json among them */
+    VG_OUTPUT_LIVE = 4,   /* its frames arrive in real time */
+};
+
 struct vg_job_view {
-    /* As the API shows it, judged by its own options. Beyond the documented basics: "kind" (file, live or
-     * verification), "options", "verdict", "created_at", "started_at", "ended_at", and for a live job "live". */
-    json_t *job;
-    json_t *options; /* as submitted, with no secrets */
+    json_t *job;      /* as the API shows it (Job in openapi.yaml), judged by its own options */
+    json_t *options;  /* as submitted, with no secrets */
+    unsigned outputs; /* a mask of enum vg_job_output */
     char folder[PATH_MAX];
     bool ended;
 };
@@ -42,9 +51,9 @@ struct vg_job_event {
 typedef void vg_job_callback(void *context, const char *id, const struct vg_error *error);
 
 struct vg_jobs {
-    /* Refuses when the queue or the disk is full. `upload_bytes` is 0 if unknown. */
+    /* Fails when the queue or the disk is full. `upload_bytes` is 0 if unknown. */
     enum vg_status (*draft)(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error);
-    /* Whether an upload may go on: VG_DISK_FULL once it would eat the reserve. */
+    /* Whether an upload may continue: VG_DISK_FULL once free space is down to the reserve. */
     enum vg_status (*check_room)(struct vg_jobs *jobs, struct vg_error *error);
     void (*abandon)(struct vg_jobs *jobs, const struct vg_draft *draft);
     /* Checks paths and URLs, and calls back once the job and its uploads are on disk. A key that was seen before gives
@@ -56,7 +65,7 @@ struct vg_jobs {
     enum vg_status (*find)(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error);
     /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict and search. */
     enum vg_status (*list)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
-    /* Differs whenever a listing might, also across restarts. */
+    /* Changes whenever a listing might, also across restarts. */
     uint64_t (*revision)(struct vg_jobs *jobs);
 
     /* Each calls back when it has taken effect. */
@@ -66,7 +75,7 @@ struct vg_jobs {
     /* In Prometheus's text format. */
     void (*write_metrics)(struct vg_jobs *jobs, FILE *out);
 
-    /* Set by the routes, to hear of every job. */
+    /* Set by the server, to receive every job's events. */
     void (*listener)(void *context, const struct vg_job_event *event);
     void *listener_context;
 };

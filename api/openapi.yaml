@@ -1106,6 +1106,9 @@ components:
           type: number
           minimum: 0.01
           maximum: 100
+        chance_correction:
+          description: "false gives the paper's own 45 % rule (default: true)"
+          type: boolean
     WaitOptions:
       type: object
       properties:

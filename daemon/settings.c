@@ -21,7 +21,6 @@ static int note_value(cfg_t *parsed, cfg_opt_t *option, const char *value, void 
 
 static enum vg_status take_values(cfg_t *parsed, void *values, struct vg_error *error)
 {
-    json_object_clear(values);
     for (unsigned at = 0; at + 1 < cfg_size(parsed, AS_WRITTEN); at += 2)
         for (const struct vg_setting *setting = vg_settings; setting->name; setting++)
             if (strcmp(setting->name, cfg_getnstr(parsed, AS_WRITTEN, at)) == 0 &&

@@ -142,6 +142,7 @@ static enum vg_status submit(struct vg_request *request, struct vg_error *error)
     struct upload *upload = request->state;
     struct vg_jobs *jobs = request->server->jobs;
     struct vg_submission submission = { .verification = upload->verification,
+                                        .kind = upload->verification ? "verification" : NULL,
                                         .options = request->query,
                                         .idempotency_key = vg_request_header(request, "Idempotency-Key") };
     upload->drafted = false;

@@ -1,107 +1,109 @@
 #include "api/options/conf.h"
 
+#include "core/util/text.h"
+
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
-static pthread_mutex_t scanner = PTHREAD_MUTEX_INITIALIZER;
-static char complaint[256]; /* under `scanner`: libconfuse gives its error callback no context */
+/* libconfuse gives its callbacks no context, so what they learn is kept here, under the lock on its scanner. */
+static pthread_mutex_t scanner_lock = PTHREAD_MUTEX_INITIALIZER;
+static char syntax_error[256], position[160];
 
-static void note_complaint(cfg_t *parsed, const char *format, va_list values)
+static void on_error(cfg_t *section, const char *format, va_list values)
 {
-    (void)parsed;
-    if (!*complaint)
-        vsnprintf(complaint, sizeof complaint, format, values);
+    vsnprintf(syntax_error, sizeof syntax_error, format, values);
+    if (strcmp(cfg_name(section), "root") != 0)
+        snprintf(position, sizeof position, " in %s", cfg_name(section));
 }
 
-/* Without `take`, it checks the syntax alone. */
-static enum vg_status scan(const struct vg_conf *conf, const char *text, bool take, struct vg_error *error)
+static int on_setting(cfg_t *section, cfg_opt_t *option)
 {
-    pthread_mutex_lock(&scanner);
-    cfg_t *parsed = cfg_init(conf->options, CFGF_NOCASE);
-    enum vg_status status = parsed ? VG_OK : vg_fail_memory(error);
-    if (parsed) {
-        *complaint = 0;
-        cfg_set_error_function(parsed, note_complaint);
-        if (cfg_parse_buf(parsed, text) != CFG_SUCCESS)
-            status = vg_fail(error, conf->mistake, "%s", *complaint ? complaint : "write each line as name = value");
-        else if (take)
-            status = conf->take(parsed, conf->context, error);
-        cfg_free(parsed);
-    }
-    pthread_mutex_unlock(&scanner);
-    return status;
+    (void)section;
+    snprintf(position, sizeof position, ", after %s", option->name);
+    return 0;
 }
 
-/* libconfuse reads a variable that is not set as nothing, which would turn the folder /shows/${NAME} into /shows. */
+/* libconfuse expands a variable that is not set to nothing, which would turn the folder /shows/${NAME} into /shows. */
 static enum vg_status check_variables(const struct vg_conf *conf, const char *text, struct vg_error *error)
 {
-    for (const char *at = text; *(at += strcspn(at, "#$")); at += *at == '#' ? strcspn(at, "\n") : 1) {
+    for (const char *at = text; (at = strpbrk(at, "#$"));) {
         char name[128], end;
         if (sscanf(at, "${%127[A-Za-z0-9_]%c", name, &end) == 2 && end == '}' && !getenv(name))
-            return vg_fail(error, conf->mistake, "the variable %s is not set; set it, or write the value out", name);
+            return vg_fail(error, conf->failure, "the variable %s is not set; set it, or write the value out", name);
+        at += *at == '#' ? strcspn(at, "\n") : 1;
     }
     return VG_OK;
 }
 
-static enum vg_status parse_start(const struct vg_conf *conf, const char *text, size_t size, struct vg_error *error)
+/* Checks only the syntax, unless `apply` is set. */
+static enum vg_status run_parser(const struct vg_conf *conf, const char *text, bool apply, struct vg_error *error)
 {
-    char *start;
-    if (asprintf(&start, "%.*s\n=", (int)size, text) < 0)
+    cfg_t *parsed = cfg_init(conf->options, CFGF_NOCASE);
+    if (!parsed)
         return vg_fail_memory(error);
-    /* libconfuse lets an open quote or comment swallow the rest of a file. Then it swallows this stray "=" too. */
-    bool left_open = scan(conf, start, false, error) == VG_OK;
-    start[size] = '\0';
-    enum vg_status status = left_open
-                                ? vg_fail(error, conf->mistake, "a quote or a /* comment is never closed; close it")
-                                : check_variables(conf, start, error);
-    if (!status)
-        status = scan(conf, start, true, error);
-    free(start);
+    *syntax_error = *position = '\0';
+    cfg_set_error_function(parsed, on_error);
+    for (const cfg_opt_t *option = conf->options; option->name; option++)
+        cfg_set_validate_func(parsed, option->name, on_setting);
+
+    enum vg_status status = VG_OK;
+    if (cfg_parse_buf(parsed, text) != CFG_SUCCESS)
+        status = vg_fail(error, conf->failure, "%s%s", *syntax_error ? syntax_error : "write each line as name = value",
+                         position);
+    else if (apply)
+        status = conf->apply(parsed, conf->context, error);
+    cfg_free(parsed);
     return status;
 }
 
-/* The line that ends the shortest start of the text to have this same mistake. */
-static int line_of(const struct vg_conf *conf, const char *text, size_t size, const struct vg_error *mistake)
+/* libconfuse 3.3 reports success if a comment, or a double quote that begins no value, is still open at the end, and
+ * it drops every setting from there on. Its result does not show this, but it then also accepts a stray final "=". */
+static enum vg_status parse(const struct vg_conf *conf, const char *text, size_t size, struct vg_error *error)
 {
-    size_t low = 0, high = size;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        const char *end = memchr(text + middle, '\n', size - middle);
-        struct vg_error error;
-        if (!end || (parse_start(conf, text, end - text, &error) && strcmp(error.detail, mistake->detail) == 0))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    int line = 1;
-    for (size_t i = 0; i < low && i + 1 < size; i++)
-        line += text[i] == '\n';
-    return line;
+    char *copy;
+    if (asprintf(&copy, "%.*s\n=", (int)size, text) < 0)
+        return vg_fail_memory(error);
+    bool left_open = run_parser(conf, copy, false, error) == VG_OK;
+    copy[size] = '\0';
+
+    enum vg_status status = check_variables(conf, copy, error);
+    if (left_open)
+        status = vg_fail(error, conf->failure, "a quote or a /* comment is never closed%s; close it", position);
+    if (!status)
+        status = run_parser(conf, copy, true, error);
+    free(copy);
+    return status;
+}
+
+static enum vg_status check_text(const struct vg_conf *conf, const char *name, const char *text, size_t size,
+                                 struct vg_error *error)
+{
+    if (size > VG_MAX_CONF_BYTES)
+        return vg_fail(error, conf->failure, "%s is over the limit of %d KB", name, VG_MAX_CONF_BYTES >> 10);
+    if (memchr(text, 0, size))
+        return vg_fail(error, conf->failure, "%s is not plain text: save it as UTF-8", name);
+
+    /* A comment would run on to the end of such a file, and hide every setting. */
+    for (size_t i = 0; i + 1 < size; i++)
+        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
+            return vg_fail(error, conf->failure, "%s has lines that end in CR alone: save it with LF or CRLF", name);
+    return VG_OK;
 }
 
 enum vg_status vg_conf_parse(const struct vg_conf *conf, const char *name, const char *text, size_t size,
                              struct vg_error *error)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (size > VG_MAX_CONF_BYTES)
-        return vg_fail(error, conf->mistake, "%s is over the limit of %d KB", name, VG_MAX_CONF_BYTES >> 10);
-    if (memchr(text, 0, size))
-        return vg_fail(error, conf->mistake, "%s is not plain text: save it as UTF-8", name);
-    /* A comment would run on to the end of such a file, and hide every setting. */
-    for (size_t i = 0; i + 1 < size; i++)
-        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
-            return vg_fail(error, conf->mistake, "%s has lines that end in CR alone: save it with LF or CRLF", name);
-    if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
-        text += 3;
-        size -= 3;
-    }
-    enum vg_status status = parse_start(conf, text, size, error);
-    if (status == VG_OK || status == VG_NO_MEMORY)
-        return status;
-    return vg_fail(error, status, "%s, line %d: %s", name, line_of(conf, text, size, error), error->detail);
+    if (check_text(conf, name, text, size, error))
+        return error->status;
+    size_t skipped = vg_bom_length(text, size);
+
+    pthread_mutex_lock(&scanner_lock);
+    enum vg_status status = parse(conf, text + skipped, size - skipped, error);
+    pthread_mutex_unlock(&scanner_lock);
+
+    return status ? vg_fail(error, status, "%s: %s", name, error->detail) : VG_OK;
 }
 
 enum vg_status vg_conf_read(const struct vg_conf *conf, const char *name, FILE *file, struct vg_error *error)
@@ -109,6 +111,7 @@ enum vg_status vg_conf_read(const struct vg_conf *conf, const char *name, FILE *
     char *text = malloc(VG_MAX_CONF_BYTES + 1);
     if (!text)
         return vg_fail_memory(error);
+
     size_t size = fread(text, 1, VG_MAX_CONF_BYTES + 1, file);
     enum vg_status status =
         ferror(file) ? vg_fail_errno(error, "cannot read %s", name) : vg_conf_parse(conf, name, text, size, error);

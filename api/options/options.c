@@ -65,6 +65,7 @@ const struct vg_option vg_options[] = {
     { "noise", VG_SCOPE_VERIFY, NUMBER(0.1, 100), "the picture's noise, in 8-bit levels (default: estimated)" },
     { "edge_scale", VG_SCOPE_VERIFY, NUMBER(1, 100), "the power law's M + 1 (default: 4.35)" },
     { "orientation_scale", VG_SCOPE_VERIFY, NUMBER(0.01, 100), "multiplies an angle's deviation (default: 1.64)" },
+    { "chance_correction", VG_SCOPE_VERIFY, BOOLEAN, "false gives the paper's own 45 % rule (default: true)" },
 
     { "wait", VG_SCOPE_WAIT, NUMBER(0, 3600), "hold the reply this many seconds, or until the job ends" },
     { "from", VG_SCOPE_PAGE, INTEGER(0, 1e15), "where the page starts" },

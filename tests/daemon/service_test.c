@@ -52,7 +52,7 @@ Test(service, sighup_takes_good_settings_and_keeps_the_old_after_a_mistake)
     cr_expect(daemon_call(&service, "/v1/jobs", .json = json).status == 403);
     reload(text_of("media_root = \"%s\"\nmax_json_kb = 1\nmax_connections = 9\n", scratch(".")), "reloaded");
     cr_expect(strstr(read_text(service.log), "max_connections has changed") != NULL);
-    reload("max_json_kb = 2\nworkers = -1\n", "line 2");
+    reload("max_json_kb = 2\nworkers = -1\n", "workers cannot be");
     daemon_submit(&service, .json = json);
     expect_problem(daemon_call(&service, "/v1/jobs", .json = text_of("%1001s", json)), 413, "1 kB");
     daemon_stop(&service);

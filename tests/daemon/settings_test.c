@@ -24,7 +24,7 @@ static enum vg_status load(const char *text)
 Test(settings, the_sample_file_the_manual_and_the_help_have_every_setting_with_its_default)
 {
     const char *sample = read_text(source_path("etc/vergenced.conf")),
-               *manual = read_text(source_path("docs/settings.md"));
+               *manual = read_text(source_path("docs/reference/settings.md"));
     const char *help = vergenced("--help").out, *all = "";
     size_t count = 0;
     for (const struct vg_setting *setting = vg_settings; setting->name; setting++, count++) {
@@ -58,10 +58,10 @@ Test(settings, a_file_is_read_as_people_write_it_and_lists_add_up)
     cr_expect(!strcmp(config.engine.srun_arguments[0], "--mem=8G"));
 }
 
-Test(settings, a_mistake_is_named_with_its_line)
+Test(settings, a_mistake_is_refused_and_the_setting_is_named)
 {
     static const char *const cases[][2] = {
-        { "wokers = 2", "wokers" },
+        { "wokers = 2", "'wokers', after threads" },
         { "workers = many", "workers cannot be \"many\"" },
         { "workers = 2000", "from 0 to 1024" },
         { "threads = 2", "threads is set twice" },
@@ -72,15 +72,17 @@ Test(settings, a_mistake_is_named_with_its_line)
         { "tls_key = \"\"", "tls_key is empty" },
         { "allowed_host = 10.0.0.0/33", "allowed_host cannot" },
         { "workers 2", "workers" },
-        { "media_root = /shows\"", "never closed" },
-        { "workers = 2 /* for now", "never closed" },
+        { "media_root = /shows\"", "never closed, after media_root" },
+        { "workers = 2 /* for now", "never closed, after workers" },
+        { "media_root = \"/shows", "end of file, after threads" },
+        { "media_root = '/shows", "unterminated string constant, after threads" },
+        { "srun_argument = --mem=8G", "'=', after srun_argument" },
         { "media_root = \"/shows/${VG_NEVER_SET}\"", "VG_NEVER_SET is not set" },
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         enum vg_status status =
             load(text_of("# One.\n# Two.\nthreads = 1 # Three.\n%s\nslurm_cpus = 1\n", cases[i][0]));
-        cr_expect(status == VG_BAD_SETTING && strstr(error.detail, "test.conf, line 4: ") &&
-                      strstr(error.detail, cases[i][1]),
+        cr_expect(status == VG_BAD_SETTING && strstr(error.detail, "test.conf: ") && strstr(error.detail, cases[i][1]),
                   "%s: %s", cases[i][0], error.detail);
     }
     cr_expect(load("tls_key = /key.pem") && strstr(error.detail, "both"));
