@@ -19,7 +19,9 @@ paths:
     post:
       operationId: submitJob
       summary: Submit a clip, a pair of eyes or a live feed
-      description: A 202 means that the job and its uploads are on disk. Any option may go in the query instead.
+      description: >-
+        A 202 means that the job and its uploads are on disk. Any option may go in the query instead. The Content-Type
+        alone decides how the body is read.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
         - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/JobOptions"}}
@@ -741,7 +743,7 @@ components:
           type: [object, "null"]
           required: [x, y, width, height]
           properties: {x: {type: number}, y: {type: number}, width: {type: number}, height: {type: number}}
-        confirmed: {type: [boolean, "null"], description: Whether the other eye's edges bear out a depth extreme.}
+        confirmed: {type: [boolean, "null"], description: Whether the other eye's edges confirm a depth extreme.}
         doubtful: {type: boolean, description: "It may be a false match, so its value cannot fail it."}
         detail: {type: string}
         fix: {type: string}
@@ -839,7 +841,11 @@ components:
         settings:
           type: object
           required: [edge_scale, orientation_scale, max_shift_px]
-          properties: {edge_scale: {type: number}, orientation_scale: {type: number}, max_shift_px: {type: number}}
+          properties:
+            edge_scale: {type: number}
+            orientation_scale: {type: number}
+            max_shift_px: {type: number}
+            chance_correction: {type: boolean, description: Absent from a report that release 1.0 stored.}
         calibration:
           description: The scales that fit the best hypothesis, with their Kolmogorov-Smirnov D values.
           type: [object, "null"]

@@ -34,25 +34,26 @@ enum vg_status vg_digest_sign(const char *key, const char *text, char digest[VG_
     return VG_OK;
 }
 
-enum vg_status vg_digest_file(const char *path, const _Atomic bool *give_up, char digest[VG_SHA256_SIZE],
+enum vg_status vg_digest_file(const char *path, const _Atomic bool *cancelled, char digest[VG_SHA256_SIZE],
                               struct vg_error *error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return vg_fail_errno(error, "cannot read the upload");
+
     gnutls_hash_hd_t hash;
     if (gnutls_hash_init(&hash, GNUTLS_DIG_SHA256)) {
         fclose(file);
         return vg_fail_memory(error);
     }
+
     uint8_t bytes[1 << 16];
-    for (size_t size; !*give_up && (size = fread(bytes, 1, sizeof bytes, file)) > 0;)
+    for (size_t size; !*cancelled && (size = fread(bytes, 1, sizeof bytes, file)) > 0;)
         gnutls_hash(hash, bytes, size);
-    enum vg_status status = ferror(file) ? vg_fail_errno(error, "cannot read the upload")
-                            : *give_up   ? vg_fail_stopping(error)
-                                         : VG_OK;
-    gnutls_hash_deinit(hash, bytes);
-    vg_sha256_format(bytes, digest);
+    vg_sha256_output(hash, digest);
+
+    enum vg_status status = ferror(file) ? vg_fail_errno(error, "cannot read the upload") : VG_OK;
+    gnutls_hash_deinit(hash, NULL);
     fclose(file);
-    return status;
+    return !status && *cancelled ? vg_fail_stopping(error) : status;
 }

@@ -6,15 +6,15 @@
 
 #include <stdbool.h>
 
-/* Random, in the form of a digest. */
+/* Makes a random secret, in the form of a digest. */
 enum vg_status vg_secret_make(char secret[VG_SHA256_SIZE], struct vg_error *error);
 
-/* Writes a new one to the file, as a line. */
+/* Writes a new secret to the file, as a line. */
 enum vg_status vg_secret_save(const char *path, struct vg_error *error);
 
 /* The HMAC of `text`. */
 enum vg_status vg_digest_sign(const char *key, const char *text, char digest[VG_SHA256_SIZE], struct vg_error *error);
 
-/* Reads the whole file, unless `*give_up` becomes true. */
-enum vg_status vg_digest_file(const char *path, const _Atomic bool *give_up, char digest[VG_SHA256_SIZE],
+/* Reads the whole file, unless `*cancelled` becomes true. */
+enum vg_status vg_digest_file(const char *path, const _Atomic bool *cancelled, char digest[VG_SHA256_SIZE],
                               struct vg_error *error);

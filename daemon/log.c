@@ -13,19 +13,21 @@
 
 enum { MESSAGE_SIZE = 2048, ESCAPE_LENGTH = 4 };
 
-/* systemd names the stream that it gave us. Its variable alone would also be inherited by a shell in a service. */
+/* JOURNAL_STREAM holds the device and inode of the stream that systemd gave us. They must match, since a shell that
+ * runs in a service inherits the variable too. */
 static bool stderr_is_the_journal(void)
 {
     const char *stream = getenv("JOURNAL_STREAM");
     struct stat status;
     if (!stream || fstat(STDERR_FILENO, &status) != 0)
         return false;
+
     char ours[48];
     snprintf(ours, sizeof ours, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     return strcmp(stream, ours) == 0;
 }
 
-/* A file's name must not be able to forge a line, or steer a terminal. */
+/* A file's name must not be able to forge a line, or send a terminal escape sequences. */
 static void escape(const char *text, char *out)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
@@ -37,6 +39,13 @@ static void escape(const char *text, char *out)
     *out = '\0';
 }
 
+static const char *level_prefix(int priority)
+{
+    if (priority <= LOG_ERR)
+        return "error: ";
+    return priority == LOG_WARNING ? "warning: " : "";
+}
+
 void vg_log(int priority, const char *job_id, const char *format, ...)
 {
     char raw[MESSAGE_SIZE], message[MESSAGE_SIZE * ESCAPE_LENGTH], job[64] = "";
@@ -44,6 +53,7 @@ void vg_log(int priority, const char *job_id, const char *format, ...)
     va_start(values, format);
     vsnprintf(raw, sizeof raw, format, values);
     va_end(values);
+
     escape(raw, message);
     if (job_id)
         snprintf(job, sizeof job, "job %s: ", job_id);
@@ -56,6 +66,5 @@ void vg_log(int priority, const char *job_id, const char *format, ...)
     char stamp[32];
     struct tm utc;
     strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&(time_t){ time(NULL) }, &utc));
-    const char *level = priority <= LOG_ERR ? "error: " : priority == LOG_WARNING ? "warning: " : "";
-    fprintf(stderr, "%s %s%s%s\n", stamp, level, job, message);
+    fprintf(stderr, "%s %s%s%s\n", stamp, level_prefix(priority), job, message);
 }

@@ -1,4 +1,7 @@
+/* vergenced: serves the API, checks its settings, or manages tokens. */
+#include "api/http/server.h"
 #include "config.h"
+#include "core/util/files.h"
 #include "daemon/service.h"
 #include "daemon/tokens.h"
 
@@ -8,7 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, ENGINE_THREADS = 11 };
+enum {
+    EXIT_USAGE = 2,
+    ENGINE_THREADS = 11, /* the scheduler's share of libuv's thread pool */
+};
 
 static void prepare_process(void)
 {
@@ -25,35 +31,37 @@ static void prepare_process(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 }
 
-/* Under sudo, files made as root would be closed to the service. */
-static enum vg_status act_as_owner(const char *state_dir, struct vg_error *error)
+/* Under sudo, files made as root could not be read by the service. */
+static enum vg_status switch_to_owner(const char *state_dir, struct vg_error *error)
 {
     char path[PATH_MAX];
     struct stat token;
-    snprintf(path, sizeof path, "%s/token", state_dir);
-    if (lstat(path, &token) != 0)
+    if (lstat(vg_path_join(path, state_dir, "token"), &token) != 0)
         return vg_fail_errno(
             error, "give the --state-dir or --config of a service that has started once, as its user or as root; %s",
             path);
+
     if (geteuid() == 0 && token.st_uid != 0 && (setgroups(0, NULL) || setgid(token.st_gid) || setuid(token.st_uid)))
         return vg_fail_errno(error, "cannot become the owner of %s", path);
     return VG_OK;
 }
 
-static enum vg_status act(const struct vg_flags *flags, struct vg_config *config, struct vg_error *error)
+static enum vg_status run_action(const struct vg_flags *flags, struct vg_config *config, struct vg_error *error)
 {
     const char *state_dir = config->engine.state_dir;
     if (flags->action == VG_ACTION_SERVE) {
         prepare_process();
         return vg_service_run(config, flags, error);
     }
+
     if (flags->action == VG_ACTION_CHECK) {
         if (vg_service_check(config, error))
             return error->status;
         puts("The settings are good.");
         return VG_OK;
     }
-    if (act_as_owner(state_dir, error))
+
+    if (switch_to_owner(state_dir, error))
         return error->status;
     if (flags->action == VG_ACTION_ADD_TOKEN)
         return vg_tokens_add(state_dir, flags->token_name, flags->read_only, stdout, error);
@@ -72,10 +80,11 @@ static enum vg_status run(const struct vg_flags *flags, struct vg_error *error)
         puts("vergenced " PACKAGE_VERSION);
         return VG_OK;
     }
+
     struct vg_config config;
     if (vg_config_load(&config, flags->config_file, flags->settings, NULL, error))
         return error->status;
-    enum vg_status status = act(flags, &config, error);
+    enum vg_status status = run_action(flags, &config, error);
     vg_config_close(&config);
     return status;
 }
@@ -83,12 +92,14 @@ static enum vg_status run(const struct vg_flags *flags, struct vg_error *error)
 int main(int argc, char **argv)
 {
     umask(077);
+
     struct vg_flags flags;
     struct vg_error error;
     enum vg_status status = vg_flags_parse(&flags, argc, argv, &error);
     if (!status)
         status = run(&flags, &error);
     json_decref(flags.settings);
+
     if (!status)
         return EXIT_SUCCESS;
     fprintf(stderr, "vergenced: %s\n", error.detail);

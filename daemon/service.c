@@ -1,5 +1,6 @@
 #include "daemon/service.h"
 
+#include "api/http/server.h"
 #include "api/http/tls.h"
 #include "config.h"
 #include "core/util/arithmetic.h"
@@ -14,9 +15,11 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-/* Requests get this long to finish, and then the engine. Work on a thread cannot be cancelled, and need not be waited
- * for: whatever was acknowledged is on disk. */
+/* On a stop, requests get this long to finish, and then the scheduler gets as long again. Work on a thread cannot be
+ * cancelled, and need not be waited for: whatever was acknowledged is on disk. */
 enum { GRACE_MS = 2000 };
+
+enum { PINGS_PER_WATCHDOG_PERIOD = 3 };
 
 static const int handled_signals[] = { SIGTERM, SIGINT, SIGHUP };
 
@@ -40,14 +43,25 @@ static void warn_unless_folder(const char *setting, const char *path)
         vg_log(LOG_WARNING, NULL, "%s %s is not a folder that this user can reach", setting, path);
 }
 
+static struct vg_listen_params listen_params(const struct vg_config *config)
+{
+    return (struct vg_listen_params){
+        .address = config->listen,
+        .tls = config->server.tls_key != NULL,
+        .allow_plain_http = config->allow_plain_http,
+    };
+}
+
 enum vg_status vg_service_check(const struct vg_config *config, struct vg_error *error)
 {
+    struct vg_listen_params listen = listen_params(config);
     struct sockaddr_storage address = { 0 };
     struct vg_tls *tls = NULL;
-    if (vg_listen_parse(config->listen, &address, error) || vg_listen_check(&address, config, error) ||
+    if (vg_listen_parse(config->listen, &address, error) || vg_listen_check(&address, &listen, error) ||
         (config->server.tls_key && vg_tls_load(&tls, config->server.tls_certificate, config->server.tls_key, error)))
         return error->status;
     vg_tls_release(tls);
+
     if (access(config->engine.worker_program, X_OK) != 0)
         return vg_fail_errno(error, "cannot run worker_program, %s", config->engine.worker_program);
     for (const char *const *root = config->engine.media_roots; *root; root++)
@@ -61,12 +75,14 @@ static enum vg_status reload(struct service *service, struct vg_error *error)
     struct vg_config next;
     if (vg_config_load(&next, service->flags->config_file, service->flags->settings, service->config, error))
         return error->status;
+
     if (vg_service_check(&next, error) || vg_server_reload(service->server, &next.server, error) ||
         vg_engine_reload(service->engine, &next.engine, error)) {
         vg_server_reload(service->server, &service->config->server, &(struct vg_error){ 0 });
         vg_config_close(&next);
         return error->status;
     }
+
     vg_config_close(service->config);
     *service->config = next;
     return VG_OK;
@@ -80,39 +96,45 @@ static void stop_engine(void *context)
     service->engine_stopped = true;
 }
 
-static void on_deadline(uv_timer_t *deadline)
+static void on_engine_deadline(uv_timer_t *deadline)
 {
-    struct service *service = deadline->data;
-    if (uv_timer_get_repeat(deadline)) {
-        stop_engine(service);
-        uv_timer_start(deadline, on_deadline, GRACE_MS, 0);
-        return;
-    }
+    (void)deadline;
     vg_log(LOG_NOTICE, NULL, "stopped, without waiting for work that was still running");
     _exit(0);
 }
 
+static void on_server_deadline(uv_timer_t *deadline)
+{
+    stop_engine(deadline->data);
+    uv_timer_start(deadline, on_engine_deadline, GRACE_MS, 0);
+}
+
+/* The first SIGTERM or SIGINT drains, and the second exits at once. */
 static void on_signal(uv_signal_t *handle, int number)
 {
     struct service *service = handle->data;
-    struct vg_error error;
     if (service->stopping) {
         if (number != SIGHUP)
             _exit(128 + number);
-    } else if (number == SIGHUP) {
+        return;
+    }
+
+    if (number == SIGHUP) {
+        struct vg_error error;
         sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, uv_hrtime() / 1000);
         if (reload(service, &error))
             vg_log(LOG_ERR, NULL, "the settings stay as they were: %s", error.detail);
         else
             vg_log(LOG_INFO, NULL, "reloaded the settings");
         sd_notify(false, "READY=1");
-    } else {
-        service->stopping = true;
-        sd_notify(false, "STOPPING=1");
-        vg_log(LOG_INFO, NULL, "stopping; unfinished jobs go on at the next start");
-        uv_timer_start(&service->deadline, on_deadline, GRACE_MS, GRACE_MS);
-        vg_server_stop(service->server, stop_engine, service);
+        return;
     }
+
+    service->stopping = true;
+    sd_notify(false, "STOPPING=1");
+    vg_log(LOG_INFO, NULL, "stopping; unfinished jobs go on at the next start");
+    uv_timer_start(&service->deadline, on_server_deadline, GRACE_MS, 0);
+    vg_server_stop(service->server, stop_engine, service);
 }
 
 static void on_watchdog(uv_timer_t *watchdog)
@@ -122,29 +144,31 @@ static void on_watchdog(uv_timer_t *watchdog)
 }
 
 /* None of these handles keeps the loop running. */
-static void adopt(struct service *service, void *handle)
+static void init_background_handle(struct service *service, void *handle)
 {
     uv_handle_set_data(handle, service);
     uv_unref(handle);
 }
 
-static void watch(struct service *service)
+static void open_handles(struct service *service)
 {
     for (size_t i = 0; i < VG_COUNT(handled_signals); i++) {
         uv_signal_init(&service->loop, &service->signals[i]);
         uv_signal_start(&service->signals[i], on_signal, handled_signals[i]);
-        adopt(service, &service->signals[i]);
+        init_background_handle(service, &service->signals[i]);
     }
+
     uv_timer_init(&service->loop, &service->deadline);
     uv_timer_init(&service->loop, &service->watchdog);
-    adopt(service, &service->deadline);
-    adopt(service, &service->watchdog);
+    init_background_handle(service, &service->deadline);
+    init_background_handle(service, &service->watchdog);
+
     uint64_t period_us;
     if (sd_watchdog_enabled(true, &period_us) > 0)
-        uv_timer_start(&service->watchdog, on_watchdog, 0, period_us / 3000 + 1);
+        uv_timer_start(&service->watchdog, on_watchdog, 0, period_us / 1000 / PINGS_PER_WATCHDOG_PERIOD + 1);
 }
 
-static void unwatch(struct service *service)
+static void close_handles(struct service *service)
 {
     for (size_t i = 0; i < VG_COUNT(handled_signals); i++)
         uv_close((uv_handle_t *)&service->signals[i], NULL);
@@ -159,13 +183,14 @@ static enum vg_status make_state_dir(const char *path, struct vg_error *error)
     return status ? vg_fail(error, status, "%s (--state-dir sets another folder)", error->detail) : VG_OK;
 }
 
-/* The token is read by the shell, so that it is in no log. */
-static void greet(const char *url, const char *state_dir)
+/* The commands that it prints have the shell read the token, so that the token is in no log. */
+static void print_banner(const char *url, const char *state_dir)
 {
     char token[4 * PATH_MAX] = "$(cat '", *end = token + strlen(token);
     for (const char *at = state_dir; *at; at++)
         end += *at == '\'' ? sprintf(end, "'\\''") : sprintf(end, "%c", *at);
     sprintf(end, "/token')");
+
     printf(PACKAGE_NAME " " PACKAGE_VERSION " is listening on %s\n\n", url);
     printf("List the jobs, or add  -F clip=@film.mov  to score a clip:\n");
     printf("  curl -H \"Authorization: Bearer %s\" %s/v1/jobs\n", token, url);
@@ -178,14 +203,17 @@ static enum vg_status start(struct service *service, struct vg_error *error)
 {
     const struct vg_config *config = service->config;
     const char *state_dir = config->engine.state_dir;
+    struct vg_listen_params listen = listen_params(config);
     char url[VG_URL_SIZE];
-    if (vg_service_check(config, error) || vg_listen_open(config, &service->socket, url, error) ||
+
+    if (vg_service_check(config, error) || vg_listen_open(&listen, &service->socket, url, error) ||
         make_state_dir(state_dir, error) || vg_engine_open(&service->engine, &service->loop, &config->engine, error) ||
         vg_tokens_prepare(state_dir, error) ||
         vg_server_open(&service->server, &service->loop, service->socket, vg_engine_jobs(service->engine),
                        &config->server, error))
         return error->status;
-    greet(url, state_dir);
+
+    print_banner(url, state_dir);
     sd_notifyf(false, "READY=1\nSTATUS=Listening on %s", url);
     return VG_OK;
 }
@@ -196,7 +224,8 @@ enum vg_status vg_service_run(struct vg_config *config, const struct vg_flags *f
     int failure = uv_loop_init(&service.loop);
     if (failure)
         return vg_fail(error, VG_IO_FAILED, "cannot start the event loop: %s", uv_strerror(failure));
-    watch(&service);
+
+    open_handles(&service);
     enum vg_status status = start(&service, error);
     if (status) {
         service.stopping = true;
@@ -204,7 +233,7 @@ enum vg_status vg_service_run(struct vg_config *config, const struct vg_flags *f
     }
     uv_run(&service.loop, UV_RUN_DEFAULT);
 
-    unwatch(&service);
+    close_handles(&service);
     vg_server_close(service.server);
     if (service.engine)
         vg_engine_close(service.engine);

@@ -1,15 +1,19 @@
-#include "api/options/options.h"
+#include "daemon/setting_table.h"
+
+#include "api/options/values.h"
 #include "core/util/address.h"
 #include "daemon/listen.h"
-#include "daemon/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+/* A folder's path leaves space for the names that go under it. */
+enum { MAX_PATH_LENGTH = PATH_MAX - 256 };
+
 #define AT(member) offsetof(struct vg_config, member)
-#define NUMBER(low, high, otherwise) VG_SETTING_NUMBER, low, high, #otherwise
-#define OF(type, otherwise) VG_SETTING_##type, 0, 0, otherwise
+#define NUMBER(low, high, default_value) VG_SETTING_NUMBER, low, high, #default_value
+#define OF(type, default_value) VG_SETTING_##type, 0, 0, default_value
 
 const struct vg_setting vg_settings[] = {
     { "listen", AT(listen), OF(ADDRESS, "127.0.0.1:8470"), VG_SETTING_RESTART,
@@ -66,7 +70,7 @@ const struct vg_setting vg_settings[] = {
     { 0 },
 };
 
-_Static_assert(sizeof vg_settings <= VG_MOST_SETTINGS * sizeof vg_settings[0], "raise VG_MOST_SETTINGS");
+_Static_assert(sizeof vg_settings <= VG_MAX_SETTINGS * sizeof vg_settings[0], "raise VG_MAX_SETTINGS");
 
 static enum vg_status parse_number(const struct vg_setting *setting, const char *text, json_t **value,
                                    struct vg_error *error)
@@ -76,6 +80,7 @@ static enum vg_status parse_number(const struct vg_setting *setting, const char 
     if (end == text || *end || number < setting->low || number > setting->high)
         return vg_fail(error, VG_BAD_SETTING, "%s cannot be \"%.80s\"; give a whole number from %d to %d",
                        setting->name, text, setting->low, setting->high);
+
     *value = json_integer(number);
     return VG_OK;
 }
@@ -83,68 +88,87 @@ static enum vg_status parse_number(const struct vg_setting *setting, const char 
 static enum vg_status parse_path(const struct vg_setting *setting, const char *text, bool may_be_relative,
                                  json_t **value, struct vg_error *error)
 {
-    char here[PATH_MAX] = "", path[PATH_MAX];
+    char cwd[PATH_MAX] = "", path[PATH_MAX];
     if (*text != '/' && !may_be_relative)
         return vg_fail(error, VG_BAD_SETTING, "%s cannot be \"%.200s\"; give a path that begins with /", setting->name,
                        text);
-    if (*text != '/' && !getcwd(here, sizeof here))
+    if (*text != '/' && !getcwd(cwd, sizeof cwd))
         return vg_fail_errno(error, "cannot find the current folder");
-    /* Room is left for the names that go under it. */
-    if (snprintf(path, sizeof path, "%s%s%s", here, *here ? "/" : "", text) > PATH_MAX - 256)
-        return vg_fail(error, VG_BAD_SETTING, "%s is longer than %d bytes", setting->name, PATH_MAX - 256);
+
+    if (snprintf(path, sizeof path, "%s%s%s", cwd, *cwd ? "/" : "", text) > MAX_PATH_LENGTH)
+        return vg_fail(error, VG_BAD_SETTING, "%s is longer than %d bytes", setting->name, MAX_PATH_LENGTH);
     *value = json_string(path);
     return VG_OK;
 }
 
+static enum vg_status parse_boolean(const struct vg_setting *setting, const char *text, json_t **value,
+                                    struct vg_error *error)
+{
+    int truth = vg_boolean_parse(text);
+    if (truth < 0)
+        return vg_fail(error, VG_BAD_SETTING, "%s cannot be \"%.80s\"; give false or true", setting->name, text);
+    *value = json_boolean(truth);
+    return VG_OK;
+}
+
+static enum vg_status parse_text(const struct vg_setting *setting, const char *text, json_t **value,
+                                 struct vg_error *error)
+{
+    static const char *const launchers[] = { "local", "slurm", NULL };
+    if (setting->type == VG_SETTING_LAUNCHER) {
+        int index = vg_choice_find(launchers, text);
+        if (index < 0)
+            return vg_fail(error, VG_BAD_SETTING, "%s cannot be \"%.80s\"; give local or slurm", setting->name, text);
+        text = launchers[index];
+    }
+
+    if (setting->type == VG_SETTING_ADDRESS && vg_listen_parse(text, &(struct sockaddr_storage){ 0 }, error))
+        return error->status;
+    if (setting->type == VG_SETTING_HOST && !vg_is_host_rule(text))
+        return vg_fail(error, VG_BAD_SETTING,
+                       "%s cannot be \"%.80s\"; give a name, an address or a block such as 10.0.0.0/8, with no port",
+                       setting->name, text);
+
+    *value = json_string(text);
+    return VG_OK;
+}
+
+/* Leaves `value` NULL for text that is not UTF-8. */
 static enum vg_status parse(const struct vg_setting *setting, const char *text, bool is_flag, json_t **value,
                             struct vg_error *error)
 {
-    static const char *const launchers[] = { "local", "slurm", NULL };
-    static const char *const booleans[] = { "false", "true", "no", "yes", "off", "on", "0", "1", NULL };
-    const char *const *words = setting->type == VG_SETTING_BOOLEAN ? booleans : launchers;
-    int place = vg_choice_find(words, text);
     switch (setting->type) {
     case VG_SETTING_NUMBER:
         return parse_number(setting, text, value, error);
+    case VG_SETTING_BOOLEAN:
+        return parse_boolean(setting, text, value, error);
     case VG_SETTING_PATH:
         return parse_path(setting, text, is_flag, value, error);
-    case VG_SETTING_BOOLEAN:
-    case VG_SETTING_LAUNCHER:
-        if (place < 0)
-            return vg_fail(error, VG_BAD_SETTING, "%s cannot be \"%.80s\"; give %s or %s", setting->name, text,
-                           words[0], words[1]);
-        *value = words == booleans ? json_boolean(place % 2) : json_string(words[place]);
-        return VG_OK;
     default:
-        if (setting->type == VG_SETTING_ADDRESS && vg_listen_parse(text, &(struct sockaddr_storage){ 0 }, error))
-            return error->status;
-        if (setting->type == VG_SETTING_HOST && !vg_is_host_rule(text))
-            return vg_fail(
-                error, VG_BAD_SETTING,
-                "%s cannot be \"%.80s\"; give a name, an address or a block such as 10.0.0.0/8, with no port",
-                setting->name, text);
-        *value = json_string(text);
-        return VG_OK;
+        return parse_text(setting, text, value, error);
     }
 }
 
 enum vg_status vg_setting_add(json_t *values, const struct vg_setting *setting, const char *text, bool is_flag,
                               struct vg_error *error)
 {
-    json_t *value = NULL, *before = json_object_get(values, setting->name);
-    bool is_list = setting->traits & VG_SETTING_LIST;
-    if (before && !is_list && !is_flag)
+    json_t *value = NULL, *previous = json_object_get(values, setting->name);
+    bool is_list = setting->flags & VG_SETTING_LIST;
+    if (previous && !is_list && !is_flag)
         return vg_fail(error, VG_BAD_SETTING, "%s is set twice; remove one of them", setting->name);
-    if (setting->offset == AT(engine.srun_arguments) && json_array_size(before) == VG_MAX_SRUN_ARGUMENTS)
+    if (setting->offset == AT(engine.srun_arguments) && json_array_size(previous) == VG_MAX_SRUN_ARGUMENTS)
         return vg_fail(error, VG_BAD_SETTING, "%s can be given at most %d times", setting->name, VG_MAX_SRUN_ARGUMENTS);
+
     if (!*text)
         return vg_fail(error, VG_BAD_SETTING, "%s is empty; give a value or leave it out", setting->name);
     if (parse(setting, text, is_flag, &value, error))
         return error->status;
     if (!value)
         return vg_fail(error, VG_BAD_SETTING, "%s is not UTF-8; write it so", setting->name);
-    int failed = is_list && before
-                     ? json_array_append_new(before, value)
-                     : json_object_set_new(values, setting->name, is_list ? json_pack("[o]", value) : value);
-    return failed ? vg_fail_memory(error) : VG_OK;
+
+    if (is_list && previous)
+        return json_array_append_new(previous, value) ? vg_fail_memory(error) : VG_OK;
+    if (is_list)
+        value = json_pack("[o]", value);
+    return json_object_set_new(values, setting->name, value) ? vg_fail_memory(error) : VG_OK;
 }

@@ -10,16 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* libconfuse keeps only the last of two lines for one name. So each name and value is also noted, in order, here. */
+/* The default number of workers. */
+enum { THREADS_PER_WORKER = 4, MIN_WORKERS = 2 };
+
+/* libconfuse keeps only the last of two lines for one name. So each name and value is also recorded, in order, in a
+ * list of this name. */
 #define AS_WRITTEN "as written"
 
-static int note_value(cfg_t *parsed, cfg_opt_t *option, const char *value, void *result)
+static int record_value(cfg_t *parsed, cfg_opt_t *option, const char *value, void *result)
 {
     *(const char **)result = value;
     return cfg_addlist(parsed, AS_WRITTEN, 2, option->name, value);
 }
 
-static enum vg_status take_values(cfg_t *parsed, void *values, struct vg_error *error)
+static enum vg_status apply_values(cfg_t *parsed, void *values, struct vg_error *error)
 {
     for (unsigned at = 0; at + 1 < cfg_size(parsed, AS_WRITTEN); at += 2)
         for (const struct vg_setting *setting = vg_settings; setting->name; setting++)
@@ -31,22 +35,22 @@ static enum vg_status take_values(cfg_t *parsed, void *values, struct vg_error *
 
 static enum vg_status read_file(json_t *values, const char *path, struct vg_error *error)
 {
-    cfg_opt_t options[1 + VG_MOST_SETTINGS + 1] = { CFG_STR_LIST(AS_WRITTEN, NULL, CFGF_NODEFAULT) },
-                                             *option = options + 1;
-    for (const struct vg_setting *setting = vg_settings; setting->name; setting++) {
-        cfg_flag_t flags = CFGF_NODEFAULT | (setting->traits & VG_SETTING_LIST ? CFGF_LIST : 0);
-        *option++ = (cfg_opt_t)CFG_STR_CB(setting->name, NULL, flags, note_value);
+    cfg_opt_t options[1 + VG_MAX_SETTINGS + 1] = { CFG_STR_LIST(AS_WRITTEN, NULL, CFGF_NODEFAULT) };
+    for (int i = 0; vg_settings[i].name; i++) {
+        cfg_flag_t flags = CFGF_NODEFAULT | (vg_settings[i].flags & VG_SETTING_LIST ? CFGF_LIST : 0);
+        options[1 + i] = (cfg_opt_t)CFG_STR_CB(vg_settings[i].name, NULL, flags, record_value);
     }
+
     FILE *file = fopen(path, "re");
     if (!file)
         return vg_fail_errno(error, "cannot read %s", path);
     enum vg_status status =
-        vg_conf_read(&(struct vg_conf){ options, take_values, values, VG_BAD_SETTING }, path, file, error);
+        vg_conf_read(&(struct vg_conf){ options, apply_values, values, VG_BAD_SETTING }, path, file, error);
     fclose(file);
     return status;
 }
 
-static bool find_state_dir(char path[PATH_MAX])
+static bool default_state_dir(char path[PATH_MAX])
 {
     const char *managed = getenv("STATE_DIRECTORY"), *state_home = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     if (managed && *managed)
@@ -56,7 +60,7 @@ static bool find_state_dir(char path[PATH_MAX])
     return home && *home && snprintf(path, PATH_MAX, "%s/.local/state/vergence", home) > 0;
 }
 
-static bool find_worker(char path[PATH_MAX])
+static bool default_worker(char path[PATH_MAX])
 {
     char own[PATH_MAX];
     return uv_exepath(own, &(size_t){ sizeof own }) == 0 && snprintf(path, PATH_MAX, "%s/vergence", dirname(own)) > 0;
@@ -65,23 +69,26 @@ static bool find_worker(char path[PATH_MAX])
 static enum vg_status add_default(json_t *values, const struct vg_setting *setting, struct vg_error *error)
 {
     char path[PATH_MAX];
-    bool (*find)(char *) = strcmp(setting->name, "state_dir") == 0        ? find_state_dir
-                           : strcmp(setting->name, "worker_program") == 0 ? find_worker
-                                                                          : NULL;
-    if (find && !find(path))
-        return vg_fail(error, VG_BAD_SETTING, "%s has no default here; set it", setting->name);
-    const char *text = find ? path : setting->otherwise;
+    const char *text = setting->default_value;
+    bool is_state_dir = strcmp(setting->name, "state_dir") == 0;
+    if (is_state_dir || strcmp(setting->name, "worker_program") == 0) {
+        if (!(is_state_dir ? default_state_dir(path) : default_worker(path)))
+            return vg_fail(error, VG_BAD_SETTING, "%s has no default here; set it", setting->name);
+        text = path;
+    }
+
     return text ? vg_setting_add(values, setting, text, true, error) : VG_OK;
 }
 
 static void keep_running_value(json_t *values, const struct vg_setting *setting, const json_t *running)
 {
-    json_t *kept = json_object_get(running, setting->name), *wanted = json_object_get(values, setting->name);
-    if (kept == wanted || json_equal(kept, wanted))
+    json_t *current = json_object_get(running, setting->name), *wanted = json_object_get(values, setting->name);
+    if (current == wanted || json_equal(current, wanted))
         return;
+
     vg_log(LOG_WARNING, NULL, "%s has changed, which takes effect at the next restart", setting->name);
-    if (kept)
-        json_object_set(values, setting->name, kept);
+    if (current)
+        json_object_set(values, setting->name, current);
     else
         json_object_del(values, setting->name);
 }
@@ -90,8 +97,9 @@ static enum vg_status fill_member(struct vg_config *config, const struct vg_sett
 {
     const json_t *value = json_object_get(config->values, setting->name);
     void *member = (char *)config + setting->offset;
-    if (setting->traits & VG_SETTING_LIST)
+    if (setting->flags & VG_SETTING_LIST)
         return (*(const char ***)member = vg_json_strings(value)) ? VG_OK : vg_fail_memory(error);
+
     if (setting->type == VG_SETTING_NUMBER)
         *(int *)member = (int)json_integer_value(value);
     else if (setting->type == VG_SETTING_BOOLEAN)
@@ -101,16 +109,18 @@ static enum vg_status fill_member(struct vg_config *config, const struct vg_sett
     return VG_OK;
 }
 
-static enum vg_status derive(struct vg_config *config, struct vg_error *error)
+static enum vg_status fill_derived(struct vg_config *config, struct vg_error *error)
 {
     struct vg_engine_settings *engine = &config->engine;
     if (!config->server.tls_certificate != !config->server.tls_key)
         return vg_fail(error, VG_BAD_SETTING, "tls_certificate and tls_key go together; set both or neither");
+
     if (!engine->threads)
         engine->threads = (int)uv_available_parallelism();
     if (!engine->workers)
-        engine->workers = vg_max(2, engine->threads / 4);
+        engine->workers = vg_max(MIN_WORKERS, engine->threads / THREADS_PER_WORKER);
     engine->slurm = strcmp(config->launcher, "slurm") == 0;
+
     config->server.state_dir = engine->state_dir;
     config->server.profile_dir = engine->profile_dir;
     config->server.identify = vg_tokens_identify;
@@ -125,15 +135,16 @@ static enum vg_status load(struct vg_config *config, const char *file, const jso
         return error->status;
     if (json_object_update_new(config->values, json_deep_copy(flags)))
         return vg_fail_memory(error);
+
     for (const struct vg_setting *setting = vg_settings; setting->name; setting++) {
         if (!json_object_get(config->values, setting->name) && add_default(config->values, setting, error))
             return error->status;
-        if (running && setting->traits & VG_SETTING_RESTART)
+        if (running && setting->flags & VG_SETTING_RESTART)
             keep_running_value(config->values, setting, running->values);
         if (fill_member(config, setting, error))
             return error->status;
     }
-    return derive(config, error);
+    return fill_derived(config, error);
 }
 
 enum vg_status vg_config_load(struct vg_config *config, const char *file, const json_t *flags,
@@ -149,7 +160,7 @@ enum vg_status vg_config_load(struct vg_config *config, const char *file, const 
 void vg_config_close(struct vg_config *config)
 {
     for (const struct vg_setting *setting = vg_settings; setting->name; setting++)
-        if (setting->traits & VG_SETTING_LIST)
+        if (setting->flags & VG_SETTING_LIST)
             free(*(void **)((char *)config + setting->offset));
     json_decref(config->values);
     *config = (struct vg_config){ 0 };

@@ -1,6 +1,12 @@
 #include "api/http/routes.h"
 
-#include "api/http/handlers.h"
+#include "api/http/handlers/about.h"
+#include "api/http/handlers/assets.h"
+#include "api/http/handlers/events.h"
+#include "api/http/handlers/jobs.h"
+#include "api/http/handlers/session.h"
+#include "api/http/handlers/submit.h"
+#include "api/http/handlers/views.h"
 #include "api/options/options.h"
 
 #include <string.h>
@@ -8,7 +14,6 @@
 enum {
     JOB_OPTIONS = VG_SCOPE_SOURCE | VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_SCOPE_JUDGE | VG_SCOPE_QUEUE,
     VERIFICATION_OPTIONS = VG_SCOPE_VERIFY | VG_SCOPE_NAME | VG_SCOPE_QUEUE,
-    MOST_INDEX_DIGITS = 15,
 };
 
 // clang-format off
@@ -35,24 +40,26 @@ const struct vg_route vg_routes[] = {
     { "POST",   "/v1/jobs/{id}/stop",                  VG_ACCESS_WRITE,  .handle = vg_post_stop },
     { "GET",    "/v1/jobs/{id}/events",                VG_ACCESS_READ,   VG_SCOPE_PAGE | VG_SCOPE_JUDGE,
                                                        .handle = vg_get_events },
-    { "GET",    "/v1/jobs/{id}/{view}",                VG_ACCESS_READ,   .handle = vg_get_view, .views = vg_job_views },
-    { "GET",    "/v1/jobs/{id}/frames/{index}/{view}", VG_ACCESS_READ,   .handle = vg_get_view,
+    { "GET",    "/v1/jobs/{id}/{view}",                VG_ACCESS_READ,   .handle = vg_get_job_view,
+                                                       .views = vg_job_views },
+    { "GET",    "/v1/jobs/{id}/frames/{index}/{view}", VG_ACCESS_READ,   .handle = vg_get_frame_view,
                                                        .views = vg_frame_views },
-    { "GET",    "/v1/jobs/{id}/overlay.png",           VG_ACCESS_READ,   .handle = vg_get_verification_file },
-    { "GET",    "/v1/jobs/{id}/overlay-{index}.png",   VG_ACCESS_READ,   .handle = vg_get_verification_file },
-    { "GET",    "/v1/jobs/{id}/view.png",              VG_ACCESS_READ,   .handle = vg_get_verification_file },
-    { "GET",    "/v1/jobs/{id}/visibility.json",       VG_ACCESS_READ,   .handle = vg_get_verification_file },
+    { "GET",    "/v1/jobs/{id}/overlay.png",           VG_ACCESS_READ,   .handle = vg_get_output_file },
+    { "GET",    "/v1/jobs/{id}/overlay-{index}.png",   VG_ACCESS_READ,   .handle = vg_get_output_file },
+    { "GET",    "/v1/jobs/{id}/view.png",              VG_ACCESS_READ,   .handle = vg_get_output_file },
+    { "GET",    "/v1/jobs/{id}/visibility.json",       VG_ACCESS_READ,   .handle = vg_get_output_file },
     { 0 },
 };
 // clang-format on
 
+/* What the placeholders of a pattern matched. */
 struct captures {
     char id[VG_JOB_ID_SIZE];
     int64_t index;
     const struct vg_view *view;
 };
 
-static bool skip(const char **text, const char *prefix)
+static bool skip_prefix(const char **text, const char *prefix)
 {
     size_t length = strlen(prefix);
     if (strncmp(*text, prefix, length) != 0)
@@ -62,32 +69,38 @@ static bool skip(const char **text, const char *prefix)
 }
 
 /* Consumes one placeholder or character of the pattern, and returns how much of the path it matches; 0 for none. */
-static size_t match_piece(const struct vg_route *route, const char **pattern, const char *path, struct captures *found)
+static size_t match_element(const struct vg_route *route, const char **pattern, const char *path,
+                            struct captures *found)
 {
     size_t segment = strcspn(path, "/");
-    if (skip(pattern, "{id}")) {
+    if (skip_prefix(pattern, "{id}")) {
         snprintf(found->id, sizeof found->id, "%.*s", (int)segment, path);
         return segment < sizeof found->id ? segment : 0;
     }
-    if (skip(pattern, "{index}")) {
+
+    if (skip_prefix(pattern, "{index}")) {
         size_t digits = strspn(path, "0123456789");
         found->index = strtoll(path, NULL, 10);
-        return digits <= MOST_INDEX_DIGITS ? digits : 0;
+        return digits <= VG_MAX_INDEX_DIGITS ? digits : 0;
     }
-    if (skip(pattern, "{view}")) {
+
+    if (skip_prefix(pattern, "{view}")) {
         found->view = vg_view_find(route->views, path);
         return found->view ? segment : 0;
     }
-    if (skip(pattern, "{name}"))
+
+    if (skip_prefix(pattern, "{name}"))
         return segment;
-    return *(*pattern)++ == *path;
+
+    char literal = *(*pattern)++;
+    return literal == *path ? 1 : 0;
 }
 
 static bool matches(const struct vg_route *route, const char *path, struct captures *found)
 {
     *found = (struct captures){ 0 };
     for (const char *pattern = route->pattern; *pattern;) {
-        size_t length = match_piece(route, &pattern, path, found);
+        size_t length = match_element(route, &pattern, path, found);
         if (!length)
             return false;
         path += length;
@@ -108,32 +121,28 @@ struct vg_methods vg_route_methods(const char *path)
     return methods;
 }
 
-bool vg_request_only_reads(const struct vg_request *request)
+const struct vg_route *vg_route_find(struct vg_request *request, struct vg_error *error)
 {
-    return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-}
-
-const char *vg_request_leaf(const struct vg_request *request)
-{
-    return strrchr(request->path, '/') + 1;
-}
-
-enum vg_status vg_route_find(struct vg_request *request, struct vg_error *error)
-{
-    const char *method = vg_request_only_reads(request) ? "GET" : request->method;
+    const char *method = vg_request_is_read(request) ? "GET" : request->method;
     struct captures found;
     for (const struct vg_route *route = vg_routes; route->method; route++) {
         if (strcmp(route->method, method) != 0 || !matches(route, request->path, &found))
             continue;
-        request->route = route;
+
+        request->pattern = route->pattern;
+        request->scopes = found.view ? found.view->scopes : route->scopes;
         request->view = found.view;
         request->frame = found.index;
         memcpy(request->id, found.id, sizeof request->id);
-        return VG_OK;
+        return route;
     }
+
     struct vg_methods methods = vg_route_methods(request->path);
     if (*methods.text)
-        return vg_fail(error, VG_METHOD_NOT_ALLOWED, "%.200s takes %s, not %.20s%s", request->path, methods.text,
-                       request->method, strcmp(method, "PUT") == 0 ? "; with curl -T, add -X POST" : "");
-    return vg_fail(error, VG_NOT_FOUND, "there is nothing at %.200s; /v1/openapi.json lists the paths", request->path);
+        vg_error_set(error, VG_METHOD_NOT_ALLOWED, "%.200s takes %s, not %.20s%s", request->path, methods.text,
+                     request->method, strcmp(method, "PUT") == 0 ? "; with curl -T, add -X POST" : "");
+    else
+        vg_error_set(error, VG_NOT_FOUND, "there is nothing at %.200s; /v1/openapi.json lists the paths",
+                     request->path);
+    return NULL;
 }

@@ -23,6 +23,7 @@ static enum vg_status load(struct vg_tls *tls, const char *certificate, const ch
     if (read_pem("tls_certificate", certificate, &tls->certificate, error) ||
         read_pem("tls_key", key, &tls->key, error))
         return error->status;
+
     if (gnutls_certificate_allocate_credentials(&tls->credentials) < 0)
         return vg_fail_memory(error);
     int failure =
@@ -30,6 +31,7 @@ static enum vg_status load(struct vg_tls *tls, const char *certificate, const ch
     if (failure < 0)
         return vg_fail(error, VG_BAD_SETTING, "%s and %s are not a PEM certificate and its unencrypted key: %s",
                        certificate, key, gnutls_strerror(failure));
+
     tls->options[0] = (struct MHD_OptionItem){ MHD_OPTION_HTTPS_MEM_CERT, 0, tls->certificate.data };
     tls->options[1] = (struct MHD_OptionItem){ MHD_OPTION_HTTPS_MEM_KEY, 0, tls->key.data };
     tls->options[2] = (struct MHD_OptionItem){ MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1" };
@@ -42,6 +44,7 @@ enum vg_status vg_tls_load(struct vg_tls **loaded, const char *certificate, cons
     if (!tls)
         return vg_fail_memory(error);
     tls->references = 1;
+
     enum vg_status status = load(tls, certificate, key, error);
     if (status)
         vg_tls_release(tls);
@@ -67,6 +70,7 @@ void vg_tls_release(struct vg_tls *tls)
 {
     if (!tls || --tls->references)
         return;
+
     if (tls->credentials)
         gnutls_certificate_free_credentials(tls->credentials);
     gnutls_free(tls->certificate.data);

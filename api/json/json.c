@@ -10,6 +10,7 @@ json_t *vg_json_number(double value, int decimals)
 {
     if (!isfinite(value))
         return json_null();
+
     double scale = pow(10, decimals), rounded = round(value * scale) / scale;
     return json_real(isfinite(rounded) ? rounded + 0.0 : value); /* adding zero turns -0 into 0 */
 }
@@ -27,16 +28,19 @@ json_t *vg_json_text(const char *text)
 {
     if (!text)
         return json_null();
-    /* Each bad byte grows into three. */
+
+    /* An invalid byte becomes U+FFFD, which is three bytes long. */
     size_t length = strlen(text), used = 0;
     uint8_t *clean = malloc(3 * length + 1);
     if (!clean)
         return NULL;
+
     for (size_t read = 0; read < length;) {
         ucs4_t character;
         read += u8_mbtouc(&character, (const uint8_t *)text + read, length - read);
         used += u8_uctomb(clean + used, character, 4);
     }
+
     json_t *string = json_stringn((const char *)clean, used);
     free(clean);
     return string;
@@ -47,10 +51,10 @@ const char *vg_json_get_text(const json_t *object, const char *name)
     return json_string_value(json_object_get(object, name));
 }
 
-double vg_json_get_number(const json_t *object, const char *name, double otherwise)
+double vg_json_get_number(const json_t *object, const char *name, double fallback)
 {
     const json_t *member = json_object_get(object, name);
-    return json_is_number(member) ? json_number_value(member) : otherwise;
+    return json_is_number(member) ? json_number_value(member) : fallback;
 }
 
 const char **vg_json_strings(const json_t *array)
@@ -95,6 +99,7 @@ enum vg_status vg_json_write_new(json_t *value, FILE *out, struct vg_error *erro
 {
     if (!value)
         return vg_fail_memory(error);
+
     int failed = json_dumpf(value, out, VG_JSON_FLAGS) || fputc('\n', out) == EOF;
     json_decref(value);
     return failed ? vg_fail_errno(error, "cannot write the result") : VG_OK;

@@ -17,19 +17,19 @@ json_t *vg_json_time(double unix_s);
 /* Bytes that are not UTF-8 become U+FFFD; NULL becomes null. */
 json_t *vg_json_text(const char *text);
 
-/* A string member, or NULL; a number member, or `otherwise`. */
+/* A string member, or NULL; a number member, or `fallback`. */
 const char *vg_json_get_text(const json_t *object, const char *name);
-double vg_json_get_number(const json_t *object, const char *name, double otherwise);
+double vg_json_get_number(const json_t *object, const char *name, double fallback);
 
 /* The strings of an array, borrowed, and then NULL. Freed with free(); NULL when out of memory. */
 const char **vg_json_strings(const json_t *array);
 
-/* These take both arguments and give back the first, with `more`'s members set or with `item` appended. They give NULL
- * if either is NULL or memory runs out, so a document is built in steps and checked once. */
+/* These take ownership of both arguments, and return the first with `more`'s members set or with `item` appended. They
+ * return NULL if either is NULL or memory runs out, so a document is built in steps and checked once. */
 json_t *vg_json_join(json_t *object, json_t *more);
 json_t *vg_json_push(json_t *array, json_t *item);
 
-/* {"code", "detail"}, and back. */
+/* An error as {"code", "detail"}, and the reverse. */
 json_t *vg_json_error(const struct vg_error *error);
 enum vg_status vg_error_from_json(const json_t *object, struct vg_error *error);
 

@@ -1,17 +1,26 @@
-/* Checks a value against its row of the option table. */
-#include "api/json/json.h"
-#include "api/options/options.h"
+#include "api/options/values.h"
 
+#include "api/json/json.h"
+
+#include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 int vg_choice_find(const char *const *names, const char *text)
 {
-    for (int place = 0; text && names[place]; place++)
-        if (strcasecmp(names[place], text) == 0)
-            return place;
+    for (int index = 0; text && names[index]; index++)
+        if (strcasecmp(names[index], text) == 0)
+            return index;
     return -1;
+}
+
+int vg_boolean_parse(const char *text)
+{
+    static const char *const words[] = { "false", "true", "0", "1", "no", "yes", "off", "on", NULL };
+    int index = vg_choice_find(words, text);
+    return index < 0 ? -1 : index % 2;
 }
 
 static void append_name(char *list, size_t size, const char *name)
@@ -20,13 +29,9 @@ static void append_name(char *list, size_t size, const char *name)
     snprintf(list + used, size - used, "%s%s", used ? ", " : "", name);
 }
 
-static enum vg_status find_option(unsigned scopes, const char *name, const struct vg_option **found,
-                                  struct vg_error *error)
+enum vg_status vg_fail_unknown_option(unsigned scopes, const char *name, struct vg_error *error)
 {
     char known[512] = "";
-    for (*found = vg_options; (*found)->name; ++*found)
-        if ((*found)->scope & scopes && strcmp((*found)->name, name) == 0)
-            return VG_OK;
     for (const struct vg_option *option = vg_options; option->name; option++)
         if (option->scope & scopes)
             append_name(known, sizeof known, option->name);
@@ -43,7 +48,8 @@ static enum vg_status parse_text(const struct vg_option *option, const char *tex
     if (length > option->high)
         return vg_fail(error, VG_BAD_OPTION, "%s is %.0f bytes long; the limit is %.0f", option->name, length,
                        option->high);
-    /* A label can be mended, but a mended path would name another file. */
+
+    /* Invalid UTF-8 can be replaced in a label, but a path would then name another file. */
     *value = option->scope == VG_SCOPE_NAME ? vg_json_text(text) : json_string(text);
     return *value ? VG_OK : vg_fail(error, VG_BAD_OPTION, "%s is not UTF-8; rename it or link to it", option->name);
 }
@@ -51,11 +57,12 @@ static enum vg_status parse_text(const struct vg_option *option, const char *tex
 static enum vg_status parse_choice(const struct vg_option *option, const char *text, json_t **value,
                                    struct vg_error *error)
 {
-    int place = vg_choice_find(option->choices, text);
-    if (place >= 0) {
-        *value = json_string(option->choices[place]);
+    int index = vg_choice_find(option->choices, text);
+    if (index >= 0) {
+        *value = json_string(option->choices[index]);
         return VG_OK;
     }
+
     char known[256] = "";
     for (const char *const *choice = option->choices; *choice; choice++)
         append_name(known, sizeof known, *choice);
@@ -65,26 +72,26 @@ static enum vg_status parse_choice(const struct vg_option *option, const char *t
 static enum vg_status parse_boolean(const struct vg_option *option, const char *text, json_t **value,
                                     struct vg_error *error)
 {
-    static const char *const words[] = { "false", "true", "0", "1", "no", "yes", "off", "on", NULL };
-    int place = vg_choice_find(words, text);
-    if (place < 0)
+    int truth = vg_boolean_parse(text);
+    if (truth < 0)
         return vg_fail(error, VG_BAD_OPTION, "%s cannot be \"%.80s\"; give true or false", option->name, text);
-    *value = json_boolean(place % 2);
+    *value = json_boolean(truth);
     return VG_OK;
 }
 
 static enum vg_status parse_number(const struct vg_option *option, const char *text, json_t **value,
                                    struct vg_error *error)
 {
-    bool whole = option->type == VG_OPTION_INTEGER;
+    bool integer = option->type == VG_OPTION_INTEGER;
     char *end;
     double number = strtod(text, &end);
     if (end == text || end[strspn(end, " ")] || !(number >= option->low && number <= option->high) ||
-        (whole && number != floor(number)))
+        (integer && number != floor(number)))
         return vg_fail(error, VG_BAD_OPTION, "%s cannot be \"%.80s\"; give a %snumber from %.15g to %.15g%s",
-                       option->name, text, whole ? "whole " : "", option->low, option->high,
+                       option->name, text, integer ? "whole " : "", option->low, option->high,
                        *end == ',' ? ", with a point for decimals" : "");
-    *value = whole ? json_integer((json_int_t)number) : json_real(number);
+
+    *value = integer ? json_integer((json_int_t)number) : json_real(number);
     return VG_OK;
 }
 
@@ -95,30 +102,47 @@ enum vg_status vg_options_set_text(json_t *options, unsigned scopes, const char 
         [VG_OPTION_TEXT] = parse_text,      [VG_OPTION_CHOICE] = parse_choice, [VG_OPTION_BOOLEAN] = parse_boolean,
         [VG_OPTION_INTEGER] = parse_number, [VG_OPTION_NUMBER] = parse_number,
     };
-    const struct vg_option *option;
+
+    const struct vg_option *option = vg_option_find(scopes, name);
+    if (!option)
+        return vg_fail_unknown_option(scopes, name, error);
+
     json_t *value = NULL;
-    if (find_option(scopes, name, &option, error) || parsers[option->type](option, text ? text : "", &value, error))
+    if (parsers[option->type](option, text ? text : "", &value, error))
         return VG_BAD_OPTION;
     return json_object_set_new(options, name, value) ? vg_fail_memory(error) : VG_OK;
 }
 
+enum vg_status vg_options_check_unset(const json_t *options, const char *name, struct vg_error *error)
+{
+    return json_object_get(options, name) ? vg_fail(error, VG_BAD_OPTION, "%s is given twice; give it once", name)
+                                          : VG_OK;
+}
+
+enum vg_status vg_options_add_text(json_t *options, unsigned scopes, const char *name, const char *text,
+                                   struct vg_error *error)
+{
+    enum vg_status status = vg_options_check_unset(options, name, error);
+    return status ? status : vg_options_set_text(options, scopes, name, text, error);
+}
+
+/* A member is checked as text, so that JSON and forms accept exactly the same values. */
 static enum vg_status set_member(json_t *options, unsigned scopes, const char *name, const json_t *value,
                                  struct vg_error *error)
 {
-    const struct vg_option *option;
-    if (find_option(scopes, name, &option, error))
-        return VG_BAD_OPTION;
+    if (!vg_option_find(scopes, name))
+        return vg_fail_unknown_option(scopes, name, error);
     if (json_is_null(value))
         return VG_OK;
     if (json_is_string(value))
         return vg_options_set_text(options, scopes, name, json_string_value(value), error);
-    if (!json_is_number(value) && !json_is_boolean(value))
-        return vg_fail(error, VG_BAD_OPTION, "%s must be a single value, not an array or an object", name);
-    char text[32];
     if (json_is_boolean(value))
-        snprintf(text, sizeof text, "%s", json_is_true(value) ? "true" : "false");
-    else
-        snprintf(text, sizeof text, "%.15g", json_number_value(value));
+        return vg_options_set_text(options, scopes, name, json_is_true(value) ? "true" : "false", error);
+    if (!json_is_number(value))
+        return vg_fail(error, VG_BAD_OPTION, "%s must be a single value, not an array or an object", name);
+
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", json_number_value(value));
     return vg_options_set_text(options, scopes, name, text, error);
 }
 
@@ -126,12 +150,11 @@ enum vg_status vg_options_set_json(json_t *options, unsigned scopes, const json_
 {
     if (!json_is_object(members))
         return vg_fail(error, VG_BAD_REQUEST, "the JSON must be an object, such as {\"clip\": \"/show/film.mov\"}");
+
     const char *name;
     json_t *value;
-    json_object_foreach((json_t *)members, name, value) {
-        enum vg_status status = set_member(options, scopes, name, value, error);
-        if (status)
-            return status;
-    }
+    json_object_foreach((json_t *)members, name, value)
+        if (set_member(options, scopes, name, value, error))
+            return error->status;
     return VG_OK;
 }

@@ -9,7 +9,8 @@ static void start_settings(void)
 {
     for (const struct vg_setting *setting = vg_settings; setting->name; setting++) {
         FILE *file = seed_open();
-        fprintf(file, "# a comment\n%s = \"%s\"\n", setting->name, setting->otherwise ? setting->otherwise : "/a");
+        fprintf(file, "# a comment\n%s = \"%s\"\n", setting->name,
+                setting->default_value ? setting->default_value : "/a");
         fclose(file);
     }
     seed("listen = \"[::1]:80\"\nallowed_host = {10.0.0.0/8, 'rig'}\nallowed_host += {\"fd12::/16\"} /* more */\n");

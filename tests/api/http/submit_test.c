@@ -1,3 +1,4 @@
+/* Submitting jobs over HTTP: every form of body, and every refusal. */
 #include "tests/support/daemon.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 #define CHUNKED "Transfer-Encoding: chunked"
-#define AS_FORM "Content-Type: application/x-www-form-urlencoded"
+#define URL_ENCODED "Content-Type: application/x-www-form-urlencoded"
 #define MULTIPART "Content-Type: multipart/form-data; boundary=edge"
 #define PART(disposition) "--edge\r\nContent-Disposition: form-data; " disposition "\r\n\r\n"
 
@@ -59,6 +60,7 @@ static struct reply post_text(const char *header, const char *body)
 Test(http_submit, an_upload_is_stored_byte_for_byte_however_it_is_sent)
 {
     start(NULL, NULL);
+
     /* Around the size of a batch, 256 KiB. */
     const int sizes[] = { 1, 262144, 262145, 700001 };
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
@@ -66,8 +68,10 @@ Test(http_submit, an_upload_is_stored_byte_for_byte_however_it_is_sent)
         expect_spooled(daemon_submit(&service, .form = { field }), "clip.mov", clip);
         expect_spooled(daemon_submit(&service, .form = { field }, .headers = { CHUNKED }), "clip.mov", clip);
         expect_spooled(daemon_submit(&service, .file = clip), "clip", clip);
-        expect_spooled(daemon_submit(&service, .file = clip, .headers = { CHUNKED, AS_FORM }), "clip", clip);
+        expect_spooled(daemon_submit(&service, .file = clip, .headers = { CHUNKED, "Content-Type: video/quicktime" }),
+                       "clip", clip);
     }
+
     const char *left = write_bytes("L.mxf", 300000), *right = write_bytes("R.mxf", 300001);
     const char *id =
         daemon_submit(&service, .form = { text_of("right=@%s", right), "screen=Cinema", text_of("left=@%s", left) });
@@ -75,6 +79,7 @@ Test(http_submit, an_upload_is_stored_byte_for_byte_however_it_is_sent)
     expect_spooled(id, "right.mxf", right);
     expect_member(id, "name", "L.mxf");
     expect_member(id, "options.screen", "cinema");
+
     expect_spooled(accepted_id(daemon_call(&service, "/v1/jobs?name=photo.jps", .file = left)), "clip.jps", left);
     daemon_stop(&service);
 }
@@ -87,9 +92,9 @@ Test(http_submit, options_come_as_json_fields_or_query_and_a_files_name_stays_a_
     cr_expect(!strcmp(header_of(reply, "Location"), text_of("/v1/jobs/%s", accepted_id(reply))));
     expect_member(accepted_id(reply), "options.method", "sift");
     expect_member(accepted_id(reply), "name", "a b.mov");
-    expect_member(accepted_id(post_text(AS_FORM, json)), "options.screen", "giant");
+
     expect_member(daemon_submit(&service, .json = text_of("\xef\xbb\xbf%s", json)), "options.screen", "giant");
-    expect_member(accepted_id(post_text(AS_FORM, text_of("name=a%%26b+c&clip=%s", clip))), "name", "a&b c");
+    expect_member(accepted_id(post_text(URL_ENCODED, text_of("name=a%%26b+c&clip=%s", clip))), "name", "a&b c");
     expect_member(accepted_id(daemon_call(&service, text_of("/v1/jobs?clip=%s", scratch("a%%20b.mov")), "POST")),
                   "name", "a b.mov");
 
@@ -115,6 +120,7 @@ Test(http_submit, a_refusal_names_its_cause_reaches_the_client_and_leaves_no_fil
     const char *large = write_bytes("large.mov", 2000001), *empty = write_text(scratch("empty.mov"), "");
     const char *long_json = text_of("{\"name\": \"%64000d\"}", 1),
                *small = text_of("clip=@%s", write_bytes("small.mov", 9));
+
     const struct {
         struct call call;
         int status;
@@ -139,6 +145,11 @@ Test(http_submit, a_refusal_names_its_cause_reaches_the_client_and_leaves_no_fil
         { { "/v1/jobs", .file = clip, .headers = { MULTIPART } }, 400, "malformed" },
         { { "/v1/jobs", .file = clip, .headers = { text_of("Idempotency-Key: %0256d", 1) } }, 400, "255" },
         { { "/v1/jobs", .json = "{\n\"clip\": }" }, 400, "line 2" },
+        { { "/v1/jobs", .file = write_text(scratch("json"), "{\"clip\": \"/a=b\"}"), .headers = { URL_ENCODED } },
+          400,
+          "--json" },
+        { { "/v1/jobs", .file = write_bytes("short.mov", 999), .headers = { URL_ENCODED } }, 400, "-T" },
+        { { "/v1/jobs", .file = clip, .headers = { URL_ENCODED } }, 413, "-T" },
         { { "/v1/jobs", .json = "[]" }, 400, "object" },
         { { "/v1/jobs", .json = long_json }, 413, "max_json_kb" },
         { { "/v1/jobs", .json = long_json, .headers = { CHUNKED } }, 413, "max_json_kb" },
@@ -146,17 +157,20 @@ Test(http_submit, a_refusal_names_its_cause_reaches_the_client_and_leaves_no_fil
         { { "/v1/verifications", .form = { text_of("model=@%s", clip) } }, 400, "image is missing" },
         { { "/v1/verifications", .form = { field } }, 400, "no option \"clip\"" },
     };
+
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         expect_problem(daemon_send(&service, &cases[i].call), cases[i].status, cases[i].words);
 
-    int link = daemon_begin(&service, "POST", "/v1/jobs", "Content-Length: 5000000000\r\nExpect: 100-continue\r\n");
-    cr_expect(strstr(read_until(link, "}"), "HTTP/1.1 413") != NULL);
+    int connection =
+        daemon_begin(&service, "POST", "/v1/jobs", "Content-Length: 5000000000\r\nExpect: 100-continue\r\n");
+    cr_expect(strstr(read_until(connection, "}"), "HTTP/1.1 413") != NULL);
+
     await_empty_spool();
     cr_expect(json_array_size(json_at(daemon_get(&service, "/v1/jobs"), "jobs")) == 0);
     daemon_stop(&service);
 }
 
-Test(http_submit, a_form_that_is_cut_anywhere_is_never_taken_for_a_whole_one)
+Test(http_submit, a_form_that_is_cut_anywhere_is_never_accepted)
 {
     start(NULL, NULL);
     const char *form = PART("name=\"clip\"; filename=\"a\"") "pictures\r\n" PART("name=\"k\"") "0.25\r\n--edge--";
@@ -171,10 +185,12 @@ Test(http_submit, an_abandoned_upload_leaves_no_file)
 {
     start("--idle-timeout-s", "3600");
     static const char bytes[600000];
-    int link = daemon_begin(&service, "POST", "/v1/jobs", "Content-Length: 9000000\r\nExpect: 100-continue\r\n");
-    read_until(link, "100 Continue\r\n\r\n");
-    cr_assert(send(link, bytes, sizeof bytes, MSG_MORE) == sizeof bytes);
-    close(link);
+    int connection = daemon_begin(&service, "POST", "/v1/jobs", "Content-Length: 9000000\r\nExpect: 100-continue\r\n");
+    read_until(connection, "100 Continue\r\n\r\n");
+
+    cr_assert(send(connection, bytes, sizeof bytes, MSG_MORE) == sizeof bytes);
+    close(connection);
+
     await_empty_spool();
     daemon_stop(&service);
 }
@@ -189,6 +205,7 @@ Test(http_submit, memory_does_not_grow_with_an_upload)
     start(NULL, NULL);
     const char *clip = write_bytes("clip.mov", 1000000), *field = text_of("clip=@%s", clip);
     daemon_submit(&service, .form = { field });
+
     long before_kb = peak_kb();
     cr_assert(truncate(clip, 100000000) == 0);
     daemon_submit(&service, .form = { field });
@@ -200,6 +217,7 @@ Test(http_submit, a_full_queue_or_disk_says_when_to_try_again)
 {
     start("--max-queued-jobs", "1");
     const char *clip = write_bytes("clip.mov", 10);
+
     struct reply reply = { .status = 202 };
     for (int i = 0; i < 1100 && reply.status == 202; i++)
         reply = daemon_call(&service, "/v1/jobs", .file = clip);

@@ -1,6 +1,5 @@
-#include "api/http/reply.h"
+#include "api/http/request/reply.h"
 
-#include "api/http/routes.h"
 #include "api/json/json.h"
 
 #include <stdarg.h>
@@ -12,13 +11,20 @@
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'; "              \
     "frame-ancestors 'none'"
 
-enum { ETAG_SIZE = 36 };
+#define ETAG_FORMAT "\"%.32s\""
+
+enum {
+    ETAG_SIZE = 36,
+    RETRY_UNAVAILABLE_S = 5, /* a restart, or a burst of connections, is soon over */
+    RETRY_FULL_S = 60,       /* a queue, a disk or memory takes longer to clear */
+};
 
 enum vg_status vg_reply(struct vg_request *request, unsigned status, const char *media_type,
                         struct MHD_Response *response, struct vg_error *error)
 {
     if (!response)
         return vg_fail_memory(error);
+
     request->response = response;
     request->status = status;
     if (media_type)
@@ -35,33 +41,34 @@ char *vg_json_line(json_t *value)
 {
     char *text = json_dumps(value, VG_JSON_FLAGS), *line = NULL;
     json_decref(value);
-    bool made = text && asprintf(&line, "%s\n", text) >= 0;
+
+    bool written = text && asprintf(&line, "%s\n", text) >= 0;
     free(text);
-    return made ? line : NULL;
+    return written ? line : NULL;
 }
 
-static enum vg_status reply_json_as(struct vg_request *request, unsigned status, const char *media_type, json_t *value,
-                                    struct vg_error *error)
+enum vg_status vg_reply_text(struct vg_request *request, unsigned status, const char *media_type, char *text,
+                             struct vg_error *error)
 {
-    char *text = vg_json_line(value), version[VG_SHA256_SIZE];
-    if (!text)
-        return vg_fail_memory(error);
-    size_t size = strlen(text);
-    vg_sha256(text, size, version);
-    struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback(size, text, free);
-    if (!response) {
+    struct MHD_Response *response =
+        text ? MHD_create_response_from_buffer_with_free_callback(strlen(text), text, free) : NULL;
+    if (!response)
         free(text);
-        return vg_fail_memory(error);
-    }
-    vg_reply(request, status, media_type, response, error);
-    if (status == MHD_HTTP_OK)
-        vg_reply_version(request, version);
-    return VG_OK;
+    return vg_reply(request, status, media_type, response, error);
 }
 
 enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t *value, struct vg_error *error)
 {
-    return reply_json_as(request, status, "application/json", value, error);
+    char *text = vg_json_line(value), version[VG_SHA256_SIZE];
+    if (!text)
+        return vg_fail_memory(error);
+    vg_sha256(text, strlen(text), version);
+
+    if (vg_reply_text(request, status, "application/json", text, error))
+        return error->status;
+    if (status == MHD_HTTP_OK)
+        vg_reply_version(request, version);
+    return VG_OK;
 }
 
 void vg_reply_header(struct vg_request *request, const char *name, const char *format, ...)
@@ -71,27 +78,28 @@ void vg_reply_header(struct vg_request *request, const char *name, const char *f
     va_start(values, format);
     vsnprintf(value, sizeof value, format, values);
     va_end(values);
-    const char *before = MHD_get_response_header(request->response, name);
-    if (before)
-        MHD_del_response_header(request->response, name, before);
+
+    const char *previous = MHD_get_response_header(request->response, name);
+    if (previous)
+        MHD_del_response_header(request->response, name, previous);
     MHD_add_response_header(request->response, name, value);
 }
 
 void vg_reply_version(struct vg_request *request, const char *version)
 {
-    vg_reply_header(request, "ETag", "\"%.32s\"", version);
+    vg_reply_header(request, "ETag", ETAG_FORMAT, version);
 }
 
 static bool client_has_etag(const struct vg_request *request, const char *etag)
 {
-    const char *held = vg_request_header(request, "If-None-Match");
-    return etag && held && vg_request_only_reads(request) && strstr(held, etag);
+    const char *cached = vg_request_header(request, "If-None-Match");
+    return etag && cached && vg_request_is_read(request) && strstr(cached, etag);
 }
 
 bool vg_client_has_version(const struct vg_request *request, const char *version)
 {
     char etag[ETAG_SIZE];
-    snprintf(etag, sizeof etag, "\"%.32s\"", version);
+    snprintf(etag, sizeof etag, ETAG_FORMAT, version);
     return client_has_etag(request, etag);
 }
 
@@ -106,29 +114,31 @@ static unsigned http_status(enum vg_status status)
     };
     if (listed[status])
         return listed[status];
-    /* What is left is either the user's media and files, or our side. */
-    return status < VG_NO_MEMORY ? 422 : 500;
+
+    /* The rest are faults either in the user's media and files, or on our side. */
+    return status < VG_NO_MEMORY ? MHD_HTTP_UNPROCESSABLE_CONTENT : MHD_HTTP_INTERNAL_SERVER_ERROR;
 }
 
-static enum vg_status reply_problem(struct vg_request *request, struct vg_error *error)
+enum vg_status vg_reply_problem(struct vg_request *request, struct vg_error *error)
 {
     const struct vg_error *cause = &request->error;
     unsigned status = http_status(cause->status);
-    if (status >= 500 && cause->status != VG_UNAVAILABLE)
+    bool unavailable = cause->status == VG_UNAVAILABLE;
+    if (status >= MHD_HTTP_INTERNAL_SERVER_ERROR && !unavailable)
         request->server->settings.log(LOG_ERR, *request->id ? request->id : NULL, "%s %s: %s", request->method,
-                                      request->route ? request->route->pattern : "?", cause->detail);
-    json_t *problem =
-        json_pack("{s:s, s:s, s:i, s:s, s:o}", "type", "about:blank", "title", MHD_get_reason_phrase_for(status),
-                  "status", (int)status, "code", vg_status_code(cause->status), "detail", vg_json_text(cause->detail));
-    if (reply_json_as(request, status, "application/problem+json", problem, error))
+                                      request->pattern ? request->pattern : "?", cause->detail);
+
+    const char *title = MHD_get_reason_phrase_for(status);
+    json_t *problem = json_pack("{s:s, s:s, s:i}", "type", "about:blank", "title", title, "status", (int)status);
+    problem = vg_json_join(problem, vg_json_error(cause));
+    if (vg_reply_text(request, status, "application/problem+json", vg_json_line(problem), error))
         return error->status;
-    if (status == 401)
+
+    if (status == MHD_HTTP_UNAUTHORIZED)
         vg_reply_header(request, "WWW-Authenticate", "Bearer realm=\"vergence\"");
-    if (status == 405)
-        vg_reply_header(request, "Allow", "%s", vg_route_methods(request->path).text);
-    if (status == 429 || status == 503)
-        vg_reply_header(request, "Retry-After", "%d", cause->status == VG_UNAVAILABLE ? 5 : 60);
-    if (cause->status == VG_UNAVAILABLE)
+    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        vg_reply_header(request, "Retry-After", "%d", unavailable ? RETRY_UNAVAILABLE_S : RETRY_FULL_S);
+    if (unavailable)
         vg_reply_header(request, "Connection", "close");
     return VG_OK;
 }
@@ -141,12 +151,11 @@ static void add_default_header(struct MHD_Response *response, const char *name, 
 
 enum MHD_Result vg_reply_send(struct vg_request *request)
 {
-    if (request->error.status && reply_problem(request, &(struct vg_error){ 0 }))
-        return MHD_NO;
     struct MHD_Response *response = request->response;
     const char *etag = MHD_get_response_header(response, "ETag");
     if (client_has_etag(request, etag))
-        request->status = MHD_HTTP_NOT_MODIFIED; /* for which the library sends no body */
+        request->status = MHD_HTTP_NOT_MODIFIED; /* for which libmicrohttpd sends no body */
+
     add_default_header(response, "Cache-Control", etag ? "private, no-cache" : "no-store");
     add_default_header(response, "Content-Security-Policy", DOCUMENT_POLICY);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");

@@ -1,14 +1,15 @@
-/* Listing, reading, stopping and deleting jobs. */
-#include "api/http/handlers.h"
-#include "api/http/reply.h"
-#include "api/http/views.h"
+#include "api/http/handlers/jobs.h"
+
+#include "api/http/request/reply.h"
+#include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/report/report.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static enum vg_status list_anew(struct vg_request *request, uint64_t revision, struct vg_error *error)
+static enum vg_status refresh_listing(struct vg_request *request, uint64_t revision, struct vg_error *error)
 {
     struct vg_server *server = request->server;
     json_t *page;
@@ -17,6 +18,7 @@ static enum vg_status list_anew(struct vg_request *request, uint64_t revision, s
     char *text = vg_json_line(page);
     if (!text)
         return vg_fail_memory(error);
+
     json_decref(server->listing.query);
     free(server->listing.text);
     server->listing = (struct vg_listing){ revision, json_incref(request->query), text };
@@ -25,11 +27,11 @@ static enum vg_status list_anew(struct vg_request *request, uint64_t revision, s
 
 static enum vg_status send_listing(struct vg_request *request, uint64_t revision, struct vg_error *error)
 {
-    const struct vg_listing *last = &request->server->listing;
-    if ((last->revision != revision || !json_equal(last->query, request->query)) && list_anew(request, revision, error))
+    const struct vg_listing *cached = &request->server->listing;
+    bool stale = cached->revision != revision || !json_equal(cached->query, request->query);
+    if (stale && refresh_listing(request, revision, error))
         return error->status;
-    return vg_reply(request, MHD_HTTP_OK, "application/json",
-                    MHD_create_response_from_buffer(strlen(last->text), last->text, MHD_RESPMEM_MUST_COPY), error);
+    return vg_reply_text(request, MHD_HTTP_OK, "application/json", strdup(cached->text), error);
 }
 
 enum vg_status vg_get_jobs(struct vg_request *request, struct vg_error *error)
@@ -37,6 +39,7 @@ enum vg_status vg_get_jobs(struct vg_request *request, struct vg_error *error)
     uint64_t revision = request->server->jobs->revision(request->server->jobs);
     char version[24];
     snprintf(version, sizeof version, "%" PRIx64, revision);
+
     if (vg_client_has_version(request, version) ? vg_reply_empty(request, MHD_HTTP_NOT_MODIFIED, error)
                                                 : send_listing(request, revision, error))
         return error->status;
@@ -51,14 +54,11 @@ static enum vg_status send_job(struct vg_request *request, struct vg_error *erro
 
 static enum vg_status judge_by_query(struct vg_request *request, struct vg_error *error)
 {
-    json_t *options = vg_options_merge(request->job.options, request->query), *members = NULL;
-    if (!options)
-        return vg_fail_memory(error);
-    struct vg_result result = vg_request_result(request, options);
-    enum vg_status status = vg_result_judge(&result, &members, error);
-    json_decref(options);
-    if (status)
-        return status;
+    struct vg_result result = vg_request_result(request);
+    json_t *members = NULL;
+    if (vg_result_judge(&result, &members, error))
+        return error->status;
+
     if (!request->job.ended)
         json_object_del(members, "verdict"); /* as without a query, there is none until the end */
     return json_object_update_new(request->job.job, members) ? vg_fail_memory(error) : VG_OK;
@@ -68,13 +68,16 @@ enum vg_status vg_get_job(struct vg_request *request, struct vg_error *error)
 {
     if (vg_request_find_job(request, error))
         return error->status;
-    uint64_t until_ms = request->began_ms + (uint64_t)(1000 * vg_json_get_number(request->query, "wait", 0));
-    if (!request->job.ended && uv_now(request->server->loop) < until_ms && !vg_request_in_vain(request)) {
-        request->watched = 1U << VG_JOB_CHANGED | 1U << VG_JOB_DELETED;
-        return vg_request_sleep(request, until_ms, vg_get_job);
+
+    /* A long poll: this step runs again whenever the job changes. */
+    uint64_t deadline_ms = request->started_ms + (uint64_t)(1000 * vg_json_get_number(request->query, "wait", 0));
+    if (!request->job.ended && uv_now(request->server->loop) < deadline_ms && !vg_request_is_abandoned(request)) {
+        request->watched_events = 1U << VG_JOB_CHANGED | 1U << VG_JOB_DELETED;
+        return vg_request_sleep(request, deadline_ms, vg_get_job);
     }
-    if (vg_options_have(request->query, VG_SCOPE_JUDGE) && !vg_request_job_is(request, "verification"))
-        return vg_request_work(request, VG_LANE_SCAN, judge_by_query, send_job);
+
+    if (vg_options_have(request->query, VG_SCOPE_JUDGE) && request->job.outputs & VG_OUTPUT_FRAMES)
+        return vg_request_work(request, VG_QUEUE_SCAN, judge_by_query, send_job);
     return send_job(request, error);
 }
 
@@ -86,7 +89,7 @@ enum vg_status vg_post_stop(struct vg_request *request, struct vg_error *error)
     return VG_OK;
 }
 
-static enum vg_status send_nothing(struct vg_request *request, struct vg_error *error)
+static enum vg_status send_no_content(struct vg_request *request, struct vg_error *error)
 {
     return vg_reply_empty(request, MHD_HTTP_NO_CONTENT, error);
 }
@@ -94,7 +97,7 @@ static enum vg_status send_nothing(struct vg_request *request, struct vg_error *
 enum vg_status vg_delete_job(struct vg_request *request, struct vg_error *error)
 {
     (void)error;
-    vg_request_suspend(request, send_nothing);
+    vg_request_suspend(request, send_no_content);
     request->server->jobs->remove(request->server->jobs, request->id, vg_request_job_done, request);
     return VG_OK;
 }

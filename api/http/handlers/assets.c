@@ -1,9 +1,8 @@
-/* The files that are built into the program: the dashboard, and the API's description. */
+#include "api/http/handlers/assets.h"
+
 #include "api/embedded.h"
-#include "api/http/access.h"
-#include "api/http/handlers.h"
-#include "api/http/reply.h"
-#include "api/http/routes.h"
+#include "api/http/handlers/session.h"
+#include "api/http/request/reply.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>
@@ -24,9 +23,10 @@ static const char *media_type_of(const char *name)
         { ".svg", "image/svg+xml" },
         { ".png", "image/png" },
     };
-    const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < VG_COUNT(types); i++)
-        if (strcmp(ending, types[i][0]) == 0)
+
+    const char *extension = strrchr(name, '.');
+    for (size_t i = 0; extension && i < VG_COUNT(types); i++)
+        if (strcmp(extension, types[i][0]) == 0)
             return types[i][1];
     return "application/octet-stream";
 }
@@ -38,10 +38,12 @@ static enum vg_status send_file(struct vg_request *request, const struct vg_embe
         file++;
     if (!file->name)
         return vg_fail(error, VG_NOT_FOUND, "the dashboard has no file \"%.80s\"", name);
+
     struct MHD_Response *response =
         MHD_create_response_from_buffer(file->size, (void *)file->data, MHD_RESPMEM_PERSISTENT);
     if (vg_reply(request, MHD_HTTP_OK, media_type_of(name), response, error))
         return error->status;
+
     char version[VG_SHA256_SIZE];
     vg_sha256(file->data, file->size, version);
     vg_reply_version(request, version);
@@ -52,13 +54,12 @@ static enum vg_status send_file(struct vg_request *request, const struct vg_embe
 enum vg_status vg_get_page(struct vg_request *request, struct vg_error *error)
 {
     const char *token = MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "token");
-    return token ? vg_access_sign_in(request, token, error)
-                 : send_file(request, vg_dashboard_files, "index.html", error);
+    return token ? vg_sign_in(request, token, error) : send_file(request, vg_dashboard_files, "index.html", error);
 }
 
 enum vg_status vg_get_asset(struct vg_request *request, struct vg_error *error)
 {
-    return send_file(request, vg_dashboard_files, vg_request_leaf(request), error);
+    return send_file(request, vg_dashboard_files, vg_request_basename(request), error);
 }
 
 enum vg_status vg_get_openapi(struct vg_request *request, struct vg_error *error)

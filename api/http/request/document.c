@@ -1,4 +1,4 @@
-#include "api/http/document.h"
+#include "api/http/request/document.h"
 
 #include "api/sha256.h"
 
@@ -8,10 +8,12 @@
 #include <stdbool.h>
 #include <unistd.h>
 
+enum { MAX_MEMORY_BYTES = 1 << 20 };
+
 struct vg_document {
     const char *folder;
     FILE *stream; /* what the writer sees */
-    FILE *sink;   /* over `bytes`, or over the file */
+    FILE *sink;   /* writes to `bytes`, or to the file */
     char *bytes;
     size_t bytes_size, size;
     int failure; /* an errno */
@@ -19,7 +21,7 @@ struct vg_document {
     char digest[VG_SHA256_SIZE];
 };
 
-static FILE *open_nameless(const char *folder)
+static FILE *open_unlinked(const char *folder)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/.reply-XXXXXX", folder);
@@ -27,39 +29,38 @@ static FILE *open_nameless(const char *folder)
     if (file < 0)
         return NULL;
     unlink(path);
+
     FILE *stream = fdopen(file, "w");
     if (!stream)
         close(file);
     return stream;
 }
 
-static bool move_to_file(struct vg_document *document)
+static bool spill_to_file(struct vg_document *document)
 {
-    FILE *file = open_nameless(document->folder);
+    FILE *file = open_unlinked(document->folder);
     if (!file)
         return false;
-    bool moved = fclose(document->sink) == 0 && fwrite(document->bytes, 1, document->size, file) == document->size;
+
+    bool copied = fclose(document->sink) == 0 && fwrite(document->bytes, 1, document->size, file) == document->size;
     document->sink = file;
     free(document->bytes);
     document->bytes = NULL;
-    return moved;
+    return copied;
 }
 
-static bool is_large(size_t size)
-{
-    return size > VG_DOCUMENT_MEMORY;
-}
-
-static ssize_t take(void *context, const char *bytes, size_t size)
+static ssize_t on_write(void *context, const char *bytes, size_t size)
 {
     struct vg_document *document = context;
     if (document->failure)
         return 0;
-    bool outgrows = !is_large(document->size) && is_large(document->size + size);
-    if ((outgrows && !move_to_file(document)) || fwrite(bytes, 1, size, document->sink) != size) {
+
+    bool must_spill = document->size <= MAX_MEMORY_BYTES && document->size + size > MAX_MEMORY_BYTES;
+    if ((must_spill && !spill_to_file(document)) || fwrite(bytes, 1, size, document->sink) != size) {
         document->failure = errno;
         return 0;
     }
+
     gnutls_hash(document->hash, bytes, size);
     document->size += size;
     return (ssize_t)size;
@@ -70,11 +71,13 @@ struct vg_document *vg_document_open(const char *folder)
     struct vg_document *document = calloc(1, sizeof *document);
     if (!document)
         return NULL;
+
     document->folder = folder;
     document->sink = open_memstream(&document->bytes, &document->bytes_size);
-    document->stream = fopencookie(document, "w", (cookie_io_functions_t){ .write = take });
+    document->stream = fopencookie(document, "w", (cookie_io_functions_t){ .write = on_write });
     if (document->sink && document->stream && gnutls_hash_init(&document->hash, GNUTLS_DIG_SHA256) == 0)
         return document;
+
     vg_document_close(document);
     return NULL;
 }
@@ -91,9 +94,8 @@ enum vg_status vg_document_finish(struct vg_document *document, struct vg_error 
         errno = document->failure ? document->failure : errno;
         return vg_fail_errno(error, "cannot hold the reply in %s", document->folder);
     }
-    unsigned char bytes[VG_SHA256_BYTES];
-    gnutls_hash_output(document->hash, bytes);
-    vg_sha256_format(bytes, document->digest);
+
+    vg_sha256_output(document->hash, document->digest);
     return VG_OK;
 }
 
@@ -102,16 +104,17 @@ const char *vg_document_digest(const struct vg_document *document)
     return document->digest;
 }
 
-struct MHD_Response *vg_document_respond(struct vg_document *document)
+struct MHD_Response *vg_document_response(struct vg_document *document)
 {
     struct MHD_Response *response;
-    if (is_large(document->size)) {
+    if (document->size > MAX_MEMORY_BYTES) {
         int file = fcntl(fileno(document->sink), F_DUPFD_CLOEXEC, 0);
         response = file < 0 ? NULL : MHD_create_response_from_fd64(document->size, file);
         if (!response && file >= 0)
             close(file);
         return response;
     }
+
     fclose(document->sink);
     document->sink = NULL;
     response = MHD_create_response_from_buffer_with_free_callback(document->size, document->bytes, free);
@@ -122,13 +125,14 @@ struct MHD_Response *vg_document_respond(struct vg_document *document)
 
 void vg_document_close(struct vg_document *document)
 {
-    document->failure = ECANCELED; /* what is still buffered is not wanted */
+    document->failure = ECANCELED; /* discards what is still buffered */
     if (document->stream)
         fclose(document->stream);
     if (document->sink)
         fclose(document->sink);
     if (document->hash)
         gnutls_hash_deinit(document->hash, NULL);
+
     free(document->bytes);
     free(document);
 }

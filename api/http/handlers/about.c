@@ -1,9 +1,12 @@
-/* What the service says about itself. */
-#include "api/http/handlers.h"
-#include "api/http/reply.h"
+#include "api/http/handlers/about.h"
+
+#include "api/http/request/reply.h"
+#include "api/http/request/waiting.h"
+#include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/options/options.h"
 #include "api/options/screens.h"
+#include "api/report/profiles.h"
 #include "api/report/report.h"
 #include "config.h"
 
@@ -24,6 +27,7 @@ static void write_http_metrics(const struct vg_server *server, FILE *out)
             "# HELP vergence_http_replies_total Replies, by the class of their status.\n"
             "# TYPE vergence_http_replies_total counter\n",
             server->connections);
+
     for (int digit = 2; digit <= 5; digit++)
         fprintf(out, "vergence_http_replies_total{class=\"%dxx\"} %" PRIu64 "\n", digit, server->replies[digit]);
 }
@@ -35,12 +39,14 @@ enum vg_status vg_get_metrics(struct vg_request *request, struct vg_error *error
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return vg_fail_memory(error);
+
     request->server->jobs->write_metrics(request->server->jobs, out);
     write_http_metrics(request->server, out);
-    struct MHD_Response *response =
-        fclose(out) == 0 ? MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY) : NULL;
-    free(text);
-    return vg_reply(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", response, error);
+    if (fclose(out) != 0) {
+        free(text);
+        return vg_fail_memory(error);
+    }
+    return vg_reply_text(request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text, error);
 }
 
 static json_t *screen_json(const char *name)
@@ -48,6 +54,7 @@ static json_t *screen_json(const char *name)
     json_t *options = json_pack("{s:s}", "screen", name);
     if (!options)
         return NULL;
+
     struct vg_viewing viewing = vg_options_viewing(options);
     json_decref(options);
     return json_pack("{s:s, s:o}", "name", name, "viewing", vg_json_viewing(&viewing));
@@ -56,12 +63,8 @@ static json_t *screen_json(const char *name)
 enum vg_status vg_get_screens(struct vg_request *request, struct vg_error *error)
 {
     json_t *screens = json_array();
-    for (const char *const *name = vg_screen_names; *name; name++) {
-        if (json_array_append_new(screens, screen_json(*name))) {
-            json_decref(screens);
-            return vg_fail_memory(error);
-        }
-    }
+    for (const char *const *name = vg_screen_names; *name; name++)
+        screens = vg_json_push(screens, screen_json(*name));
     return vg_reply_json(request, MHD_HTTP_OK, json_pack("{s:o}", "screens", screens), error);
 }
 
@@ -78,7 +81,7 @@ static enum vg_status send_profiles(struct vg_request *request, struct vg_error 
     return vg_reply_json(request, MHD_HTTP_OK, json_incref(request->state), error);
 }
 
-static void release_profiles(struct vg_request *request)
+static void free_profiles(struct vg_request *request)
 {
     json_decref(request->state);
 }
@@ -86,6 +89,6 @@ static void release_profiles(struct vg_request *request)
 enum vg_status vg_get_profiles(struct vg_request *request, struct vg_error *error)
 {
     (void)error;
-    request->release = release_profiles;
-    return vg_request_work(request, VG_LANE_POLL, read_profiles, send_profiles);
+    request->free_state = free_profiles;
+    return vg_request_work(request, VG_QUEUE_POLL, read_profiles, send_profiles);
 }

@@ -1,0 +1,188 @@
+#include "api/http/form/form.h"
+
+#include "api/json/json.h"
+#include "api/options/options.h"
+#include "core/util/text.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/param.h>
+
+enum { MULTIPART_BUFFER_BYTES = 32 << 10, MAX_PREAMBLE_BYTES = 16 << 10 };
+
+/* curl's -d and --data-binary label whatever they send as a URL-encoded form. */
+#define HOW_TO_SEND                                                                                                    \
+    "send JSON as application/json (curl --json), and a file as a multipart form (curl -F) or as "                     \
+    "application/octet-stream (curl -X POST -T)"
+
+static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind, const char *name, const char *file_name,
+                               const char *media_type, const char *encoding, const char *bytes, uint64_t offset,
+                               size_t size)
+{
+    (void)kind, (void)media_type, (void)encoding;
+    struct vg_form *form = context;
+    struct vg_parts *parts = &form->parts;
+    name = name ? name : "";
+
+    /* libmicrohttpd may announce a part with no bytes, and then start it again. */
+    bool announced = parts->open && !parts->size && strcmp(parts->name, name) == 0;
+    if (offset == 0 && !announced && vg_part_begin(parts, name, file_name, form->error))
+        return MHD_NO;
+    return vg_part_append(parts, bytes, size, form->error) ? MHD_NO : MHD_YES;
+}
+
+static enum vg_body_type body_type_of(const char *content_type)
+{
+    static const char *const names[] = {
+        [VG_BODY_JSON] = "application/json",
+        [VG_BODY_URL_ENCODED] = "application/x-www-form-urlencoded",
+        [VG_BODY_MULTIPART] = "multipart/form-data",
+    };
+    for (int type = VG_BODY_JSON; content_type && type <= VG_BODY_MULTIPART; type++)
+        if (strncasecmp(content_type, names[type], strlen(names[type])) == 0)
+            return type;
+    return VG_BODY_RAW;
+}
+
+static enum vg_status fail_long_text(const struct vg_form *form, struct vg_error *error)
+{
+    return vg_fail(error, VG_TOO_LARGE, "the options are larger than %zu kB (max_json_kb); " HOW_TO_SEND,
+                   form->max_text_size / 1000);
+}
+
+static enum vg_status fail_multipart(struct vg_error *error)
+{
+    return vg_fail(error, VG_BAD_REQUEST, "the multipart form is malformed or ends early; send it again, whole");
+}
+
+enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connection, int64_t length,
+                            struct vg_error *error)
+{
+    form->type = body_type_of(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type"));
+    if (form->type != VG_BODY_MULTIPART)
+        return form->type != VG_BODY_RAW && length > (int64_t)form->max_text_size ? fail_long_text(form, error) : VG_OK;
+
+    form->multipart = MHD_create_post_processor(connection, MULTIPART_BUFFER_BYTES, on_part, form);
+    if (!form->multipart)
+        return vg_fail(error, VG_BAD_REQUEST,
+                       "the form's Content-Type has no boundary; let the client set that header");
+    return VG_OK;
+}
+
+static enum vg_status feed_raw(struct vg_parts *parts, const char *bytes, size_t size, struct vg_error *error)
+{
+    const char *name = vg_json_get_text(parts->options, "name");
+    if (!parts->open && vg_part_begin(parts, parts->main_file, name ? name : "", error))
+        return error->status;
+    return vg_part_append(parts, bytes, size, error);
+}
+
+static enum vg_status feed_text(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
+{
+    if (form->text_size + size > form->max_text_size)
+        return fail_long_text(form, error);
+    char *text = realloc(form->text, form->text_size + size + 1);
+    if (!text)
+        return vg_fail_memory(error);
+
+    memcpy(text + form->text_size, bytes, size);
+    form->text = text;
+    form->text_size += size;
+    text[form->text_size] = '\0';
+    return VG_OK;
+}
+
+/* The first part must begin early: libmicrohttpd would accept a body with no part as an empty form, and is very slow
+ * to search a long one. */
+static enum vg_status feed_multipart(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
+{
+    size_t preamble = form->parts.open ? 0 : MIN(size, MAX_PREAMBLE_BYTES);
+    form->error = error;
+    error->status = VG_OK;
+
+    if (MHD_post_process(form->multipart, bytes, preamble) == MHD_YES && form->parts.open &&
+        MHD_post_process(form->multipart, bytes + preamble, size - preamble) == MHD_YES)
+        return VG_OK;
+    return error->status ? error->status : fail_multipart(error);
+}
+
+enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
+{
+    if (!size)
+        return VG_OK;
+    if (form->type == VG_BODY_RAW)
+        return feed_raw(&form->parts, bytes, size, error);
+    if (form->type == VG_BODY_MULTIPART)
+        return feed_multipart(form, bytes, size, error);
+    return feed_text(form, bytes, size, error);
+}
+
+static enum vg_status parse_json(struct vg_form *form, struct vg_error *error)
+{
+    size_t bom = vg_bom_length(form->text, form->text_size);
+    json_error_t syntax;
+    json_t *members =
+        json_loadb(form->text + bom, form->text_size - bom, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &syntax);
+    if (!members)
+        return vg_fail(error, VG_BAD_REQUEST, "the JSON is malformed at line %d, column %d: %s", syntax.line,
+                       syntax.column, syntax.text);
+
+    enum vg_status status = VG_OK;
+    for (void *at = json_object_iter(members); at && !status; at = json_object_iter_next(members, at))
+        status = vg_options_check_unset(form->parts.options, json_object_iter_key(at), error);
+    if (!status)
+        status = vg_options_set_json(form->parts.options, form->parts.scopes, members, error);
+
+    json_decref(members);
+    return status;
+}
+
+static enum vg_status parse_url_encoded(struct vg_form *form, struct vg_error *error)
+{
+    if (strlen(form->text) != form->text_size || form->text[strcspn(form->text, "={")] != '=')
+        return vg_fail(error, VG_BAD_REQUEST, "the body is not the URL-encoded form that its Content-Type names; %s",
+                       HOW_TO_SEND);
+
+    for (char *plus = form->text; (plus = strchr(plus, '+'));)
+        *plus = ' ';
+
+    for (char *rest = form->text, *value; (value = strsep(&rest, "&"));) {
+        const char *name = strsep(&value, "=");
+        if (*name && (vg_part_begin(&form->parts, name, NULL, error) ||
+                      vg_part_append(&form->parts, value, value ? MHD_http_unescape(value) : 0, error)))
+            return error->status;
+    }
+    return VG_OK;
+}
+
+static enum vg_status end_body(struct vg_form *form, struct vg_error *error)
+{
+    if (form->text)
+        return form->type == VG_BODY_JSON ? parse_json(form, error) : parse_url_encoded(form, error);
+    if (!form->multipart)
+        return VG_OK;
+
+    bool complete = MHD_destroy_post_processor(form->multipart) == MHD_YES;
+    form->multipart = NULL;
+    return complete ? VG_OK : fail_multipart(error);
+}
+
+enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error)
+{
+    struct vg_parts *parts = &form->parts;
+    if (end_body(form, error) || vg_part_end(parts, error))
+        return error->status;
+
+    if (*parts->job_name && !json_object_get(parts->options, "name"))
+        return vg_options_set_text(parts->options, parts->scopes, "name", parts->job_name, error);
+    return VG_OK;
+}
+
+void vg_form_close(struct vg_form *form)
+{
+    if (form->multipart)
+        MHD_destroy_post_processor(form->multipart);
+    if (form->parts.file)
+        fclose(form->parts.file);
+    free(form->text);
+}

@@ -1,0 +1,35 @@
+/* Parses the body of a submission into options, and files in the spool. Its Content-Type alone decides how.
+ *
+ * Feeding and finishing block, so they run off the loop, on one thread at a time. */
+#pragma once
+
+#include "api/http/form/part.h"
+
+#include <microhttpd.h>
+
+enum vg_body_type {
+    VG_BODY_RAW, /* any other Content-Type, or none: the body is the main file */
+    VG_BODY_JSON,
+    VG_BODY_URL_ENCODED,
+    VG_BODY_MULTIPART,
+};
+
+struct vg_form {
+    /* Set by the caller. */
+    struct vg_parts parts;
+    size_t max_text_size; /* of a JSON or URL-encoded body */
+
+    enum vg_body_type type;
+    struct MHD_PostProcessor *multipart;
+    struct vg_error *error; /* during a call of the multipart parser */
+    char *text;
+    size_t text_size;
+};
+
+/* Reads the headers, on the loop. `length` is the body's, or -1. */
+enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connection, int64_t length,
+                            struct vg_error *error);
+/* The first piece must hold the whole body or at least 16 KiB of it. */
+enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error);
+enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error);
+void vg_form_close(struct vg_form *form);

@@ -1,0 +1,59 @@
+#include "api/http/request/request.h"
+
+#include "api/options/options.h"
+
+#include <string.h>
+
+const char *vg_request_header(const struct vg_request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+int64_t vg_request_length(const struct vg_request *request)
+{
+    if (vg_request_header(request, "Transfer-Encoding"))
+        return -1;
+    const char *length = vg_request_header(request, "Content-Length");
+    return length ? strtoll(length, NULL, 10) : 0;
+}
+
+bool vg_request_is_read(const struct vg_request *request)
+{
+    return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
+}
+
+const char *vg_request_basename(const struct vg_request *request)
+{
+    return strrchr(request->path, '/') + 1;
+}
+
+enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *error)
+{
+    struct vg_jobs *jobs = request->server->jobs;
+    struct vg_job_view found;
+    if (jobs->find(jobs, request->id, &found, error))
+        return error->status;
+
+    json_decref(request->job.job);
+    json_decref(request->job.options);
+    request->job = found;
+    const char *kind = json_string_value(json_object_get(found.job, "kind"));
+    request->job.outputs = strcmp(kind, "verification") == 0 ? VG_OUTPUT_FILES : VG_OUTPUT_FRAMES;
+    if (strcmp(kind, "live") == 0)
+        request->job.outputs |= VG_OUTPUT_LIVE;
+
+    request->job.options = vg_options_merge(found.options, request->query);
+    json_decref(found.options);
+    return request->job.options ? VG_OK : vg_fail_memory(error);
+}
+
+struct vg_result vg_request_result(const struct vg_request *request)
+{
+    return (struct vg_result){
+        .folder = request->job.folder,
+        .job = request->job.job,
+        .options = request->job.options,
+        .profile_dir = request->server->settings.profile_dir,
+        .frame = request->frame,
+    };
+}

@@ -1,0 +1,91 @@
+#include "api/options/table.h"
+
+#include "api/options/screens.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* In the order of their enums, where they have one. */
+static const char *const methods[] = { "dense", "sift", NULL };
+static const char *const layouts[] = {
+    "auto", "sbs", "tb", "frame-packed", "frame-alternate", "row-interleaved", "column-interleaved", NULL
+};
+static const char *const flips[] = { "none", "horizontal", "vertical", "both", NULL };
+static const char *const transports[] = { "tcp", "udp", NULL };
+static const char *const states[] = { "queued", "running", "done", "failed", "cancelled", NULL };
+static const char *const verdicts[] = { "pass", "warn", "fail", NULL };
+
+#define TEXT(max_length) VG_OPTION_TEXT, 1, max_length, NULL
+#define CHOICE(names) VG_OPTION_CHOICE, 0, 0, names
+#define BOOLEAN VG_OPTION_BOOLEAN, 0, 0, NULL
+#define INTEGER(low, high) VG_OPTION_INTEGER, low, high, NULL
+#define NUMBER(low, high) VG_OPTION_NUMBER, low, high, NULL
+
+const struct vg_option vg_options[] = {
+    { "clip", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "a clip that holds both eyes" },
+    { "left", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "the left eye's clip" },
+    { "right", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "the right eye's clip" },
+    { "name", VG_SCOPE_NAME, TEXT(1024), "a label (default: the file's name)" },
+
+    { "method", VG_SCOPE_MEASURE, CHOICE(methods), "how to find depth (default: dense)" },
+    { "layout", VG_SCOPE_MEASURE, CHOICE(layouts), "how the eyes are packed (default: auto)" },
+    { "swap_eyes", VG_SCOPE_MEASURE, BOOLEAN, "exchange the eyes" },
+    { "flip_left", VG_SCOPE_MEASURE, CHOICE(flips), "undo a mirror in the left eye" },
+    { "flip_right", VG_SCOPE_MEASURE, CHOICE(flips), "undo a mirror in the right eye" },
+    { "right_offset_frames", VG_SCOPE_MEASURE, INTEGER(-1e6, 1e6), "pair left frame n with right frame n + this" },
+    { "first_frame", VG_SCOPE_MEASURE, TEXT(32), "start at this source frame or timecode" },
+    { "last_frame", VG_SCOPE_MEASURE, TEXT(32), "end with this source frame or timecode" },
+    { "frame_rate", VG_SCOPE_MEASURE, NUMBER(1, 240), "the rate of an image sequence" },
+
+    { "screen", VG_SCOPE_JUDGE, CHOICE(vg_screen_names), "where it will be shown (default: tv)" },
+    { "screen_width_m", VG_SCOPE_JUDGE, NUMBER(0.01, 200), "the screen's width, in place of the preset's" },
+    { "viewing_distance_m", VG_SCOPE_JUDGE, NUMBER(0.05, 500), "the viewer's distance, in place of the preset's" },
+    { "eye_separation_mm", VG_SCOPE_JUDGE, NUMBER(30, 90), "the viewer's eye separation (default: 63)" },
+    { "k", VG_SCOPE_JUDGE, NUMBER(0, 1), "what the uncomfortable zone is worth (default: 0.7235)" },
+    { "shift_percent", VG_SCOPE_JUDGE, NUMBER(-70, 70), "a planned convergence shift, added to every disparity" },
+    { "baseline_mm", VG_SCOPE_JUDGE, NUMBER(0.1, 1e6), "the rig's present baseline" },
+    { "focal_length_mm", VG_SCOPE_JUDGE, NUMBER(1, 5000), "the lenses' focal length" },
+    { "sensor_width_mm", VG_SCOPE_JUDGE, NUMBER(1, 200), "the width of the sensor in use" },
+    { "convergence_distance_m", VG_SCOPE_JUDGE, NUMBER(0.01, 1e6), "how far away the rig now converges" },
+    { "profile", VG_SCOPE_JUDGE, TEXT(64), "the named limits that findings use (default: default)" },
+
+    { "priority", VG_SCOPE_QUEUE, INTEGER(-100, 100), "higher runs sooner (default: 0)" },
+    { "webhook", VG_SCOPE_QUEUE, TEXT(2048), "a URL to call when the job ends" },
+    { "duration_s", VG_SCOPE_QUEUE, NUMBER(0.1, 1e8), "end a live job after this long" },
+    { "rtsp_transport", VG_SCOPE_QUEUE, CHOICE(transports), "how a live feed is carried (default: tcp)" },
+
+    { "image", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "the view to verify" },
+    { "model", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "a Wavefront OBJ model" },
+    { "cameras", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "the competing cameras, as JSON" },
+    { "features", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "features in pixels, as JSON, in place of a model and cameras" },
+    { "visibility", VG_SCOPE_VERIFY, TEXT(PATH_MAX - 1), "which features were seen from which views, as JSON" },
+    { "crease_angle_deg", VG_SCOPE_VERIFY, NUMBER(0, 179), "faces that bend by more have an edge (default: 30)" },
+    { "max_shift_px", VG_SCOPE_VERIFY, NUMBER(0, 4), "how far a feature may move to find its edge (default: 2)" },
+    { "noise", VG_SCOPE_VERIFY, NUMBER(0.1, 100), "the picture's noise, in 8-bit levels (default: estimated)" },
+    { "edge_scale", VG_SCOPE_VERIFY, NUMBER(1, 100), "the power law's M + 1 (default: 4.35)" },
+    { "orientation_scale", VG_SCOPE_VERIFY, NUMBER(0.01, 100), "multiplies an angle's deviation (default: 1.64)" },
+    { "chance_correction", VG_SCOPE_VERIFY, BOOLEAN, "false gives the paper's own 45 % rule (default: true)" },
+
+    { "wait", VG_SCOPE_WAIT, NUMBER(0, 3600), "hold the reply this many seconds, or until the job ends" },
+    { "from", VG_SCOPE_PAGE, INTEGER(0, VG_MAX_INDEX), "where the page starts" },
+    { "limit", VG_SCOPE_PAGE, INTEGER(1, 10000), "how many a page holds at most" },
+    { "state", VG_SCOPE_LIST, CHOICE(states), "only jobs in this state" },
+    { "verdict", VG_SCOPE_LIST, CHOICE(verdicts), "only jobs with this verdict" },
+    { "search", VG_SCOPE_LIST, TEXT(1024), "only jobs whose name has this text" },
+    { "width", VG_SCOPE_IMAGE, INTEGER(16, 4096), "the image's width in pixels" },
+    { "overlay", VG_SCOPE_IMAGE, BOOLEAN, "tint the picture (default), or give the bare zone map" },
+    { "hatch", VG_SCOPE_IMAGE, BOOLEAN, "pattern the zones, so that they differ without colour" },
+    { "to", VG_SCOPE_TIMELINE, INTEGER(0, VG_MAX_INDEX), "the last frame of the timeline" },
+    { "buckets", VG_SCOPE_TIMELINE, INTEGER(1, 10000), "how many buckets the timeline has at most" },
+    { "window_s", VG_SCOPE_RECENT, NUMBER(0.1, 3600), "advise from this many recent seconds" },
+    { "peak_from", VG_SCOPE_RECENT, INTEGER(0, VG_MAX_INDEX), "hold peaks from this frame on" },
+    { 0 },
+};
+
+const struct vg_option *vg_option_find(unsigned scopes, const char *name)
+{
+    for (const struct vg_option *option = vg_options; option->name; option++)
+        if (option->scope & scopes && strcmp(option->name, name) == 0)
+            return option;
+    return NULL;
+}
