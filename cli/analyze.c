@@ -1,4 +1,4 @@
-/* `vergence analyze`: a whole job with no daemon. */
+/* `vergence analyze`: measures and judges a clip without the daemon. */
 #include "api/json/json.h"
 #include "api/options/pipeline.h"
 #include "cli/shared/command.h"
@@ -40,19 +40,22 @@ struct analysis {
 };
 
 /* Paths stay out of the options, which hold only UTF-8. */
-static enum vg_status name_input(struct analysis *analysis, struct vg_error *error)
+static enum vg_status set_input(struct analysis *analysis, struct vg_error *error)
 {
     const struct vg_arguments *arguments = &analysis->arguments;
     if (arguments->operand_count < 1 || arguments->operand_count > 2)
         return vg_fail(error, VG_BAD_OPTION,
                        "give one clip that holds both eyes, or the left and the right; for an "
                        "image sequence give its pattern, such as L.%%04d.exr");
+
     const char *path = arguments->operands[0];
     if (strstr(path, "://"))
         return vg_fail(error, VG_BAD_OPTION, "analyze reads files; submit a live feed to vergenced");
+
     if (!json_object_get(arguments->options, "name") &&
         json_object_set_new(arguments->options, "name", vg_json_text(basename(path))))
         return vg_fail_memory(error);
+
     analysis->input = vg_options_input(arguments->options);
     if (arguments->operand_count == 1) {
         analysis->input.clip = path;
@@ -63,28 +66,31 @@ static enum vg_status name_input(struct analysis *analysis, struct vg_error *err
     return VG_OK;
 }
 
-static enum vg_status keep_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                 struct vg_error *error)
+static enum vg_status store_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+                                  struct vg_error *error)
 {
     struct analysis *analysis = context;
     if (vg_check_interrupt(error) ||
         vg_archive_append(analysis->archive, record, analysis->keep_pictures ? pictures : &(struct vg_packed){ 0 },
                           error))
         return error->status;
+
     vg_progress_update(&analysis->progress, vg_archive_count(analysis->archive));
     return VG_OK;
 }
 
 static enum vg_status measure_into(struct analysis *analysis, const char *folder, struct vg_error *error)
 {
-    struct vg_pipeline_params pipeline = vg_options_pipeline(analysis->arguments.options, keep_frame, analysis);
+    struct vg_pipeline_params pipeline = vg_options_pipeline(analysis->arguments.options, store_frame, analysis);
     pipeline.stage_cpu_s = analysis->stage_cpu_s;
     if (vg_arguments_count(&analysis->arguments, "threads", VG_MAX_THREADS, &pipeline.threads, error) ||
         vg_archive_open(&analysis->archive, folder, 0, error))
         return error->status;
+
     analysis->progress = vg_progress_start(json_integer_value(json_object_get(analysis->plan, "count")));
     enum vg_status status = vg_measure(&analysis->input, analysis->plan, 0, pipeline, error);
     vg_progress_end(&analysis->progress);
+
     vg_archive_close(analysis->archive);
     return status;
 }
@@ -96,37 +102,45 @@ static json_t *timing_json(const struct analysis *analysis)
     double decode_s = (double)clock() / CLOCKS_PER_SEC;
     for (int stage = VG_STAGE_DECODE + 1; stage < VG_STAGES; stage++)
         decode_s -= stages[stage];
-    return json_pack("{so s{so so so so so}}", "elapsed_s",
-                     vg_json_number(vg_monotonic_s() - analysis->progress.started_s, 3), "cpu_s", "decode",
-                     vg_json_number(decode_s, 3), "develop", vg_json_number(stages[VG_STAGE_UNPACK], 3), "depth",
-                     vg_json_number(stages[VG_STAGE_DEPTH], 3), "evidence",
-                     vg_json_number(stages[VG_STAGE_EVIDENCE], 3), "pack", vg_json_number(stages[VG_STAGE_PACK], 3));
+
+    /* clang-format off */
+    return json_pack("{so s{so so so so so}}",
+                     "elapsed_s", vg_json_number(vg_monotonic_s() - analysis->progress.started_s, 3),
+                     "cpu_s",
+                         "decode", vg_json_number(decode_s, 3),
+                         "develop", vg_json_number(stages[VG_STAGE_UNPACK], 3),
+                         "depth", vg_json_number(stages[VG_STAGE_DEPTH], 3),
+                         "evidence", vg_json_number(stages[VG_STAGE_EVIDENCE], 3),
+                         "pack", vg_json_number(stages[VG_STAGE_PACK], 3));
+    /* clang-format on */
 }
 
 static enum vg_status write_part(struct analysis *analysis, const char *folder, struct vg_error *error)
 {
-    analysis->keep_pictures = true;
     if (vg_part_prepare(folder, error) || measure_into(analysis, folder, error))
         return error->status;
     return vg_part_finish(folder, analysis->arguments.options, analysis->plan, error);
 }
 
-static enum vg_status judge_whole(struct analysis *analysis, int *exit_code, struct vg_error *error)
+/* NULL when out of memory. */
+static json_t *job_json(const struct analysis *analysis)
+{
+    /* clang-format off */
+    return json_pack("{sO sO sO so}",
+                     "name", json_object_get(analysis->arguments.options, "name"),
+                     "input", json_object_get(analysis->plan, "input"),
+                     "warnings", json_object_get(analysis->plan, "warnings"),
+                     "timing", timing_json(analysis));
+    /* clang-format on */
+}
+
+static enum vg_status measure_and_judge(struct analysis *analysis, int *exit_code, struct vg_error *error)
 {
     char folder[PATH_MAX];
-    analysis->keep_pictures = vg_present_needs_pictures(&analysis->arguments);
-    enum vg_status status = vg_temporary_make(folder, error);
-    if (!status)
-        status = measure_into(analysis, folder, error);
-    if (!status) {
-        json_t *job = json_pack("{sO sO sO so}", "name", json_object_get(analysis->arguments.options, "name"), "input",
-                                json_object_get(analysis->plan, "input"), "warnings",
-                                json_object_get(analysis->plan, "warnings"), "timing", timing_json(analysis));
-        status = job ? vg_present(&analysis->arguments, folder, job, exit_code, error) : vg_fail_memory(error);
-        json_decref(job);
-    }
+    bool failed = vg_temporary_make(folder, error) || measure_into(analysis, folder, error) ||
+                  vg_present(&analysis->arguments, folder, job_json(analysis), exit_code, error);
     vg_temporary_remove(folder);
-    return status;
+    return failed ? error->status : VG_OK;
 }
 
 static enum vg_status analyze(struct analysis *analysis, int *exit_code, struct vg_error *error)
@@ -137,10 +151,13 @@ static enum vg_status analyze(struct analysis *analysis, int *exit_code, struct 
                  vg_options_have(arguments->options, VG_SCOPE_JUDGE)))
         return vg_fail(error, VG_BAD_OPTION,
                        "--part judges nothing; give the screen and the outputs to vergence merge");
-    if (name_input(analysis, error) || vg_present_check(arguments, error) ||
+
+    if (set_input(analysis, error) || vg_present_check(arguments, error) ||
         vg_clip_probe(&analysis->input, NULL, NULL, &analysis->plan, error))
         return error->status;
-    return part ? write_part(analysis, part, error) : judge_whole(analysis, exit_code, error);
+
+    analysis->keep_pictures = part || vg_present_needs_pictures(arguments);
+    return part ? write_part(analysis, part, error) : measure_and_judge(analysis, exit_code, error);
 }
 
 int vg_command_analyze(int argc, char **argv)
@@ -148,8 +165,10 @@ int vg_command_analyze(int argc, char **argv)
     struct analysis analysis = { 0 };
     struct vg_error error;
     int exit_code = VG_EXIT_PASS;
+
     if (vg_arguments_parse(&analysis.arguments, &syntax, argc, argv, &error) || analyze(&analysis, &exit_code, &error))
         exit_code = vg_exit_with(&error);
+
     json_decref(analysis.plan);
     vg_arguments_free(&analysis.arguments);
     return exit_code;

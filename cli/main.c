@@ -1,3 +1,4 @@
+/* The `vergence` program: runs the command that its first argument names. */
 #include "cli/shared/command.h"
 #include "config.h"
 #include "core/util/arithmetic.h"
@@ -39,11 +40,13 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < VG_COUNT(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
             return commands[i].run(argc - 1, argv + 1);
+
     if (strcmp(name, "--version") == 0) {
         puts("vergence " PACKAGE_VERSION);
         return VG_EXIT_PASS;
     }
-    bool asked = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
-    print_help(asked ? stdout : stderr);
-    return asked ? VG_EXIT_PASS : VG_EXIT_USAGE;
+
+    bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
+    print_help(wants_help ? stdout : stderr);
+    return wants_help ? VG_EXIT_PASS : VG_EXIT_USAGE;
 }

@@ -24,40 +24,32 @@ static const struct vg_syntax syntax = {
     .flags = flags,
 };
 
-struct part {
-    const char *folder;
-    json_t *description;
-    int64_t first, count;
-};
-
-static int earlier_first(const void *a, const void *b)
+static int compare_parts(const void *a, const void *b)
 {
-    const struct part *one = a, *other = b;
+    const struct vg_part *one = a, *other = b;
     return (one->first > other->first) - (one->first < other->first);
 }
 
-static enum vg_status read_parts(const struct vg_arguments *arguments, struct part *parts, struct vg_error *error)
+static enum vg_status read_parts(const struct vg_arguments *arguments, struct vg_part *parts, struct vg_error *error)
 {
-    for (int i = 0; i < arguments->operand_count; i++) {
-        struct part *part = &parts[i];
-        part->folder = arguments->operands[i];
-        if (vg_part_read(part->folder, &part->description, error))
+    for (int i = 0; i < arguments->operand_count; i++)
+        if (vg_part_read(&parts[i], arguments->operands[i], error))
             return error->status;
-        part->first = json_integer_value(json_object_get(part->description, "first"));
-        part->count = json_integer_value(json_object_get(part->description, "count"));
-    }
-    qsort(parts, arguments->operand_count, sizeof *parts, earlier_first);
+
+    qsort(parts, arguments->operand_count, sizeof *parts, compare_parts);
     return VG_OK;
 }
 
-static enum vg_status check_neighbours(const struct part *before, const struct part *after, struct vg_error *error)
+static enum vg_status check_neighbours(const struct vg_part *before, const struct vg_part *after,
+                                       struct vg_error *error)
 {
     const char *name;
     json_t *value;
-    json_object_foreach(json_object_get(before->description, "how"), name, value)
-        if (!json_equal(value, json_object_get(json_object_get(after->description, "how"), name)))
+    json_object_foreach(before->settings, name, value)
+        if (!json_equal(value, json_object_get(after->settings, name)))
             return vg_fail(error, VG_CONFLICT, "%s and %s differ in %s; merge parts of one clip, measured alike",
                            before->folder, after->folder, name);
+
     int64_t gap = after->first - (before->first + before->count);
     if (gap < 0)
         return vg_fail(error, VG_CONFLICT, "%s and %s overlap; give each frame once", before->folder, after->folder);
@@ -67,31 +59,32 @@ static enum vg_status check_neighbours(const struct part *before, const struct p
     return VG_OK;
 }
 
-static enum vg_status check_parts(const struct vg_arguments *arguments, const struct part *parts,
+static enum vg_status check_parts(const struct vg_arguments *arguments, const struct vg_part *parts,
                                   struct vg_error *error)
 {
     for (int i = 1; i < arguments->operand_count; i++)
         if (check_neighbours(&parts[i - 1], &parts[i], error))
             return error->status;
-    const struct part *last = &parts[arguments->operand_count - 1];
-    int64_t length = json_integer_value(json_object_get(json_object_get(last->description, "how"), "length"));
-    int64_t after = length - (last->first + last->count);
+
+    const struct vg_part *last = &parts[arguments->operand_count - 1];
+    int64_t after = last->clip_frames - (last->first + last->count);
     if ((parts->first || after) && !json_object_get(arguments->flags, "partial"))
         return vg_fail(error, VG_MISSING_FRAME,
-                       "the parts leave out %" PRId64 " frames at the clip's start and %" PRId64
+                       "the parts leave out %lld frames at the clip's start and %" PRId64
                        " at its end; add their parts, or give --partial",
                        parts->first, after);
     return VG_OK;
 }
 
-static enum vg_status copy_part(const struct part *part, bool with_pictures, struct vg_archive *archive,
+static enum vg_status copy_part(const struct vg_part *part, bool with_pictures, struct vg_archive *archive,
                                 struct vg_error *error)
 {
     struct vg_records records;
     enum vg_status status = vg_records_open_all(&records, part->folder, error);
     if (!status && (records.first || records.count != part->count))
-        status = vg_fail(error, VG_STORE_DAMAGED, "it holds %" PRId64 " of its %" PRId64 " frames; measure it again",
+        status = vg_fail(error, VG_STORE_DAMAGED, "it holds %" PRId64 " of its %lld frames; measure it again",
                          records.count, part->count);
+
     for (int64_t i = 0; !status && i < records.count; i++) {
         struct vg_packed pictures = { 0 };
         if (vg_check_interrupt(error) ||
@@ -100,35 +93,41 @@ static enum vg_status copy_part(const struct part *part, bool with_pictures, str
             status = error->status;
         free(pictures.data);
     }
+
     vg_records_close(&records);
     return status ? vg_fail(error, status, "%s: %s", part->folder, error->detail) : VG_OK;
 }
 
-static enum vg_status join(const struct vg_arguments *arguments, const struct part *parts, const char *folder,
-                           struct vg_error *error)
+static enum vg_status join_archives(const struct vg_arguments *arguments, const struct vg_part *parts,
+                                    const char *folder, struct vg_error *error)
 {
     struct vg_archive *archive;
     enum vg_status status = vg_archive_open(&archive, folder, 0, error);
     for (int i = 0; !status && i < arguments->operand_count; i++)
         status = copy_part(&parts[i], vg_present_needs_pictures(arguments), archive, error);
+
     vg_archive_close(archive);
     return status;
 }
 
-/* Each part's input tells of its own frames. */
-static json_t *joined_input(const struct part *parts, int count)
+/* Each part's "input" describes only its own frames. */
+static json_t *joined_input(const struct vg_part *parts, int count)
 {
     double duration_s = 0;
     for (int i = 0; i < count; i++)
-        duration_s += vg_json_get_number(json_object_get(parts[i].description, "input"), "duration_s", NAN);
-    const json_t *last = json_object_get(parts[count - 1].description, "input");
-    return vg_json_join(json_copy(json_object_get(parts->description, "input")),
-                        json_pack("{so sO* sO*}", "duration_s", vg_json_number(duration_s, 9), "last_frame",
-                                  json_object_get(last, "last_frame"), "end_timecode",
-                                  json_object_get(last, "end_timecode")));
+        duration_s += vg_json_get_number(parts[i].input, "duration_s", NAN);
+    const json_t *last = parts[count - 1].input;
+
+    /* clang-format off */
+    return vg_json_join(json_copy(parts->input),
+                        json_pack("{so sO* sO*}",
+                                  "duration_s", vg_json_number(duration_s, 9),
+                                  "last_frame", json_object_get(last, "last_frame"),
+                                  "end_timecode", json_object_get(last, "end_timecode")));
+    /* clang-format on */
 }
 
-static bool holds(const json_t *array, const json_t *value)
+static bool contains(const json_t *array, const json_t *value)
 {
     for (size_t i = 0; i < json_array_size(array); i++)
         if (json_equal(json_array_get(array, i), value))
@@ -137,37 +136,43 @@ static bool holds(const json_t *array, const json_t *value)
 }
 
 /* Every node probes its own copy of the clip, so one may warn where the others do not. */
-static json_t *joined_warnings(const struct part *parts, int count)
+static json_t *joined_warnings(const struct vg_part *parts, int count)
 {
     json_t *warnings = json_array(), *warning;
     for (int i = 0; i < count; i++) {
-        size_t place;
-        json_array_foreach(json_object_get(parts[i].description, "warnings"), place, warning)
-            if (!holds(warnings, warning))
+        size_t index;
+        json_array_foreach(parts[i].warnings, index, warning)
+            if (!contains(warnings, warning))
                 warnings = vg_json_push(warnings, json_incref(warning));
     }
     return warnings;
 }
 
-static enum vg_status merge(const struct vg_arguments *arguments, struct part *parts, int *exit_code,
+/* NULL when out of memory. */
+static json_t *job_json(const struct vg_arguments *arguments, const struct vg_part *parts)
+{
+    json_t *name = json_object_get(arguments->options, "name");
+
+    /* clang-format off */
+    return json_pack("{sO so so}",
+                     "name", name ? name : json_object_get(parts->settings, "name"),
+                     "input", joined_input(parts, arguments->operand_count),
+                     "warnings", joined_warnings(parts, arguments->operand_count));
+    /* clang-format on */
+}
+
+static enum vg_status merge(const struct vg_arguments *arguments, struct vg_part *parts, int *exit_code,
                             struct vg_error *error)
 {
-    char folder[PATH_MAX] = "";
     if (!arguments->operand_count)
         return vg_fail(error, VG_BAD_OPTION, "give the folders that vergence analyze --part wrote");
-    if (read_parts(arguments, parts, error) || check_parts(arguments, parts, error) ||
-        vg_present_check(arguments, error))
-        return error->status;
-    json_t *name = json_object_get(arguments->options, "name"), *how = json_object_get(parts->description, "how");
-    json_t *job = json_pack("{sO so so}", "name", name ? name : json_object_get(how, "name"), "input",
-                            joined_input(parts, arguments->operand_count), "warnings",
-                            joined_warnings(parts, arguments->operand_count));
-    if (!job)
-        return vg_fail_memory(error);
-    bool failed = vg_temporary_make(folder, error) || join(arguments, parts, folder, error) ||
-                  vg_present(arguments, folder, job, exit_code, error);
+
+    char folder[PATH_MAX] = "";
+    bool failed = read_parts(arguments, parts, error) || check_parts(arguments, parts, error) ||
+                  vg_present_check(arguments, error) || vg_temporary_make(folder, error) ||
+                  join_archives(arguments, parts, folder, error) ||
+                  vg_present(arguments, folder, job_json(arguments, parts), exit_code, error);
     vg_temporary_remove(folder);
-    json_decref(job);
     return failed ? error->status : VG_OK;
 }
 
@@ -175,11 +180,13 @@ int vg_command_merge(int argc, char **argv)
 {
     struct vg_arguments arguments = { 0 };
     struct vg_error error = { VG_NO_MEMORY, "out of memory" };
-    struct part *parts = calloc(argc, sizeof *parts);
+    struct vg_part *parts = calloc(argc, sizeof *parts);
     int exit_code = VG_EXIT_PASS;
+
     if (!parts || vg_arguments_parse(&arguments, &syntax, argc, argv, &error) ||
         merge(&arguments, parts, &exit_code, &error))
         exit_code = vg_exit_with(&error);
+
     for (int i = 0; parts && i < argc; i++)
         json_decref(parts[i].description);
     free(parts);

@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "api/options/options.h"
 #include "api/options/pipeline.h"
+#include "core/judge/zones.h"
 #include "core/measure/pipeline/range.h"
 
 struct vergence_frame {
@@ -17,7 +18,8 @@ static struct vergence_message message_of(const char *code, const char *detail)
     return message;
 }
 
-static int conclude(enum vg_status status, const struct vg_error *error, struct vergence_message *failure)
+/* Converts a status to the library's return value. */
+static int return_value(enum vg_status status, const struct vg_error *error, struct vergence_message *failure)
 {
     if (status)
         *failure = message_of(vg_status_code(status), error->detail);
@@ -35,8 +37,8 @@ static enum vg_status read_options(const char *const *pairs, unsigned scopes, js
     return VG_OK;
 }
 
-static enum vg_status hand_over(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                struct vg_error *error)
+static enum vg_status deliver_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+                                    struct vg_error *error)
 {
     (void)pictures;
     const struct vergence_callbacks *callbacks = context;
@@ -51,12 +53,14 @@ static enum vg_status measure(const json_t *options, struct vergence_callbacks c
     json_t *plan, *warning;
     if (vg_options_check_source(options, error) || vg_clip_probe(&input, NULL, NULL, &plan, error))
         return error->status;
+
     for (size_t i = 0; callbacks.warning && (warning = json_array_get(json_object_get(plan, "warnings"), i)); i++) {
         struct vergence_message message =
             message_of(vg_json_get_text(warning, "code"), vg_json_get_text(warning, "detail"));
         callbacks.warning(callbacks.context, &message);
     }
-    struct vg_pipeline_params pipeline = vg_options_pipeline(options, hand_over, &callbacks);
+
+    struct vg_pipeline_params pipeline = vg_options_pipeline(options, deliver_frame, &callbacks);
     enum vg_status status = vg_measure(&input, plan, 0, pipeline, error);
     json_decref(plan);
     return status;
@@ -70,28 +74,28 @@ int vergence_measure(const char *const *options, const struct vergence_callbacks
     enum vg_status status = read_options(options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE, checked, &error);
     if (!status)
         status = measure(checked, *callbacks, &error);
+
     json_decref(checked);
-    return conclude(status, &error, failure);
+    return return_value(status, &error, failure);
 }
 
 static struct vergence_score score_of(const struct vg_record *record, const struct vg_viewing *viewing)
 {
-    const struct vg_distribution *distribution = &record->distribution;
     bool measured = vg_record_is_measured(record);
-    struct vg_zones zones = measured ? vg_zones_of(distribution, viewing) : (struct vg_zones){ NAN, NAN, NAN };
+    struct vg_judged_frame judged = vg_judge_frame(record, viewing);
     struct vg_rig rig = measured ? record->rig : (struct vg_rig){ NAN, NAN, NAN };
-    double shift = measured ? viewing->shift_percent : NAN;
+
     struct vergence_score score = {
         .source_frame = record->moment.source_frame,
         .time_s = record->moment.time_s,
         .reason = measured ? NULL : vg_reason_code(record->reason),
-        .score = vg_score_of(zones, viewing->k),
-        .cvr = zones.cvr,
-        .ncvr = zones.ncvr,
-        .div = zones.div,
-        .near_percent = vg_percent_of(distribution->near) + shift,
-        .median_percent = vg_percent_of(distribution->median) + shift,
-        .far_percent = vg_percent_of(distribution->far) + shift,
+        .score = judged.score,
+        .cvr = judged.zones.cvr,
+        .ncvr = judged.zones.ncvr,
+        .div = judged.zones.div,
+        .near_percent = judged.near_percent,
+        .median_percent = judged.median_percent,
+        .far_percent = judged.far_percent,
         .vertical_percent = rig.vertical_percent,
         .rotation_deg = rig.rotation_deg,
         .zoom_percent = rig.zoom_percent,
@@ -108,8 +112,9 @@ int vergence_judge(const struct vergence_frame *frame, const char *const *option
     json_t *checked = json_object();
     enum vg_status status = read_options(options, VG_SCOPE_JUDGE, checked, &error);
     struct vg_viewing viewing = vg_options_viewing(checked);
+
     json_decref(checked);
     if (!status)
         *score = score_of(frame->record, &viewing);
-    return conclude(status, &error, failure);
+    return return_value(status, &error, failure);
 }

@@ -20,7 +20,7 @@ struct vergence_message {
     char code[64], detail[768];
 };
 
-/* What was measured of one frame. It knows no screen, and lasts until the callback returns. */
+/* What was measured of one frame. It depends on no screen, and is valid until the callback returns. */
 struct vergence_frame;
 
 struct vergence_score {

@@ -22,11 +22,11 @@ struct vg_arguments {
     int operand_count;
 };
 
-/* Answers --help itself, and exits. Free the arguments whatever it returns. */
+/* For --help it prints the help and exits. Free the arguments whatever it returns. */
 enum vg_status vg_arguments_parse(struct vg_arguments *arguments, const struct vg_syntax *syntax, int argc, char **argv,
                                   struct vg_error *error);
 void vg_arguments_free(struct vg_arguments *arguments);
 
-/* Reads a flag whose value is a whole number from 1 to `most`. Leaves `*count` alone if the flag was not given. */
-enum vg_status vg_arguments_count(const struct vg_arguments *arguments, const char *flag, int most, int *count,
+/* Reads a flag whose value is a whole number from 1 to `max`. Leaves `*count` alone if the flag was not given. */
+enum vg_status vg_arguments_count(const struct vg_arguments *arguments, const char *flag, int max, int *count,
                                   struct vg_error *error);

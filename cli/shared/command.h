@@ -1,4 +1,4 @@
-/* The commands of `vergence`, and how they end. */
+/* The commands of `vergence`, and their exit codes. */
 #pragma once
 
 #include "core/util/status.h"
@@ -11,7 +11,7 @@ enum vg_exit {
     VG_EXIT_FAIL = 4,
 };
 
-/* Prints the failure on stderr, and gives its exit code. */
+/* Prints the failure on stderr, and returns its exit code. */
 int vg_exit_with(const struct vg_error *error);
 
 /* argv[0] is the command's name. */

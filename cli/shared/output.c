@@ -22,7 +22,7 @@ enum vg_status vg_output_replace(const char *folder, const char *name, const voi
     return vg_file_replace(vg_path_join(path, folder, name), 0666, bytes, size, error);
 }
 
-static void note_interrupt(int signal_number)
+static void on_interrupt(int signal_number)
 {
     (void)signal_number;
     interrupted = true;
@@ -30,7 +30,7 @@ static void note_interrupt(int signal_number)
 
 enum vg_status vg_temporary_make(char path[PATH_MAX], struct vg_error *error)
 {
-    struct sigaction action = { .sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART };
+    struct sigaction action = { .sa_handler = on_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART };
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
@@ -39,6 +39,7 @@ enum vg_status vg_temporary_make(char path[PATH_MAX], struct vg_error *error)
     snprintf(path, PATH_MAX, "%s/vergence-XXXXXX", parent && *parent ? parent : P_tmpdir);
     if (mkdtemp(path))
         return VG_OK;
+
     *path = '\0';
     return vg_fail_errno(error, "cannot make a temporary folder; set TMPDIR to one that you can write to");
 }

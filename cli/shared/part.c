@@ -4,82 +4,109 @@
 #include "api/options/options.h"
 #include "cli/shared/output.h"
 #include "core/record/archive.h"
+#include "core/record/format.h"
+#include "core/util/arithmetic.h"
+#include "core/util/files.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PART_FORMAT = 1 };
-
-static char *description_path(char path[PATH_MAX], const char *folder)
-{
-    snprintf(path, PATH_MAX, "%s/part.json", folder);
-    return path;
-}
+#define DESCRIPTION "part.json"
 
 enum vg_status vg_part_prepare(const char *folder, struct vg_error *error)
 {
-    char path[PATH_MAX];
     if (vg_output_make(folder, error))
         return error->status;
-    if (unlink(description_path(path, folder)) != 0 && errno != ENOENT)
+
+    char path[PATH_MAX];
+    if (unlink(vg_path_join(path, folder, DESCRIPTION)) != 0 && errno != ENOENT)
         return vg_fail_errno(error, "cannot replace %s", path);
     return vg_archive_erase(folder, error);
 }
 
-/* What must be alike in parts that are to be joined. Paths are left out, since nodes may mount storage differently. */
-static json_t *how_measured(const json_t *options, const json_t *plan)
+static const char *choice_or(const json_t *options, const char *name, const char *otherwise)
 {
-    const json_t *found = json_object_get(plan, "input");
+    const char *choice = vg_json_get_text(options, name);
+    return choice ? choice : otherwise;
+}
+
+/* What must be equal in parts that are to be joined. Paths are left out, since nodes may mount storage differently. */
+static json_t *settings_json(const json_t *options, const json_t *plan)
+{
+    const json_t *probed = json_object_get(plan, "input");
     struct vg_input input = vg_options_input(options);
-    const char *method = vg_json_get_text(options, "method");
-    return json_pack("{sO sO sO? sO? sO? sO? ss sb si si si}", "name", json_object_get(options, "name"), "length",
-                     json_object_get(plan, "length"), "layout", json_object_get(found, "layout"), "eye_width",
-                     json_object_get(found, "eye_width"), "eye_height", json_object_get(found, "eye_height"),
-                     "frame_rate", json_object_get(found, "frame_rate"), "method", method ? method : "dense",
-                     "swap_eyes", input.swap_eyes, "flip_left", input.flip_left, "flip_right", input.flip_right,
+
+    /* clang-format off */
+    return json_pack("{sO sO sO? sO? sO? sO? ss sb ss ss si}",
+                     "name", json_object_get(options, "name"),
+                     "length", json_object_get(plan, "length"),
+                     "layout", json_object_get(probed, "layout"),
+                     "eye_width", json_object_get(probed, "eye_width"),
+                     "eye_height", json_object_get(probed, "eye_height"),
+                     "frame_rate", json_object_get(probed, "frame_rate"),
+                     "method", choice_or(options, "method", "dense"),
+                     "swap_eyes", input.swap_eyes,
+                     "flip_left", choice_or(options, "flip_left", "none"),
+                     "flip_right", choice_or(options, "flip_right", "none"),
                      "right_offset_frames", input.right_offset_frames);
+    /* clang-format on */
 }
 
 enum vg_status vg_part_finish(const char *folder, const json_t *options, const json_t *plan, struct vg_error *error)
 {
-    char path[PATH_MAX];
     if (vg_archive_sync(folder, 0, error))
         return error->status;
-    FILE *file = fopen(description_path(path, folder), "we");
-    if (!file)
-        return vg_fail_errno(error, "cannot write %s", path);
-    json_t *part = json_pack("{si sO sO sO sO so}", "format", PART_FORMAT, "input", json_object_get(plan, "input"),
-                             "warnings", json_object_get(plan, "warnings"), "first", json_object_get(plan, "first"),
-                             "count", json_object_get(plan, "count"), "how", how_measured(options, plan));
-    enum vg_status status = vg_json_write_new(part, file, error);
-    if (!status && (fflush(file) != 0 || fsync(fileno(file)) != 0))
-        status = vg_fail_errno(error, "cannot write %s", path);
-    fclose(file);
+
+    /* clang-format off */
+    json_t *description = json_pack("{si sO sO sO sO so}",
+                                    "format", VG_FORMAT_VERSION,
+                                    "input", json_object_get(plan, "input"),
+                                    "warnings", json_object_get(plan, "warnings"),
+                                    "first", json_object_get(plan, "first"),
+                                    "count", json_object_get(plan, "count"),
+                                    "how", settings_json(options, plan));
+    /* clang-format on */
+    char *text = json_dumps(description, VG_JSON_FLAGS);
+    json_decref(description);
+
+    enum vg_status status =
+        text ? vg_output_replace(folder, DESCRIPTION, text, strlen(text), error) : vg_fail_memory(error);
+    free(text);
     return status;
 }
 
-static enum vg_status check_part(const char *folder, json_t *part, struct vg_error *error)
+/* Version 1 stored a flip as a number. If memory runs out the number stays, and the part then matches no newer one. */
+static void upgrade_flip(json_t *settings, const char *member)
 {
-    json_int_t format = json_integer_value(json_object_get(part, "format")), first, count, length;
-    const char *name;
-    if (format > PART_FORMAT)
-        return vg_fail(error, VG_STORE_TOO_NEW, "%s was written by a newer Vergence; merge it with that one", folder);
-    if (json_unpack(part, "{sI sI s{ss sI} s{} s[]}", "first", &first, "count", &count, "how", "name", &name, "length",
-                    &length, "input", "warnings") != 0 ||
-        first < 0 || count < 1 || first > length || count > length - first)
-        return vg_fail(error, VG_UNREADABLE, "%s is not a finished part; make it with vergence analyze --part", folder);
-    return VG_OK;
+    static const char *const names[] = { "none", "horizontal", "vertical", "both" };
+    const json_t *flip = json_object_get(settings, member);
+    if (json_is_integer(flip) && (size_t)json_integer_value(flip) < VG_COUNT(names))
+        json_object_set_new(settings, member, json_string(names[json_integer_value(flip)]));
 }
 
-enum vg_status vg_part_read(const char *folder, json_t **part, struct vg_error *error)
+enum vg_status vg_part_read(struct vg_part *part, const char *folder, struct vg_error *error)
 {
     char path[PATH_MAX];
-    *part = json_load_file(description_path(path, folder), 0, NULL);
-    enum vg_status status = check_part(folder, *part, error);
-    if (status) {
-        json_decref(*part);
-        *part = NULL;
-    }
-    return status;
+    json_t *description = json_load_file(vg_path_join(path, folder, DESCRIPTION), 0, NULL);
+    *part = (struct vg_part){ .folder = folder,
+                              .description = description,
+                              .input = json_object_get(description, "input"),
+                              .warnings = json_object_get(description, "warnings"),
+                              .settings = json_object_get(description, "how") };
+    if (vg_json_get_number(description, "format", 0) > VG_FORMAT_VERSION)
+        return vg_fail(error, VG_STORE_TOO_NEW, "%s was written by a newer Vergence; merge it with that one", folder);
+
+    bool complete = json_is_object(part->input) && json_is_array(part->warnings) &&
+                    vg_json_get_text(part->settings, "name") &&
+                    json_unpack(part->settings, "{sI}", "length", &part->clip_frames) == 0 &&
+                    json_unpack(description, "{sI sI}", "first", &part->first, "count", &part->count) == 0;
+    if (!complete || part->first < 0 || part->count < 1 || part->first > part->clip_frames ||
+        part->count > part->clip_frames - part->first)
+        return vg_fail(error, VG_UNREADABLE, "%s is not a finished part; make it with vergence analyze --part", folder);
+
+    upgrade_flip(part->settings, "flip_left");
+    upgrade_flip(part->settings, "flip_right");
+    return VG_OK;
 }

@@ -3,15 +3,20 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/report/frames.h"
+#include "api/report/profiles.h"
 #include "api/report/report.h"
+#include "api/report/view.h"
 #include "cli/shared/command.h"
 #include "cli/shared/output.h"
+#include "cli/shared/summary.h"
 #include "core/util/arithmetic.h"
+#include "core/util/files.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
+/* The flags that name an output folder: the report, and then the kinds of image. */
 static const char *const outputs[] = { "report", "zones", "depth", "anaglyph" };
 
 enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error)
@@ -21,6 +26,7 @@ enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_
         vg_profile_check(vg_json_get_text(arguments->options, "profile"),
                          vg_json_get_text(arguments->flags, "profile-dir"), error))
         return error->status;
+
     for (size_t i = 0; i < VG_COUNT(outputs); i++) {
         const char *folder = vg_json_get_text(arguments->flags, outputs[i]);
         if (folder && vg_output_make(folder, error))
@@ -40,13 +46,14 @@ bool vg_present_needs_pictures(const struct vg_arguments *arguments)
 static enum vg_status save(const struct vg_view *view, const struct vg_result *result, const char *folder,
                            const char *name, struct vg_error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
     if (vg_check_interrupt(error))
         return error->status;
-    FILE *file = fopen(path, "we");
+
+    char path[PATH_MAX];
+    FILE *file = fopen(vg_path_join(path, folder, name), "we");
     if (!file)
         return vg_fail_errno(error, "cannot write %s", path);
+
     enum vg_status status = view->write(result, file, error);
     if (fclose(file) != 0 && !status)
         status = vg_fail_errno(error, "cannot write %s", path);
@@ -64,14 +71,15 @@ static enum vg_status save_report(const struct vg_result *result, const char *fo
     return save(vg_view_find(vg_job_views, "report"), result, folder, "report.json", error);
 }
 
-static enum vg_status save_images(struct vg_result result, const char *look, const char *folder, int64_t count,
+static enum vg_status save_images(struct vg_result result, const char *kind, const char *folder, int64_t count,
                                   int every, struct vg_error *error)
 {
     char name[64];
-    snprintf(name, sizeof name, "%s.png", look);
+    snprintf(name, sizeof name, "%s.png", kind);
     const struct vg_view *view = vg_view_find(vg_frame_views, name);
+
     for (result.frame = 0; result.frame < count; result.frame += every) {
-        snprintf(name, sizeof name, "%s-%06" PRId64 ".png", look, result.frame);
+        snprintf(name, sizeof name, "%s-%06" PRId64 ".png", kind, result.frame);
         if (save(view, &result, folder, name, error))
             return error->status;
     }
@@ -83,6 +91,7 @@ static enum vg_status save_files(const struct vg_arguments *arguments, const str
 {
     int every = 1;
     enum vg_status status = vg_arguments_count(arguments, "every", INT_MAX, &every, error);
+
     for (size_t i = 0; !status && i < VG_COUNT(outputs); i++) {
         const char *folder = vg_json_get_text(arguments->flags, outputs[i]);
         if (folder)
@@ -100,9 +109,17 @@ static enum vg_status complete_job(json_t *job, const json_t *options, const str
     if (vg_summarise(records->items, records->count, &viewing, &summary, error))
         return error->status;
     vg_warn_of_damage(json_object_get(job, "warnings"), &summary);
-    json_t *members = json_pack("{ss ss s{sI sI} so so}", "kind", "file", "state", "done", "progress", "frames_done",
-                                (json_int_t)records->count, "frames_total", (json_int_t)records->count, "viewing",
-                                vg_json_viewing(&viewing), "summary", vg_json_summary(&summary));
+
+    /* clang-format off */
+    json_t *members = json_pack("{ss ss s{sI sI} so so}",
+                                "kind", "file",
+                                "state", "done",
+                                "progress",
+                                    "frames_done", (json_int_t)records->count,
+                                    "frames_total", (json_int_t)records->count,
+                                "viewing", vg_json_viewing(&viewing),
+                                "summary", vg_json_summary(&summary));
+    /* clang-format on */
     return json_object_update_new(job, members) ? vg_fail_memory(error) : VG_OK;
 }
 
@@ -112,6 +129,7 @@ static enum vg_status print_json(json_t *job, json_t *report, const struct vg_re
 {
     if (json_object_set(job, "report", report))
         return vg_fail_memory(error);
+
     putchar('{');
     json_dumpf(job, stdout, VG_JSON_FLAGS | JSON_EMBED);
     fputs(",\n\"frames\":", stdout);
@@ -127,12 +145,23 @@ static enum vg_status print_result(const struct vg_arguments *arguments, json_t 
         vg_print_summary(job, report, stdout);
     else if (print_json(job, report, records, arguments->options, error))
         return error->status;
+
     return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
+}
+
+static int exit_code_for(const char *verdict)
+{
+    if (strcmp(verdict, "pass") == 0)
+        return VG_EXIT_PASS;
+    return strcmp(verdict, "warn") == 0 ? VG_EXIT_WARN : VG_EXIT_FAIL;
 }
 
 enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
                           struct vg_error *error)
 {
+    if (!job)
+        return vg_fail_memory(error);
+
     struct vg_result result = { .folder = folder,
                                 .job = job,
                                 .options = arguments->options,
@@ -141,16 +170,16 @@ enum vg_status vg_present(const struct vg_arguments *arguments, const char *fold
     json_t *report = NULL;
     bool failed = vg_records_open_all(&records, folder, error) ||
                   complete_job(job, arguments->options, &records, error) || vg_report_json(&result, &report, error);
+
     if (!failed) {
-        const char *verdict = vg_json_get_text(report, "verdict");
-        json_object_set_new(job, "verdict", json_string(verdict));
-        *exit_code = strcmp(verdict, "pass") == 0   ? VG_EXIT_PASS
-                     : strcmp(verdict, "warn") == 0 ? VG_EXIT_WARN
-                                                    : VG_EXIT_FAIL;
+        json_object_set(job, "verdict", json_object_get(report, "verdict"));
+        *exit_code = exit_code_for(vg_json_get_text(report, "verdict"));
         failed = save_files(arguments, &result, records.count, error) ||
                  print_result(arguments, job, report, &records, error);
     }
+
     json_decref(report);
+    json_decref(job);
     vg_records_close(&records);
     return failed ? error->status : VG_OK;
 }

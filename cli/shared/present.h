@@ -15,14 +15,12 @@
         "profile-dir", "DIR", "where your own profiles are"                                                            \
     }
 
-/* Refuses what would otherwise fail after the long work is done. */
+/* Checks the flags and makes the output folders, so that a mistake is found before the clip is measured. */
 enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error);
 
 bool vg_present_needs_pictures(const struct vg_arguments *arguments);
 
-/* `job` has "name", "input" and "warnings", and gets the rest of what the API would show. */
+/* Judges the archive in `folder`, and writes the results. `job` has "name", "input" and "warnings", and gets the rest
+ * of what the API would show. It is released, and NULL means out of memory. */
 enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
                           struct vg_error *error);
-
-/* The readable form of a job and its report. */
-void vg_print_summary(const json_t *job, const json_t *report, FILE *out);

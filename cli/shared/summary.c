@@ -1,14 +1,14 @@
-/* A job and its report, as a person reads them at a terminal. */
+#include "cli/shared/summary.h"
+
 #include "api/json/json.h"
-#include "cli/shared/present.h"
 #include "cli/shared/terminal.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LABEL_COLUMNS = 10, LINE_COLUMNS = 100, MOST_FINDINGS = 10 };
+enum { LABEL_COLUMNS = 10, LINE_COLUMNS = 100, MAX_FINDINGS = 10 };
 
-/* Prints the text beside its label, broken at spaces. Nothing for NULL. */
+/* Prints the text beside its label, wrapped at spaces. Prints nothing for NULL. */
 static void print_row(const char *label, const char *text, FILE *out)
 {
     for (; text && *text; label = "") {
@@ -17,9 +17,11 @@ static void print_row(const char *label, const char *text, FILE *out)
         char *space = strrchr(line, ' ');
         if (space && text[strlen(line)])
             *space = '\0';
+
         fprintf(out, "%-*s", LABEL_COLUMNS, label);
         vg_print_text(line, out);
         fputc('\n', out);
+
         text += strlen(line);
         text += strspn(text, " ");
     }
@@ -36,6 +38,7 @@ static void print_scores(const json_t *job, FILE *out)
     const json_t *summary = json_object_get(job, "summary"), *zones = json_object_get(summary, "zones");
     const json_t *limits = json_object_get(viewing, "limits_percent");
     const json_t *depth = json_object_get(summary, "disparity_percent");
+
     print_row("Clip", vg_json_get_text(job, "name"), out);
     fputs("Input     ", out);
     vg_print_text(vg_json_get_text(input, "layout"), out);
@@ -44,6 +47,7 @@ static void print_scores(const json_t *job, FILE *out)
     fprintf(out, "Screen    %g m wide at %g m: comfortable from %+.2f to %+.2f %%, diverges at %+.2f %%\n",
             number(viewing, "screen_width_m"), number(viewing, "viewing_distance_m"), number(limits, "near"),
             number(limits, "far"), number(limits, "divergence"));
+
     if (!json_is_object(zones))
         return;
     fprintf(out, "Score     %.1f (lowest %.1f, at frame %.0f)\n", number(summary, "score"),
@@ -57,7 +61,7 @@ static void print_scores(const json_t *job, FILE *out)
 static void print_findings(const json_t *report, FILE *out)
 {
     const json_t *findings = json_object_get(report, "findings");
-    for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
+    for (size_t i = 0; i < json_array_size(findings) && i < MAX_FINDINGS; i++) {
         const json_t *finding = json_array_get(findings, i);
         fprintf(out, "\n%-*s%s, %s to %s\n", LABEL_COLUMNS, vg_json_get_text(finding, "severity"),
                 vg_json_get_text(finding, "title"), vg_json_get_text(finding, "first_timecode"),
@@ -65,7 +69,8 @@ static void print_findings(const json_t *report, FILE *out)
         print_row("", vg_json_get_text(finding, "detail"), out);
         print_row("", vg_json_get_text(finding, "fix"), out);
     }
-    double more = number(json_object_get(json_object_get(report, "counts"), "findings"), "total") - MOST_FINDINGS;
+
+    double more = number(json_object_get(json_object_get(report, "counts"), "findings"), "total") - MAX_FINDINGS;
     if (more > 0)
         fprintf(out, "\n%*sand %.0f more: --report DIR writes them out\n", LABEL_COLUMNS, "", more);
 }
@@ -75,6 +80,7 @@ void vg_print_summary(const json_t *job, const json_t *report, FILE *out)
     print_scores(job, out);
     print_findings(report, out);
 
+    /* Only the first piece of advice has the label. */
     const char *label = "Advice", *topic;
     json_t *entry;
     fputc('\n', out);

@@ -1,6 +1,5 @@
 #include "cli/shared/terminal.h"
 
-#include "cli/shared/command.h"
 #include "core/util/clock.h"
 
 #include <ctype.h>
@@ -9,34 +8,30 @@
 
 enum { BAR_CELLS = 24 };
 
+static const double REDRAW_S = 0.1;
+
 void vg_print_text(const char *text, FILE *out)
 {
     for (; text && *text; text++)
         fputc(iscntrl((unsigned char)*text) ? '?' : *text, out);
 }
 
-int vg_exit_with(const struct vg_error *error)
-{
-    fputs("vergence: ", stderr);
-    vg_print_text(error->detail, stderr);
-    fputc('\n', stderr);
-    return error->status == VG_BAD_OPTION ? VG_EXIT_USAGE : VG_EXIT_ERROR;
-}
-
 struct vg_progress vg_progress_start(int64_t total)
 {
-    return (struct vg_progress){ .shown = isatty(STDERR_FILENO), .total = total, .started_s = vg_monotonic_s() };
+    return (struct vg_progress){ .visible = isatty(STDERR_FILENO), .total = total, .started_s = vg_monotonic_s() };
 }
 
 void vg_progress_update(struct vg_progress *progress, int64_t done)
 {
     double now_s = vg_monotonic_s();
-    if (!progress->shown || done <= 0 || now_s - progress->drawn_s < 0.1)
+    if (!progress->visible || done <= 0 || now_s - progress->drawn_s < REDRAW_S)
         return;
     progress->drawn_s = now_s;
+
     char bar[BAR_CELLS + 1] = "";
     for (int cell = 0; cell < BAR_CELLS; cell++)
         bar[cell] = cell * progress->total < done * BAR_CELLS ? '#' : '.';
+
     double rate = (double)done / (now_s - progress->started_s);
     int left_s = (int)((double)(progress->total - done) / rate + 0.5);
     fprintf(stderr, "\r[%s] %" PRId64 "/%" PRId64 "  %.1f frames/s  %d:%02d left\033[K", bar, done, progress->total,
@@ -45,6 +40,6 @@ void vg_progress_update(struct vg_progress *progress, int64_t done)
 
 void vg_progress_end(const struct vg_progress *progress)
 {
-    if (progress->shown)
+    if (progress->visible)
         fputs("\r\033[K", stderr);
 }

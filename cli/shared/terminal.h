@@ -5,12 +5,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Writes users' text with control characters replaced, so that a file's name cannot steer the terminal. */
+/* Writes users' text with control characters replaced, so that a file's name cannot send escape sequences. */
 void vg_print_text(const char *text, FILE *out);
 
 /* A progress bar on stderr, drawn only if that is a terminal. */
 struct vg_progress {
-    bool shown;
+    bool visible;
     int64_t total;
     double started_s, drawn_s;
 };

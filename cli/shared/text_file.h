@@ -1,12 +1,12 @@
-/* The text files that users hand us, read whole. */
+/* Reading a user's text file into memory. */
 #pragma once
 
 #include "core/util/status.h"
 
-/* Gives the text without its byte-order mark, to be freed with free(). `roots` is as in vg_input. Messages do not name
- * the file: see vg_error_in. */
-enum vg_status vg_text_read(const char *path, const char *const *roots, int most_megabytes, char **text,
+/* Returns the text without its byte-order mark, to be freed with free(). `roots` is as in vg_input. Messages do not
+ * name the file: see vg_error_in. */
+enum vg_status vg_text_read(const char *path, const char *const *roots, int max_megabytes, char **text,
                             struct vg_error *error);
 
-/* Puts "`where`: " before the message, and gives the status. */
+/* Puts "`where`: " before the message, and returns the status. */
 enum vg_status vg_error_in(struct vg_error *error, const char *where);

@@ -1,5 +1,7 @@
 #include "core/record/distribution.h"
 
+#include "core/util/arithmetic.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -7,36 +9,40 @@
 enum { PARTS = 2000, TAIL_CELLS = 40, MIDDLE_PARTS = 8 };
 _Static_assert(2 * TAIL_CELLS + (VG_CELLS - 2 * TAIL_CELLS) * MIDDLE_PARTS == PARTS, "the cells cover the area");
 
+static const double NEAR_QUANTILE = 0.005, FAR_QUANTILE = 0.995;
+
 double vg_cell_edge(int cell)
 {
-    int parts = cell <= TAIL_CELLS              ? cell
-                : cell >= VG_CELLS - TAIL_CELLS ? PARTS - (VG_CELLS - cell)
-                                                : TAIL_CELLS + (cell - TAIL_CELLS) * MIDDLE_PARTS;
-    return (double)parts / PARTS;
+    int middle_cells = vg_clamp(cell - TAIL_CELLS, 0, VG_CELLS - 2 * TAIL_CELLS);
+    return (double)(cell - middle_cells + middle_cells * MIDDLE_PARTS) / PARTS;
 }
 
-/* Fills a distribution from weights that arrive from near to far. */
-struct sweep {
+/* Fills a distribution from weighted disparities that arrive in ascending order. */
+struct accumulator {
     struct vg_distribution *distribution;
-    double total, passed;
+    double total_weight, added_weight;
     int cell;
 };
 
-static void sweep_add(struct sweep *sweep, int16_t steps, double weight)
+static void accumulate(struct accumulator *sum, int16_t steps, double weight)
 {
-    struct vg_distribution *distribution = sweep->distribution;
-    double before = sweep->passed / sweep->total, after = (sweep->passed += weight) / sweep->total;
-    if (before < 0.005)
+    struct vg_distribution *distribution = sum->distribution;
+    double share_before = sum->added_weight / sum->total_weight;
+    sum->added_weight += weight;
+    double share_after = sum->added_weight / sum->total_weight;
+
+    if (share_before < NEAR_QUANTILE)
         distribution->near = steps;
-    if (before < 0.5)
+    if (share_before < 0.5)
         distribution->median = steps;
-    if (before <= 0.995)
+    if (share_before <= FAR_QUANTILE)
         distribution->far = steps;
-    while (sweep->cell < VG_CELLS && (vg_cell_edge(sweep->cell) + vg_cell_edge(sweep->cell + 1)) / 2 <= after)
-        distribution->cells[sweep->cell++] = steps;
+
+    while (sum->cell < VG_CELLS && (vg_cell_edge(sum->cell) + vg_cell_edge(sum->cell + 1)) / 2 <= share_after)
+        distribution->cells[sum->cell++] = steps;
 }
 
-static int nearer_first(const void *a, const void *b)
+static int compare_samples(const void *a, const void *b)
 {
     const struct vg_sample *one = a, *other = b;
     if (one->disparity_percent != other->disparity_percent)
@@ -46,31 +52,38 @@ static int nearer_first(const void *a, const void *b)
 
 void vg_distribution_from_samples(struct vg_distribution *distribution, struct vg_sample *samples, size_t count)
 {
-    qsort(samples, count, sizeof *samples, nearer_first);
-    struct sweep sweep = { .distribution = distribution };
+    qsort(samples, count, sizeof *samples, compare_samples);
+
+    struct accumulator sum = { .distribution = distribution };
     for (size_t i = 0; i < count; i++)
-        sweep.total += samples[i].weight;
-    assert(sweep.total > 0);
+        sum.total_weight += samples[i].weight;
+    assert(sum.total_weight > 0);
+
     for (size_t i = 0; i < count; i++)
         if (samples[i].weight > 0)
-            sweep_add(&sweep, vg_steps_of(samples[i].disparity_percent), samples[i].weight);
+            accumulate(&sum, vg_steps_of(samples[i].disparity_percent), samples[i].weight);
 }
 
 enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map,
                                         struct vg_error *error)
 {
-    uint32_t *pixels = calloc(1 << 16, sizeof *pixels);
-    if (!pixels)
+    uint32_t *histogram = calloc(1 << 16, sizeof *histogram);
+    if (!histogram)
         return vg_fail_memory(error);
+
     int count = map->width * map->height;
     for (int i = 0; i < count; i++)
-        pixels[map->steps[i] - INT16_MIN]++;
-    struct sweep sweep = { .distribution = distribution, .total = count - pixels[VG_NOT_MEASURED - INT16_MIN] };
-    assert(sweep.total > 0);
-    for (int steps = -INT16_MAX; sweep.passed < sweep.total; steps++)
-        if (pixels[steps - INT16_MIN])
-            sweep_add(&sweep, (int16_t)steps, pixels[steps - INT16_MIN]);
-    free(pixels);
+        histogram[map->steps[i] - INT16_MIN]++;
+
+    struct accumulator sum = { .distribution = distribution,
+                               .total_weight = count - histogram[VG_NOT_MEASURED - INT16_MIN] };
+    assert(sum.total_weight > 0);
+
+    for (int steps = -INT16_MAX; sum.added_weight < sum.total_weight; steps++)
+        if (histogram[steps - INT16_MIN])
+            accumulate(&sum, (int16_t)steps, histogram[steps - INT16_MIN]);
+
+    free(histogram);
     return VG_OK;
 }
 
@@ -78,6 +91,7 @@ double vg_distribution_below(const struct vg_distribution *distribution, double 
 {
     double steps = percent * VG_STEPS_PER_PERCENT;
     int low = 0, high = VG_CELLS;
+
     while (low < high) {
         int middle = (low + high) / 2;
         if (distribution->cells[middle] < steps)
@@ -85,5 +99,6 @@ double vg_distribution_below(const struct vg_distribution *distribution, double 
         else
             high = middle;
     }
+
     return vg_cell_edge(low);
 }

@@ -1,7 +1,8 @@
-/* How a frame's area is spread over disparity: all that scoring needs, for any screen.
+/* The distribution of disparity over a frame's area, as quantiles. It is all that scoring needs, for any display.
  *
  * The area is sorted from near to far and cut into cells, each holding the disparity at its middle. Cells are 0.4 % of
- * the area, and 0.05 % in the nearest and farthest 2 %, where the trouble is. A share is off by half a cell at most. */
+ * the area, and 0.05 % in the nearest and farthest 2 %, where discomfort arises. The error in a share is at most half
+ * a cell. */
 #pragma once
 
 #include "core/image/map.h"

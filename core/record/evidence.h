@@ -1,6 +1,7 @@
 /* What findings need to know about a frame's pictures, measured once and stored in its record.
  *
- * Disparities are in the steps of map.h. Nothing here depends on a screen, a shift or a limit. */
+ * Disparities are in the steps of map.h. Nothing here depends on a display, a shift or a limit.
+ * These structs are part of the stored format: record.h says how they may grow. */
 #pragma once
 
 #include "core/image/pair.h"
@@ -8,7 +9,6 @@
 #include <stdint.h>
 
 enum {
-    VG_EVIDENCE_BYTES = 408,
     VG_THUMBNAIL_WIDTH = 16,
     VG_THUMBNAIL_HEIGHT = 9,
     VG_BORDER_BANDS = 32,
@@ -23,7 +23,7 @@ enum vg_side { VG_SIDE_LEFT, VG_SIDE_RIGHT, VG_SIDES };
 enum vg_extreme { VG_NEAREST, VG_FARTHEST, VG_EXTREMES };
 enum vg_channel { VG_RED, VG_GREEN, VG_BLUE, VG_CHANNELS };
 
-/* The parts of the evidence that a frame was able to give. */
+/* Flags for the parts of the evidence that could be measured in a frame. */
 enum vg_known {
     VG_KNOWN_CHANGE = 1 << 0,
     VG_KNOWN_COLOUR = 1 << 1,
@@ -34,39 +34,43 @@ enum vg_known {
     VG_KNOWN_ONE_EYE = 1 << 6,
 };
 
-/* A part of the left eye, whose width and height are each VG_BOX_UNITS. */
+/* See record.h. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+
+/* A rectangle in the left eye, in units of which the eye's width and height each have VG_BOX_UNITS. */
 struct vg_box {
     uint8_t x, y, width, height;
 };
 
-/* The left eye's active picture in brief, and how it differs from the frame before. */
+/* A summary of the left eye's active picture, and of its change since the previous frame, for finding cuts. */
 struct vg_scene_signature {
     uint8_t thumbnail[VG_THUMBNAIL_HEIGHT * VG_THUMBNAIL_WIDTH];
-    uint8_t brightness, contrast; /* the luma's mean and deviation */
-    uint8_t plain_percent;        /* of the picture, that has one and the same level */
-    /* 0 is the same picture, and about 70 an unrelated one. Brightness and contrast do not count. */
+    uint8_t brightness, contrast; /* the mean and standard deviation of the luma */
+    uint8_t plain_percent;        /* the share of the picture that has a single flat level */
+    /* 0 is the same picture, and about 70 an unrelated one. Both are normalised for brightness and contrast. */
     uint8_t change_in_place, change_after_motion;
     uint8_t spare;
 };
 
-/* What touches one side of the picture. */
+/* The disparity of the content that touches one side of the picture. */
 struct vg_border {
-    int16_t window;                 /* the disparity of the side itself: 0 unless a mask floats it */
+    int16_t window;                 /* the disparity of the edge itself: 0 without a floating window */
     int16_t bands[VG_BORDER_BANDS]; /* from the eye's top to its bottom; VG_NOT_MEASURED where unsure */
 };
 
-/* What changes its disparity fastest in one layer of the scene's depth. */
+/* The region whose disparity changes fastest within one depth layer of the scene. */
 struct vg_depth_velocity {
     int16_t disparity, steps_per_frame;
     struct vg_box box;
 };
 
-/* How badly the eyes' motions agree as they are, and with one eye held back. Both are 0 if nothing moves. */
+/* The mismatch between the eyes' motion as delivered, and with one eye delayed. Both are 0 if nothing moves. */
 struct vg_lag_trial {
     uint8_t as_is, held_back;
 };
 
-/* The largest thing that only one eye shows. */
+/* The largest object that only one eye shows. */
 struct vg_monocular_object {
     uint16_t area;    /* in hundredths of a percent of the active picture */
     uint8_t shown_by; /* VG_LEFT, VG_RIGHT, or VG_EYES if it could be either */
@@ -74,22 +78,22 @@ struct vg_monocular_object {
     struct vg_box box;
 };
 
-/* Where the nearest or farthest part lies, and how many of its contour points the right eye has at that disparity. */
+/* The nearest or farthest region, and how many of its contour points the right eye confirms at that disparity. */
 struct vg_extreme_test {
     struct vg_box box;
     uint8_t tested, passed;
 };
 
-/* Stored as it lies in memory: fixed-width members and no hidden padding. All zeros means that nothing was gathered. */
+/* All zeros means that nothing was measured. */
 struct vg_evidence {
     uint16_t known; /* enum vg_known */
     struct vg_scene_signature signature;
 
     int16_t colour[VG_CHANNELS]; /* the right eye against the left, in hundredths of a percent */
-    int16_t blur;                /* that the right eye has over the left: a Gaussian's deviation, in steps */
+    int16_t blur;                /* the right eye's extra blur, as a Gaussian's sigma in steps */
     int16_t depth_range;         /* the span of disparity in the textured parts, beyond noise, in steps */
 
-    /* Depth edges whose outline goes with the nearer side, as it must, and with the farther. */
+    /* Occlusion order: depth edges whose outline belongs to the nearer side, as it should, and to the farther. */
     uint16_t edges_in_order, edges_reversed;
 
     struct vg_border borders[VG_SIDES];
@@ -97,8 +101,8 @@ struct vg_evidence {
     struct vg_lag_trial lags[2 * VG_MAX_LAG + 1]; /* for a right eye that is late by -VG_MAX_LAG to VG_MAX_LAG frames */
     struct vg_monocular_object monocular;
     struct vg_extreme_test extremes[VG_EXTREMES];
-    /* How much each band of rows differs from the frame before: 24 times the root of the mean difference in levels. */
+    /* Each band of rows against the previous frame: 24 times the square root of the mean difference in levels. */
     uint8_t row_motion[VG_EYES][VG_ROW_MOTION_BANDS];
 };
 
-_Static_assert(sizeof(struct vg_evidence) == VG_EVIDENCE_BYTES, "the evidence is part of the stored format");
+#pragma GCC diagnostic pop

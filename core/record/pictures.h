@@ -1,4 +1,4 @@
-/* A frame's disparity map and both small pictures, packed into one block for storing. */
+/* A frame's disparity map and a small picture of each eye, compressed into one block for storage. */
 #pragma once
 
 #include "core/image/map.h"
@@ -12,7 +12,7 @@ struct vg_packed {
     size_t size;
 };
 
-/* All three have one size. */
+/* The map and both pictures have the same size. */
 struct vg_pictures {
     struct vg_map map;
     struct vg_picture small[VG_EYES];

@@ -1,81 +1,67 @@
-#include "core/record/archive.h"
+#include "core/record/reader.h"
+
+#include "core/record/record_file.h"
 #include "core/record/segments.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-static const int64_t RECORD_BYTES = sizeof(struct vg_record);
-
-static int64_t whole_records_in(int file)
+/* Sets `oldest` and `total`, and clears the rest. */
+static enum vg_status count_frames(struct vg_records *records, const char *folder, struct vg_error *error)
 {
-    struct stat status;
-    int64_t count = file >= 0 && fstat(file, &status) == 0 ? status.st_size / RECORD_BYTES : 0;
-    return count < vg_record_stream.segment_frames ? count : vg_record_stream.segment_frames;
+    struct vg_segment_range segments;
+    *records = (struct vg_records){ 0 };
+    if (vg_segments_list(folder, &vg_record_stream, &segments, error))
+        return error->status;
+
+    struct vg_record_file newest;
+    enum vg_status status = vg_record_file_open(&newest, folder, segments.newest, error);
+    *records = (struct vg_records){ .oldest = segments.oldest, .total = newest.end };
+    vg_record_file_close(&newest);
+    return status == VG_EXPIRED ? VG_OK : status;
 }
 
-static enum vg_status count_frames(const char *folder, int64_t *oldest, int64_t *total, struct vg_error *error)
-{
-    struct vg_extent extent;
-    enum vg_status status = vg_stream_extent(folder, &vg_record_stream, &extent, error);
-    int file = vg_segment_open(folder, &vg_record_stream, extent.newest, O_RDONLY);
-    if (file < 0 && errno != ENOENT)
-        status = vg_fail_errno(error, "cannot open the stored frames");
-    *oldest = extent.oldest;
-    *total = extent.newest + whole_records_in(file);
-    if (file >= 0)
-        close(file);
-    return status;
-}
-
-static enum vg_status map_segment(const char *folder, int64_t start, int64_t count, void *place, struct vg_error *error)
-{
-    int file = vg_segment_open(folder, &vg_record_stream, start, O_RDONLY);
-    if (file < 0 && errno == ENOENT)
-        return vg_fail(error, VG_EXPIRED, "frame %" PRId64 " is no longer stored", start);
-    if (file < 0)
-        return vg_fail_errno(error, "cannot open the stored frames");
-    enum vg_status status = VG_OK;
-    int64_t held = whole_records_in(file);
-    if (held < count)
-        status = vg_fail_damaged_frame(start + held, error);
-    else if (mmap(place, count * RECORD_BYTES, PROT_READ, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
-        status = vg_fail_errno(error, "cannot map the stored frames");
-    close(file);
-    return status;
-}
-
-/* Reserves one stretch of addresses, and lays the segments over it. */
+/* Reserves one range of addresses, and places the segments in it end to end. */
 static enum vg_status map_records(struct vg_records *records, const char *folder, struct vg_error *error)
 {
     int64_t base = vg_segment_start(&vg_record_stream, records->first), end = records->first + records->count;
-    size_t size = (end - base) * RECORD_BYTES;
-    struct vg_record *mapping = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    size_t size = (end - base) * sizeof(struct vg_record);
+    struct vg_record *mapping =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
         return vg_fail_memory(error);
+
+    /* Page faults are most of the cost of converting older records. */
+    madvise(mapping, size, MADV_HUGEPAGE);
     records->mapping = mapping;
     records->mapping_size = size;
     records->items = mapping + (records->first - base);
-    for (int64_t start = base, step = vg_record_stream.segment_frames; start < end; start += step)
-        if (map_segment(folder, start, end - start < step ? end - start : step, mapping + (start - base), error))
-            return error->status;
-    for (int64_t i = 0; i < records->count; i++)
-        if (!vg_record_is_whole(&records->items[i]))
-            return vg_fail_damaged_frame(records->first + i, error);
-    return VG_OK;
+
+    enum vg_status status = VG_OK;
+    for (int64_t first = records->first; !status && first < end;) {
+        struct vg_record_file file;
+        status = vg_record_file_open(&file, folder, first, error);
+        int64_t next = file.start + vg_record_stream.segment_frames;
+        if (!status)
+            status = vg_record_file_map(&file, first, next < end ? next : end, mapping + (file.start - base), error);
+        vg_record_file_close(&file);
+        first = next;
+    }
+    return status;
 }
 
-static enum vg_status open_once(struct vg_records *records, const char *folder, int64_t first, int64_t limit,
-                                struct vg_error *error)
+static enum vg_status try_open(struct vg_records *records, const char *folder, int64_t first, int64_t limit,
+                               struct vg_error *error)
 {
-    *records = (struct vg_records){ 0 };
-    enum vg_status status = count_frames(folder, &records->oldest, &records->total, error);
+    enum vg_status status = count_frames(records, folder, error);
     int64_t end = limit < records->total - first ? first + limit : records->total;
     records->first = first > records->oldest ? first : records->oldest;
     records->count = end > records->first ? end - records->first : 0;
+
     if (!status && records->count)
         status = map_records(records, folder, error);
     if (status)
@@ -86,9 +72,9 @@ static enum vg_status open_once(struct vg_records *records, const char *folder, 
 enum vg_status vg_records_open(struct vg_records *records, const char *folder, int64_t first, int64_t limit,
                                struct vg_error *error)
 {
-    /* A live job can let a segment go between our listing it and opening it. */
-    enum vg_status status = open_once(records, folder, first, limit, error);
-    return status == VG_EXPIRED ? open_once(records, folder, first, limit, error) : status;
+    /* A live job can delete a segment after we have listed it and before we open it. */
+    enum vg_status status = try_open(records, folder, first, limit, error);
+    return status == VG_EXPIRED ? try_open(records, folder, first, limit, error) : status;
 }
 
 enum vg_status vg_records_open_all(struct vg_records *records, const char *folder, struct vg_error *error)
@@ -103,16 +89,56 @@ void vg_records_close(struct vg_records *records)
     *records = (struct vg_records){ 0 };
 }
 
+enum vg_status vg_archive_read_record(const char *folder, int64_t index, struct vg_record *record,
+                                      struct vg_error *error)
+{
+    struct vg_record_file file;
+    bool failed =
+        vg_record_file_open(&file, folder, index, error) || vg_record_file_read(&file, index, index + 1, record, error);
+    vg_record_file_close(&file);
+    return failed ? error->status : VG_OK;
+}
+
+enum vg_status vg_archive_read_pictures(const char *folder, int64_t index, const struct vg_record *record,
+                                        struct vg_packed *pictures, struct vg_error *error)
+{
+    size_t size = record->storage.pictures_size;
+    *pictures = (struct vg_packed){ 0 };
+    if (size == 0)
+        return VG_OK;
+
+    int file = vg_segment_open(folder, &vg_picture_stream, index, O_RDONLY);
+    if (file < 0)
+        return vg_fail_segment_open(&vg_picture_stream, index, error);
+
+    uint8_t *data = malloc(size);
+    ssize_t got = data ? pread(file, data, size, record->storage.pictures_offset) : -1;
+    enum vg_status status = VG_OK;
+    if (got < 0)
+        status = vg_fail_errno(error, "cannot read frame %" PRId64, index);
+    else if ((size_t)got < size || crc32_z(0, data, size) != record->storage.pictures_crc)
+        status = vg_fail_damaged_frame(index, error);
+    close(file);
+
+    if (status)
+        free(data);
+    else
+        *pictures = (struct vg_packed){ data, size };
+    return status;
+}
+
 enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record, struct vg_packed *pictures,
                                struct vg_error *error)
 {
-    int64_t oldest, total;
+    struct vg_records stored;
     *pictures = (struct vg_packed){ 0 };
-    enum vg_status status = count_frames(folder, &oldest, &total, error);
-    if (!status && (index < 0 || index >= total))
-        status = vg_fail(error, VG_NOT_FOUND, "there is no frame %" PRId64 ": the job has %" PRId64 ", counted from 0",
-                         index, total);
-    if (!status)
-        status = vg_segment_read_record(folder, index, record, error);
-    return status ? status : vg_archive_read_pictures(folder, index, record, pictures, error);
+    if (count_frames(&stored, folder, error))
+        return error->status;
+    if (index < 0 || index >= stored.total)
+        return vg_fail(error, VG_NOT_FOUND, "there is no frame %" PRId64 ": the job has %" PRId64 ", counted from 0",
+                       index, stored.total);
+
+    if (vg_archive_read_record(folder, index, record, error))
+        return error->status;
+    return vg_archive_read_pictures(folder, index, record, pictures, error);
 }

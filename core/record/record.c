@@ -32,14 +32,14 @@ void vg_record_read(struct vg_record *record, const void *bytes, size_t size)
     memcpy(record, bytes, size < sizeof *record ? size : sizeof *record);
 }
 
-/* Judging takes the first and last cells for the bounds of all. */
+/* Judging relies on the first and last cells being the minimum and the maximum. */
 static bool is_ascending(const int16_t cells[VG_CELLS])
 {
-    int16_t falls = 0;
-#pragma omp simd reduction(| : falls)
+    int16_t descends = 0;
+#pragma omp simd reduction(| : descends)
     for (int cell = 1; cell < VG_CELLS; cell++)
-        falls |= cells[cell] < cells[cell - 1];
-    return !falls;
+        descends |= cells[cell] < cells[cell - 1];
+    return !descends;
 }
 
 bool vg_record_is_sane(const struct vg_record *record)

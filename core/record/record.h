@@ -1,13 +1,16 @@
-/* The frame record: everything measured about one frame, and nothing about any screen.
+/* The frame record: everything measured about one frame, and nothing about any display.
  *
- * It is stored and sent as it lies in memory, little-endian, so its layout is part of the stored format. */
+ * It is stored and sent as it lies in memory, little-endian, together with its size.
+ *
+ * To add a stored field, append a member at the very end. In older records it reads as zero, so zero must mean "not
+ * known". Never move, resize or remove a member: a nested struct can grow only while nothing follows it. */
 #pragma once
 
 #include "core/image/pair.h"
 #include "core/record/distribution.h"
 #include "core/record/evidence.h"
 
-/* Why a frame has no score. The values are stored. */
+/* Why a frame has no score. The values are stored, so new ones go at the end. */
 enum vg_reason {
     VG_MEASURED,
     VG_REASON_BLACK,
@@ -18,6 +21,11 @@ enum vg_reason {
     VG_REASON_COUNT
 };
 
+/* Padding is an error, because a later member could take its place and would then read old bytes that need not be
+ * zero. Fill a gap with a `spare` member. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+
 /* The right eye against the left, about the picture's centre. Positive is lower, clockwise and larger. */
 struct vg_rig {
     float vertical_percent; /* of the eye's height */
@@ -25,31 +33,33 @@ struct vg_rig {
     float zoom_percent;
 };
 
+/* Filled in by the archive. It comes first in the record, so that the record can grow at its end. */
+struct vg_record_storage {
+    uint32_t crc; /* CRC-32 of the rest of the record, at the size that it was stored with */
+    uint32_t pictures_crc;
+    uint32_t pictures_offset, pictures_size; /* of the packed pictures in their segment, in bytes */
+};
+
 struct vg_record {
+    struct vg_record_storage storage;
     struct vg_moment moment;
     struct vg_rig rig;                   /* valid when measured */
     float confidence;                    /* 0 to 1 */
     uint16_t reason;                     /* enum vg_reason */
     struct vg_distribution distribution; /* valid when measured */
     struct vg_evidence evidence;
-    uint32_t spare[5];
-
-    /* The archive's own: where the frame's map and pictures lie, and checksums. */
-    uint32_t pictures_size;
-    uint64_t pictures_offset;
-    uint32_t pictures_crc;
-    uint32_t crc;
 };
 
-_Static_assert(sizeof(struct vg_record) == 1152, "the record is part of the stored format");
+#pragma GCC diagnostic pop
+
+_Static_assert(offsetof(struct vg_record, evidence.row_motion) == 1108, "stored members must not move");
 
 static inline bool vg_record_is_measured(const struct vg_record *record)
 {
     return record->reason == VG_MEASURED;
 }
 
-/* Reads a record that was written with `size` bytes. Members that it lacks become zero, and bytes past ours are
- * ignored. */
+/* Reads a record that was written with `size` bytes. Members that it lacks become zero, and extra bytes are ignored. */
 void vg_record_read(struct vg_record *record, const void *bytes, size_t size);
 
 /* Whether a record from a file or a pipe is safe to judge and show. */

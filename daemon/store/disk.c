@@ -14,6 +14,7 @@ enum vg_status vg_disk_check(const char *path, const char *what, int64_t bytes, 
     int64_t free_bytes = vg_disk_free_bytes(path);
     if (free_bytes < 0 || (free_bytes > 0 && free_bytes - reserve_bytes >= bytes))
         return VG_OK;
+
     const double megabyte = 1 << 20;
     return vg_fail(error, VG_DISK_FULL,
                    "the disk for %s is full: %.1f MB are free, and %.1f MB are needed with the reserve; delete jobs or "

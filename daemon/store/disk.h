@@ -5,8 +5,9 @@
 
 #include <stdint.h>
 
-/* -1 if the file system does not say. */
+/* -1 if the file system does not report it. */
 int64_t vg_disk_free_bytes(const char *path);
-/* VG_DISK_FULL if writing `bytes` would leave less than `reserve_bytes`. `what` names the place for people. */
+
+/* VG_DISK_FULL if writing `bytes` would leave less than `reserve_bytes`. `what` names the disk in the message. */
 enum vg_status vg_disk_check(const char *path, const char *what, int64_t bytes, int64_t reserve_bytes,
                              struct vg_error *error);

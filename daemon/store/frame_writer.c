@@ -9,163 +9,164 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { UNPARK_BYTES = 2 << 20 };
+/* How much of a spill file one write reads back, which bounds its memory. */
+enum { UNSPILL_BYTES = 2 << 20 };
 
-/* One frame's message. It is parked as it lies here, from `size` on. */
-struct vg_parcel {
-    STAILQ_ENTRY(vg_parcel) link;
-    uint64_t size;
-    uint8_t data[];
+/* One frame from a worker. Only this process reads a spill file, so the struct is written there as it is. */
+struct vg_frame_message {
+    STAILQ_ENTRY(vg_frame_message) link;
+    size_t size; /* of the struct with its pictures */
+    struct vg_record record;
+    uint8_t pictures[];
 };
-
-static struct vg_parcel *parcel_new(uint64_t size)
-{
-    struct vg_parcel *parcel = size <= VG_MAX_MESSAGE_BYTES ? malloc(sizeof *parcel + size) : NULL;
-    if (parcel)
-        parcel->size = size;
-    return parcel;
-}
-
-static int64_t parked_size(const struct vg_parcel *parcel)
-{
-    return (int64_t)(sizeof parcel->size + parcel->size);
-}
-
-static void unwrap(const struct vg_parcel *parcel, struct vg_record *record, struct vg_packed *pictures)
-{
-    vg_message_frame(&(struct vg_message){ VG_MESSAGE_FRAME, parcel->data, parcel->size }, record, pictures);
-}
 
 void vg_inbox_init(struct vg_inbox *inbox)
 {
-    *inbox = (struct vg_inbox){ .parking = -1 };
-    STAILQ_INIT(&inbox->parcels);
+    *inbox = (struct vg_inbox){ .frames = STAILQ_HEAD_INITIALIZER(inbox->frames), .spill_file = -1 };
 }
 
-enum vg_status vg_inbox_add(struct vg_inbox *inbox, const struct vg_message *frame, struct vg_error *error)
+enum vg_status vg_inbox_add(struct vg_inbox *inbox, const struct vg_message *message, struct vg_error *error)
 {
-    struct vg_parcel *parcel = parcel_new(frame->size);
-    if (!parcel)
+    struct vg_frame_message head = { 0 };
+    struct vg_packed pictures;
+    vg_message_frame(message, &head.record, &pictures);
+    head.size = sizeof head + pictures.size;
+
+    struct vg_frame_message *frame = malloc(head.size);
+    if (!frame)
         return vg_fail_memory(error);
-    memcpy(parcel->data, frame->data, frame->size);
-    STAILQ_INSERT_TAIL(&inbox->parcels, parcel, link);
+    *frame = head;
+    memcpy(frame->pictures, pictures.data, pictures.size);
+
+    STAILQ_INSERT_TAIL(&inbox->frames, frame, link);
     inbox->bytes += frame->size;
     return VG_OK;
 }
 
+static bool has_spilled_frames(const struct vg_inbox *inbox)
+{
+    return inbox->spilled.start < inbox->spilled.end;
+}
+
 bool vg_inbox_is_empty(const struct vg_inbox *inbox)
 {
-    return inbox->bytes == 0 && inbox->parked_start == inbox->parked_end;
+    return inbox->bytes == 0 && !has_spilled_frames(inbox);
 }
 
 int64_t vg_inbox_clear(struct vg_inbox *inbox)
 {
     int64_t count = 0;
-    for (struct vg_parcel *parcel = STAILQ_FIRST(&inbox->parcels), *next; parcel; parcel = next, count++) {
-        next = STAILQ_NEXT(parcel, link);
-        free(parcel);
+    for (struct vg_frame_message *frame = STAILQ_FIRST(&inbox->frames), *next; frame; frame = next, count++) {
+        next = STAILQ_NEXT(frame, link);
+        free(frame);
     }
-    if (inbox->parking >= 0)
-        close(inbox->parking);
+
+    if (inbox->spill_file >= 0)
+        close(inbox->spill_file);
     vg_inbox_init(inbox);
     return count;
 }
 
-static enum vg_status park(struct vg_intake *intake, const struct vg_parcel *parcel, struct vg_error *error)
+static enum vg_status spill(struct vg_intake *writer, const struct vg_frame_message *frame, struct vg_error *error)
 {
-    int *file = &intake->inbox->parking;
-    char path[PATH_MAX];
-    if (*file < 0 && (*file = mkostemp(vg_path_join(path, intake->folder, "parked-XXXXXX"), O_CLOEXEC)) >= 0)
+    struct vg_inbox *inbox = writer->inbox;
+    if (inbox->spill_file < 0) {
+        char path[PATH_MAX];
+        inbox->spill_file = mkostemp(vg_path_join(path, writer->folder, "spill-XXXXXX"), O_CLOEXEC);
+        if (inbox->spill_file < 0)
+            return vg_fail_errno(error, "cannot store frames");
         unlink(path);
-    if (*file >= 0)
-        errno = ENOSPC; /* what a short write means */
-    const uint8_t *start = (const uint8_t *)parcel + offsetof(struct vg_parcel, size);
-    if (*file < 0 || pwrite(*file, start, (size_t)parked_size(parcel), intake->parked_end) != parked_size(parcel))
+    }
+
+    errno = ENOSPC; /* a short write sets no errno, and means a full disk */
+    if (pwrite(inbox->spill_file, frame, frame->size, writer->spilled.end) != (ssize_t)frame->size)
         return vg_fail_errno(error, "cannot store frames");
-    intake->parked_end += parked_size(parcel);
+    writer->spilled.end += (int64_t)frame->size;
     return VG_OK;
 }
 
-static enum vg_status append(struct vg_intake *intake, const struct vg_parcel *parcel, struct vg_error *error)
+static enum vg_status append(struct vg_intake *writer, struct vg_frame_message *frame, struct vg_error *error)
 {
-    struct vg_record record;
-    struct vg_packed pictures;
-    unwrap(parcel, &record, &pictures);
-    return vg_archive_append(intake->archive, &record, &pictures, error);
+    struct vg_packed pictures = { frame->pictures, frame->size - sizeof *frame };
+    return vg_archive_append(writer->archive, &frame->record, &pictures, error);
 }
 
-static enum vg_status unpark_one(struct vg_intake *intake, struct vg_error *error)
+/* Moves the oldest spilled frame to the archive. */
+static enum vg_status unspill(struct vg_intake *writer, struct vg_error *error)
 {
-    int file = intake->inbox->parking;
-    uint64_t size;
-    bool found = pread(file, &size, sizeof size, intake->parked_start) == sizeof size;
-    struct vg_parcel *parcel = found ? parcel_new(size) : NULL;
-    found = parcel && pread(file, parcel->data, size, intake->parked_start + (off_t)sizeof size) == (ssize_t)size;
-    enum vg_status status = found ? append(intake, parcel, error) : vg_fail_errno(error, "cannot read parked frames");
+    int file = writer->inbox->spill_file;
+    struct vg_frame_message head, *frame = NULL;
+    if (pread(file, &head, sizeof head, writer->spilled.start) == sizeof head && head.size >= sizeof head)
+        frame = malloc(head.size);
+
+    bool found = frame && pread(file, frame, head.size, writer->spilled.start) == (ssize_t)head.size;
+    enum vg_status status = found ? append(writer, frame, error) : vg_fail_errno(error, "cannot read parked frames");
     if (status) {
-        free(parcel);
+        free(frame);
         return status;
     }
-    intake->parked_start += parked_size(parcel);
-    STAILQ_INSERT_TAIL(&intake->moved, parcel, link);
+
+    writer->spilled.start += (int64_t)frame->size;
+    STAILQ_INSERT_TAIL(&writer->written, frame, link);
     return VG_OK;
 }
 
-static enum vg_status move(void *context, struct vg_error *error)
+/* Runs on a thread of the pool. */
+static enum vg_status write_frames(void *context, struct vg_error *error)
 {
-    struct vg_intake *intake = context;
-    enum vg_status status = vg_disk_check(intake->folder, "results", 0, intake->reserve_bytes, error);
-    if (STAILQ_EMPTY(&intake->batch)) {
-        int64_t enough = intake->parked_start + UNPARK_BYTES;
-        while (!status && intake->parked_start < intake->parked_end && intake->parked_start < enough)
-            status = unpark_one(intake, error);
+    struct vg_intake *writer = context;
+    enum vg_status status = vg_disk_check(writer->folder, "results", 0, writer->reserve_bytes, error);
+
+    if (STAILQ_EMPTY(&writer->pending)) {
+        int64_t limit = writer->spilled.start + UNSPILL_BYTES;
+        while (!status && writer->spilled.start < writer->spilled.end && writer->spilled.start < limit)
+            status = unspill(writer, error);
     }
-    for (struct vg_parcel *parcel; !status && (parcel = STAILQ_FIRST(&intake->batch));) {
-        status = intake->to_archive ? append(intake, parcel, error) : park(intake, parcel, error);
+
+    for (struct vg_frame_message *frame; !status && (frame = STAILQ_FIRST(&writer->pending));) {
+        status = writer->to_archive ? append(writer, frame, error) : spill(writer, frame, error);
         if (!status) {
-            STAILQ_REMOVE_HEAD(&intake->batch, link);
-            STAILQ_INSERT_TAIL(&intake->moved, parcel, link);
+            STAILQ_REMOVE_HEAD(&writer->pending, link);
+            STAILQ_INSERT_TAIL(&writer->written, frame, link);
         }
     }
     return status;
 }
 
-static void on_moved(void *context, const struct vg_error *error)
+static void on_written(void *context, const struct vg_error *error)
 {
-    struct vg_intake *intake = context;
-    struct vg_inbox *inbox = intake->inbox;
-    bool unparked = intake->parked_start != inbox->parked_start;
-    inbox->parked_start = intake->parked_start;
-    inbox->parked_end = intake->parked_end;
-    STAILQ_CONCAT(&intake->batch, &inbox->parcels);
-    STAILQ_CONCAT(&inbox->parcels, &intake->batch);
+    struct vg_intake *writer = context;
+    struct vg_inbox *inbox = writer->inbox;
+    bool from_memory = writer->spilled.start == inbox->spilled.start;
+    inbox->spilled = writer->spilled;
 
-    for (struct vg_parcel *parcel = STAILQ_FIRST(&intake->moved), *next; parcel; parcel = next) {
-        next = STAILQ_NEXT(parcel, link);
-        if (!unparked)
-            inbox->bytes -= parcel->size;
-        if (intake->to_archive) {
-            struct vg_record record;
-            struct vg_packed pictures;
-            unwrap(parcel, &record, &pictures);
-            intake->on_frame(intake->context, &record);
-        }
-        free(parcel);
+    /* Frames that were not written go back, ahead of those that have arrived since. */
+    STAILQ_CONCAT(&writer->pending, &inbox->frames);
+    STAILQ_CONCAT(&inbox->frames, &writer->pending);
+
+    for (struct vg_frame_message *frame = STAILQ_FIRST(&writer->written), *next; frame; frame = next) {
+        next = STAILQ_NEXT(frame, link);
+        if (from_memory)
+            inbox->bytes -= frame->size;
+        if (writer->to_archive)
+            writer->on_frame(writer->context, &frame->record);
+        free(frame);
     }
-    intake->on_moved(intake->context, error);
+
+    writer->on_moved(writer->context, error);
 }
 
-void vg_intake_move(struct vg_intake *intake, struct vg_inbox *inbox, bool to_archive, int64_t reserve_bytes)
+void vg_intake_move(struct vg_intake *writer, struct vg_inbox *inbox, bool to_archive, int64_t reserve_bytes)
 {
-    intake->inbox = inbox;
-    intake->to_archive = to_archive;
-    intake->reserve_bytes = reserve_bytes;
-    intake->parked_start = inbox->parked_start;
-    intake->parked_end = inbox->parked_end;
-    STAILQ_INIT(&intake->batch);
-    STAILQ_INIT(&intake->moved);
-    /* Parked frames are older than those in memory. */
-    if (!to_archive || inbox->parked_start == inbox->parked_end)
-        STAILQ_CONCAT(&intake->batch, &inbox->parcels);
-    vg_work_start(intake->loop, &intake->chore, move, on_moved, intake);
+    writer->inbox = inbox;
+    writer->to_archive = to_archive;
+    writer->reserve_bytes = reserve_bytes;
+    writer->spilled = inbox->spilled;
+    STAILQ_INIT(&writer->pending);
+    STAILQ_INIT(&writer->written);
+
+    /* Spilled frames are older than those in memory, so they must reach the archive first. */
+    if (!to_archive || !has_spilled_frames(inbox))
+        STAILQ_CONCAT(&writer->pending, &inbox->frames);
+    vg_work_start(writer->loop, &writer->chore, write_frames, on_written, writer);
 }

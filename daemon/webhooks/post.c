@@ -9,33 +9,34 @@
 
 enum { TIMEOUT_S = 15 };
 
-struct call {
+struct transfer {
     const struct vg_post *post;
     char *host;
-    bool refused, tried;
+    bool refused, allowed; /* whether any of the host's addresses was */
 };
 
-/* The rules apply to the address that is really used, whatever the name resolved to before. */
+/* The rules apply to the address that is connected to, whatever the name resolved to earlier. */
 static curl_socket_t open_if_allowed(void *context, curlsocktype purpose, struct curl_sockaddr *address)
 {
     (void)purpose;
-    struct call *call = context;
-    if (!vg_address_is_allowed(&address->addr, call->host, call->post->allowed_hosts)) {
-        call->refused = true;
+    struct transfer *transfer = context;
+    if (!vg_address_is_allowed(&address->addr, transfer->host, transfer->post->allowed_hosts)) {
+        transfer->refused = true;
         return CURL_SOCKET_BAD;
     }
-    call->tried = true;
+
+    transfer->allowed = true;
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
-static int should_give_up(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send, curl_off_t sent)
+static int is_cancelled(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send, curl_off_t sent)
 {
     (void)to_get, (void)got, (void)to_send, (void)sent;
-    const struct call *call = context;
-    return *call->post->give_up;
+    const struct transfer *transfer = context;
+    return *transfer->post->give_up;
 }
 
-/* Only the status matters, so the call ends at the first byte of a body. */
+/* Only the status matters, so the transfer ends at the first byte of a body. */
 static size_t refuse_body(const void *bytes, size_t size, size_t count, void *context)
 {
     (void)bytes, (void)size, (void)count, (void)context;
@@ -48,10 +49,12 @@ static enum vg_status add_headers(const struct vg_post *post, struct curl_slist 
     char *signed_text, digest[VG_SHA256_SIZE], timestamp[64], signature[128];
     if (asprintf(&signed_text, "%lld.%s", now_s, post->body) < 0)
         return vg_fail_memory(error);
+
     enum vg_status status = vg_digest_sign(post->secret, signed_text, digest, error);
     free(signed_text);
     if (status)
         return status;
+
     snprintf(timestamp, sizeof timestamp, "Vergence-Timestamp: %lld", now_s);
     snprintf(signature, sizeof signature, "Vergence-Signature: sha256=%s", digest);
     const char *const lines[] = { "Content-Type: application/json", "Expect:", timestamp, signature, NULL };
@@ -64,50 +67,55 @@ static enum vg_status add_headers(const struct vg_post *post, struct curl_slist 
     return VG_OK;
 }
 
-static enum vg_status perform(CURL *curl, struct call *call, struct vg_error *error)
+static enum vg_status perform(CURL *curl, struct transfer *transfer, struct vg_error *error)
 {
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->post->body);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, transfer->post->body);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "vergenced");
     curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* a proxy would connect where the rules cannot see */
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)TIMEOUT_S);
+
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_if_allowed);
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, call);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, should_give_up);
-    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, call);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, is_cancelled);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, refuse_body);
     CURLcode result = curl_easy_perform(curl);
 
-    long reply = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply);
-    if (reply / 100 == 2)
+    long code = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
+
+    if (code / 100 == 2)
         return VG_OK;
-    if (reply)
-        return vg_fail(error, VG_UNAVAILABLE, "%s answered %ld%s", call->host, reply,
-                       reply / 100 == 3 ? ", and redirects are not followed" : "");
-    if (call->refused && !call->tried)
-        return vg_fail(error, VG_ADDRESS_REFUSED, "%s has no address that is allowed", call->host);
-    return vg_fail(error, VG_UNAVAILABLE, "%s: %s", call->host, curl_easy_strerror(result));
+    if (code)
+        return vg_fail(error, VG_UNAVAILABLE, "%s answered %ld%s", transfer->host, code,
+                       code / 100 == 3 ? ", and redirects are not followed" : "");
+    if (transfer->refused && !transfer->allowed)
+        return vg_fail(error, VG_ADDRESS_REFUSED, "%s has no address that is allowed", transfer->host);
+    return vg_fail(error, VG_UNAVAILABLE, "%s: %s", transfer->host, curl_easy_strerror(result));
 }
 
 enum vg_status vg_post_send(const struct vg_post *post, struct vg_error *error)
 {
-    struct call call = { .post = post };
+    struct transfer transfer = { .post = post };
     struct curl_slist *headers = NULL;
     CURLU *url = curl_url();
     CURL *curl = curl_easy_init();
+
     enum vg_status status = url && curl ? add_headers(post, &headers, error) : vg_fail_memory(error);
-    if (!status && (curl_url_set(url, CURLUPART_URL, post->url, 0) || curl_url_get(url, CURLUPART_HOST, &call.host, 0)))
+    if (!status &&
+        (curl_url_set(url, CURLUPART_URL, post->url, 0) || curl_url_get(url, CURLUPART_HOST, &transfer.host, 0)))
         status = vg_fail(error, VG_ADDRESS_REFUSED, "the webhook's URL is malformed");
     if (!status) {
         curl_easy_setopt(curl, CURLOPT_CURLU, url);
         curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-        status = perform(curl, &call, error);
+        status = perform(curl, &transfer, error);
     }
+
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
-    curl_free(call.host);
+    curl_free(transfer.host);
     curl_url_cleanup(url);
     return status;
 }

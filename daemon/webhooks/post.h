@@ -1,4 +1,4 @@
-/* One signed call of a webhook. */
+/* One HTTP POST to a webhook, signed with HMAC-SHA256 over its timestamp and body. */
 #pragma once
 
 #include "core/util/status.h"
@@ -8,7 +8,7 @@
 struct vg_post {
     const char *url, *body, *secret;
     const char *const *allowed_hosts;
-    const _Atomic bool *give_up; /* looked at about once a second */
+    const _Atomic bool *give_up; /* cancels the request; polled about once a second */
 };
 
 /* Blocks for up to 15 seconds. VG_ADDRESS_REFUSED is final; VG_UNAVAILABLE is worth another try. No message quotes

@@ -1,4 +1,5 @@
-/* One worker process, here or behind srun: its pipes, its messages and its end. */
+/* One worker process, local or started through srun: its pipes, its messages and its exit. Used on the loop's thread.
+ */
 #pragma once
 
 #include "api/protocol/protocol.h"
@@ -8,29 +9,32 @@
 struct vg_process;
 
 struct vg_process_params {
-    const char *const *words; /* the command, and then NULL */
+    const char *const *words; /* the command and its arguments, ending in NULL */
     const char *job_id;       /* for the log */
     bool remote;              /* it is srun, which needs time to cancel its step */
-    bool secret;              /* its task holds a password, so what it prints is thrown away */
+    bool secret;              /* its task holds a password, so its stderr is discarded */
 
     void (*on_message)(void *context, const struct vg_message *message);
-    /* It ended without being dismissed. `how` completes "the worker ...". The process must be dismissed now. */
-    void (*on_lost)(void *context, const char *how);
+    /* It ended without being dismissed. `reason` completes "the worker ...". The process must be dismissed now. */
+    void (*on_lost)(void *context, const char *reason);
     void *context;
 };
 
 enum vg_status vg_process_start(struct vg_process **started, uv_loop_t *loop, const struct vg_process_params *params,
                                 struct vg_error *error);
 
-/* Sends one line, and releases it. A worker that cannot be told is killed. */
+/* Sends `value` as one line, and releases it. If memory runs out, the worker is terminated. */
 void vg_process_tell(struct vg_process *process, json_t *value);
 
-/* While it is held its messages are not read, so it waits. */
-void vg_process_hold(struct vg_process *process, bool held);
+/* Back-pressure: while it is paused its messages are not read, so it blocks. */
+void vg_process_hold(struct vg_process *process, bool paused);
 
+/* Whether it has written to its stdout. */
 bool vg_process_has_spoken(const struct vg_process *process);
-/* Time spent held, or waiting in Slurm's queue, does not count. */
+
+/* The time since it last did. Time spent paused, or waiting in Slurm's queue, does not count. */
 uint64_t vg_process_silence_ms(const struct vg_process *process);
 
-/* Ends it, at once unless it has `finished` its task. It makes no more calls, and frees itself. */
+/* Ends it: at once, or after a grace period if it has `finished` its task. It calls no more callbacks, and frees
+ * itself. */
 void vg_process_dismiss(struct vg_process *process, bool finished);

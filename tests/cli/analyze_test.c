@@ -1,3 +1,4 @@
+/* `vergence analyze` and `vergence merge`, run as programs. */
 #include "api/json/json.h"
 #include "cli/shared/command.h"
 #include "tests/support/scene.h"
@@ -40,6 +41,7 @@ Test(analyze, files_are_written_on_request_and_nothing_temporary_stays)
     struct outcome outcome = vergence("analyze", make_clip(3), "--report", scratch("a/b"), "--zones", scratch("a/b"),
                                       "--every", "2", "--width", "64");
     cr_assert_eq(outcome.status, VG_EXIT_PASS, "%s", outcome.err);
+
     cr_expect_str_eq(run("ls", scratch("a/b")).out, "findings.csv\nframes.csv\nmarkers.edl\nreport.html\nreport.json\n"
                                                     "zones-000000.png\nzones-000002.png\n");
     cr_expect_str_eq(run("ffprobe", "-v", "error", "-show_entries", "stream=width,height", "-of", "csv=p=0",
@@ -71,6 +73,7 @@ Test(analyze, merged_parts_equal_a_whole_run_and_a_missing_one_is_noticed)
     vergence("analyze", clip, "--first-frame", "2", "--part", b); /* to be replaced */
     vergence("analyze", clip, "--first-frame", "4", "--last-frame", "8", "--part", b, "--threads", "1");
     vergence("analyze", clip, "--first-frame", "9", "--part", c);
+
     cr_assert_eq(vergence("analyze", clip, "--screen", "cinema", "--report", scratch("whole")).status, VG_EXIT_FAIL);
     cr_assert_eq(vergence("merge", c, a, b, "--screen", "cinema", "--report", scratch("merged")).status, VG_EXIT_FAIL);
     struct outcome difference = run("diff", "-rq", scratch("whole"), scratch("merged"));
@@ -81,14 +84,17 @@ Test(analyze, merged_parts_equal_a_whole_run_and_a_missing_one_is_noticed)
     expect_refusal(vergence("merge", a, b, b, c), VG_EXIT_ERROR, "overlap");
     expect_refusal(vergence("merge", a, scratch("whole")), VG_EXIT_ERROR, "not a finished part");
     cr_expect_eq(vergence("merge", a, b, "--partial").status, VG_EXIT_PASS);
+
     struct outcome json = vergence("merge", a, b, c, "--json");
     json_t *job = json_loads(json.out, 0, NULL), *input = json_object_get(job, "input");
     cr_expect_eq(vg_json_get_number(input, "last_frame", 0), 11);
     cr_expect_float_eq(vg_json_get_number(input, "duration_s", 0) * vg_json_get_number(input, "frame_rate", 0), 12,
                        1e-3);
     json_decref(job);
+
     run("sed", "-i", "s/\"warnings\":\\[/&{\"code\":\"damaged-file\"}/", scratch("c/part.json"));
     cr_expect(json.status == VG_EXIT_PASS && vergence("merge", a, b, c).status == VG_EXIT_WARN);
+
     vergence("analyze", clip, "--first-frame", "9", "--part", c, "--swap-eyes");
     expect_refusal(vergence("merge", a, b, c), VG_EXIT_ERROR, "swap_eyes");
 }

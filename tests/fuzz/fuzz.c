@@ -26,11 +26,12 @@ bool accepted(enum vg_status status, const struct vg_error *error)
 
 void take_bytes(struct input *input, void *bytes, size_t size)
 {
-    size_t held = size < input->size ? size : input->size;
+    size_t available = size < input->size ? size : input->size;
     memset(bytes, 0, size);
-    memcpy(bytes, input->data, held);
-    input->data += held;
-    input->size -= held;
+    memcpy(bytes, input->data, available);
+
+    input->data += available;
+    input->size -= available;
 }
 
 uint8_t take_byte(struct input *input)
@@ -44,6 +45,7 @@ char *take_text(struct input *input)
 {
     const uint8_t *end = memchr(input->data, '\f', input->size);
     size_t length = end ? (size_t)(end - input->data) : input->size;
+
     char *text = calloc(length + 1, 1);
     require(text);
     take_bytes(input, text, length);
@@ -55,11 +57,13 @@ json_t *take_options(struct input *input, unsigned scopes)
 {
     json_t *options = json_object();
     char *text = take_text(input);
+
     for (char *rest = text, *value; (value = strsep(&rest, "\n"));) {
         struct vg_error error = { 0 };
         const char *name = strsep(&value, "=");
         accepted(vg_options_set_text(options, scopes, name, value, &error), &error);
     }
+
     free(text);
     return options;
 }
@@ -94,6 +98,7 @@ void empty_folder(const char *path)
     mkdir(path, 0700);
     DIR *folder = opendir(path);
     require(folder);
+
     for (const struct dirent *entry; (entry = readdir(folder));)
         unlinkat(dirfd(folder), entry->d_name, 0);
     closedir(folder);
@@ -112,10 +117,12 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
         else if (strcmp(name, targets[i]->name) == 0)
             chosen = targets[i];
     }
+
     if (name && !chosen)
         fprintf(stderr, "there is no target \"%s\"\n", name);
     if (!chosen)
         exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
+
     chosen->start();
     return 0;
 }

@@ -18,7 +18,7 @@ struct input {
 
 struct target {
     const char *name;
-    void (*start)(void); /* makes what every run shares, and the seeds */
+    void (*start)(void); /* sets up shared state, and writes the seeds */
     void (*run)(struct input *input);
 };
 
@@ -26,13 +26,14 @@ extern const struct target options_target, form_target, url_target, settings_tar
     model_target, features_target, timecode_target, sequence_target, headers_target, clip_target, plan_target,
     protocol_target, records_target, pictures_target, part_target;
 
-#define require(claim)                                                                                                 \
-    ((claim) ? (void)0 : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #claim), abort()))
+#define require(condition)                                                                                             \
+    ((condition) ? (void)0                                                                                             \
+                 : (fprintf(stderr, "%s:%d: requirement failed: %s\n", __FILE__, __LINE__, #condition), abort()))
 
 /* Inputs are small, so "out of memory" means that a document could not be built. A refusal must also give a reason. */
 bool accepted(enum vg_status status, const struct vg_error *error);
 
-/* Past the input's end these give zeros, and empty text. Text runs to a form feed; free it. */
+/* These consume input. Past its end they return zeros, and empty text. Text runs to a form feed; free it. */
 void take_bytes(struct input *input, void *bytes, size_t size);
 uint8_t take_byte(struct input *input);
 char *take_text(struct input *input);

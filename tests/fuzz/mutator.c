@@ -1,5 +1,5 @@
-/* Most faults in our parsers wait behind a number that is well formed but extreme, which changing bytes seldom makes.
- * So a share of the mutations put such a number in place of one in the text, or over four bytes. */
+/* A custom mutator for libFuzzer. Most faults in our parsers need a number that is well formed but extreme, which byte
+ * mutations seldom produce. So half of the mutations substitute one: for a number in the text, or for four bytes. */
 #include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 
@@ -66,8 +66,10 @@ static size_t replace_number(uint8_t *data, size_t size, size_t max_size, size_t
         start--;
     while (end < size && (is_in_number(data[end]) || data[end] == 'e'))
         end++;
+
     if (start == end || size - (end - start) + length > max_size)
         return LLVMFuzzerMutate(data, size, max_size);
+
     memmove(data + start + length, data + end, size - end);
     for (size_t i = 0; i < length; i++)
         data[start + i] = text[i];
@@ -77,11 +79,14 @@ static size_t replace_number(uint8_t *data, size_t size, size_t max_size, size_t
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     uint64_t state = seed + 1ULL;
-    int way = random_below(&state, 8);
-    if (size < sizeof *words || way > 3)
+
+    /* 0 overwrites four bytes, 1 to 3 replace a number in the text, and the rest are left to libFuzzer. */
+    int strategy = random_below(&state, 8);
+    if (size < sizeof *words || strategy > 3)
         return LLVMFuzzerMutate(data, size, max_size);
+
     size_t at = random_below(&state, (int)(size - sizeof *words + 1));
-    if (way > 0)
+    if (strategy > 0)
         return replace_number(data, size, max_size, at, texts[random_below(&state, VG_COUNT(texts))]);
     memcpy(data + at, &words[random_below(&state, VG_COUNT(words))], sizeof *words);
     return size;

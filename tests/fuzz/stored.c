@@ -1,6 +1,7 @@
-/* What is stored of a job, with valid checksums, through every view of it. */
+/* Fuzzes a job's stored records, pictures and part.json, with valid checksums, through every view that renders them. */
 #include "api/options/options.h"
 #include "api/report/report.h"
+#include "api/report/view.h"
 #include "cli/shared/part.h"
 #include "cli/shared/present.h"
 #include "core/record/archive.h"
@@ -10,14 +11,14 @@
 
 #include <stddef.h>
 
-enum { MOST_FRAMES = 160, SMALL_SIDE = 16 };
+enum { MAX_FRAMES = 160, SMALL_SIDE = 16 };
 
 #define FOLDER "job"
 #define INPUT                                                                                                          \
     "\"input\": {\"eye_width\": 1920, \"eye_height\": 8, \"pixel_aspect\": 1, \"frame_rate\": 25, \"layout\": "        \
     "\"sbs\"}"
 
-static struct vg_record film[MOST_FRAMES];
+static struct vg_record film[MAX_FRAMES];
 
 static void store(int count, const struct vg_packed *pictures)
 {
@@ -25,12 +26,13 @@ static void store(int count, const struct vg_packed *pictures)
     struct vg_archive *archive;
     empty_folder(FOLDER);
     require(!vg_archive_open(&archive, FOLDER, 0, &error));
+
     for (int i = 0; i < count; i++)
         require(!vg_archive_append(archive, &film[i], pictures, &error));
     vg_archive_close(archive);
 }
 
-static int count_of(const struct vg_view *views)
+static int count_views(const struct vg_view *views)
 {
     int count = 1;
     while (views[count].name)
@@ -38,15 +40,17 @@ static int count_of(const struct vg_view *views)
     return count;
 }
 
-static void show(const struct vg_view *view, const json_t *job, const json_t *options)
+static void render(const struct vg_view *view, const json_t *job, const json_t *options)
 {
     struct vg_error error = { 0 };
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     require(out);
+
     enum vg_status status = view->write(&(struct vg_result){ FOLDER, job, options, NULL, 0 }, out, &error);
     fclose(out);
+
     if (accepted(status, &error) && strcmp(view->media_type, "application/json") == 0) {
         json_t *document = json_loadb(text, size, 0, NULL);
         require(document);
@@ -56,7 +60,7 @@ static void show(const struct vg_view *view, const json_t *job, const json_t *op
     free(text);
 }
 
-/* Changes some bytes of the record, and then adds it to the film so many times. */
+/* Changes some bytes of the record, and then adds it to the film `frames` times. */
 struct edit {
     uint16_t at;
     uint8_t size, frames, bytes[4];
@@ -95,7 +99,8 @@ static void start_records(void)
         EDIT(moment.timecode.rate_den, 2, 1, 0, 0, 0),
         EDIT(reason, 4, VG_REASON_NO_MATCH),
     };
-    for (int view = 0; view <= count_of(vg_job_views); view++) {
+
+    for (int view = 0; view <= count_views(vg_job_views); view++) {
         FILE *file = seed_open();
         fprintf(file,
                 "%cscreen=cinema\nbaseline_mm=60\nfocal_length_mm=30\nsensor_width_mm=24\nconvergence_distance_m=3\n"
@@ -112,15 +117,18 @@ static int take_film(struct input *input)
     int count = 0;
     film_shot(&record, 0, 1, -1, 1);
     record.evidence.signature.change_in_place = record.evidence.signature.change_after_motion = 0;
+
     while (input->size) {
         struct edit edit;
         take_bytes(input, &edit, sizeof edit);
-        memcpy((uint8_t *)&record + edit.at % offsetof(struct vg_record, spare), edit.bytes, vg_min(edit.size, 4));
-        /* Cells out of order are refused, so most edits mend them. */
+        memcpy((uint8_t *)&record + edit.at % (sizeof record - sizeof edit.bytes), edit.bytes, vg_min(edit.size, 4));
+
+        /* Cells out of order are refused, so most edits sort them again. */
         int16_t *cells = record.distribution.cells;
         for (int cell = 1; edit.frames < 128 && cell < VG_CELLS; cell++)
             cells[cell] = (int16_t)vg_max(cells[cell], cells[cell - 1]);
-        for (int i = 0; i < edit.frames % 64 && count < MOST_FRAMES; i++) {
+
+        for (int i = 0; i < edit.frames % 64 && count < MAX_FRAMES; i++) {
             film[count++] = record;
             record.moment.time_s += 0.04;
         }
@@ -128,18 +136,20 @@ static int take_film(struct input *input)
     return count;
 }
 
-/* Which view, options, then edits. One choice past the last view is the job's own summary. */
+/* The input is a view, options and edits. One choice past the last view is the job's own summary. */
 static void run_records(struct input *input)
 {
-    const struct vg_view *view = &vg_job_views[take_byte(input) % (count_of(vg_job_views) + 1)];
+    const struct vg_view *view = &vg_job_views[take_byte(input) % (count_views(vg_job_views) + 1)];
     json_t *options = take_options(input, view->scopes | VG_SCOPE_JUDGE), *members = NULL;
     json_t *job = json_loads("{\"state\": \"done\", \"name\": \"<script>\", " INPUT "}", 0, NULL);
     struct vg_error error = { 0 };
+
     store(take_film(input), &(struct vg_packed){ 0 });
     if (view->name)
-        show(view, job, options);
+        render(view, job, options);
     else
         accepted(vg_result_judge(&(struct vg_result){ FOLDER, job, options, NULL, 0 }, &members, &error), &error);
+
     json_decref(members);
     json_decref(options);
     json_decref(job);
@@ -155,6 +165,7 @@ static void start_pictures(void)
     require(!vg_map_alloc(&pictures.map, SMALL_SIDE, SMALL_SIDE, &error));
     for (int i = SMALL_SIDE; i < SMALL_SIDE * SMALL_SIDE; i++)
         pictures.map.steps[i] = (int16_t)(i * i);
+
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct vg_picture *small = &pictures.small[eye];
         require(!vg_picture_alloc(small, SMALL_SIDE, SMALL_SIDE, &error));
@@ -162,6 +173,7 @@ static void start_pictures(void)
         for (size_t i = 0; i < VG_COUNT(planes); i++)
             memset(planes[i].data, 128, planes[i].stride * planes[i].height);
     }
+
     require(!vg_pictures_pack(&pictures, &packed, &error));
     for (int view = 0; vg_frame_views[view].name; view++) {
         FILE *file = seed_open();
@@ -169,20 +181,22 @@ static void start_pictures(void)
         fwrite(packed.data, 1, packed.size, file);
         fclose(file);
     }
+
     free(packed.data);
     vg_pictures_free(&pictures);
     film_shot(film, 0, 1, -1, 1);
 }
 
-/* Which view, options, then the packed pictures. */
+/* The input is a view, options and the packed pictures. */
 static void run_pictures(struct input *input)
 {
-    const struct vg_view *view = &vg_frame_views[take_byte(input) % count_of(vg_frame_views)];
+    const struct vg_view *view = &vg_frame_views[take_byte(input) % count_views(vg_frame_views)];
     json_t *options = take_options(input, view->scopes);
     json_int_t width = json_integer_value(json_object_get(options, "width"));
+
     store(1, &(struct vg_packed){ (uint8_t *)input->data, input->size });
     if (width && width < 100) /* larger is only slower */
-        show(view, NULL, options);
+        render(view, NULL, options);
     json_decref(options);
 }
 
@@ -198,27 +212,30 @@ static void start_part(void)
                 view);
         fclose(file);
     }
+
     film_shot(film, 0, 8, -9, 1);
     store(8, &(struct vg_packed){ 0 });
 }
 
-/* Which view, then part.json, which becomes a job as it does in a merge. */
+/* The input is a view and part.json, which becomes a job as it does in a merge. */
 static void run_part(struct input *input)
 {
-    const struct vg_view *view = &vg_job_views[take_byte(input) % count_of(vg_job_views)];
+    const struct vg_view *view = &vg_job_views[take_byte(input) % count_views(vg_job_views)];
     struct vg_error error = { 0 };
-    json_t *part;
+    struct vg_part part;
     write_file(FOLDER "/part.json", input->data, input->size);
-    if (!accepted(vg_part_read(FOLDER, &part, &error), &error))
-        return;
-    json_t *job = json_pack("{sO sO sO}", "name", json_object_get(json_object_get(part, "how"), "name"), "input",
-                            json_object_get(part, "input"), "warnings", json_object_get(part, "warnings"));
-    struct vg_arguments arguments = { .options = json_object() };
-    if (accepted(vg_present(&arguments, FOLDER, job, &(int){ 0 }, &error), &error))
-        show(view, job, arguments.options);
-    vg_arguments_free(&arguments);
-    json_decref(part);
-    json_decref(job);
+
+    if (accepted(vg_part_read(&part, FOLDER, &error), &error)) {
+        json_t *name = json_object_get(part.settings, "name");
+        json_t *job = json_pack("{sO sO sO}", "name", name, "input", part.input, "warnings", part.warnings);
+        struct vg_arguments arguments = { .options = json_object() };
+        if (accepted(vg_present(&arguments, FOLDER, json_incref(job), &(int){ 0 }, &error), &error))
+            render(view, job, arguments.options);
+        vg_arguments_free(&arguments);
+        json_decref(job);
+    }
+
+    json_decref(part.description);
 }
 
 const struct target part_target = { "part", start_part, run_part };

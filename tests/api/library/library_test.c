@@ -1,3 +1,4 @@
+/* The public library, used as an application would. */
 #include "api/library/vergence.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
@@ -10,7 +11,7 @@ struct seen {
     struct vergence_score tv, cinema;
 };
 
-static int take_two(void *context, const struct vergence_frame *frame)
+static int judge_two_frames(void *context, const struct vergence_frame *frame)
 {
     struct seen *seen = context;
     struct vergence_message failure;
@@ -25,8 +26,9 @@ Test(library, frames_are_scored_for_any_screen_until_the_callback_stops)
     const char *clip = scene_write_clip(&(struct scene){ .width = 320, .height = 180, .backdrop_percent = 1.2 }, 4,
                                         scratch("clip.mp4"));
     struct seen seen = { 0 };
-    struct vergence_callbacks callbacks = { .frame = take_two, .context = &seen };
+    struct vergence_callbacks callbacks = { .frame = judge_two_frames, .context = &seen };
     struct vergence_message failure;
+
     cr_expect_eq(vergence_measure((const char *[]){ "clip", clip, "layout", "sbs", NULL }, &callbacks, &failure), -1);
     cr_expect_str_eq(failure.code, "interrupted");
     cr_expect(seen.frames == 2 && !seen.tv.reason && strcmp(seen.tv.timecode, "00:00:00:01") == 0);

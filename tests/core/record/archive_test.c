@@ -1,4 +1,6 @@
+/* Appending to an archive and reading it back, also after a crash, a failed write and expiry. */
 #include "core/record/archive.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/records.h"
 #include "tests/support/scratch.h"
@@ -11,7 +13,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { PICTURE_BYTES = 16, RECORD_BYTES = sizeof(struct vg_record) };
+enum { HEADER_BYTES = 4096, PICTURE_BYTES = 16, RECORD_BYTES = sizeof(struct vg_record) };
 
 static struct vg_error error;
 
@@ -27,11 +29,12 @@ static int64_t fill(int64_t trusted, int count)
 {
     struct vg_archive *archive;
     cr_assert(!vg_archive_open(&archive, scratch("."), trusted, &error), "%s", error.detail);
-    int64_t had = vg_archive_count(archive);
+
+    int64_t initial = vg_archive_count(archive);
     while (vg_archive_count(archive) < count && !append_next(archive))
         ;
     vg_archive_close(archive);
-    return had;
+    return initial;
 }
 
 static void expect_frames(int64_t first, int64_t count)
@@ -39,6 +42,7 @@ static void expect_frames(int64_t first, int64_t count)
     struct vg_records records;
     cr_assert(!vg_records_open_all(&records, scratch("."), &error), "%s", error.detail);
     cr_assert(records.first == first && records.count == count);
+
     int wrong = 0;
     for (int64_t i = 0; i < count; i++)
         wrong += records.items[i].moment.source_frame != first + i;
@@ -52,7 +56,7 @@ static void expect_frames(int64_t first, int64_t count)
     free(pictures.data);
 }
 
-static void spoil(const char *name, off_t offset)
+static void corrupt(const char *name, off_t offset)
 {
     int file = open(scratch("%s", name), O_WRONLY);
     cr_assert(pwrite(file, "\xff\xfe", 2, offset) == 2);
@@ -74,26 +78,37 @@ Test(archive, frames_read_back_in_order_across_segments)
     cr_expect_eq(page.count, 0);
 }
 
-Test(archive, files_torn_anywhere_resume_after_the_last_whole_frame)
+Test(archive, files_torn_anywhere_resume_after_the_last_intact_frame)
 {
     uint64_t seed = 1;
     for (int trial = 0; trial < 20; trial++) {
         fill(0, 520);
         int records = random_below(&seed, 520 * RECORD_BYTES), pictures = random_below(&seed, 512 * PICTURE_BYTES);
-        cr_assert(!truncate(scratch("records-000000000000"), records) &&
+        cr_assert(!truncate(scratch("records-000000000000"), HEADER_BYTES + records) &&
                   !truncate(scratch("pictures-000000000000"), pictures));
-        int whole =
-            records / RECORD_BYTES < pictures / PICTURE_BYTES ? records / RECORD_BYTES : pictures / PICTURE_BYTES;
-        cr_assert_eq(fill(0, 515), whole);
+
+        cr_assert_eq(fill(0, 515), vg_min(records / RECORD_BYTES, pictures / PICTURE_BYTES));
         expect_frames(0, 515);
     }
 }
 
-Test(archive, a_spoilt_frame_is_never_judged)
+Test(archive, a_segment_torn_in_its_header_starts_again)
+{
+    const off_t sizes[] = { 0, 5, 10, 13, 16, 2000 };
+    for (size_t i = 0; i < VG_COUNT(sizes); i++) {
+        fill(0, 3);
+        cr_assert(!truncate(scratch("records-000000000000"), sizes[i]));
+        cr_assert_eq(fill(3, 3), 0);
+        expect_frames(0, 3);
+    }
+}
+
+Test(archive, a_corrupt_frame_is_never_judged)
 {
     fill(0, 10);
-    spoil("records-000000000000", 7 * RECORD_BYTES + 100);
-    spoil("pictures-000000000000", 3 * PICTURE_BYTES);
+    corrupt("records-000000000000", HEADER_BYTES + 7 * RECORD_BYTES + 100);
+    corrupt("pictures-000000000000", 3 * PICTURE_BYTES);
+
     struct vg_records records;
     struct vg_record record;
     struct vg_packed pictures;
@@ -106,15 +121,17 @@ Test(archive, a_spoilt_frame_is_never_judged)
 Test(archive, a_failed_write_can_be_tried_again)
 {
     struct vg_archive *archive;
-    struct rlimit room;
+    struct rlimit limit;
     signal(SIGXFSZ, SIG_IGN);
-    getrlimit(RLIMIT_FSIZE, &room);
+    getrlimit(RLIMIT_FSIZE, &limit);
     cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error) && !append_next(archive));
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){ RECORD_BYTES + 500, room.rlim_max });
+
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){ HEADER_BYTES + RECORD_BYTES + 500, limit.rlim_max });
     enum vg_status status = append_next(archive);
-    setrlimit(RLIMIT_FSIZE, &room);
+    setrlimit(RLIMIT_FSIZE, &limit);
     cr_expect_eq(status, VG_IO_FAILED);
     expect_frames(0, 1);
+
     cr_expect(!append_next(archive));
     expect_frames(0, 2);
     vg_archive_close(archive);
@@ -125,6 +142,7 @@ Test(archive, expired_frames_say_so_and_the_rest_go_on)
     fill(0, 9300);
     vg_archive_expire(scratch("."), 8200, 9000);
     expect_frames(8192, 9300 - 8192);
+
     struct vg_record record;
     struct vg_packed pictures;
     cr_expect_eq(vg_archive_read(scratch("."), 8191, &record, &pictures, &error), VG_EXPIRED);
@@ -137,6 +155,7 @@ Test(archive, a_record_that_cannot_be_judged_is_damaged_whatever_its_checksum)
 {
     struct vg_record records[] = { record_of_planes(0, -1, 0.5F, 1), record_of_planes(INT32_MAX, -1, 0.5F, 1) };
     records[0].distribution.cells[0] = 9000;
+
     for (int i = 0; i < 2; i++) {
         struct vg_archive *writer;
         struct vg_records read;

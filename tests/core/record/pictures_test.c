@@ -1,3 +1,4 @@
+/* Packing a frame's map and pictures: precision, size and damaged blocks. */
 #include "core/record/pictures.h"
 #include "tests/support/random.h"
 #include "tests/support/scene.h"
@@ -21,27 +22,33 @@ Test(pictures, any_map_comes_back_within_a_hundredth_of_a_percent)
 {
     struct vg_pictures pictures = scene_pictures(62, 34), back;
     uint64_t seed = 1;
+
+    /* Every seventh pixel stays unmeasured, and the first two others make the largest possible jump. */
     for (int i = 0; i < 62 * 34; i++)
         if (i % 7)
             pictures.map.steps[i] = (int16_t)(i < 3 ? (2 * i - 3) * INT16_MAX : random_below(&seed, 65535) - INT16_MAX);
+
     struct vg_packed packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error) && !vg_pictures_unpack(&packed, &back, &error));
+
     int wrong = 0, grey_error = 0;
     for (int i = 0; i < 62 * 34; i++) {
-        wrong += i % 7 ? abs(back.map.steps[i] - pictures.map.steps[i]) > 5 || back.map.steps[i] == VG_NOT_MEASURED
-                       : back.map.steps[i] != VG_NOT_MEASURED;
+        bool measured = back.map.steps[i] != VG_NOT_MEASURED;
+        wrong += measured != (i % 7 != 0) || abs(back.map.steps[i] - pictures.map.steps[i]) > 5;
         for (int eye = 0; eye < VG_EYES; eye++)
             grey_error +=
                 abs(vg_row(&back.small[eye].y, i / 62)[i % 62] - vg_row(&pictures.small[eye].y, i / 62)[i % 62]);
     }
+
     cr_expect_eq(wrong, 0);
     cr_expect_lt(grey_error, 4 * VG_EYES * 62 * 34);
+
     free(packed.data);
     vg_pictures_free(&back);
     vg_pictures_free(&pictures);
 }
 
-Test(pictures, noise_is_held_to_the_storage_budget)
+Test(pictures, noise_fits_the_storage_budget)
 {
     struct vg_pictures pictures = scene_pictures(480, 270);
     uint64_t seed = 2;
@@ -50,9 +57,11 @@ Test(pictures, noise_is_held_to_the_storage_budget)
         for (int eye = 0; eye < VG_EYES; eye++)
             vg_row(&pictures.small[eye].y, i / 480)[i % 480] = 64 + random_below(&seed, 128);
     }
+
     struct vg_packed packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
     cr_expect_leq(packed.size + sizeof(struct vg_record), 100000);
+
     free(packed.data);
     vg_pictures_free(&pictures);
 }
@@ -60,10 +69,12 @@ Test(pictures, noise_is_held_to_the_storage_budget)
 Test(pictures, a_block_that_is_cut_short_is_refused)
 {
     struct vg_pictures pictures = scene_pictures(32, 18), back;
+
     struct vg_packed packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
     for (size_t size = 0; size < packed.size; size += 13)
         cr_assert_eq(vg_pictures_unpack(&(struct vg_packed){ packed.data, size }, &back, &error), VG_STORE_DAMAGED);
+
     free(packed.data);
     vg_pictures_free(&pictures);
 }

@@ -1,3 +1,4 @@
+/* Jobs that are split into ranges and run through srun: with a fake one, and on a real Slurm cluster. */
 #include "tests/support/stand_in.h"
 
 #include "tests/support/scene.h"
@@ -15,7 +16,7 @@ static const char *write_program(const char *path, const char *lines)
     return path;
 }
 
-/* With an srun that runs `first`, and then the worker here. 40 frames make 10 ranges, on 2 steps. */
+/* The fake srun runs the shell code `first`, and then the worker locally. 40 frames make 10 ranges, on 2 steps. */
 static void start_with_fake_srun(struct daemon *daemon, const char *first, int stall_s)
 {
     mkdir(scratch("bin"), 0700);
@@ -35,8 +36,10 @@ Test(farm, ranges_run_only_so_far_ahead_of_a_slow_one_and_are_stored_in_order)
     usleep(500000);
     cr_expect(json_array_size(stand_in_tasks(4)) == 4);
     cr_expect(number_at(await_frames(&daemon, id, 1), "progress.frames_done") == 1);
+
     open_gate("go");
     assert_whole(&daemon, id, 40);
+
     const json_t *tasks = stand_in_tasks(10);
     cr_expect(json_array_size(tasks) == 10);
     for (int i = 0; i < 10; i++)
@@ -54,7 +57,7 @@ Test(farm, a_failure_in_a_later_range_keeps_every_frame_before_it_as_a_local_run
     daemon_stop(&daemon);
 }
 
-Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_no_hang)
+Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_not_a_hang)
 {
     struct daemon daemon;
     start_with_fake_srun(&daemon,
@@ -64,8 +67,10 @@ Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_no_ha
     const char *id = stand_in_submit(&daemon, ":");
     cr_expect(
         strstr(text_at(await_text(&daemon, id, "waiting.code", "unavailable"), "waiting.detail"), "no controller"));
+
     const char *live = daemon_submit(&daemon, .json = "{\"clip\": \"rtsp://127.0.0.1/a\", \"name\": \":\"}");
     assert_whole(&daemon, live, 40);
+
     write_text(scratch("back"), "");
     assert_whole(&daemon, id, 40);
     cr_expect(!strstr(read_text(daemon.log), "at frame 0"), "%s", read_text(daemon.log));
@@ -108,6 +113,7 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     if (unshare(CLONE_NEWNET | CLONE_NEWUTS) || sethostname("localhost", 9) ||
         run("unshare", "--pid", "--fork", "--mount-proc", "true").status)
         cr_skip_test("skipped: this machine allows no namespaces");
+
     run_or_fail((const char *const[]){ source_path("tests/support/cluster.sh"), scratch("slurm"), "configure", NULL });
     setenv("SLURM_CONF", scratch("slurm/slurm.conf"), true);
     pid_t controller = start_machine("controller"), a = start_machine("a"), b = start_machine("b");
@@ -119,7 +125,7 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     const char *local = daemon_submit(&here, .form = { clip, "layout=sbs" });
     cr_assert_str_eq(text_at(daemon_finish(&here, local), "state"), "done");
 
-    /* On node b a worker freezes partway through a frame, so that it is sure to be lost with work in hand. */
+    /* On node b a worker freezes partway through a frame, so that it is sure to be lost with work in progress. */
     const char *worker =
         write_program(scratch("worker"), text_of("if [ $SLURMD_NODENAME = b ] || [ -e %s ]; then\n%s worker | { head "
                                                  "-c 20000; echo frozen in $SLURM_JOB_NAME >&2; sleep 100; }\n"
@@ -128,11 +134,13 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     struct daemon farm = { .words = { "--launcher", "slurm", "--srun-argument=--partition=qc", "--slurm-cpus", "1",
                                       "--slurm-range-frames", "7", "--slurm-max-steps", "3", "--worker-stall-s", "8",
                                       "--spool-dir", scratch("shared"), "--worker-program", worker } };
+
     await_output("sinfo --noheader --format '%D %t'", "2 idle\n");
     daemon_start(&farm);
     const char *id = daemon_submit(&farm, .form = { clip, "layout=sbs" });
     daemon_await_log(&farm, text_of("frozen in vergence-%s", id));
     kill_machine(b);
+
     json_t *job = daemon_finish(&farm, id);
     cr_assert_str_eq(text_at(job, "state"), "done", "%s", read_text(farm.log));
     cr_expect(json_equal(json_at(job, "summary"), json_at(daemon_finish(&here, local), "summary")));
@@ -144,8 +152,10 @@ Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_
     daemon_await_log(&farm, text_of("frozen in vergence-%s", id));
     const char *steps = text_of("squeue --noheader --states running,pending --name vergence-%s | wc -l", id);
     await_output(steps, "3\n");
+
     daemon_call(&farm, text_of("/v1/jobs/%s/stop", id), .method = "POST");
     await_output(steps, "0\n");
+
     daemon_stop(&farm);
     daemon_stop(&here);
     kill_machine(a);
