@@ -61,17 +61,20 @@ static json_t *totals_to_json(const struct vg_totals *totals)
 enum vg_status vg_totals_save(const char *folder, const struct vg_totals *totals, struct vg_error *error)
 {
     json_t *object = totals_to_json(totals);
-    char path[PATH_MAX], *bytes = malloc(MAX_FILE_BYTES);
+    char *bytes = malloc(MAX_FILE_BYTES);
     size_t size = bytes ? json_dumpb(object, bytes, MAX_FILE_BYTES, JSON_COMPACT) : 0;
     json_decref(object);
+    if (size == 0) {
+        free(bytes);
+        return vg_fail_memory(error);
+    }
 
     uint64_t crc = crc32_z(0, (const Bytef *)bytes, size);
-    if (size)
-        memcpy(bytes + size, &crc, sizeof crc);
+    memcpy(bytes + size, &crc, sizeof crc);
 
+    char path[PATH_MAX];
     enum vg_status status =
-        size ? vg_file_replace(vg_path_join(path, folder, "totals"), 0600, bytes, size + sizeof crc, error)
-             : vg_fail_memory(error);
+        vg_file_replace(vg_path_join(path, folder, "totals"), 0600, bytes, size + sizeof crc, error);
     free(bytes);
     return status;
 }

@@ -102,7 +102,7 @@ struct version_1_totals {
     double score, cvr, ncvr, div, confidence, near_percent, far_percent, median_percent, lowest_score;
     int64_t lowest_frame;
     int32_t lowest_median, highest_median;
-    uint32_t medians[1 << 16]; /* by thousandths of a percent, from -32768 */
+    uint32_t medians[1 << 16]; /* by steps of 0.002 %, from -32768 */
     uint64_t crc;
 };
 
@@ -123,9 +123,9 @@ static void write_version_1_totals(const char *path)
         .far_percent = 13,
         .lowest_score = 12.5,
         .lowest_frame = 4321,
-        .lowest_median = 32768 - 500,
+        .lowest_median = 32768 - 250,
         .highest_median = 32768 + 250,
-        .medians = { [32768 - 500] = 5000, [32768 + 250] = 3000 },
+        .medians = { [32768 - 250] = 5000, [32768 + 250] = 3000 },
     };
     totals.crc = crc32_z(0, (const Bytef *)&totals, offsetof(struct version_1_totals, crc));
 
