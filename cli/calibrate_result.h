@@ -1,4 +1,4 @@
-/* What `vergence calibrate` prints. */
+/* The result of `vergence calibrate`, as JSON and as text. */
 #pragma once
 
 #include "core/calibrate/calibration.h"

@@ -1,10 +1,15 @@
 #include "cli/shared/verify_job.h"
 
 #include "api/json/json.h"
+#include "api/json/verification/cameras.h"
+#include "api/json/verification/features.h"
+#include "api/json/verification/report.h"
+#include "api/json/verification/views.h"
 #include "cli/shared/output.h"
 #include "cli/shared/text_file.h"
 #include "core/image/encode.h"
-#include "core/media/clip/clip.h"
+#include "core/media/clip/still.h"
+#include "core/util/arithmetic.h"
 #include "core/verify/overlay.h"
 
 #include <errno.h>
@@ -12,32 +17,36 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MODEL_MEGABYTES = 512, JSON_MEGABYTES = 32 };
+enum { MAX_MODEL_MEGABYTES = 512, MAX_JSON_MEGABYTES = 32 };
 
 struct vg_verify_paths vg_verify_paths_of(const json_t *options)
 {
-    return (struct vg_verify_paths){ vg_json_get_text(options, "image"), vg_json_get_text(options, "model"),
-                                     vg_json_get_text(options, "cameras"), vg_json_get_text(options, "features"),
-                                     vg_json_get_text(options, "visibility") };
+    return (struct vg_verify_paths){
+        .image = vg_json_get_text(options, "image"),
+        .model = vg_json_get_text(options, "model"),
+        .cameras = vg_json_get_text(options, "cameras"),
+        .features = vg_json_get_text(options, "features"),
+        .visibility = vg_json_get_text(options, "visibility"),
+    };
 }
 
 static enum vg_status check_paths(const struct vg_verify_paths *paths, struct vg_error *error)
 {
     if (paths->features && (paths->model || paths->cameras || paths->visibility))
         return vg_fail(error, VG_BAD_OPTION, "features are already in pixels; leave out model, cameras and visibility");
-    if (!paths->image || (!paths->features && (!paths->model || !paths->cameras)))
-        return vg_fail(error, VG_BAD_OPTION, "%s is missing; give an image with a model and cameras, or with features",
-                       !paths->image   ? "image"
-                       : !paths->model ? "model"
-                                       : "cameras");
-    return VG_OK;
+    if (paths->image && (paths->features || (paths->model && paths->cameras)))
+        return VG_OK;
+
+    const char *model_or_cameras = paths->model ? "cameras" : "model";
+    return vg_fail(error, VG_BAD_OPTION, "%s is missing; give an image with a model and cameras, or with features",
+                   paths->image ? model_or_cameras : "image");
 }
 
 static enum vg_status read_model(struct vg_verification *verification, const char *path, const char *const *roots,
                                  const json_t *options, struct vg_error *error)
 {
     char *text;
-    bool failed = vg_text_read(path, roots, MODEL_MEGABYTES, &text, error) ||
+    bool failed = vg_text_read(path, roots, MAX_MODEL_MEGABYTES, &text, error) ||
                   vg_verification_read_model(verification, text, options, error);
     free(text);
     return failed ? vg_error_in(error, "model") : VG_OK;
@@ -54,10 +63,11 @@ static enum vg_status read_inputs(struct vg_verification *verification, const st
         { "features", paths->features, vg_verification_read_features },
         { "visibility", paths->visibility, vg_verification_read_views },
     };
+
     enum vg_status status = paths->model ? read_model(verification, paths->model, roots, options, error) : VG_OK;
-    for (size_t i = 0; !status && i < sizeof files / sizeof *files; i++) {
+    for (size_t i = 0; !status && i < VG_COUNT(files); i++) {
         char *text = NULL;
-        if (files[i].path && (vg_text_read(files[i].path, roots, JSON_MEGABYTES, &text, error) ||
+        if (files[i].path && (vg_text_read(files[i].path, roots, MAX_JSON_MEGABYTES, &text, error) ||
                               files[i].read(verification, text, error)))
             status = vg_error_in(error, files[i].name);
         free(text);
@@ -72,6 +82,7 @@ enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_veri
         vg_still_read(paths->image, roots, &job->picture, error) ||
         vg_verification_run(&job->verification, &job->picture.y, options, error))
         return error->status;
+
     job->report = vg_verification_report(&job->verification);
     return job->report ? VG_OK : vg_fail_memory(error);
 }
@@ -84,13 +95,15 @@ static enum vg_status save_json(const json_t *value, const char *folder, const c
     return status;
 }
 
-/* Saves the view, under a projection if there is one, by one name or two. */
+/* Saves the view, with the projection drawn over it unless that is NULL. Encoding is slow, so one image can be saved
+ * under two names. Either may be NULL. */
 static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
                                const char *name, const char *second_name, struct vg_error *error)
 {
     struct vg_rgb rgb;
     if (vg_rgb_alloc(&rgb, view->width, view->height, error))
         return error->status;
+
     memcpy(rgb.data, view->data, (size_t)view->width * view->height * 3);
     if (projection)
         vg_overlay_draw(&rgb, projection);
@@ -101,16 +114,18 @@ static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projec
     enum vg_status status = stream ? vg_png_write(&rgb, stream, error) : vg_fail_memory(error);
     if (stream && fclose(stream) != 0)
         status = vg_fail_memory(error);
+
     if (!status && name)
         status = vg_output_replace(folder, name, png, size, error);
     if (!status && second_name)
         status = vg_output_replace(folder, second_name, png, size, error);
+
     free(png);
     vg_rgb_free(&rgb);
     return status;
 }
 
-/* A folder that is used again must not show an earlier run's cameras among this one's. */
+/* A reused folder must not keep an earlier run's overlays among this one's. */
 static enum vg_status remove_overlays(const char *folder, int first, struct vg_error *error)
 {
     for (int i = first; i < VG_MAX_OVERLAYS; i++) {
@@ -127,7 +142,9 @@ static enum vg_status save_pictures(const struct vg_verify_job *job, const char 
     struct vg_rgb view;
     if (vg_rgb_from_picture(&view, &job->picture, error))
         return error->status;
+
     enum vg_status status = save_png(&view, NULL, folder, "view.png", NULL, error);
+
     int leader = vg_verification_leader(&job->verification);
     for (int i = 0; !status && i < job->verification.hypotheses.count; i++) {
         char name[32];
@@ -136,6 +153,7 @@ static enum vg_status save_pictures(const struct vg_verify_job *job, const char 
             status = save_png(&view, &job->verification.hypotheses.items[i].projection, folder,
                               i < VG_MAX_OVERLAYS ? name : NULL, i == leader ? "overlay.png" : NULL, error);
     }
+
     vg_rgb_free(&view);
     return status ? status : remove_overlays(folder, job->verification.hypotheses.count, error);
 }

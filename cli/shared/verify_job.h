@@ -1,17 +1,17 @@
-/* A verification from files to files: the same steps for the worker and for `vergence verify`. */
+/* Runs a verification from input files to output files, for both the worker and `vergence verify`. */
 #pragma once
 
 #include "api/json/verification/verification.h"
 
-/* The first few hypotheses get an overlay each. */
+/* This many hypotheses get an overlay each. */
 enum { VG_MAX_OVERLAYS = 16 };
 
-/* NULL for those not given. */
+/* A path is NULL if it was not given. */
 struct vg_verify_paths {
     const char *image, *model, *cameras, *features, *visibility;
 };
 
-/* Starts zeroed, and points into itself. */
+/* Starts zeroed. It holds pointers into itself, so it must not be copied. */
 struct vg_verify_job {
     struct vg_picture picture;
     struct vg_verification verification;
@@ -21,7 +21,7 @@ struct vg_verify_job {
 /* Borrows the options' strings. */
 struct vg_verify_paths vg_verify_paths_of(const json_t *options);
 
-/* `roots` is as in vg_input. Free the job whatever this returns. */
+/* `roots` is as in vg_input. Free the job even if this fails. */
 enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_verify_paths *paths,
                                  const char *const *roots, const json_t *options, struct vg_error *error);
 

@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-/* A share of the picture this small may be a few stray matches, and k must not rest on those. */
-#define TRACE_SHARE 0.002
+/* A smaller share of the picture may be only a few false matches, and k must not depend on those. */
+#define MIN_ZONE_SHARE 0.002
 
 struct study {
     const struct vg_ratings *ratings;
-    bool *training;            /* by scene */
-    int *order;                /* of the scenes: a split trains on the first few */
-    double *scores, *opinions; /* room for every clip */
+    bool training[VG_MAX_SCENES];
+    int order[VG_MAX_SCENES];                                /* of the scenes: a split trains on the first few */
+    double scores[VG_MAX_RATINGS], opinions[VG_MAX_RATINGS]; /* of the test clips */
     unsigned short seed[3];
 };
 
@@ -19,21 +19,24 @@ int vg_training_scenes(int scene_count)
 }
 
 /* Covariances of the CVR share, the NCVR share and the rating. */
-struct covariances {
+struct zone_covariances {
     double cc, cn, nn, cm, nm, mm;
 };
 
-static struct covariances training_covariances(const struct study *study)
+/* Welford's one-pass update. */
+static struct zone_covariances training_covariances(const struct study *study)
 {
-    struct covariances s = { 0 };
+    struct zone_covariances s = { 0 };
     double mean_c = 0;
     double mean_n = 0;
     double mean_m = 0;
     int count = 0;
+
     for (int i = 0; i < study->ratings->list.count; i++) {
         const struct vg_rating *rating = &study->ratings->list.items[i];
         if (!study->training[rating->scene])
             continue;
+
         double share = 1.0 / ++count;
         double c = rating->zones.cvr - mean_c;
         double n = rating->zones.ncvr - mean_n;
@@ -41,21 +44,30 @@ static struct covariances training_covariances(const struct study *study)
         mean_c += c * share;
         mean_n += n * share;
         mean_m += m * share;
+
         double keep = 1 - share;
-        s = (struct covariances){ keep * (s.cc + share * c * c), keep * (s.cn + share * c * n),
-                                  keep * (s.nn + share * n * n), keep * (s.cm + share * c * m),
-                                  keep * (s.nm + share * n * m), keep * (s.mm + share * m * m) };
+        s = (struct zone_covariances){
+            .cc = keep * (s.cc + share * c * c),
+            .cn = keep * (s.cn + share * c * n),
+            .nn = keep * (s.nn + share * n * n),
+            .cm = keep * (s.cm + share * c * m),
+            .nm = keep * (s.nm + share * n * m),
+            .mm = keep * (s.mm + share * m * m),
+        };
     }
     return s;
 }
 
-/* NAN if the training scenes cannot fix k. */
+/* The k from 0 to 1 that correlates best on the training scenes, or NAN if they cannot determine it. */
 static double best_k(const struct study *study)
 {
-    struct covariances s = training_covariances(study);
-    double least_variance = (s.cc + s.nn) / 2 - hypot((s.cc - s.nn) / 2, s.cn);
-    if (least_variance < TRACE_SHARE * TRACE_SHARE / 4 || s.mm == 0)
+    struct zone_covariances s = training_covariances(study);
+
+    /* The smaller eigenvalue of the covariance of c and n is near zero when they are collinear. */
+    double min_eigenvalue = (s.cc + s.nn) / 2 - hypot((s.cc - s.nn) / 2, s.cn);
+    if (min_eigenvalue < MIN_ZONE_SHARE * MIN_ZONE_SHARE / 4 || s.mm == 0)
         return NAN;
+
     const double candidates[] = { (s.cc * s.nm - s.cn * s.cm) / (s.nn * s.cm - s.cn * s.nm), 0, 1 };
     double best = NAN;
     double best_correlation = -INFINITY;
@@ -70,24 +82,26 @@ static double best_k(const struct study *study)
     return best;
 }
 
-static enum vg_k_problem diagnose(const struct study *study)
+/* Checks whether all the scenes together could determine k. */
+static enum vg_k_problem diagnose(struct study *study)
 {
-    double most_div = 0;
-    double most_ncvr = 0;
+    double max_div = 0;
+    double max_ncvr = 0;
     for (int i = 0; i < study->ratings->list.count; i++) {
-        most_div = fmax(most_div, study->ratings->list.items[i].zones.div);
-        most_ncvr = fmax(most_ncvr, study->ratings->list.items[i].zones.ncvr);
+        max_div = fmax(max_div, study->ratings->list.items[i].zones.div);
+        max_ncvr = fmax(max_ncvr, study->ratings->list.items[i].zones.ncvr);
         study->training[study->ratings->list.items[i].scene] = true;
     }
-    if (most_div < TRACE_SHARE)
+
+    if (max_div < MIN_ZONE_SHARE)
         return VG_K_NO_DIVERGENCE;
-    if (most_ncvr < TRACE_SHARE)
+    if (max_ncvr < MIN_ZONE_SHARE)
         return VG_K_NO_DISCOMFORT;
-    return isnan(best_k(study)) ? VG_K_ZONES_IN_STEP : VG_K_FITTED;
+    return isnan(best_k(study)) ? VG_K_ZONES_COLLINEAR : VG_K_FITTED;
 }
 
-/* Scores the clips that are not trained on, and gives their count. */
-static int score_test_clips(const struct study *study, double k)
+/* Scores the clips of the test scenes, and returns their count. */
+static int score_test_clips(struct study *study, double k)
 {
     int count = 0;
     for (int i = 0; i < study->ratings->list.count; i++) {
@@ -100,7 +114,7 @@ static int score_test_clips(const struct study *study, double k)
     return count;
 }
 
-static void train_on_first(const struct study *study, int count)
+static void train_on_first(struct study *study, int count)
 {
     for (int i = 0; i < study->ratings->scenes.count; i++)
         study->training[i] = false;
@@ -108,36 +122,37 @@ static void train_on_first(const struct study *study, int count)
         study->training[study->order[i]] = true;
 }
 
-static enum vg_status try_split(const struct study *study, double usual_k, struct vg_calibration *calibration,
-                                struct vg_error *error)
+static void evaluate_split(struct study *study, double default_k, struct vg_calibration *calibration)
 {
     train_on_first(study, calibration->training_scenes);
     double k = calibration->problem ? NAN : best_k(study);
-    int count = score_test_clips(study, isnan(k) ? usual_k : k);
-    struct vg_agreement agreement;
-    enum vg_status status =
-        vg_agreement_of(study->scores, study->opinions, count, vg_ratings_range(study->ratings), &agreement, error);
+
+    int count = score_test_clips(study, isnan(k) ? default_k : k);
+    struct vg_prediction_metrics metrics =
+        vg_prediction_metrics_of(study->scores, study->opinions, count, vg_ratings_range(study->ratings));
+
     vg_moments_add(&calibration->k, k);
-    vg_moments_add(&calibration->pcc, agreement.pcc);
-    vg_moments_add(&calibration->srocc, agreement.srocc);
-    vg_moments_add(&calibration->nrmse, agreement.nrmse);
-    vg_moments_add(&calibration->nmae, agreement.nmae);
-    return status;
+    vg_moments_add(&calibration->pcc, metrics.pcc);
+    vg_moments_add(&calibration->srocc, metrics.srocc);
+    vg_moments_add(&calibration->nrmse, metrics.nrmse);
+    vg_moments_add(&calibration->nmae, metrics.nmae);
 }
 
-/* Steps the first `chosen` of `order` to the next ascending choice among `count`, if there is one. */
-static void next_choice(int *order, int chosen, int count)
+/* Advances the first `chosen` of `order` to the next combination of `count` in lexicographic order, if there is one. */
+static void next_combination(int *order, int chosen, int count)
 {
     int i = chosen - 1;
     while (i >= 0 && order[i] == count - chosen + i)
         i--;
     if (i < 0)
         return;
+
     for (order[i++]++; i < chosen; i++)
         order[i] = order[i - 1] + 1;
 }
 
-static void random_choice(struct study *study, int chosen, int count)
+/* A partial Fisher-Yates shuffle. */
+static void random_combination(struct study *study, int chosen, int count)
 {
     for (int i = 0; i < chosen; i++) {
         int other = i + (int)(erand48(study->seed) * (count - i));
@@ -147,73 +162,55 @@ static void random_choice(struct study *study, int chosen, int count)
     }
 }
 
-static enum vg_status try_splits(struct study *study, double usual_k, struct vg_calibration *calibration,
-                                 struct vg_error *error)
+static void cross_validate(struct study *study, double default_k, struct vg_calibration *calibration)
 {
     int count = study->ratings->scenes.count;
     int chosen = calibration->training_scenes;
-    double ways = 1;
+
+    double combinations = 1;
     for (int i = 1; i <= chosen; i++)
-        ways = ways * (count - chosen + i) / i;
-    calibration->sampled = ways > VG_MAX_SPLITS;
-    calibration->splits = (int)fmin(ways, VG_MAX_SPLITS);
+        combinations = combinations * (count - chosen + i) / i;
+    calibration->sampled = combinations > VG_MAX_SPLITS;
+    calibration->splits = (int)fmin(combinations, VG_MAX_SPLITS);
 
     for (int i = 0; i < count; i++)
         study->order[i] = i;
-    enum vg_status status = VG_OK;
-    for (int split = 0; !status && split < calibration->splits; split++) {
+
+    for (int split = 0; split < calibration->splits; split++) {
         if (calibration->sampled)
-            random_choice(study, chosen, count);
+            random_combination(study, chosen, count);
         else if (split > 0)
-            next_choice(study->order, chosen, count);
-        status = try_split(study, usual_k, calibration, error);
+            next_combination(study->order, chosen, count);
+        evaluate_split(study, default_k, calibration);
     }
-    return status;
 }
 
-static enum vg_status run_study(struct study *study, double usual_k, struct vg_calibration *calibration,
-                                struct vg_error *error)
+enum vg_status vg_calibrate(const struct vg_ratings *ratings, int training_scenes, double default_k,
+                            struct vg_calibration *calibration, struct vg_error *error)
 {
-    calibration->problem = diagnose(study);
-    enum vg_status status = try_splits(study, usual_k, calibration, error);
-    if (status)
-        return status;
-    if (!calibration->k.count && !calibration->problem)
-        calibration->problem = VG_K_ZONES_IN_STEP;
+    struct study study = { .ratings = ratings, .seed = { 1, 2, 3 } };
+    *calibration = (struct vg_calibration){ .training_scenes = training_scenes, .problem = diagnose(&study) };
 
-    calibration->scoring_k = calibration->k.count ? calibration->k.mean : usual_k;
-    train_on_first(study, 0);
-    int count = score_test_clips(study, calibration->scoring_k);
-    calibration->overall_pcc = vg_pearson(study->scores, study->opinions, count);
+    cross_validate(&study, default_k, calibration);
+    if (!calibration->k.count && !calibration->problem)
+        calibration->problem = VG_K_ZONES_COLLINEAR;
+
+    /* With no training scenes, every clip is scored. */
+    calibration->scoring_k = calibration->k.count ? calibration->k.mean : default_k;
+    train_on_first(&study, 0);
+    int count = score_test_clips(&study, calibration->scoring_k);
+    calibration->overall_pcc = vg_pearson(study.scores, study.opinions, count);
+
     if (isnan(calibration->overall_pcc))
         return vg_fail(error, VG_BAD_RATINGS,
                        "every clip scores %.1f on this screen, and nothing correlates with a constant; give the screen "
                        "that the viewers watched, or add clips with more depth",
-                       study->scores[0]);
+                       study.scores[0]);
     if (!calibration->pcc.count)
         return vg_fail(error, VG_BAD_RATINGS,
                        "no set of test scenes has three clips that differ in score and in rating; add clips, or train "
                        "on fewer scenes");
-    calibration->line = vg_fit_line(study->scores, study->opinions, count);
-    return VG_OK;
-}
 
-enum vg_status vg_calibrate(const struct vg_ratings *ratings, int training_scenes, double usual_k,
-                            struct vg_calibration *calibration, struct vg_error *error)
-{
-    *calibration = (struct vg_calibration){ .training_scenes = training_scenes };
-    struct study study = { .ratings = ratings,
-                           .training = calloc(ratings->scenes.count, sizeof(bool)),
-                           .order = calloc(ratings->scenes.count, sizeof(int)),
-                           .scores = calloc(ratings->list.count, sizeof(double)),
-                           .opinions = calloc(ratings->list.count, sizeof(double)),
-                           .seed = { 1, 2, 3 } };
-    enum vg_status status = study.training && study.order && study.scores && study.opinions
-                                ? run_study(&study, usual_k, calibration, error)
-                                : vg_fail_memory(error);
-    free(study.training);
-    free(study.order);
-    free(study.scores);
-    free(study.opinions);
-    return status;
+    calibration->line = vg_fit_line(study.scores, study.opinions, count);
+    return VG_OK;
 }

@@ -6,8 +6,9 @@
 #include <string.h>
 #include <unistr.h>
 
+/* The image's size and the plotting area's edges, in pixels. */
 enum { WIDTH = 820, HEIGHT = 520, LEFT = 70, RIGHT = 620, TOP = 60, BOTTOM = 460 };
-enum { LEGEND_ROWS = 18, LEGEND_LETTERS = 22, TOOLTIP_LETTERS = 200 };
+enum { MAX_TICK_INTERVALS = 8, LEGEND_ROWS = 18, LEGEND_ROW_PX = 21, LEGEND_CHARACTERS = 22, TOOLTIP_CHARACTERS = 200 };
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. Scenes differ in shape too. */
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000" };
@@ -18,69 +19,78 @@ static const char *const shapes[] = { "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
                                       "m0 6l6-10h-12z",
                                       "m-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z" };
 
-struct axis {
+struct plot_axis {
     double low, step;
     int steps;
     double from_px, to_px;
 };
 
-/* Round numbers that take in `low` to `high`. */
-static struct axis axis_over(double low, double high, double from_px, double to_px)
+/* An axis that covers `low` to `high`, with ticks at 1, 2 or 5 times a power of ten. */
+static struct plot_axis axis_over(double low, double high, double from_px, double to_px)
 {
-    double rough = (high - low) / 8;
-    double step = pow(10, floor(log10(rough)));
-    step *= rough > 5 * step ? 10 : rough > 2 * step ? 5 : rough > step ? 2 : 1;
+    static const double multiples[] = { 1, 2, 5, 10 };
+    double min_step = (high - low) / MAX_TICK_INTERVALS;
+    double power = pow(10, floor(log10(min_step)));
+    double step = power;
+    for (size_t i = 1; i < VG_COUNT(multiples) && step < min_step; i++)
+        step = power * multiples[i];
+
     double first = floor(low / step);
-    return (struct axis){ first * step, step, (int)(ceil(high / step) - first), from_px, to_px };
+    return (struct plot_axis){ first * step, step, (int)(ceil(high / step) - first), from_px, to_px };
 }
 
-static double place_on(const struct axis *axis, double value)
+static double to_pixels(const struct plot_axis *axis, double value)
 {
     return axis->from_px + (value - axis->low) / (axis->step * axis->steps) * (axis->to_px - axis->from_px);
 }
 
-/* XML refuses control characters and bytes that are not UTF-8, even as references. */
-static void write_text(const char *text, int most_letters, FILE *out)
+/* Writes escaped text, cut short with an ellipsis. XML forbids control characters and invalid UTF-8 even as character
+ * references, so those become U+FFFD. */
+static void write_text(const char *text, int max_characters, FILE *out)
 {
-    for (size_t left = strlen(text); left && most_letters > 0; most_letters--) {
-        ucs4_t letter;
-        int size = u8_mbtouc(&letter, (const uint8_t *)text, left);
-        if (letter < ' ' || letter == 0xfffe || letter == 0xffff)
-            letter = 0xfffd;
-        if (letter > '~' || strchr("<>&", (int)letter))
-            fprintf(out, "&#%u;", letter);
+    for (size_t remaining = strlen(text); remaining && max_characters > 0; max_characters--) {
+        ucs4_t character;
+        int size = u8_mbtouc(&character, (const uint8_t *)text, remaining);
+        if (character < ' ' || character == 0xfffe || character == 0xffff)
+            character = 0xfffd;
+        if (character > '~' || strchr("<>&", (int)character))
+            fprintf(out, "&#%u;", character);
         else
-            fputc((int)letter, out);
+            fputc((int)character, out);
+
         text += size;
-        left -= size;
+        remaining -= size;
     }
+
     fputs(*text ? "&#8230;" : "", out);
 }
 
-static void draw_axes(const struct axis *x, const struct axis *y, FILE *out)
+static void draw_axes(const struct plot_axis *x, const struct plot_axis *y, FILE *out)
 {
     for (int i = 0; i <= x->steps; i++) {
         double value = x->low + i * x->step;
         fprintf(out, "<path d='M%.1f %dV%d' stroke='#ddd'/><text x='%.1f' y='%d' text-anchor='middle'>%g</text>\n",
-                place_on(x, value), TOP, BOTTOM, place_on(x, value), BOTTOM + 20, value);
+                to_pixels(x, value), TOP, BOTTOM, to_pixels(x, value), BOTTOM + 20, value);
     }
+
     for (int i = 0; i <= y->steps; i++) {
         double value = (round(y->low / y->step) + i) * y->step;
         fprintf(out, "<path d='M%d %.1fH%d' stroke='#ddd'/><text x='%d' y='%.1f' text-anchor='end'>%g</text>\n", LEFT,
-                place_on(y, value), RIGHT, LEFT - 10, place_on(y, value) + 4, value);
+                to_pixels(y, value), RIGHT, LEFT - 10, to_pixels(y, value) + 4, value);
     }
+
     fprintf(out, "<text x='%d' y='%d' text-anchor='middle'>Comfort score</text>\n", (LEFT + RIGHT) / 2, BOTTOM + 44);
     fprintf(out, "<text transform='translate(22 %d) rotate(-90)' text-anchor='middle'>Mean opinion score</text>\n",
             (TOP + BOTTOM) / 2);
 }
 
-/* In an svg element of its own, which cuts it off at the axes. */
-static void draw_fit(const struct axis *x, const struct axis *y, struct vg_line line, FILE *out)
+/* The regression line is in a nested svg element, which clips it to the plotting area. */
+static void draw_fit(const struct plot_axis *x, const struct plot_axis *y, struct vg_regression_line line, FILE *out)
 {
     double high = x->low + x->step * x->steps;
     fprintf(out, "<svg x='%d' y='%d' width='%d' height='%d'><path d='M0 %.1fL%d %.1f' stroke='#555'/></svg>\n", LEFT,
-            TOP, RIGHT - LEFT, BOTTOM - TOP, place_on(y, line.slope * x->low + line.intercept) - TOP, RIGHT - LEFT,
-            place_on(y, line.slope * high + line.intercept) - TOP);
+            TOP, RIGHT - LEFT, BOTTOM - TOP, to_pixels(y, line.slope * x->low + line.intercept) - TOP, RIGHT - LEFT,
+            to_pixels(y, line.slope * high + line.intercept) - TOP);
 }
 
 /* Leaves the element open. */
@@ -94,13 +104,14 @@ static void draw_legend(const struct vg_ratings *ratings, FILE *out)
 {
     int count = vg_min(ratings->scenes.count, LEGEND_ROWS);
     for (int i = 0; i < count; i++) {
-        start_marker(i, RIGHT + 30, TOP + 6 + 21 * i, out);
-        fprintf(out, "</path><text x='%d' y='%d'>", RIGHT + 44, TOP + 10 + 21 * i);
-        write_text(ratings->scenes.items[i], LEGEND_LETTERS, out);
+        start_marker(i, RIGHT + 30, TOP + 6 + LEGEND_ROW_PX * i, out);
+        fprintf(out, "</path><text x='%d' y='%d'>", RIGHT + 44, TOP + 10 + LEGEND_ROW_PX * i);
+        write_text(ratings->scenes.items[i], LEGEND_CHARACTERS, out);
         fputs("</text>\n", out);
     }
+
     if (count < ratings->scenes.count)
-        fprintf(out, "<text x='%d' y='%d'>and %d more</text>\n", RIGHT + 44, TOP + 10 + 21 * count,
+        fprintf(out, "<text x='%d' y='%d'>and %d more</text>\n", RIGHT + 44, TOP + 10 + LEGEND_ROW_PX * count,
                 ratings->scenes.count - count);
 }
 
@@ -114,17 +125,19 @@ static void draw_heading(const struct vg_ratings *ratings, const struct vg_calib
 
 void vg_calibration_plot(const struct vg_ratings *ratings, const struct vg_calibration *calibration, FILE *out)
 {
-    double lowest_score = INFINITY;
-    double highest_score = -INFINITY;
-    double lowest_mos = INFINITY;
+    double min_score = INFINITY;
+    double max_score = -INFINITY;
+    double min_mos = INFINITY;
+
     for (int i = 0; i < ratings->list.count; i++) {
         double score = vg_score_of(ratings->list.items[i].zones, calibration->scoring_k);
-        lowest_score = fmin(lowest_score, score);
-        highest_score = fmax(highest_score, score);
-        lowest_mos = fmin(lowest_mos, ratings->list.items[i].mos);
+        min_score = fmin(min_score, score);
+        max_score = fmax(max_score, score);
+        min_mos = fmin(min_mos, ratings->list.items[i].mos);
     }
-    struct axis x = axis_over(lowest_score, highest_score, LEFT, RIGHT);
-    struct axis y = axis_over(lowest_mos, lowest_mos + vg_ratings_range(ratings), BOTTOM, TOP);
+
+    struct plot_axis x = axis_over(min_score, max_score, LEFT, RIGHT);
+    struct plot_axis y = axis_over(min_mos, min_mos + vg_ratings_range(ratings), BOTTOM, TOP);
 
     fprintf(out,
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='13'>\n"
@@ -133,14 +146,16 @@ void vg_calibration_plot(const struct vg_ratings *ratings, const struct vg_calib
     draw_heading(ratings, calibration, out);
     draw_axes(&x, &y, out);
     draw_fit(&x, &y, calibration->line, out);
+
     for (int i = 0; i < ratings->list.count; i++) {
         const struct vg_rating *rating = &ratings->list.items[i];
         double score = vg_score_of(rating->zones, calibration->scoring_k);
-        start_marker(rating->scene, place_on(&x, score), place_on(&y, rating->mos), out);
+        start_marker(rating->scene, to_pixels(&x, score), to_pixels(&y, rating->mos), out);
         fputs("<title>", out);
-        write_text(rating->clip, TOOLTIP_LETTERS, out);
+        write_text(rating->clip, TOOLTIP_CHARACTERS, out);
         fprintf(out, ": score %.1f, rating %g</title></path>\n", score, rating->mos);
     }
+
     draw_legend(ratings, out);
     fputs("</svg>\n", out);
 }

@@ -8,9 +8,9 @@
 #include <unicase.h>
 #include <unistr.h>
 
-enum column { CLIP, LEFT, RIGHT, SCENE, MOS, COLUMNS };
+enum rating_column { CLIP, LEFT, RIGHT, SCENE, MOS, COLUMNS };
 
-/* What a header may call each column. Where a table has two of these, the earlier in the list is the one meant. */
+/* The accepted headings of each column, in order of preference. */
 static const char *const headings[COLUMNS][8] = {
     [CLIP] = { "clip", "path", "file", "filename", "video" },
     [LEFT] = { "left", "lefteye" },
@@ -19,15 +19,16 @@ static const char *const headings[COLUMNS][8] = {
     [MOS] = { "mos", "meanopinionscore", "rating", "score" },
 };
 
-struct reader {
+struct ratings_parser {
     struct vg_ratings *ratings;
     int columns[COLUMNS]; /* or -1 */
     int width;            /* of the header; 0 until it is found */
 };
 
-#define refuse(error, row, format, ...) vg_fail(error, VG_BAD_RATINGS, "row %d: " format, (row)->number, __VA_ARGS__)
+#define fail_in_row(error, row, format, ...)                                                                           \
+    vg_fail(error, VG_BAD_RATINGS, "row %d: " format, (row)->number, __VA_ARGS__)
 
-/* Compares letters alone, and stops at a bracket: "Mean opinion score (1-5)" is "meanopinionscore". */
+/* Compares only letters and digits, and stops at a bracket: "Mean opinion score (1-5)" is "meanopinionscore". */
 static bool is_heading(const char *cell, const char *heading)
 {
     for (; *cell && *cell != '(' && *cell != '['; cell++)
@@ -36,8 +37,8 @@ static bool is_heading(const char *cell, const char *heading)
     return !*heading;
 }
 
-/* Gives the column's place or -1, and sets `repeated` if a second has the same heading. */
-static int find_column(const struct vg_table_row *row, enum column column, const char **repeated)
+/* Returns the column's index or -1. Sets `repeated` if two columns have its heading. */
+static int find_column(const struct vg_table_row *row, enum rating_column column, const char **repeated)
 {
     int found = -1;
     for (const char *const *heading = headings[column]; *heading && found < 0; heading++) {
@@ -52,37 +53,40 @@ static int find_column(const struct vg_table_row *row, enum column column, const
     return found;
 }
 
-/* Rows above the header are titles and notes. Tables that were pasted together repeat it. */
-static enum vg_status read_header(struct reader *reader, const struct vg_table_row *row, bool *is_header,
+/* Any row may be a header: the rows above the first are titles and notes, and concatenated tables repeat it. */
+static enum vg_status read_header(struct ratings_parser *parser, const struct vg_table_row *row, bool *is_header,
                                   struct vg_error *error)
 {
     int columns[COLUMNS];
     const char *repeated = NULL;
-    for (enum column column = 0; column < COLUMNS; column++)
+    for (enum rating_column column = 0; column < COLUMNS; column++)
         columns[column] = find_column(row, column, &repeated);
+
     bool has_eyes = columns[LEFT] >= 0 && columns[RIGHT] >= 0;
     *is_header = (columns[CLIP] >= 0 || has_eyes) && columns[SCENE] >= 0 && columns[MOS] >= 0;
     if (!*is_header)
         return VG_OK;
     if (repeated)
-        return refuse(error, row, "two columns are headed \"%.40s\"; rename the one that is not meant", repeated);
-    memcpy(reader->columns, columns, sizeof columns);
-    reader->width = row->count;
+        return fail_in_row(error, row, "two columns are headed \"%.40s\"; rename the one that is not meant", repeated);
+
+    memcpy(parser->columns, columns, sizeof columns);
+    parser->width = row->count;
     return VG_OK;
 }
 
-static char *cell_of(const struct reader *reader, const struct vg_table_row *row, enum column column)
+static char *cell_of(const struct ratings_parser *parser, const struct vg_table_row *row, enum rating_column column)
 {
-    int place = reader->columns[column];
-    return place >= 0 && place < row->count ? row->cells[place] : "";
+    int index = parser->columns[column];
+    return index >= 0 && index < row->count ? row->cells[index] : "";
 }
 
-/* No scale of opinion runs to thousands, so a comma is a decimal point. */
+/* No rating scale needs a thousands separator, so a comma is a decimal point. */
 static bool read_number(const char *cell, double *number)
 {
     char text[64];
     if (strlen(cell) >= sizeof text)
         return false;
+
     memcpy(text, cell, strlen(cell) + 1);
     char *comma = strchr(text, ',');
     if (comma)
@@ -92,26 +96,28 @@ static bool read_number(const char *cell, double *number)
     return end != text && !*end && fabs(*number) < 1e9;
 }
 
-static size_t length_without_stop(const char *name)
+static size_t length_without_full_stop(const char *name)
 {
     size_t length = strlen(name);
     return length - (length > 1 && name[length - 1] == '.');
 }
 
-/* Letter case, a full stop at the end and the way that an accent is encoded do not make a new scene. */
+/* Ignores letter case, a final full stop, and Unicode normalisation. Invalid UTF-8 is compared byte by byte. */
 static bool same_scene(const char *a, const char *b)
 {
     const uint8_t *left = (const uint8_t *)a;
     const uint8_t *right = (const uint8_t *)b;
+
     int order;
     if (u8_check(left, strlen(a)) || u8_check(right, strlen(b)) ||
-        u8_casecmp(left, length_without_stop(a), right, length_without_stop(b), NULL, UNINORM_NFKC, &order) != 0)
+        u8_casecmp(left, length_without_full_stop(a), right, length_without_full_stop(b), NULL, UNINORM_NFKC, &order) !=
+            0)
         order = strcmp(a, b);
     return order == 0;
 }
 
-/* -1 when out of memory. */
-static int scene_named(struct vg_ratings *ratings, const char *name)
+/* Finds or adds a scene, and returns its index, or -1 when out of memory. */
+static int intern_scene(struct vg_ratings *ratings, const char *name)
 {
     for (int i = 0; i < ratings->scenes.count; i++)
         if (same_scene(ratings->scenes.items[i], name))
@@ -119,6 +125,7 @@ static int scene_named(struct vg_ratings *ratings, const char *name)
     char *copy = strdup(name);
     if (copy && vg_list_add(&ratings->scenes, copy))
         return ratings->scenes.count - 1;
+
     free(copy);
     return -1;
 }
@@ -132,80 +139,86 @@ static enum vg_status add_rating(struct vg_ratings *ratings, const struct vg_tab
                                  const char *right, const char *scene, double mos, struct vg_error *error)
 {
     if (ratings->list.count == VG_MAX_RATINGS)
-        return refuse(error, row, "a table may rate %d clips", VG_MAX_RATINGS);
+        return fail_in_row(error, row, "a table may rate %d clips", VG_MAX_RATINGS);
     if (!vg_list_add(&ratings->list, (struct vg_rating){ .mos = mos, .row = row->number }))
         return vg_fail_memory(error);
+
     struct vg_rating *rating = &ratings->list.items[ratings->list.count - 1];
     rating->clip = strdup(clip);
     rating->right = right ? strdup(right) : NULL;
-    rating->scene = scene_named(ratings, scene);
+    rating->scene = intern_scene(ratings, scene);
     if (!rating->clip || (right && !rating->right) || rating->scene < 0)
         return vg_fail_memory(error);
     if (ratings->scenes.count > VG_MAX_SCENES)
-        return refuse(error, row, "a table may have %d scenes", VG_MAX_SCENES);
+        return fail_in_row(error, row, "a table may have %d scenes", VG_MAX_SCENES);
 
     while (!same_clip(&ratings->list.items[rating->first_use], rating))
         rating->first_use++;
     const struct vg_rating *first = &ratings->list.items[rating->first_use];
     if (first->scene != rating->scene)
-        return refuse(error, row, "row %d puts %.200s in another scene; a clip must not be both trained and tested on",
-                      first->row, clip);
+        return fail_in_row(error, row,
+                           "row %d puts %.200s in another scene; a clip must not be both trained and tested on",
+                           first->row, clip);
     return VG_OK;
 }
 
-static enum vg_status read_rating(const struct reader *reader, const struct vg_table_row *row, struct vg_error *error)
+static enum vg_status read_rating(const struct ratings_parser *parser, const struct vg_table_row *row,
+                                  struct vg_error *error)
 {
-    const char *right = cell_of(reader, row, RIGHT);
-    const char *left = cell_of(reader, row, LEFT);
+    const char *right = cell_of(parser, row, RIGHT);
+    const char *left = cell_of(parser, row, LEFT);
     bool has_eyes = *left && *right;
-    const char *clip = has_eyes ? left : cell_of(reader, row, CLIP);
-    const char *scene = cell_of(reader, row, SCENE);
-    const char *rating = cell_of(reader, row, MOS);
+    const char *clip = has_eyes ? left : cell_of(parser, row, CLIP);
+    const char *scene = cell_of(parser, row, SCENE);
+    const char *rating = cell_of(parser, row, MOS);
     if (!*clip && !*left && !*right && !*scene && !*rating)
         return VG_OK;
-    for (int i = reader->width; i < row->count; i++)
+
+    for (int i = parser->width; i < row->count; i++)
         if (*row->cells[i])
-            return refuse(error, row,
-                          "\"%.40s\" is under no heading; put quotes round a cell that has the separator "
-                          "in it, such as \"3,5\"",
-                          row->cells[i]);
+            return fail_in_row(error, row,
+                               "\"%.40s\" is under no heading; put quotes round a cell that has the separator "
+                               "in it, such as \"3,5\"",
+                               row->cells[i]);
     if (!*clip || !*scene)
-        return refuse(error, row, "it names no %s; fill that in, or remove the row", *clip ? "scene" : "clip");
+        return fail_in_row(error, row, "it names no %s; fill that in, or remove the row", *clip ? "scene" : "clip");
+
     double mos;
     if (!read_number(rating, &mos))
-        return refuse(error, row, "the rating \"%.40s\" is not a number; correct it, or remove the row", rating);
-    return add_rating(reader->ratings, row, clip, has_eyes ? right : NULL, scene, mos, error);
+        return fail_in_row(error, row, "the rating \"%.40s\" is not a number; correct it, or remove the row", rating);
+    return add_rating(parser->ratings, row, clip, has_eyes ? right : NULL, scene, mos, error);
 }
 
 static enum vg_status read_row(void *context, const struct vg_table_row *row, struct vg_error *error)
 {
-    struct reader *reader = context;
+    struct ratings_parser *parser = context;
     bool is_header;
-    enum vg_status status = read_header(reader, row, &is_header, error);
-    return status || is_header || !reader->width ? status : read_rating(reader, row, error);
+    enum vg_status status = read_header(parser, row, &is_header, error);
+    return status || is_header || !parser->width ? status : read_rating(parser, row, error);
 }
 
 double vg_ratings_range(const struct vg_ratings *ratings)
 {
-    double lowest = INFINITY;
-    double highest = -INFINITY;
+    double min = INFINITY;
+    double max = -INFINITY;
     for (int i = 0; i < ratings->list.count; i++) {
-        lowest = fmin(lowest, ratings->list.items[i].mos);
-        highest = fmax(highest, ratings->list.items[i].mos);
+        min = fmin(min, ratings->list.items[i].mos);
+        max = fmax(max, ratings->list.items[i].mos);
     }
-    return highest - lowest;
+    return max - min;
 }
 
 enum vg_status vg_ratings_parse(struct vg_ratings *ratings, const char *text, struct vg_error *error)
 {
-    /* The separator is the one under which some row is a header. */
-    struct reader reader = { .ratings = ratings };
-    for (const char *separator = ",;\t|"; *separator && !reader.width; separator++) {
-        enum vg_status status = vg_table_read(text, *separator, read_row, &reader, error);
+    /* Try each separator until one yields a header. */
+    struct ratings_parser parser = { .ratings = ratings };
+    for (const char *separator = ",;\t|"; *separator && !parser.width; separator++) {
+        enum vg_status status = vg_table_read(text, *separator, read_row, &parser, error);
         if (status)
             return status;
     }
-    if (!reader.width)
+
+    if (!parser.width)
         return vg_fail(error, VG_BAD_RATINGS,
                        "no row is a header; head the columns clip (or left and right), scene and mos, and save as CSV");
     if (ratings->scenes.count < VG_MIN_SCENES)
@@ -225,6 +238,7 @@ void vg_ratings_free(struct vg_ratings *ratings)
         free(ratings->list.items[i].clip);
         free(ratings->list.items[i].right);
     }
+
     for (int i = 0; i < ratings->scenes.count; i++)
         free(ratings->scenes.items[i]);
     free(ratings->list.items);

@@ -1,11 +1,11 @@
-/* Delimited text, row by row. */
+/* Reads CSV and other delimited text row by row, through libcsv. */
 #pragma once
 
 #include "core/util/status.h"
 
 struct vg_table_row {
     int number;   /* from 1, counting empty rows */
-    char **cells; /* without their quotes and surrounding blanks; they last only for the call */
+    char **cells; /* unquoted and trimmed; valid only during the call to the visitor */
     int count;
 };
 

@@ -1,34 +1,37 @@
-/* Does this camera explain the picture? And which of several explains it best? */
+/* Verification of match hypotheses. Each is a camera that may explain a picture of the model.
+ *
+ * A hypothesis is verified when most of the features that it expects to be visible are present. Competing hypotheses
+ * are ranked by the share of their predicted points that pass the edge test. */
 #pragma once
 
-#include "core/verify/model/sightings.h"
+#include "core/verify/model/view_dependency.h"
 
-/* What every hypothesis about one picture shares. All of it is borrowed. */
-struct vg_trial {
+/* What all the hypotheses about one picture share. The pointers are borrowed. */
+struct vg_hypothesis_context {
     const struct vg_plane *picture;
     struct vg_edge_params params;
     const struct vg_model *model;
-    const struct vg_known_view *views; /* sorted; used only if the model has no faces */
+    const struct vg_known_view *views; /* each sorted; used only if the model has no faces */
     int view_count;
 };
 
 struct vg_hypothesis {
     struct vg_camera camera;
     struct vg_projection projection;
-    int known_view; /* the one that predicted visibility, or -1 */
+    int known_view; /* the index of the view that predicted visibility, or -1 */
 
-    /* Of the features that are expected and could be tested: */
+    /* These count only the features that are expected and could be tested. */
     int expected, present;
-    double share;    /* of their points, those that pass */
-    double shift_px; /* how far the present ones moved, on average */
+    double share;    /* of their points that pass */
+    double shift_px; /* the mean absolute shift of those that are present */
 
     bool verified;
     int rank; /* from 1 */
 };
 
-/* Takes one that is zeroed but for its camera. Free its projection whatever this returns. */
-enum vg_status vg_hypothesis_test(struct vg_hypothesis *hypothesis, const struct vg_trial *trial,
+/* The hypothesis must be zeroed except for its camera. Free its projection even if this fails. */
+enum vg_status vg_hypothesis_test(struct vg_hypothesis *hypothesis, const struct vg_hypothesis_context *context,
                                   struct vg_error *error);
 
-/* Ranks them by share, and gives the index of the highest that is verified, or -1. */
+/* Sets every rank. Returns the index of the highest-ranked hypothesis that is verified, or -1. */
 int vg_hypotheses_rank(struct vg_hypothesis *hypotheses, int count);

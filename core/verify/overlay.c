@@ -3,21 +3,27 @@
 #include "core/util/arithmetic.h"
 
 /* In the order of drawing, so that what matters most is on top. */
-enum outcome { ABSENT, UNTESTED, UNEXPECTED, FOUND, MISSING, OUTCOMES };
+enum feature_outcome { ABSENT, UNTESTED, UNEXPECTED, FOUND, MISSING, OUTCOMES };
 
-static const struct pen {
+static const struct line_style {
     uint8_t colour[3];
-    float width; /* red is the wider, for readers who cannot tell it from green */
+    float width_px;
     bool dashed;
-} pens[OUTCOMES] = {
-    [ABSENT] = { { 90, 160, 255 }, 1, true },        [UNTESTED] = { { 170, 170, 170 }, 1, false },
-    [UNEXPECTED] = { { 255, 0, 255 }, 1.5F, false }, [FOUND] = { { 0, 255, 0 }, 1.5F, false },
-    [MISSING] = { { 255, 0, 0 }, 3, false },
+} styles[OUTCOMES] = {
+    [ABSENT] = { .colour = { 90, 160, 255 }, .width_px = 1, .dashed = true },
+    [UNTESTED] = { .colour = { 170, 170, 170 }, .width_px = 1 },
+    [UNEXPECTED] = { .colour = { 255, 0, 255 }, .width_px = 1.5F },
+    [FOUND] = { .colour = { 0, 255, 0 }, .width_px = 1.5F },
+    /* Red is wider, for readers who cannot tell it from green. */
+    [MISSING] = { .colour = { 255, 0, 0 }, .width_px = 3 },
 };
 
-enum { DASH_PX = 5 };
+enum {
+    DASH_PX = 5,
+    MAX_VIEWED_PX = 1920, /* a larger picture is viewed scaled down, so its lines are drawn wider */
+};
 
-static enum outcome outcome_of(const struct vg_feature *feature)
+static enum feature_outcome outcome_of(const struct vg_feature *feature)
 {
     if (feature->result.present)
         return feature->expected ? FOUND : UNEXPECTED;
@@ -26,52 +32,59 @@ static enum outcome outcome_of(const struct vg_feature *feature)
     return feature->result.tested ? MISSING : UNTESTED;
 }
 
-static void blend(struct vg_rgb *rgb, int x, int y, const uint8_t colour[3], float cover)
+static void blend(struct vg_rgb *rgb, int x, int y, const uint8_t colour[3], float alpha)
 {
-    if (x < 0 || y < 0 || x >= rgb->width || y >= rgb->height || cover <= 0)
+    if (x < 0 || y < 0 || x >= rgb->width || y >= rgb->height || alpha <= 0)
         return;
+
     uint8_t *pixel = rgb->data + 3 * ((size_t)y * rgb->width + x);
     for (int i = 0; i < 3; i++)
-        pixel[i] = cover >= 1 ? colour[i] : (uint8_t)(pixel[i] + cover * (float)(colour[i] - pixel[i]));
+        pixel[i] = alpha >= 1 ? colour[i] : (uint8_t)(pixel[i] + alpha * (float)(colour[i] - pixel[i]));
 }
 
-/* Steps along the axis that the line follows most, and shades the pixels across it. `drawn_px` keeps dashes in step. */
-static void draw_line(struct vg_rgb *rgb, struct vg_stroke a, struct vg_stroke b, const struct pen *pen, float zoom,
-                      float *drawn_px)
+/* Draws an anti-aliased line, by stepping along its major axis and shading the pixels across it. `drawn_px` is the
+ * length of the polyline so far, which keeps the dashes in phase. */
+static void draw_line(struct vg_rgb *rgb, struct vg_polyline_point a, struct vg_polyline_point b,
+                      const struct line_style *style, float zoom, float *drawn_px)
 {
     bool steep = fabsf(b.y - a.y) > fabsf(b.x - a.x);
     if (steep) {
-        a = (struct vg_stroke){ .x = a.y, .y = a.x };
-        b = (struct vg_stroke){ .x = b.y, .y = b.x };
+        a = (struct vg_polyline_point){ .x = a.y, .y = a.x };
+        b = (struct vg_polyline_point){ .x = b.y, .y = b.x };
     }
+
     if (a.x == b.x)
         return;
+
     float slope = (b.y - a.y) / (b.x - a.x);
     float stretch = hypotf(1, slope);
-    float reach = pen->width * zoom * stretch / 2 + 0.5F;
+    float half_width = style->width_px * zoom * stretch / 2 + 0.5F;
+
     for (int along = (int)ceilf(fminf(a.x, b.x)), last = (int)fmaxf(a.x, b.x); along <= last; along++) {
         float distance_px = *drawn_px + fabsf(along - a.x) * stretch;
-        if (pen->dashed && (int)(distance_px / (DASH_PX * zoom)) % 2)
+        if (style->dashed && (int)(distance_px / (DASH_PX * zoom)) % 2)
             continue;
-        float middle = a.y + (along - a.x) * slope;
-        for (int across = (int)(middle - reach); across <= (int)(middle + reach); across++)
-            blend(rgb, steep ? across : along, steep ? along : across, pen->colour, reach - fabsf(across - middle));
+        float centre = a.y + (along - a.x) * slope;
+        for (int across = (int)(centre - half_width); across <= (int)(centre + half_width); across++)
+            blend(rgb, steep ? across : along, steep ? along : across, style->colour,
+                  half_width - fabsf(across - centre));
     }
+
     *drawn_px += fabsf(b.x - a.x) * stretch;
 }
 
 void vg_overlay_draw(struct vg_rgb *rgb, const struct vg_projection *projection)
 {
-    /* A large picture is looked at reduced. */
-    float zoom = fmaxf(1, (float)vg_max(rgb->width, rgb->height) / 1920);
-    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+    float zoom = fmaxf(1, (float)vg_max(rgb->width, rgb->height) / MAX_VIEWED_PX);
+
+    for (enum feature_outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         for (int i = 0; i < projection->features.count; i++) {
             const struct vg_feature *feature = &projection->features.items[i];
             float drawn_px = 0;
-            for (int j = 1; outcome_of(feature) == outcome && j < feature->strokes.count; j++) {
-                const struct vg_stroke *to = projection->strokes.items + feature->strokes.first + j;
+            for (int j = 1; outcome_of(feature) == outcome && j < feature->polyline.count; j++) {
+                const struct vg_polyline_point *to = projection->polyline.items + feature->polyline.first + j;
                 if (!to->starts)
-                    draw_line(rgb, to[-1], *to, &pens[outcome], zoom, &drawn_px);
+                    draw_line(rgb, to[-1], *to, &styles[outcome], zoom, &drawn_px);
             }
         }
     }

@@ -1,4 +1,4 @@
-/* A tested projection drawn over its picture.
+/* Draws a tested projection over its picture. The colour of each feature shows its outcome:
  *
  *   green     expected, and present          magenta      not expected, yet present
  *   red       expected, and missing          dashed blue  not expected, and absent

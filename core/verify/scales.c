@@ -1,12 +1,16 @@
 #include "core/verify/scales.h"
 
-#define LOWEST_SCALE 0.01
-#define HIGHEST_SCALE 100.0
+#include "core/util/statistics.h"
 
-/* The distribution is compared at this many evenly spaced ranks at most, which tells D to within 0.0005. */
-enum { QUANTILES = 2048 };
+#define MIN_SCALE 0.01
+#define MAX_SCALE 100.0
 
-enum vg_status vg_edge_samples_add(struct vg_edge_samples *samples, const struct vg_trial *trial,
+enum {
+    BISECTIONS = 16,  /* narrow that range to 0.014 % */
+    QUANTILES = 2048, /* the distributions are compared at no more than this many, which gives D to within 0.0005 */
+};
+
+enum vg_status vg_edge_samples_add(struct vg_edge_samples *samples, const struct vg_hypothesis_context *context,
                                    const struct vg_hypothesis *hypothesis, struct vg_error *error)
 {
     const struct vg_projection *projection = &hypothesis->projection;
@@ -15,9 +19,9 @@ enum vg_status vg_edge_samples_add(struct vg_edge_samples *samples, const struct
         for (int j = 0; feature->expected && feature->result.present && j < feature->points.count; j++) {
             struct vg_edge_point point =
                 vg_edge_shifted(projection->points.items[feature->points.first + j], feature->result.shift_px);
-            if (!vg_edge_inside(trial->picture, point))
+            if (!vg_edge_inside(context->picture, point))
                 continue;
-            struct vg_edge_test test = vg_edge_test(trial->picture, &trial->params, point);
+            struct vg_edge_test test = vg_edge_test(context->picture, &context->params, point);
             if (!vg_list_add(&samples->ranks, test.rank) || !vg_list_add(&samples->angles_z, test.angle_z))
                 return vg_fail_memory(error);
         }
@@ -31,44 +35,44 @@ void vg_edge_samples_free(struct vg_edge_samples *samples)
     free(samples->angles_z.items);
 }
 
-/* The share of true edges that the model puts under a value. Both fall as the scale grows. */
-typedef double cumulative(double value, double scale);
+/* The model's cumulative distribution functions. Both decrease as the scale grows. */
+typedef double model_cdf(double value, double scale);
 
-static double ranks_below(double rank, double scale)
+static double rank_cdf(double rank, double scale)
 {
     return pow(rank, scale);
 }
 
-static double angles_below(double angle_z, double scale)
+static double angle_cdf(double angle_z, double scale)
 {
     return erf(angle_z / scale * M_SQRT1_2);
 }
 
-static int compare_floats(const void *left, const void *right)
+/* As the scale grows, the model's largest excess over the data shrinks and its largest deficit grows. D is the larger
+ * of the two, so its minimum is where they are equal, which bisection of the scale's logarithm finds. */
+static double fit_scale(float *values, int count, model_cdf *model, double *d)
 {
-    float difference = *(const float *)left - *(const float *)right;
-    return (difference > 0) - (difference < 0);
-}
+    vg_sort_floats(values, count);
 
-/* As the scale grows, the model's greatest lead over the data shrinks and its greatest lag grows. D is the larger of
- * the two, so it is least where they meet. */
-static double fit(float *values, int count, cumulative *model, double *d)
-{
-    qsort(values, count, sizeof *values, compare_floats);
-    double low = LOWEST_SCALE;
-    double high = HIGHEST_SCALE;
+    double low = MIN_SCALE;
+    double high = MAX_SCALE;
     double scale = 1;
-    for (int step = 0; step < 16; step++) {
+    for (int step = 0; step < BISECTIONS; step++) {
         scale = sqrt(low * high);
-        double lead = 0;
-        double lag = 0;
+
+        double excess = 0;
+        double deficit = 0;
         for (int i = 0; i < count; i += count / QUANTILES + 1) {
             double gap = model(values[i], scale) - (double)i / count;
-            lead = fmax(lead, gap);
-            lag = fmax(lag, 1.0 / count - gap);
+            excess = fmax(excess, gap);
+            deficit = fmax(deficit, 1.0 / count - gap);
         }
-        *(lead > lag ? &low : &high) = scale;
-        *d = fmax(lead, lag);
+
+        if (excess > deficit)
+            low = scale;
+        else
+            high = scale;
+        *d = fmax(excess, deficit);
     }
     return scale;
 }
@@ -76,8 +80,8 @@ static double fit(float *values, int count, cumulative *model, double *d)
 struct vg_scales vg_scales_fit(struct vg_edge_samples *samples)
 {
     struct vg_scales scales;
-    scales.edge_scale = fit(samples->ranks.items, samples->ranks.count, ranks_below, &scales.edge_d);
+    scales.edge_scale = fit_scale(samples->ranks.items, samples->ranks.count, rank_cdf, &scales.edge_d);
     scales.orientation_scale =
-        fit(samples->angles_z.items, samples->angles_z.count, angles_below, &scales.orientation_d);
+        fit_scale(samples->angles_z.items, samples->angles_z.count, angle_cdf, &scales.orientation_d);
     return scales;
 }

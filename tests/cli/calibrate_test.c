@@ -1,3 +1,4 @@
+/* `vergence calibrate` on generated clips, whose ratings are computed from a known k. */
 #include "tests/support/daemon.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
@@ -21,19 +22,23 @@ static double true_score(const struct scene *scene)
     for (int row = 0; row < 100; row++) {
         for (int column = 0; column < 100; column++) {
             double percent = scene_disparity(scene, 0, (column + 0.5) / 100, (row + 0.5) / 100);
-            sum += percent >= 4.5 ? 0 : fabs(percent) < 1.8 ? 1 : TRUE_K;
+            if (fabs(percent) < 1.8)
+                sum += 1;
+            else if (percent < 4.5)
+                sum += TRUE_K;
         }
     }
     return sum / 10000;
 }
 
-/* A far backdrop, a wall at the screen and a box before it. The scenes differ in how much of each they show, so the
- * share that comes to diverge is independent of the share that becomes uncomfortable. */
+/* A far backdrop, a wall at the screen and a box in front of it. The scenes differ in how much of each they show, so
+ * the share that diverges is independent of the share that is uncomfortable. */
 static const char *write_study(int scenes, int baselines)
 {
     FILE *table = fopen(scratch("ratings.csv"), "w");
     cr_assert(table);
     fputs("clip,scene,mos\n", table);
+
     for (int number = 0; number < scenes; number++) {
         for (int baseline = 1; baseline <= baselines; baseline++) {
             double horizon = 0.2 + 0.06 * number;
@@ -49,6 +54,7 @@ static const char *write_study(int scenes, int baselines)
             fprintf(table, "%d-%d.y4m,scene %d,%.3f\n", number, baseline, number, 1 + 4 * true_score(&scene));
         }
     }
+
     cr_assert(fclose(table) == 0);
     return scratch("ratings.csv");
 }
@@ -57,6 +63,7 @@ Test(calibrate_command, it_recovers_the_k_that_made_the_ratings_of_six_scenes_at
 {
     struct outcome outcome = calibrate(write_study(6, 5), SCREEN, "--json");
     cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+
     json_t *result = json_loads(outcome.out, 0, NULL);
     cr_expect_float_eq(number_at(result, "k.mean"), TRUE_K, 0.03, "%s", outcome.out);
     cr_expect(number_at(result, "splits") == 15 && number_at(result, "pcc.mean") > 0.99);

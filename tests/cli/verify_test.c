@@ -1,8 +1,10 @@
+/* `vergence verify` and the daemon's verifications, run as a user would run them. */
 #include "tests/support/daemon.h"
 #include "tests/support/drawing.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,10 +48,48 @@ Test(verify_command, its_exit_code_tells_a_wrong_camera_from_a_bad_file_and_a_wr
 {
     struct outcome wrong = verify(image, model, write_text(scratch("off.json"), DRAWING_CUBE_CAMERA("off", 134)));
     cr_expect(wrong.status == 4 && strstr(wrong.out, "Missing:"), "%s", wrong.out);
+
     struct outcome bad = verify(image, write_text(scratch("bad.obj"), "v 0 0 0\nv 1 0 0\nl 1 9\n"), cameras);
     cr_expect(bad.status == 1 && strstr(bad.err, "model: line 3: "), "%s", bad.err);
+
     struct outcome usage = verify(image, model);
     cr_expect(usage.status == 2 && strstr(usage.err, "cameras is missing"), "%s", usage.err);
+}
+
+/* Vertical stripes with a period of 4.8 px. */
+static double shade_stripes(double x, double y, const void *context)
+{
+    (void)y;
+    (void)context;
+    return 120 + 60 * sin(2 * M_PI * (x - 50) / 4.8);
+}
+
+Test(verify_command, without_the_correction_for_chance_a_line_in_stripes_is_present_as_in_the_paper)
+{
+    /* There is an edge every 2.4 px: on the line, 12 px to either side, and within 0.2 px of 7 px to either side. So
+     * every point passes, which meets the paper's 45 %, and every point would pass by chance. */
+    const char *stripes = scratch("root/stripes.png");
+    ffmpeg("-i", drawing_save(drawing_paint(100, 100, shade_stripes, NULL, 0), scratch("stripes.pgm")), stripes);
+    const char *line = write_text(scratch("root/line.json"), "[{\"points\": [[50, 10], [50, 90]]}]");
+    cr_expect_eq(verify("--max-shift-px", "0", "--features", line, stripes).status, 4);
+
+    struct outcome off =
+        verify("--chance-correction=false", "--max-shift-px", "0", "--json", "--features", line, stripes);
+    cr_assert_eq(off.status, 0, "%s", off.err);
+    json_t *printed = json_loads(off.out, 0, NULL);
+    const json_t *hypothesis = json_array_get(json_at(printed, "hypotheses"), 0);
+    const json_t *feature = json_array_get(json_object_get(hypothesis, "features"), 0);
+    cr_expect(number_at(feature, "pass_share") == 1 && number_at(feature, "chance_share") == 1, "%s", off.out);
+    cr_expect(json_is_false(json_at(printed, "settings.chance_correction")));
+
+    struct daemon daemon = { .words = { "--media-root", scratch("root") } };
+    daemon_start(&daemon);
+    const char *body = text_of(
+        "{\"image\": \"%s\", \"features\": \"%s\", \"max_shift_px\": 0, \"chance_correction\": false}", stripes, line);
+    json_t *job = daemon_finish(&daemon, accepted_id(daemon_call(&daemon, "/v1/verifications", .json = body)));
+    cr_expect(json_equal(printed, daemon_get(&daemon, "/v1/jobs/%s/report", text_at(job, "id"))));
+    json_decref(printed);
+    daemon_stop(&daemon);
 }
 
 Test(verify_command, the_fit_pools_the_points_of_every_view)
@@ -76,6 +116,7 @@ Test(verify_command, the_daemon_gives_the_same_report_and_reads_only_under_its_r
     daemon_start(&daemon);
     json_t *job = verify_by_path(&daemon, model);
     cr_expect(strcmp(text_at(job, "best"), "true") == 0 && number_at(job, "input.width") == 240);
+
     json_t *printed = json_loads(verify("--json", image, model, cameras).out, 0, NULL);
     cr_expect(json_equal(printed, daemon_get(&daemon, "/v1/jobs/%s/report", text_at(job, "id"))));
     json_decref(printed);

@@ -1,5 +1,8 @@
-/* The files of a verification, through projection and testing to the report and the overlay. */
-#include "api/json/verification/verification.h"
+/* Fuzzes a verification's input files, through projection and testing to the report and the overlay. */
+#include "api/json/verification/cameras.h"
+#include "api/json/verification/features.h"
+#include "api/json/verification/report.h"
+#include "api/json/verification/views.h"
 #include "api/options/options.h"
 #include "core/verify/overlay.h"
 #include "tests/fuzz/fuzz.h"
@@ -29,10 +32,12 @@ static void verify(struct vg_verification *verification, const json_t *options)
     struct vg_error error = { 0 };
     if (!accepted(vg_verification_run(verification, &picture, options, &error), &error))
         return;
-    json_t *documents = json_pack("[ooo]", vg_verification_report(verification), vg_verification_best(verification),
-                                  vg_verification_views(verification, "view"));
+
+    json_t *documents =
+        json_pack("[oo]", vg_verification_report(verification), vg_verification_views(verification, "view"));
     require(documents);
     json_decref(documents);
+
     struct vg_rgb rgb;
     require(!vg_rgb_alloc(&rgb, SIDE, SIDE, &error));
     vg_overlay_draw(&rgb, &verification->hypotheses.items[vg_verification_leader(verification)].projection);
@@ -58,10 +63,12 @@ static void run_model(struct input *input)
     struct vg_verification verification = { 0 };
     char *obj = take_text(input), *cameras = take_text(input), *views = take_text(input);
     json_t *options = take_options(input, VG_SCOPE_VERIFY);
+
     if (accepted(vg_verification_read_model(&verification, obj, options, &error), &error) &&
         accepted(vg_verification_read_cameras(&verification, cameras, &error), &error) &&
         (!*views || accepted(vg_verification_read_views(&verification, views, &error), &error)))
         verify(&verification, options);
+
     vg_verification_free(&verification);
     json_decref(options);
     free(obj);
@@ -84,8 +91,10 @@ static void run_features(struct input *input)
     struct vg_verification verification = { 0 };
     char *features = take_text(input);
     json_t *options = take_options(input, VG_SCOPE_VERIFY);
+
     if (accepted(vg_verification_read_features(&verification, features, &error), &error))
         verify(&verification, options);
+
     vg_verification_free(&verification);
     json_decref(options);
     free(features);

@@ -3,10 +3,10 @@
 
 #include "core/image/image.h"
 
-/* The grey level at a place, in pixels whose centres are at whole numbers. */
+/* The grey level at a position, in pixels whose centres are at whole numbers. */
 typedef double drawing_shade(double x, double y, const void *context);
 
-/* Allocates the picture. Each pixel is the mean of 16 places in it, plus Gaussian noise. */
+/* Allocates the picture. Each pixel is the mean of 16 samples, plus Gaussian noise. */
 struct vg_plane drawing_paint(int width, int height, drawing_shade *shade, const void *context, double noise);
 
 /* The cube from -1 to 1, with a grey of its own on each face, on 240 x 180 pixels. The camera has a focal length of

@@ -1,4 +1,4 @@
-#include "core/measure/sift/keypoints.h"
+#include "core/measure/sift/detector.h"
 
 #include "core/util/arithmetic.h"
 
@@ -11,177 +11,183 @@
 #include <unistd.h>
 #include <vl/sift.h>
 
+/* The comfort paper's settings. */
 enum { LEVELS_PER_OCTAVE = 3, ALL_OCTAVES = -1, EDGE_RATIO = 20 };
 static const double PEAK_THRESHOLD = 0.0075; /* of the range from black to white */
 
-/* Gravel or foliage would give keypoints, and so cost time, without bound. Each tile of an octave keeps its strongest,
- * which leaves the faint ones elsewhere alone. */
-enum { TILE = 64, PEAKS_PER_TILE = 12 };
+/* Gravel or foliage would give an unbounded number of keypoints, and matching them takes quadratic time. Each tile of
+ * an octave keeps only its strongest peaks, so that faint keypoints elsewhere survive. */
+enum { TILE_PX = 64, PEAKS_PER_TILE = 12 };
 
-struct vg_detector {
+enum {
+    VIDEO_BLACK = 16,
+    VIDEO_RANGE = 219,
+    DESCRIPTOR_SCALE = 512, /* Lowe's conversion of a unit descriptor to integers */
+};
+
+struct vg_sift_detector {
     VlSiftFilt *filter;
     float *pixels;
     uint8_t *tile_peaks;
     int tile_columns, tile_count;
 };
 
-struct peak {
+struct dog_peak {
     float strength;
-    const VlSiftKeypoint *place;
+    const VlSiftKeypoint *extremum;
 };
 
-void vg_keypoints_free(struct vg_keypoints *keypoints)
+enum vg_status vg_sift_detector_open(struct vg_sift_detector **detector, int width, int height, struct vg_error *error)
 {
-    free(keypoints->items);
-    *keypoints = (struct vg_keypoints){ 0 };
-}
-
-enum vg_status vg_detector_open(struct vg_detector **detector, int width, int height, struct vg_error *error)
-{
-    struct vg_detector *made = calloc(1, sizeof *made);
-    if (!made)
+    struct vg_sift_detector *opened = calloc(1, sizeof *opened);
+    if (!opened)
         return vg_fail_memory(error);
-    made->tile_columns = width / TILE + 1;
-    made->tile_count = made->tile_columns * (height / TILE + 1);
-    made->tile_peaks = malloc(made->tile_count);
-    made->pixels = malloc(sizeof *made->pixels * width * height);
-    VlSiftFilt *filter = made->filter = vl_sift_new(width, height, ALL_OCTAVES, LEVELS_PER_OCTAVE, 0);
-    if (!made->tile_peaks || !made->pixels || !filter->temp || !filter->octave || !filter->dog || !filter->grad) {
-        vg_detector_close(made);
+
+    opened->tile_columns = width / TILE_PX + 1;
+    opened->tile_count = opened->tile_columns * (height / TILE_PX + 1);
+    opened->tile_peaks = malloc(opened->tile_count);
+    opened->pixels = malloc(sizeof *opened->pixels * width * height);
+    VlSiftFilt *filter = opened->filter = vl_sift_new(width, height, ALL_OCTAVES, LEVELS_PER_OCTAVE, 0);
+    if (!opened->tile_peaks || !opened->pixels || !filter->temp || !filter->octave || !filter->dog || !filter->grad) {
+        vg_sift_detector_close(opened);
         return vg_fail_memory(error);
     }
+
     vl_sift_set_peak_thresh(filter, PEAK_THRESHOLD);
     vl_sift_set_edge_thresh(filter, EDGE_RATIO);
-    *detector = made;
+    *detector = opened;
     return VG_OK;
 }
 
-void vg_detector_close(struct vg_detector *detector)
+void vg_sift_detector_close(struct vg_sift_detector *detector)
 {
     if (!detector)
         return;
+
     vl_sift_delete(detector->filter);
     free(detector->pixels);
     free(detector->tile_peaks);
     free(detector);
 }
 
-/* Draws the area's border outward, so that the edge of a black bar is no feature. */
+/* Replicates the area's border outward, so that the edge of a black bar makes no keypoints. */
 static void load_pixels(float *pixels, const struct vg_plane *luma, struct vg_rect area)
 {
     for (int y = 0; y < luma->height; y++) {
         const uint8_t *row = vg_row(luma, vg_clamp(y, area.y, area.y + area.height - 1));
         for (int x = 0; x < luma->width; x++)
-            *pixels++ = (float)(row[vg_clamp(x, area.x, area.x + area.width - 1)] - 16) / 219;
+            *pixels++ = (float)(row[vg_clamp(x, area.x, area.x + area.width - 1)] - VIDEO_BLACK) / VIDEO_RANGE;
     }
 }
 
-static bool lies_in(struct vg_rect area, const VlSiftKeypoint *place)
+static bool is_inside(struct vg_rect area, const VlSiftKeypoint *extremum)
 {
-    return place->x >= area.x && place->x <= area.x + area.width - 1 && place->y >= area.y &&
-           place->y <= area.y + area.height - 1;
+    return extremum->x >= area.x && extremum->x <= area.x + area.width - 1 && extremum->y >= area.y &&
+           extremum->y <= area.y + area.height - 1;
 }
 
-static float strength_of(const VlSiftFilt *filter, const VlSiftKeypoint *place)
+/* The magnitude of the difference of Gaussians at the peak. */
+static float strength_of(const VlSiftFilt *filter, const VlSiftKeypoint *extremum)
 {
-    int row = (place->is - filter->s_min) * filter->octave_height + place->iy;
-    return fabsf(filter->dog[row * filter->octave_width + place->ix]);
+    int row = (extremum->is - filter->s_min) * filter->octave_height + extremum->iy;
+    return fabsf(filter->dog[row * filter->octave_width + extremum->ix]);
 }
 
 static int strongest_first(const void *first, const void *second)
 {
-    const struct peak *a = first, *b = second;
+    const struct dog_peak *a = first, *b = second;
     if (a->strength != b->strength)
         return a->strength > b->strength ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    return (a->extremum > b->extremum) - (a->extremum < b->extremum);
 }
 
-static enum vg_status describe(VlSiftFilt *filter, const VlSiftKeypoint *place, struct vg_keypoints *keypoints,
+static enum vg_status describe(VlSiftFilt *filter, const VlSiftKeypoint *extremum, vg_sift_keypoints *keypoints,
                                struct vg_error *error)
 {
     double angles[4];
-    int count = vl_sift_calc_keypoint_orientations(filter, angles, place);
-    if (keypoints->count + count > keypoints->capacity) {
-        int capacity = 2 * keypoints->capacity + 256;
-        struct vg_keypoint *items = realloc(keypoints->items, capacity * sizeof *items);
-        if (!items)
-            return vg_fail_memory(error);
-        keypoints->items = items;
-        keypoints->capacity = capacity;
-    }
+    int count = vl_sift_calc_keypoint_orientations(filter, angles, extremum);
+
     for (int i = 0; i < count; i++) {
         float unit[VG_DESCRIPTOR_SIZE] = { 0 }; /* VLFeat leaves it unwritten for a keypoint on the last row */
-        vl_sift_calc_keypoint_descriptor(filter, unit, place, angles[i]);
-        struct vg_keypoint *keypoint = &keypoints->items[keypoints->count++];
-        *keypoint = (struct vg_keypoint){ .x = place->x, .y = place->y, .sigma = place->sigma, .angle = angles[i] };
+        vl_sift_calc_keypoint_descriptor(filter, unit, extremum, angles[i]);
+
+        struct vg_sift_keypoint keypoint = {
+            .x = extremum->x, .y = extremum->y, .sigma = extremum->sigma, .angle = angles[i]
+        };
         for (int bin = 0; bin < VG_DESCRIPTOR_SIZE; bin++)
-            keypoint->descriptor[bin] = (int16_t)(512 * unit[bin]);
+            keypoint.descriptor[bin] = (int16_t)(DESCRIPTOR_SCALE * unit[bin]);
+        if (!vg_list_add(keypoints, keypoint))
+            return vg_fail_memory(error);
     }
     return VG_OK;
 }
 
-static enum vg_status search_octave(struct vg_detector *detector, struct vg_rect area, struct vg_keypoints *keypoints,
-                                    struct vg_error *error)
+static enum vg_status search_octave(struct vg_sift_detector *detector, struct vg_rect area,
+                                    vg_sift_keypoints *keypoints, struct vg_error *error)
 {
     VlSiftFilt *filter = detector->filter;
     vl_sift_detect(filter);
-    const VlSiftKeypoint *places = vl_sift_get_keypoints(filter);
+    const VlSiftKeypoint *extrema = vl_sift_get_keypoints(filter);
     int found = vl_sift_get_nkeypoints(filter), count = 0;
-    struct peak *peaks = malloc((found + 1) * sizeof *peaks);
+
+    struct dog_peak *peaks = malloc((found + 1) * sizeof *peaks);
     if (!peaks)
         return vg_fail_memory(error);
+
     for (int i = 0; i < found; i++)
-        if (lies_in(area, &places[i]))
-            peaks[count++] = (struct peak){ strength_of(filter, &places[i]), &places[i] };
+        if (is_inside(area, &extrema[i]))
+            peaks[count++] = (struct dog_peak){ strength_of(filter, &extrema[i]), &extrema[i] };
     qsort(peaks, count, sizeof *peaks, strongest_first);
 
     memset(detector->tile_peaks, 0, detector->tile_count);
     enum vg_status status = VG_OK;
     for (int i = 0; i < count && !status; i++) {
-        const VlSiftKeypoint *place = peaks[i].place;
-        uint8_t *taken = &detector->tile_peaks[place->iy / TILE * detector->tile_columns + place->ix / TILE];
-        if (*taken < PEAKS_PER_TILE) {
-            ++*taken;
-            status = describe(filter, place, keypoints, error);
+        const VlSiftKeypoint *extremum = peaks[i].extremum;
+        uint8_t *kept = &detector->tile_peaks[extremum->iy / TILE_PX * detector->tile_columns + extremum->ix / TILE_PX];
+        if (*kept < PEAKS_PER_TILE) {
+            ++*kept;
+            status = describe(filter, extremum, keypoints, error);
         }
     }
+
     free(peaks);
     return status;
 }
 
-enum vg_status vg_detector_run(struct vg_detector *detector, const struct vg_plane *luma, struct vg_rect area,
-                               struct vg_keypoints *keypoints, struct vg_error *error)
+enum vg_status vg_sift_detect(struct vg_sift_detector *detector, const struct vg_plane *luma, struct vg_rect area,
+                              vg_sift_keypoints *keypoints, struct vg_error *error)
 {
     VlSiftFilt *filter = detector->filter;
     assert(luma->width == filter->width && luma->height == filter->height && area.width > 0 && area.height > 0);
     load_pixels(detector->pixels, luma, area);
 
-    /* VLFeat caches gradients by octave alone, and would take the last picture's for this one's. */
+    /* VLFeat caches gradients by octave alone, and would reuse the previous picture's. */
     filter->grad_o = filter->o_min - 1;
 
     enum vg_status status = VG_OK;
-    int ended = vl_sift_process_first_octave(filter, detector->pixels);
-    while (!ended && !status) {
+    int done = vl_sift_process_first_octave(filter, detector->pixels);
+    while (!done && !status) {
         status = search_octave(detector, area, keypoints, error);
-        ended = vl_sift_process_next_octave(filter);
+        done = vl_sift_process_next_octave(filter);
     }
     return status;
 }
 
-/* Discards the whole pages within a buffer that the next run fills anew. */
-static void discard(float *buffer, size_t count)
+/* Releases the whole pages inside a buffer that the next run overwrites. */
+static void release_pages(float *buffer, size_t count)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), size = count * sizeof *buffer, lead = -(uintptr_t)buffer % page;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), size = count * sizeof *buffer;
+    size_t lead = -(uintptr_t)buffer % page; /* the bytes before the first page boundary */
     if (size > lead)
         madvise((char *)buffer + lead, (size - lead) / page * page, MADV_DONTNEED);
 }
 
-/* The filter cannot be freed and made again, since making one is unsafe while others run. */
-void vg_detector_rest(struct vg_detector *detector)
+/* The filter cannot be freed and allocated again, because creating one is unsafe while others run. */
+void vg_sift_detector_trim(struct vg_sift_detector *detector)
 {
     VlSiftFilt *filter = detector->filter;
     size_t area = (size_t)filter->width * filter->height, levels = filter->s_max - filter->s_min;
-    discard(filter->octave, area * (levels + 1));
-    discard(filter->dog, area * levels);
-    discard(filter->grad, area * 2 * levels);
+    release_pages(filter->octave, area * (levels + 1));
+    release_pages(filter->dog, area * levels);
+    release_pages(filter->grad, area * 2 * levels);
 }

@@ -4,87 +4,87 @@
 
 #include <math.h>
 
-/* One number is sought, so a long feature need not ask every point. */
-enum { SHIFT_VOTERS = 24 };
+/* The shift is a single number, so this many evenly spaced points determine it, however long the feature is. */
+enum { MAX_SHIFT_SAMPLES = 24 };
 
-struct search {
+/* Where chance is measured, relative to the best shift: clear of the edge's own blur, yet in the same texture. */
+static const float chance_offsets_px[] = { -12, -7, 7, 12 };
+
+struct shift_search {
     const struct vg_plane *picture;
     const struct vg_edge_params *params;
     const struct vg_edge_point *points;
     int count;
-    float shift_px, likelihood; /* the best so far */
+    float best_shift_px, best_log_likelihood;
 };
 
-static void try_shift(struct search *search, float shift_px)
+static void try_shift(struct shift_search *search, float shift_px)
 {
     if (fabsf(shift_px) > search->params->max_shift_px)
         return;
-    int step = (search->count + SHIFT_VOTERS - 1) / SHIFT_VOTERS;
-    float likelihood = 0;
+
+    int step = (search->count + MAX_SHIFT_SAMPLES - 1) / MAX_SHIFT_SAMPLES;
+    float log_likelihood = 0;
     for (int i = step / 2; i < search->count; i += step) {
         struct vg_edge_point point = vg_edge_shifted(search->points[i], shift_px);
-        likelihood += vg_edge_inside(search->picture, point)
-                          ? vg_edge_log_likelihood(search->picture, search->params, point)
-                          : logf(search->params->confidence);
+        log_likelihood += vg_edge_inside(search->picture, point)
+                              ? vg_edge_log_likelihood(search->picture, search->params, point)
+                              : logf(search->params->confidence);
     }
-    if (likelihood > search->likelihood) {
-        search->likelihood = likelihood;
-        search->shift_px = shift_px;
+
+    if (log_likelihood > search->best_log_likelihood) {
+        search->best_log_likelihood = log_likelihood;
+        search->best_shift_px = shift_px;
     }
 }
 
-float vg_edge_best_shift(const struct vg_plane *picture, const struct vg_edge_params *params,
-                         const struct vg_edge_point *points, int count)
+/* The lateral shift of maximum joint likelihood, to half a pixel. */
+static float find_shift(const struct vg_plane *picture, const struct vg_edge_params *params,
+                        const struct vg_edge_point *points, int count)
 {
-    if (params->max_shift_px < 0.5F)
-        return 0;
+    struct shift_search search = { picture, params, points, count, .best_log_likelihood = -INFINITY };
+
     /* Small shifts come first, so that they win ties. */
-    struct search search = { picture, params, points, count, .likelihood = -INFINITY };
     try_shift(&search, 0);
-    for (int whole = 1; whole <= (int)params->max_shift_px; whole++) {
-        try_shift(&search, (float)whole);
-        try_shift(&search, (float)-whole);
+    for (int shift_px = 1; shift_px <= (int)params->max_shift_px; shift_px++) {
+        try_shift(&search, (float)shift_px);
+        try_shift(&search, (float)-shift_px);
     }
-    float nearest = search.shift_px;
-    try_shift(&search, nearest - 0.5F);
-    try_shift(&search, nearest + 0.5F);
-    return search.shift_px;
+
+    float coarse_px = search.best_shift_px;
+    try_shift(&search, coarse_px - 0.5F);
+    try_shift(&search, coarse_px + 0.5F);
+    return search.best_shift_px;
 }
 
-struct vg_edge_result vg_edge_test_at(const struct vg_plane *picture, const struct vg_edge_params *params,
-                                      const struct vg_edge_point *points, int count, float shift_px, bool *passes)
+/* Tests the points at one shift, and adds the outcomes to the totals. */
+static void test_points(const struct vg_plane *picture, const struct vg_edge_params *params,
+                        const struct vg_edge_point *points, int count, float shift_px, struct vg_edge_result *totals)
 {
-    struct vg_edge_result result = { .shift_px = shift_px };
     for (int i = 0; i < count; i++) {
         struct vg_edge_point point = vg_edge_shifted(points[i], shift_px);
-        bool inside = vg_edge_inside(picture, point);
-        bool passed = inside && vg_edge_passes(picture, params, point);
-        result.tested += inside;
-        result.passed += passed;
-        if (passes)
-            passes[i] = passed;
+        if (vg_edge_inside(picture, point)) {
+            totals->tested++;
+            totals->passed += vg_edge_passes(picture, params, point);
+        }
     }
-    result.share = (float)result.passed / (float)vg_max(result.tested, 1);
-    result.present = result.share >= VG_PRESENT_SHARE;
-    return result;
+
+    totals->share = (float)totals->passed / (float)vg_max(totals->tested, 1);
 }
 
 struct vg_edge_result vg_edge_verify(const struct vg_plane *picture, const struct vg_edge_params *params,
-                                     const struct vg_edge_point *points, int count, bool *passes)
+                                     const struct vg_edge_point *points, int count)
 {
-    float shift_px = vg_edge_best_shift(picture, params, points, count);
-    struct vg_edge_result result = vg_edge_test_at(picture, params, points, count, shift_px, passes);
+    struct vg_edge_result result = { .shift_px = find_shift(picture, params, points, count) };
+    test_points(picture, params, points, count, result.shift_px, &result);
 
-    static const float decoys_px[] = { -12, -7, 7, 12 };
-    int tested = 0;
-    int passed = 0;
-    for (size_t i = 0; i < VG_COUNT(decoys_px); i++) {
-        struct vg_edge_result decoy = vg_edge_test_at(picture, params, points, count, shift_px + decoys_px[i], NULL);
-        tested += decoy.tested;
-        passed += decoy.passed;
-    }
-    result.chance = (float)passed / (float)vg_max(tested, 1);
-    result.present =
-        passed < vg_max(tested, 1) && result.share - result.chance >= VG_PRESENT_SHARE * (1 - result.chance);
+    struct vg_edge_result beside = { 0 };
+    for (size_t i = 0; i < VG_COUNT(chance_offsets_px); i++)
+        test_points(picture, params, points, count, result.shift_px + chance_offsets_px[i], &beside);
+    result.chance = beside.share;
+
+    /* With c = 0 this is the paper's rule. With c = 1 any line would pass, so a pass is no evidence. */
+    float c = params->chance_correction ? result.chance : 0;
+    result.present = c < 1 && result.share - c >= VG_PRESENT_SHARE * (1 - c);
     return result;
 }

@@ -1,14 +1,16 @@
-/* Does a picture have an edge at this point, running this way? After Coupe and Thacker, "Quantitative Verification of
- * Projected Views Using a Power Law Model of Feature Detection" (2008).
+/* The hypothesis test for an edge at one point, with a given orientation. After Coupe and Thacker, "Quantitative
+ * Verification of Projected Views Using a Power Law Model of Feature Detection" (2008).
  *
- * Let g be the length of the Sobel gradient, and d the noise on either derivative.
+ * Let g be the magnitude of the Sobel gradient, and d the standard deviation of the noise on either derivative.
  *
- *   orientation   the gradient's angle errs by d / g, so H = erfc(|error| / (sqrt 2 * scale * d / g))
- *   location      R = (the mean chance that g beats each of 8 neighbours) * (the chance that g > 3 d), H = R^(M + 1)
- *   both          H = p (1 - ln p), where p is their product
+ *   orientation   The gradient's angle has a standard deviation of d / g, so
+ *                 H_angle = erfc(|residual| / (sqrt 2 * scale * d / g)).
+ *   location      The soft rank R is the mean probability that g exceeds each of its 8 neighbours, times the
+ *                 probability that g > 3 d. By the power law, H_edge = R^(M + 1).
+ *   combined      H = p (1 - ln p), where p = H_angle H_edge.
  *
- * On true edges each H is near uniform, so a point fails when H is under the confidence level. Nothing here allocates
- * or keeps state, and any thread may call it. */
+ * On true edges each H is close to uniform, so a point fails when H is under the confidence level. Nothing here
+ * allocates or keeps state, and any thread may call it. */
 #pragma once
 
 #include "core/image/image.h"
@@ -21,27 +23,29 @@ struct vg_edge_point {
 };
 
 struct vg_edge_params {
-    float noise;             /* the deviation of a pixel, in grey levels: see vg_edge_noise */
+    float noise;             /* a pixel's standard deviation, in grey levels: see vg_edge_noise */
     float edge_scale;        /* M + 1 */
-    float orientation_scale; /* multiplies the angle's deviation */
-    float confidence;        /* a point passes when its probability is at least this */
-    float max_shift_px;      /* how far a feature may move sideways to find its edge */
+    float orientation_scale; /* multiplies the angle's standard deviation */
+    float confidence;        /* the confidence level: a point passes when H is at least this */
+
+    /* These apply to whole features only: see feature.h. */
+    float max_shift_px; /* the limit of the lateral shift */
+    bool chance_correction;
 };
 
 struct vg_edge_test {
-    float rank;    /* R */
-    float angle_z; /* the angle's error, in deviations before scaling */
-    float location, orientation, probability;
-    bool passed;
+    float rank;                               /* R */
+    float angle_z;                            /* the orientation residual, in standard deviations before scaling */
+    float location, orientation, probability; /* H_edge, H_angle and H */
 };
 
 /* A point needs this many pixels between itself and the picture's border. */
 enum { VG_EDGE_MARGIN = 2 };
 
-/* The deviation of the picture's noise, from a few thousand pixels, and never under the floor for clean renders. */
+/* Estimates the noise's standard deviation from a few thousand pixels. The result is at least one grey level. */
 float vg_edge_noise(const struct vg_plane *picture);
 
-/* The paper's mean scales and confidence level, and a shift of 2 px. */
+/* The paper's mean scales and confidence level, a shift of up to 2 px, and the correction for chance. */
 struct vg_edge_params vg_edge_defaults(float noise);
 
 /* Whether the point is far enough inside the picture to be tested. The three calls below need one that is. */
@@ -54,12 +58,12 @@ static inline bool vg_edge_inside(const struct vg_plane *picture, struct vg_edge
 struct vg_edge_test vg_edge_test(const struct vg_plane *picture, const struct vg_edge_params *params,
                                  struct vg_edge_point point);
 
-/* The same as the test's `passed`, and much quicker where there is no edge. */
+/* Whether H reaches the confidence level. Where there is no edge, this is much quicker than vg_edge_test. */
 bool vg_edge_passes(const struct vg_plane *picture, const struct vg_edge_params *params, struct vg_edge_point point);
 
-/* M ln R - z^2 / 2, but never under ln(confidence): a point that is hidden must not outvote those that are not. */
+/* M ln R - z^2 / 2, truncated at ln(confidence) so that a few occluded points cannot outweigh the visible ones. */
 float vg_edge_log_likelihood(const struct vg_plane *picture, const struct vg_edge_params *params,
                              struct vg_edge_point point);
 
-/* F_n: makes the product of `count` independent uniform probabilities uniform again. */
-double vg_combine_probabilities(double product, int count);
+/* The paper's renormalisation F_2, which makes the product of two independent uniform probabilities uniform again. */
+double vg_combine_probabilities(double a, double b);

@@ -1,13 +1,13 @@
-/* Which points a model's own faces hide from a camera. */
+/* Hidden-point removal: finds the points that a model's own faces occlude from a camera. */
 #pragma once
 
 #include "core/verify/model/camera.h"
 #include "core/verify/model/model.h"
 
-/* `seen` is the model's vertices in the camera's frame, and `rays` are points as vg_ray_of gives them. Sets `hidden`
- * for those behind a face, which may be concave, wound either way, or partly behind the camera.
+/* `camera_points` are the model's vertices in the camera's frame, and `rays` are points as vg_ray_to returns them. Sets
+ * `hidden` for the points behind a face, which may be concave, wound either way, or partly behind the camera.
  *
- * The points are sorted into bands, and each triangle visits only those under it. So the test is exact, with none of
- * a depth buffer's trouble at silhouettes, and its time is near linear in the faces and the points. */
-enum vg_status vg_find_hidden(const struct vg_model *model, const struct vg_vec *seen, const struct vg_vec *rays,
-                              int count, bool *hidden, struct vg_error *error);
+ * The points are sorted into horizontal bands, and each triangle visits only those that it may cover. So the test is
+ * exact, without a depth buffer's aliasing at silhouettes, and its time is near linear in the faces and the points. */
+enum vg_status vg_find_hidden(const struct vg_model *model, const struct vg_vec *camera_points,
+                              const struct vg_vec *rays, int count, bool *hidden, struct vg_error *error);

@@ -1,4 +1,4 @@
-/* Points and directions in space. */
+/* Points and directions in 3D. */
 #pragma once
 
 #include <math.h>
@@ -6,6 +6,12 @@
 struct vg_vec {
     double x, y, z;
 };
+
+/* -1, 0 or 1, as qsort needs. */
+static inline int vg_compare_coordinates(double a, double b)
+{
+    return (a > b) - (a < b);
+}
 
 static inline struct vg_vec vg_vec_add(struct vg_vec a, struct vg_vec b)
 {
@@ -22,8 +28,8 @@ static inline struct vg_vec vg_vec_scale(struct vg_vec a, double factor)
     return (struct vg_vec){ a.x * factor, a.y * factor, a.z * factor };
 }
 
-/* From `a` at 0 to `b` at 1. */
-static inline struct vg_vec vg_vec_mix(struct vg_vec a, struct vg_vec b, double t)
+/* Linear interpolation: `a` at t = 0, and `b` at t = 1. */
+static inline struct vg_vec vg_vec_lerp(struct vg_vec a, struct vg_vec b, double t)
 {
     return vg_vec_add(a, vg_vec_scale(vg_vec_sub(b, a), t));
 }
@@ -43,8 +49,8 @@ static inline double vg_vec_length(struct vg_vec a)
     return sqrt(vg_vec_dot(a, a));
 }
 
-/* Zero stays zero. */
-static inline struct vg_vec vg_vec_unit(struct vg_vec a)
+/* The zero vector stays zero. */
+static inline struct vg_vec vg_vec_normalize(struct vg_vec a)
 {
     double length = vg_vec_length(a);
     return length > 0 ? vg_vec_scale(a, 1 / length) : a;

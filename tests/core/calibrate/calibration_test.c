@@ -1,3 +1,4 @@
+/* Calibration: its metrics, the fit of k, the plot, and the table of ratings. */
 #include "core/calibrate/plot.h"
 #include "core/util/arithmetic.h"
 
@@ -9,23 +10,23 @@ static struct vg_ratings ratings;
 static struct vg_calibration calibration;
 static struct vg_error error;
 
-static void release(void)
+static void teardown(void)
 {
     vg_ratings_free(&ratings);
 }
 
-TestSuite(calibration, .fini = release);
+TestSuite(calibration, .fini = teardown);
 
 static enum vg_status parse(const char *text)
 {
-    release();
+    teardown();
     return vg_ratings_parse(&ratings, text, &error);
 }
 
 /* Five clips a scene, rated at k = 0.6, whose NCVR and DIV shares vary independently. */
 static void make_ratings(int scenes, double ncvr_scale, double div_scale, double noise)
 {
-    release();
+    teardown();
     for (int scene = 0; scene < scenes; scene++) {
         cr_assert(vg_list_add(&ratings.scenes, strdup("<b>&\xff")));
         for (int clip = 0; clip < 5; clip++) {
@@ -48,12 +49,12 @@ Test(calibration, the_statistics_agree_with_numpy)
 {
     static const double scores[] = { 91, 74, 74, 60, 88, 45, 99, 70 };
     static const double opinions[] = { 4.5, 3.1, 3.6, 2.2, 3.6, 2.4, 4.8, 2.9 };
-    struct vg_agreement agreement;
-    cr_assert_not(vg_agreement_of(scores, opinions, 8, 2.6, &agreement, &error));
-    cr_expect_float_eq(agreement.pcc, 0.916493628, 1e-9);
-    cr_expect_float_eq(agreement.srocc, 0.957831325, 1e-9);
-    cr_expect_float_eq(agreement.nrmse, 0.133569960, 1e-9);
-    cr_expect_float_eq(agreement.nmae, 0.128630543, 1e-9);
+
+    struct vg_prediction_metrics metrics = vg_prediction_metrics_of(scores, opinions, 8, 2.6);
+    cr_expect_float_eq(metrics.pcc, 0.916493628, 1e-9);
+    cr_expect_float_eq(metrics.srocc, 0.957831325, 1e-9);
+    cr_expect_float_eq(metrics.nrmse, 0.133569960, 1e-9);
+    cr_expect_float_eq(metrics.nmae, 0.128630543, 1e-9);
 }
 
 Test(calibration, all_fifteen_splits_agree_with_a_grid_search_in_numpy)
@@ -61,6 +62,7 @@ Test(calibration, all_fifteen_splits_agree_with_a_grid_search_in_numpy)
     make_ratings(6, 1, 1, 0.0513);
     cr_assert_not(calibrate());
     cr_expect(calibration.splits == 15 && calibration.training_scenes == 4 && !calibration.sampled);
+
     const struct {
         const struct vg_moments *moments;
         double mean, deviation;
@@ -99,12 +101,14 @@ Test(calibration, no_k_is_given_where_every_k_correlates_equally)
         cr_assert_not(calibrate());
         cr_expect(calibration.problem == cases[i].problem && !calibration.k.count && calibration.pcc.mean > 0.999);
     }
+
     make_ratings(6, 1, 0, 0);
     for (int i = 0; i < ratings.list.count; i++) {
         ratings.list.items[i].zones.cvr -= 0.2;
         ratings.list.items[i].zones.div = 0.2;
     }
-    cr_expect(!calibrate() && calibration.problem == VG_K_ZONES_IN_STEP);
+
+    cr_expect(!calibrate() && calibration.problem == VG_K_ZONES_COLLINEAR);
     make_ratings(6, 0, 0, 0.1);
     cr_expect(calibrate() == VG_BAD_RATINGS && strstr(error.detail, "every clip scores 100.0"));
 }
@@ -124,11 +128,13 @@ Test(calibration, the_plot_marks_every_clip_and_keeps_names_as_text)
 {
     make_ratings(6, 1, 1, 0.05);
     cr_assert_not(calibrate());
+
     char *svg;
     size_t size;
     FILE *out = open_memstream(&svg, &size);
     vg_calibration_plot(&ratings, &calibration, out);
     fclose(out);
+
     int marks = 0;
     for (const char *at = svg; (at = strstr(at, ": score ")); at++)
         marks++;
@@ -188,20 +194,21 @@ Test(calibration, a_bad_table_is_refused_with_the_row_and_the_cause)
                   error.detail);
 }
 
-Test(calibration, a_damaged_table_is_refused_or_gives_whole_ratings)
+Test(calibration, a_damaged_table_is_refused_or_gives_valid_ratings)
 {
-    static const char letters[] = "\",;\t\r\n a1.-\xc2";
+    static const char alphabet[] = "\",;\t\r\n a1.-\xc2";
     unsigned short seed[3] = { 4 };
     int accepted = 0;
     for (int trial = 0; trial < 2000; trial++) {
         char table[] = "clip,scene,mos\na.mov,sofa,4.5\n\"b,c.mov\",bike,2\nc.mov,car,3\nd.mov,feet,1\n";
         for (int i = 0; i < 3; i++)
-            table[nrand48(seed) % (sizeof table - 1)] = letters[nrand48(seed) % (sizeof letters - 1)];
+            table[nrand48(seed) % (sizeof table - 1)] = alphabet[nrand48(seed) % (sizeof alphabet - 1)];
         if (parse(table))
             continue;
         accepted++;
         for (int i = 0; i < ratings.list.count; i++)
             cr_assert(*ratings.list.items[i].clip && isfinite(ratings.list.items[i].mos));
     }
+
     cr_expect_gt(accepted, 20);
 }

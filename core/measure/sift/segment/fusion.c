@@ -1,48 +1,35 @@
-/* From modes to regions. Touching pixels of one mode make the first regions, which then merge in rounds: every region
- * chooses partners by the colours at the start of the round, and all the choices take effect together. */
-#include "core/measure/sift/segment/steps.h"
+#include "core/measure/sift/segment/fusion.h"
+
+#include "core/util/union_find.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { NONE = -1, FUSING_ROUNDS = 2 };
+enum { NONE = -1, FUSION_ROUNDS = 2 };
 
-static const float SAME_MODE = 1; /* in each of L*, u* and v* */
-static const float FUSING_DISTANCE = VG_COLOUR_BANDWIDTH / 2, FUSING_EDGE = 0.3F;
+static const float SAME_MODE = 1; /* modes closer than this in each of L*, u* and v* are the same */
+static const float FUSION_DISTANCE = VG_COLOUR_BANDWIDTH / 2; /* neighbours closer than this in colour are fused, */
+static const float FUSION_EDGE_WEIGHT = 0.3F;                 /* if their border's mean edge weight is under this */
 
-struct region {
+struct fusion_region {
     struct vg_luv colour;
     int area;
-    int first_rim; /* a list of the pixels that may touch another region */
+    int first_boundary; /* a linked list of its pixels that touch another region */
 
-    /* Its border with the region that is choosing partners. */
+    /* Its border with the region whose neighbours are being listed. */
     float border_edges;
     int border_length, next_neighbour;
 };
 
-struct graph {
-    struct vg_regions *map;
+struct adjacency_graph {
+    struct vg_segmentation *map;
     const float *edges;
-    struct region *regions;
-    int *next_rim; /* by pixel */
-    int *parents;  /* a union-find forest, in which a parent comes before its children */
+    struct fusion_region *regions;
+    int *next_boundary; /* by pixel */
+    int *parents;       /* by region: a union-find forest of this round's merges */
 };
-
-static int root_of(int *parents, int item)
-{
-    while (parents[item] != item)
-        item = parents[item] = parents[parents[item]];
-    return item;
-}
-
-static void unite(int *parents, int a, int b)
-{
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-    parents[a > b ? a : b] = a > b ? b : a;
-}
 
 /* Replaces each item's parent by the number of its set, counting sets from 0 in order, and returns how many. */
 static int number_sets(int *parents, int count)
@@ -58,20 +45,23 @@ static bool same_mode(struct vg_luv a, struct vg_luv b)
     return fabsf(a.l - b.l) < SAME_MODE && fabsf(a.u - b.u) < SAME_MODE && fabsf(a.v - b.v) < SAME_MODE;
 }
 
-static void label_modes(const struct vg_luv *modes, struct vg_regions *map)
+/* Connected-component labelling, which uses the labels as the union-find forest. */
+static void label_modes(const struct vg_luv *modes, struct vg_segmentation *map)
 {
     for (int y = 0, pixel = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++, pixel++) {
             map->labels[pixel] = pixel;
             if (x > 0 && same_mode(modes[pixel], modes[pixel - 1]))
-                unite(map->labels, pixel, pixel - 1);
+                vg_set_union(map->labels, pixel, pixel - 1);
             if (y > 0 && same_mode(modes[pixel], modes[pixel - map->width]))
-                unite(map->labels, pixel, pixel - map->width);
+                vg_set_union(map->labels, pixel, pixel - map->width);
         }
+
     map->count = number_sets(map->labels, map->width * map->height);
 }
 
-static void absorb(struct region *region, struct vg_luv colour, int area)
+/* Adds pixels to a region's area and mean colour. */
+static void accumulate(struct fusion_region *region, struct vg_luv colour, int area)
 {
     region->area += area;
     float share = (float)area / region->area;
@@ -81,7 +71,7 @@ static void absorb(struct region *region, struct vg_luv colour, int area)
 }
 
 /* Past the picture's border, a pixel is its own neighbour. */
-static void find_neighbours(const struct vg_regions *map, int x, int y, int neighbours[4])
+static void find_neighbours(const struct vg_segmentation *map, int x, int y, int neighbours[4])
 {
     int pixel = y * map->width + x;
     neighbours[0] = pixel - (x > 0);
@@ -90,55 +80,60 @@ static void find_neighbours(const struct vg_regions *map, int x, int y, int neig
     neighbours[3] = y < map->height - 1 ? pixel + map->width : pixel;
 }
 
-static void begin_round(struct graph *graph)
+static void begin_round(struct adjacency_graph *graph)
 {
-    const struct vg_regions *map = graph->map;
+    const struct vg_segmentation *map = graph->map;
     for (int i = 0; i < map->count; i++) {
         graph->parents[i] = i;
-        graph->regions[i].first_rim = NONE;
+        graph->regions[i].first_boundary = NONE;
     }
+
     for (int y = 0, pixel = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++, pixel++) {
             int around[4], label = map->labels[pixel];
             find_neighbours(map, x, y, around);
             if (map->labels[around[0]] != label || map->labels[around[1]] != label || map->labels[around[2]] != label ||
                 map->labels[around[3]] != label) {
-                graph->next_rim[pixel] = graph->regions[label].first_rim;
-                graph->regions[label].first_rim = pixel;
+                graph->next_boundary[pixel] = graph->regions[label].first_boundary;
+                graph->regions[label].first_boundary = pixel;
             }
         }
 }
 
-/* Carries out the round's choices, and says whether there were any. */
-static bool end_round(struct graph *graph)
+/* Applies the round's merges. Returns whether there were any. */
+static bool end_round(struct adjacency_graph *graph)
 {
-    struct vg_regions *map = graph->map;
+    struct vg_segmentation *map = graph->map;
     int before = map->count;
     map->count = number_sets(graph->parents, before);
+
     for (int i = 0, placed = 0; i < before; i++) {
         if (graph->parents[i] == placed)
             graph->regions[placed++] = graph->regions[i];
         else
-            absorb(&graph->regions[graph->parents[i]], graph->regions[i].colour, graph->regions[i].area);
+            accumulate(&graph->regions[graph->parents[i]], graph->regions[i].colour, graph->regions[i].area);
     }
+
     for (int pixel = 0; pixel < map->width * map->height; pixel++)
         map->labels[pixel] = graph->parents[map->labels[pixel]];
     return map->count < before;
 }
 
-/* Measures a region's borders, and returns the first of its neighbours. The caller zeroes each `border_length`. */
-static int survey_borders(struct graph *graph, int label)
+/* Measures a region's border with each neighbour, and returns the head of a linked list of them. The caller must reset
+ * each neighbour's `border_length` to zero. */
+static int list_neighbours(struct adjacency_graph *graph, int label)
 {
-    const struct vg_regions *map = graph->map;
+    const struct vg_segmentation *map = graph->map;
     int first = NONE;
-    for (int pixel = graph->regions[label].first_rim; pixel != NONE; pixel = graph->next_rim[pixel]) {
+    for (int pixel = graph->regions[label].first_boundary; pixel != NONE; pixel = graph->next_boundary[pixel]) {
         int around[4];
         find_neighbours(map, pixel % map->width, pixel / map->width, around);
         for (int i = 0; i < 4; i++) {
             int other = map->labels[around[i]];
             if (other == label)
                 continue;
-            struct region *neighbour = &graph->regions[other];
+
+            struct fusion_region *neighbour = &graph->regions[other];
             if (!neighbour->border_length++) {
                 neighbour->border_edges = 0;
                 neighbour->next_neighbour = first;
@@ -150,70 +145,75 @@ static int survey_borders(struct graph *graph, int label)
     return first;
 }
 
-static void fuse_with_alike(struct graph *graph, int label)
+static void fuse_similar_neighbours(struct adjacency_graph *graph, int label)
 {
-    for (int other = survey_borders(graph, label); other != NONE; other = graph->regions[other].next_neighbour) {
-        struct region *neighbour = &graph->regions[other];
+    for (int other = list_neighbours(graph, label); other != NONE; other = graph->regions[other].next_neighbour) {
+        struct fusion_region *neighbour = &graph->regions[other];
         float distance = vg_luv_squared_distance(graph->regions[label].colour, neighbour->colour);
-        if (distance < FUSING_DISTANCE * FUSING_DISTANCE &&
-            neighbour->border_edges < FUSING_EDGE * neighbour->border_length)
-            unite(graph->parents, label, other);
+        if (distance < FUSION_DISTANCE * FUSION_DISTANCE &&
+            neighbour->border_edges < FUSION_EDGE_WEIGHT * neighbour->border_length)
+            vg_set_union(graph->parents, label, other);
         neighbour->border_length = 0;
     }
 }
 
-static void join_likest(struct graph *graph, int label)
+static void merge_into_most_similar(struct adjacency_graph *graph, int label)
 {
-    int likest = label;
-    float least = FLT_MAX;
-    for (int other = survey_borders(graph, label); other != NONE; other = graph->regions[other].next_neighbour) {
+    int most_similar = label;
+    float min_distance = FLT_MAX;
+    for (int other = list_neighbours(graph, label); other != NONE; other = graph->regions[other].next_neighbour) {
         float distance = vg_luv_squared_distance(graph->regions[label].colour, graph->regions[other].colour);
-        if (distance < least) {
-            least = distance;
-            likest = other;
+        if (distance < min_distance) {
+            min_distance = distance;
+            most_similar = other;
         }
         graph->regions[other].border_length = 0;
     }
-    unite(graph->parents, label, likest);
+
+    vg_set_union(graph->parents, label, most_similar);
 }
 
-static void merge(struct graph *graph, const struct vg_luv *modes, int min_area)
+static void fuse_and_prune(struct adjacency_graph *graph, const struct vg_luv *modes, int min_area)
 {
-    const struct vg_regions *map = graph->map;
+    const struct vg_segmentation *map = graph->map;
     for (int pixel = 0; pixel < map->width * map->height; pixel++)
-        absorb(&graph->regions[map->labels[pixel]], modes[pixel], 1);
+        accumulate(&graph->regions[map->labels[pixel]], modes[pixel], 1);
 
-    for (int round = 0; round < FUSING_ROUNDS; round++) {
+    for (int round = 0; round < FUSION_ROUNDS; round++) {
         begin_round(graph);
         for (int label = 0; label < map->count; label++)
-            fuse_with_alike(graph, label);
+            fuse_similar_neighbours(graph, label);
         end_round(graph);
     }
-    /* The smallest area at least doubles with each round. */
+
+    /* Pruning. The smallest area at least doubles with each round, so few are needed. */
     do {
         begin_round(graph);
         for (int label = 0; label < map->count; label++)
             if (graph->regions[label].area < min_area)
-                join_likest(graph, label);
+                merge_into_most_similar(graph, label);
     } while (end_round(graph));
 }
 
-enum vg_status vg_fuse_modes(const struct vg_luv *modes, const float *edges, int min_area, struct vg_regions *regions,
-                             struct vg_error *error)
+enum vg_status vg_fuse_modes(const struct vg_luv *modes, const float *edges, int min_area,
+                             struct vg_segmentation *regions, struct vg_error *error)
 {
     label_modes(modes, regions);
-    struct graph graph = {
+
+    struct adjacency_graph graph = {
         .map = regions,
         .edges = edges,
         .regions = calloc(regions->count + 1, sizeof *graph.regions),
-        .next_rim = calloc((size_t)regions->width * regions->height, sizeof *graph.next_rim),
+        .next_boundary = calloc((size_t)regions->width * regions->height, sizeof *graph.next_boundary),
         .parents = calloc(regions->count + 1, sizeof *graph.parents),
     };
-    enum vg_status status = graph.regions && graph.next_rim && graph.parents ? VG_OK : vg_fail_memory(error);
+
+    enum vg_status status = graph.regions && graph.next_boundary && graph.parents ? VG_OK : vg_fail_memory(error);
     if (!status)
-        merge(&graph, modes, min_area);
+        fuse_and_prune(&graph, modes, min_area);
+
     free(graph.parents);
-    free(graph.next_rim);
+    free(graph.next_boundary);
     free(graph.regions);
     return status;
 }

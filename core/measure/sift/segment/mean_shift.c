@@ -1,33 +1,33 @@
-/* Mean shift in place and colour together (Comaniciu and Meer 2002), with a flat window.
- *
- * A point moves to the mean of the pixels within both bandwidths of it, each weighing 1 - its edge weight, until it
- * rests. Pixels of its own colour that it passes share its mode, which saves most of the climbs. */
-#include "core/measure/sift/segment/steps.h"
+#include "core/measure/sift/segment/mean_shift.h"
 
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RADIUS = 7, MAX_MOVES = 100 };
+enum {
+    RADIUS = 7, /* the spatial bandwidth, in pixels */
+    MAX_ITERATIONS = 100,
+};
 
 /* A window's row is summed in four lanes. The order of the additions is fixed, so every CPU gives the same sums. */
 enum { LANES = 4, MARGIN = RADIUS + LANES };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(float))));
 
-/* Both are squared, in bandwidths. */
-static const float RESTING_MOVE = 0.01F, SAME_COLOUR = 0.5F;
+/* Squared distances, in units of the bandwidths. */
+static const float CONVERGED_SHIFT = 0.01F; /* a shorter shift ends the iteration */
+static const float SAME_BASIN = 0.5F;       /* a pixel on the trajectory that is this close in colour shares its mode */
 
-static const float NO_MODE = -1; /* as a lightness */
+static const float NO_MODE = -1; /* the lightness of a pixel whose mode is not known yet */
 
-/* Planes that point at the picture's first pixel, inside a margin that weighs nothing. */
-struct field {
+/* Each plane points at the picture's first pixel, and has a margin whose weight is zero. */
+struct luv_planes {
     int width, stride;
     float *l, *u, *v, *weight;
 };
 
-struct point {
+struct joint_point {
     float x, y;
     struct vg_luv colour;
 };
@@ -39,17 +39,19 @@ static struct vg_luv luv_of(const uint8_t *rgb)
     float x = 0.4124F * r + 0.3576F * g + 0.1805F * b;
     float y = 0.2126F * r + 0.7152F * g + 0.0722F * b;
     float z = 0.0193F * r + 0.1192F * g + 0.9505F * b;
+
     float sum = x + 15 * y + 3 * z;
     if (sum == 0)
         return (struct vg_luv){ 0 };
+
     float l = y > 0.008856F ? 116 * cbrtf(y) - 16 : 903.3F * y;
     return (struct vg_luv){ l, 13 * l * (4 * x / sum - 0.19784F), 13 * l * (9 * y / sum - 0.46834F) };
 }
 
-static struct vg_luv colour_at(const struct field *field, int x, int y)
+static struct vg_luv colour_at(const struct luv_planes *planes, int x, int y)
 {
-    int at = y * field->stride + x;
-    return (struct vg_luv){ field->l[at], field->u[at], field->v[at] };
+    int offset = y * planes->stride + x;
+    return (struct vg_luv){ planes->l[offset], planes->u[offset], planes->v[offset] };
 }
 
 static lanes load(const float *values)
@@ -59,27 +61,31 @@ static lanes load(const float *values)
     return loaded;
 }
 
-static float total(lanes values)
+static float sum_lanes(lanes values)
 {
     return (values[0] + values[1]) + (values[2] + values[3]);
 }
 
-/* The offset from `from` to its window's mean. */
-static struct point mean_shift(const struct field *field, struct point from)
+/* The mean shift vector: the offset from `from` to the weighted mean of its window. */
+static struct joint_point mean_shift(const struct luv_planes *planes, struct joint_point from)
 {
     lanes weights = { 0 }, xs = { 0 }, ys = { 0 }, ls = { 0 }, us = { 0 }, vs = { 0 };
     float gain = vg_lightness_gain(from.colour) * vg_lightness_gain(from.colour);
+
     for (int y = (int)from.y - RADIUS + 1; y <= (int)from.y + RADIUS; y++) {
-        float dy = y - from.y, room = RADIUS * RADIUS - dy * dy, reach = sqrtf(room);
-        int first = (int)(from.x - reach + MARGIN) - MARGIN + 1, last = (int)(from.x + reach);
+        float dy = y - from.y, max_dx_squared = RADIUS * RADIUS - dy * dy, max_dx = sqrtf(max_dx_squared);
+        int first = (int)(from.x - max_dx + MARGIN) - MARGIN + 1, last = (int)(from.x + max_dx);
         lanes dx = (lanes){ 0, 1, 2, 3 } + (first - from.x);
-        for (int at = y * field->stride + first; at <= y * field->stride + last; at += LANES, dx += (float)LANES) {
-            lanes l = load(field->l + at) - from.colour.l;
-            lanes u = load(field->u + at) - from.colour.u;
-            lanes v = load(field->v + at) - from.colour.v;
+
+        for (int offset = y * planes->stride + first; offset <= y * planes->stride + last;
+             offset += LANES, dx += (float)LANES) {
+            lanes l = load(planes->l + offset) - from.colour.l;
+            lanes u = load(planes->u + offset) - from.colour.u;
+            lanes v = load(planes->v + offset) - from.colour.v;
             lane_mask inside =
-                (dx * dx < room) & (gain * l * l + u * u + v * v < VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH);
-            lanes weight = (lanes)((lane_mask)load(field->weight + at) & inside);
+                (dx * dx < max_dx_squared) & (gain * l * l + u * u + v * v < VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH);
+
+            lanes weight = (lanes)((lane_mask)load(planes->weight + offset) & inside);
             weights += weight;
             xs += weight * dx;
             ys += weight * dy;
@@ -88,71 +94,83 @@ static struct point mean_shift(const struct field *field, struct point from)
             vs += weight * v;
         }
     }
-    float sum = total(weights);
+
+    float sum = sum_lanes(weights);
     if (sum <= 0)
-        return (struct point){ 0 };
-    return (struct point){ total(xs) / sum, total(ys) / sum, { total(ls) / sum, total(us) / sum, total(vs) / sum } };
+        return (struct joint_point){ 0 };
+    return (struct joint_point){ sum_lanes(xs) / sum,
+                                 sum_lanes(ys) / sum,
+                                 { sum_lanes(ls) / sum, sum_lanes(us) / sum, sum_lanes(vs) / sum } };
 }
 
-/* Moves the point once, and says whether it has further to go. */
-static bool move(const struct field *field, struct point *point)
+/* One iteration. Returns false when the point has converged. */
+static bool iterate(const struct luv_planes *planes, struct joint_point *point)
 {
-    struct point from = *point, by = mean_shift(field, from);
-    *point =
-        (struct point){ from.x + by.x,
-                        from.y + by.y,
-                        { from.colour.l + by.colour.l, from.colour.u + by.colour.u, from.colour.v + by.colour.v } };
-    /* Rounding may carry a mean of the first row a hair outside the picture. */
+    struct joint_point from = *point, shift = mean_shift(planes, from);
+    *point = (struct joint_point){
+        .x = from.x + shift.x,
+        .y = from.y + shift.y,
+        .colour = { from.colour.l + shift.colour.l, from.colour.u + shift.colour.u, from.colour.v + shift.colour.v },
+    };
+
+    /* Rounding may put a mean of the first row just outside the picture. */
     point->y = point->y < 0 ? 0 : point->y;
-    float in_place = (by.x * by.x + by.y * by.y) / (RADIUS * RADIUS);
-    float in_colour = vg_luv_squared_distance(from.colour, point->colour) / (VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH);
-    return in_place + in_colour >= RESTING_MOVE;
+
+    float spatial = (shift.x * shift.x + shift.y * shift.y) / (RADIUS * RADIUS);
+    float range = vg_luv_squared_distance(from.colour, point->colour) / (VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH);
+    return spatial + range >= CONVERGED_SHIFT;
 }
 
-static void climb(const struct field *field, int x, int y, struct vg_luv *modes)
+static void find_mode(const struct luv_planes *planes, int x, int y, struct vg_luv *modes)
 {
-    struct point point = { x, y, colour_at(field, x, y) };
-    int passed[MAX_MOVES + 1], count = 0;
-    passed[count++] = y * field->width + x;
-    for (int moves = 0; moves < MAX_MOVES && move(field, &point); moves++) {
-        int column = (int)lrintf(point.x), row = (int)lrintf(point.y), pixel = row * field->width + column;
-        if (vg_luv_squared_distance(point.colour, colour_at(field, column, row)) >=
-            SAME_COLOUR * VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH)
+    struct joint_point point = { x, y, colour_at(planes, x, y) };
+    int trajectory[MAX_ITERATIONS + 1], count = 0;
+    trajectory[count++] = y * planes->width + x;
+
+    for (int iteration = 0; iteration < MAX_ITERATIONS && iterate(planes, &point); iteration++) {
+        int column = (int)lrintf(point.x), row = (int)lrintf(point.y), pixel = row * planes->width + column;
+        if (vg_luv_squared_distance(point.colour, colour_at(planes, column, row)) >=
+            SAME_BASIN * VG_COLOUR_BANDWIDTH * VG_COLOUR_BANDWIDTH)
             continue;
+
         if (modes[pixel].l != NO_MODE) {
             point.colour = modes[pixel];
             break;
         }
-        passed[count++] = pixel;
+        trajectory[count++] = pixel;
     }
+
     for (int i = 0; i < count; i++)
-        modes[passed[i]] = point.colour;
+        modes[trajectory[i]] = point.colour;
 }
 
-enum vg_status vg_climb_to_modes(const struct vg_rgb *picture, const float *edges, struct vg_luv *modes,
-                                 struct vg_error *error)
+enum vg_status vg_mean_shift_filter(const struct vg_rgb *picture, const float *edges, struct vg_luv *modes,
+                                    struct vg_error *error)
 {
     int width = picture->width, height = picture->height, stride = width + 2 * MARGIN;
     size_t plane = (size_t)stride * (height + 2 * MARGIN);
     float *memory = calloc(4 * plane, sizeof *memory);
     if (!memory)
         return vg_fail_memory(error);
+
     float *first = memory + MARGIN * stride + MARGIN;
-    struct field field = { width, stride, first, first + plane, first + 2 * plane, first + 3 * plane };
+    struct luv_planes planes = { width, stride, first, first + plane, first + 2 * plane, first + 3 * plane };
 
     for (int y = 0, pixel = 0; y < height; y++)
-        for (int at = y * stride; at < y * stride + width; at++, pixel++) {
+        for (int offset = y * stride; offset < y * stride + width; offset++, pixel++) {
             struct vg_luv colour = luv_of(&picture->data[3 * pixel]);
-            field.l[at] = colour.l;
-            field.u[at] = colour.u;
-            field.v[at] = colour.v;
-            field.weight[at] = 1 - edges[pixel];
+            planes.l[offset] = colour.l;
+            planes.u[offset] = colour.u;
+            planes.v[offset] = colour.v;
+            planes.weight[offset] = 1 - edges[pixel];
             modes[pixel].l = NO_MODE;
         }
+
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
             if (modes[y * width + x].l == NO_MODE)
-                climb(&field, x, y, modes);
+                find_mode(&planes, x, y, modes);
+
     free(memory);
     return VG_OK;
 }

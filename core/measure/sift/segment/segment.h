@@ -1,18 +1,11 @@
 /* Synergistic segmentation (Christoudias, Georgescu and Meer 2002): mean shift in L*u*v*, guided by edge confidence.
  *
- * Each pixel climbs to a mode of the colours around it, with pixels on edges weighing little. Neighbouring modes fuse
- * unless an edge parts them, and what is still too small joins its likest neighbour. */
+ * Mean shift takes each pixel to a mode of the colours around it, giving little weight to pixels on edges. Adjacent
+ * regions of similar colour are then fused unless an edge separates them, and small regions are pruned. */
 #pragma once
 
-#include "core/image/image.h"
+#include "core/measure/sift/segment/fusion.h"
 
-/* Connected regions that cover a picture. */
-struct vg_regions {
-    int width, height, count;
-    int *labels; /* row by row, from 0 to count - 1 */
-};
-
-/* No region has fewer than `min_area` pixels, unless the picture has. */
-enum vg_status vg_segment(const struct vg_rgb *picture, int min_area, struct vg_regions *regions,
-                          struct vg_error *error);
-void vg_regions_free(struct vg_regions *regions);
+/* No region has fewer than `min_area` pixels, unless the picture does. Free `regions->labels` even if this fails. */
+enum vg_status vg_segment_picture(const struct vg_rgb *picture, int min_area, struct vg_segmentation *regions,
+                                  struct vg_error *error);

@@ -1,5 +1,9 @@
+/* Verification from its input files to its report, on a generated cube whose visible edges are known. */
 #include "api/json/json.h"
-#include "api/json/verification/verification.h"
+#include "api/json/verification/cameras.h"
+#include "api/json/verification/features.h"
+#include "api/json/verification/report.h"
+#include "api/json/verification/views.h"
 #include "core/util/arithmetic.h"
 #include "core/verify/overlay.h"
 #include "tests/support/drawing.h"
@@ -18,52 +22,55 @@ static struct vg_verification verification;
 static json_t *report;
 static struct vg_error error;
 
-static void forget(void)
+static void free_results(void)
 {
     vg_verification_free(&verification);
     json_decref(report);
     report = NULL;
 }
 
-static void release(void)
+static void teardown(void)
 {
-    forget();
+    free_results();
     vg_plane_free(&picture);
 }
 
-TestSuite(verification, .fini = release);
+TestSuite(verification, .fini = teardown);
 
 /* With no model, `json` is 2D features; otherwise it is the cameras. */
 static enum vg_status verify(const char *model, const char *json, const char *views)
 {
-    forget();
+    free_results();
     if (!picture.data)
         picture = drawing_cube(2);
+
     char obj[1024];
     snprintf(obj, sizeof obj, "%s", model ? model : "");
-    if ((model ? vg_verification_read_model(&verification, obj, NULL, &error) ||
-                     vg_verification_read_cameras(&verification, json, &error)
-               : vg_verification_read_features(&verification, json, &error) != VG_OK) ||
+    if (model && (vg_verification_read_model(&verification, obj, NULL, &error) ||
+                  vg_verification_read_cameras(&verification, json, &error)))
+        return error.status;
+    if ((!model && vg_verification_read_features(&verification, json, &error)) ||
         (views && vg_verification_read_views(&verification, views, &error)) ||
         vg_verification_run(&verification, &picture, NULL, &error))
         return error.status;
+
     report = vg_verification_report(&verification);
     return VG_OK;
 }
 
-static const json_t *of_hypothesis(int index, const char *member)
+static const json_t *hypothesis_member(int index, const char *member)
 {
     return json_object_get(json_array_get(json_object_get(report, "hypotheses"), index), member);
 }
 
-static const json_t *of_feature(int index, const char *member)
+static const json_t *feature_member(int index, const char *member)
 {
-    return json_object_get(json_array_get(of_hypothesis(0, "features"), index), member);
+    return json_object_get(json_array_get(hypothesis_member(0, "features"), index), member);
 }
 
-static bool meets_vertex(int feature, int number)
+static bool has_vertex(int feature, int number)
 {
-    const json_t *vertices = of_feature(feature, "vertices");
+    const json_t *vertices = feature_member(feature, "vertices");
     return json_integer_value(json_array_get(vertices, 0)) == number ||
            json_integer_value(json_array_get(vertices, 1)) == number;
 }
@@ -71,46 +78,49 @@ static bool meets_vertex(int feature, int number)
 Test(verification, a_cubes_nine_visible_edges_are_present_and_its_three_hidden_ones_are_not)
 {
     cr_assert_not(verify(SOLID, TRUE_CAMERA, NULL), "%s", error.detail);
-    cr_assert_eq(json_array_size(of_hypothesis(0, "features")), 12);
+
+    cr_assert_eq(json_array_size(hypothesis_member(0, "features")), 12);
     for (int i = 0; i < 12; i++) {
-        cr_expect_eq(of_feature(i, "expected_visible"), json_boolean(!meets_vertex(i, 7)));
-        cr_expect_eq(of_feature(i, "present"), json_boolean(!meets_vertex(i, 7)));
-        cr_expect_eq(json_array_size(json_array_get(of_feature(i, "paths"), 0)), 2);
+        cr_expect_eq(feature_member(i, "expected_visible"), json_boolean(!has_vertex(i, 7)));
+        cr_expect_eq(feature_member(i, "present"), json_boolean(!has_vertex(i, 7)));
+        cr_expect_eq(json_array_size(json_array_get(feature_member(i, "paths"), 0)), 2);
     }
 }
 
 Test(verification, the_true_camera_beats_a_near_rival_and_far_ones_are_not_verified)
 {
-    cr_assert_not(verify(SOLID,
-                         "[" DRAWING_CUBE_CAMERA("far", 134) "," DRAWING_CUBE_CAMERA(
-                             "near", 121.5) "," TRUE_CAMERA "," DRAWING_CUBE_CAMERA("away", 900) "]",
-                         NULL));
+#define FAR_CAMERA DRAWING_CUBE_CAMERA("far", 134)
+#define NEAR_CAMERA DRAWING_CUBE_CAMERA("near", 121.5)
+#define AWAY_CAMERA DRAWING_CUBE_CAMERA("away", 900)
+    cr_assert_not(verify(SOLID, "[" FAR_CAMERA "," NEAR_CAMERA "," TRUE_CAMERA "," AWAY_CAMERA "]", NULL));
+
     cr_expect_str_eq(vg_json_get_text(report, "best"), "true");
     static const int ranks[] = { 3, 2, 1, 4 };
     for (int i = 0; i < 4; i++) {
-        cr_expect_eq(json_integer_value(of_hypothesis(i, "rank")), ranks[i]);
-        cr_expect_eq(of_hypothesis(i, "verified"), json_boolean(ranks[i] <= 2));
+        cr_expect_eq(json_integer_value(hypothesis_member(i, "rank")), ranks[i]);
+        cr_expect_eq(hypothesis_member(i, "verified"), json_boolean(ranks[i] <= 2));
     }
 }
 
 Test(verification, a_model_outside_the_picture_is_not_verified)
 {
     cr_assert_not(verify(SOLID, DRAWING_CUBE_CAMERA("away", 900), NULL));
-    cr_expect(json_is_null(json_object_get(report, "best")) && json_is_null(of_feature(0, "present")));
-    cr_expect_str_eq(json_string_value(of_feature(0, "reason")), "outside-picture");
+    cr_expect(json_is_null(json_object_get(report, "best")) && json_is_null(feature_member(0, "present")));
+    cr_expect_str_eq(json_string_value(feature_member(0, "reason")), "outside-picture");
 }
 
 Test(verification, one_present_line_does_not_verify_a_model_whose_others_are_out_of_sight)
 {
     cr_assert_not(
         verify(DRAWING_CUBE_VERTICES "l 1 2\nv 50 0 0\nv 50 9 0\nv 50 9 9\nl 9 10 11 9\n", TRUE_CAMERA, NULL));
-    cr_expect(json_integer_value(of_hypothesis(0, "features_present")) == 1 && verification.best < 0);
+    cr_expect(json_integer_value(hypothesis_member(0, "features_present")) == 1 && verification.best < 0);
 }
 
 Test(verification, what_was_seen_from_a_view_predicts_visibility_for_a_model_with_no_faces)
 {
     cr_assert_not(verify(WIRE, TRUE_CAMERA, "{\"direction\": [-1, 1, 1], \"seen\": []}"));
-    cr_expect_eq(json_integer_value(of_hypothesis(0, "features_expected")), 12, "that view is from the other side");
+    cr_expect_eq(json_integer_value(hypothesis_member(0, "features_expected")), 12, "that view is from the other side");
+
     for (int round = 0; round < 2; round++) {
         json_t *views = vg_verification_views(&verification, "view.png");
         cr_expect_eq(json_array_size(json_object_get(views, "views")), 2, "a view is added once");
@@ -118,8 +128,9 @@ Test(verification, what_was_seen_from_a_view_predicts_visibility_for_a_model_wit
         cr_assert_not(verify(WIRE, TRUE_CAMERA, text), "%s", error.detail);
         free(text);
         json_decref(views);
+
         for (int i = 0; i < 12; i++)
-            cr_expect_eq(of_feature(i, "expected_visible"), json_boolean(!meets_vertex(i, 7)));
+            cr_expect_eq(feature_member(i, "expected_visible"), json_boolean(!has_vertex(i, 7)));
     }
 }
 
@@ -140,12 +151,13 @@ Test(verification, lines_and_ellipses_in_pixels_need_no_camera)
                " {\"center\": [100, 70], \"radius\": [60, 25], \"angle_deg\": 30},"
                " {\"center\": [100, 70], \"radius\": 15}]",
                NULL));
+
     const json_t *const present[] = { json_true(), json_null(), json_true(), json_true(), json_false(), json_false() };
     for (int i = 0; i < 6; i++)
-        cr_expect_eq(of_feature(i, "present"), present[i], "feature %d", i);
-    cr_expect_str_eq(json_string_value(of_feature(0, "name")), "floor");
-    cr_expect_str_eq(json_string_value(of_feature(1, "reason")), "too-short");
-    cr_expect_str_eq(json_string_value(of_feature(3, "name")), "feature 3");
+        cr_expect_eq(feature_member(i, "present"), present[i], "feature %d", i);
+    cr_expect_str_eq(json_string_value(feature_member(0, "name")), "floor");
+    cr_expect_str_eq(json_string_value(feature_member(1, "reason")), "too-short");
+    cr_expect_str_eq(json_string_value(feature_member(3, "name")), "feature 3");
 
     struct vg_rgb rgb;
     cr_assert_not(vg_rgb_alloc(&rgb, 200, 150, &error));

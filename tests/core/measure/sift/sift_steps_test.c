@@ -1,4 +1,7 @@
+/* The steps of the sift method, each on matches that are made by hand. */
 #include "core/measure/sift/labels.h"
+#include "core/measure/sift/outliers.h"
+#include "core/measure/sift/temporal.h"
 
 #include "tests/support/scene.h"
 
@@ -7,30 +10,31 @@
 
 static struct vg_error error;
 
-static struct vg_matches *no_matches(int width, int height)
+static struct vg_sift_matches *empty_matches(int width, int height)
 {
-    struct vg_matches *matches = calloc(1, sizeof *matches + 400 * sizeof *matches->items);
+    struct vg_sift_matches *matches = calloc(1, sizeof *matches + 400 * sizeof *matches->items);
     cr_assert(matches);
     matches->width = width;
     matches->height = height;
     return matches;
 }
 
-static void add(struct vg_matches *matches, float x, float y, float across, float down)
+static void add_match(struct vg_sift_matches *matches, float x, float y, float dx, float dy)
 {
-    matches->items[matches->count++] = (struct vg_match){ .x = { x, x + across }, .y = { y, y + down }, .sigma = 2 };
-    vg_matches_sort(matches);
+    matches->items[matches->count++] = (struct vg_sift_match){ .x = { x, x + dx }, .y = { y, y + dy }, .sigma = 2 };
+    vg_sift_matches_sort(matches);
 }
 
 Test(sift_steps, the_nearest_matches_are_those_that_a_full_search_finds)
 {
     unsigned seed = 5;
-    struct vg_matches *matches = no_matches(100, 100);
+    struct vg_sift_matches *matches = empty_matches(100, 100);
     for (int count = 1; count <= 60; count++) {
-        add(matches, rand_r(&seed) % 100, rand_r(&seed) % 100, count, 0);
+        add_match(matches, rand_r(&seed) % 100, rand_r(&seed) % 100, count, 0);
         float x = rand_r(&seed) % 140 - 20, y = rand_r(&seed) % 140 - 20;
-        const struct vg_match *nearest[4];
-        int found = vg_matches_nearest(matches->items, count, x, y, 4, nearest);
+
+        const struct vg_sift_match *nearest[4];
+        int found = vg_sift_matches_nearest(matches->items, count, x, y, 4, nearest);
         cr_assert(found == (count < 4 ? count : 4));
         for (int rank = 0; rank < found; rank++) {
             float distance = hypotf(nearest[rank]->x[VG_LEFT] - x, nearest[rank]->y[VG_LEFT] - y);
@@ -40,6 +44,7 @@ Test(sift_steps, the_nearest_matches_are_those_that_a_full_search_finds)
             cr_assert(nearer <= rank, "%d matches, rank %d", count, rank);
         }
     }
+
     free(matches);
 }
 
@@ -50,53 +55,58 @@ Test(sift_steps, regions_are_labelled_in_proportion_and_an_empty_one_by_its_cent
     for (int y = 0; y < 20; y++)
         for (int x = 0; x < 100; x++)
             labels[y][x] = (x >= 50) + (x >= 80);
-    struct vg_matches *matches = no_matches(100, 20);
-    add(matches, 5, 10, -3, 0);
-    add(matches, 10, 10, 1, 0);
-    add(matches, 15, 10, 1, 0);
-    add(matches, 20, 10, 2, 0);
-    add(matches, 51, 10, 4, 0);
-    add(matches, 75, 10, 7, 0);
-    struct scene_frame made;
-    scene_frame_open(&made, &(struct scene){ .width = 100, .height = 20 }, 0);
-    cr_assert(!vg_label_regions(&(struct vg_regions){ 100, 20, 3, &labels[0][0] }, (struct vg_rect){ 0, 0, 100, 20 },
-                                matches, &made.frame, &made.depth, &error));
+
+    struct vg_sift_matches *matches = empty_matches(100, 20);
+    add_match(matches, 5, 10, -3, 0);
+    add_match(matches, 10, 10, 1, 0);
+    add_match(matches, 15, 10, 1, 0);
+    add_match(matches, 20, 10, 2, 0);
+    add_match(matches, 51, 10, 4, 0);
+    add_match(matches, 75, 10, 7, 0);
+
+    struct scene_frame sample;
+    scene_frame_open(&sample, &(struct scene){ .width = 100, .height = 20 }, 0);
+    cr_assert(!vg_label_regions(&(struct vg_segmentation){ 100, 20, 3, &labels[0][0] },
+                                (struct vg_rect){ 0, 0, 100, 20 }, matches, &sample.frame, &sample.depth, &error));
 
     static const double below[][2] = { { 0, 0.125 }, { 1.5, 0.375 }, { 3, 0.5 }, { 5, 0.65 }, { 8, 1 } };
-    static const int shown[][2] = { { 0, -3 }, { 49, 2 }, { 50, 4 }, { 70, 7 }, { 99, 7 } };
+    static const int mapped[][2] = { { 0, -3 }, { 49, 2 }, { 50, 4 }, { 70, 7 }, { 99, 7 } };
     for (int i = 0; i < 5; i++) {
-        cr_expect(fabs(vg_distribution_below(&made.depth.distribution, below[i][0]) - below[i][1]) < 0.003, "%d", i);
-        cr_expect(made.depth.map.steps[10 * 100 + shown[i][0]] == vg_steps_of(shown[i][1]), "x %d", shown[i][0]);
+        cr_expect(fabs(vg_distribution_below(&sample.depth.distribution, below[i][0]) - below[i][1]) < 0.003, "%d", i);
+        cr_expect(sample.depth.map.steps[10 * 100 + mapped[i][0]] == vg_steps_of(mapped[i][1]), "x %d", mapped[i][0]);
     }
-    const uint8_t *support = vg_row(&made.depth.support, 10);
+
+    const uint8_t *support = vg_row(&sample.depth.support, 10);
     cr_expect(support[20] == VG_SUPPORT_MATCHED && support[45] == VG_SUPPORT_FILLED &&
               support[0] == VG_SUPPORT_OCCLUDED && support[99] == VG_SUPPORT_OCCLUDED);
-    scene_frame_close(&made);
+    scene_frame_close(&sample);
     free(matches);
 }
 
-Test(sift_steps, false_matches_go_and_a_small_near_object_stays_on_a_raised_rig)
+Test(sift_steps, outliers_are_rejected_and_a_small_near_object_is_kept_despite_a_vertical_offset)
 {
     unsigned seed = 3;
-    struct vg_matches *matches = no_matches(1000, 600);
+    struct vg_sift_matches *matches = empty_matches(1000, 600);
     for (int y = 20; y < 500; y += 40)
         for (int x = 20; x < 1000; x += 50)
-            add(matches, x, y, 10, 60);
+            add_match(matches, x, y, 10, 60);
     for (int i = 0; i < 3; i++)
-        add(matches, 500 + 6 * i, 310, -200, 60);
+        add_match(matches, 500 + 6 * i, 310, -200, 60);
     int true_count = matches->count;
-    add(matches, 300, 200, 150, 60); /* on the right row */
+
+    add_match(matches, 300, 200, 150, 60); /* on the right row */
     for (int i = 0; i < 100; i++)
-        add(matches, rand_r(&seed) % 1000, rand_r(&seed) % 600, rand_r(&seed) % 600 - 300, 40 - rand_r(&seed) % 300);
+        add_match(matches, rand_r(&seed) % 1000, rand_r(&seed) % 600, rand_r(&seed) % 600 - 300,
+                  40 - rand_r(&seed) % 300);
 
     struct vg_rig rig;
-    cr_assert(!vg_matches_reject_false(matches, &rig, &error));
+    cr_assert(!vg_sift_reject_outliers(matches, &rig, &error));
     cr_expect(matches->count == true_count, "%d of %d", matches->count, true_count);
     cr_expect(fabsf(rig.vertical_percent - 10) < 0.01, "%f", rig.vertical_percent);
     free(matches);
 }
 
-Test(sift_steps, a_keypoint_is_added_only_if_it_stands_still_and_the_frame_between_still_shows_it)
+Test(sift_steps, a_keypoint_is_added_only_if_it_is_static_and_visible_in_the_frame_between)
 {
     static const struct {
         const char *claim;
@@ -115,14 +125,18 @@ Test(sift_steps, a_keypoint_is_added_only_if_it_stands_still_and_the_frame_betwe
         scene_frame_open(&before, &(struct scene){ 100, 60, 1, .backdrop_percent = 4 }, 0);
         scene_frame_open(&now, &(struct scene){ 100, 60, cases[i].seed_now, .backdrop_percent = cases[i].percent_now },
                          0);
-        struct vg_matches *previous = no_matches(100, 60), *current = no_matches(100, 60), *next = no_matches(100, 60);
-        add(previous, 50, 30, 4, 0);
-        vg_match_look(previous->items, previous, &before.frame);
-        add(next, cases[i].next_x, 30, cases[i].next_disparity, 0);
+
+        struct vg_sift_matches *previous = empty_matches(100, 60), *current = empty_matches(100, 60),
+                               *next = empty_matches(100, 60);
+        add_match(previous, 50, 30, 4, 0);
+        vg_sift_sample_patches(previous->items, previous, &before.frame);
+        add_match(next, cases[i].next_x, 30, cases[i].next_disparity, 0);
         if (cases[i].found_now)
-            add(current, 50.2F, 30, 4, 0);
-        struct vg_matches *all = vg_matches_with_still(previous, current, next, &now.frame);
+            add_match(current, 50.2F, 30, 4, 0);
+
+        struct vg_sift_matches *all = vg_sift_add_static_matches(previous, current, next, &now.frame);
         cr_expect(all->count == cases[i].count, "%s", cases[i].claim);
+
         free(all);
         free(previous);
         free(current);

@@ -1,3 +1,4 @@
+/* Models: parsing OBJ, classifying edges, projection and occlusion. */
 #include "core/util/arithmetic.h"
 #include "core/verify/model/obj.h"
 #include "core/verify/model/occlusion.h"
@@ -12,17 +13,17 @@ static struct vg_model model;
 static struct vg_projection projection;
 static struct vg_error error;
 
-static void release(void)
+static void teardown(void)
 {
     vg_model_free(&model);
     vg_projection_free(&projection);
 }
 
-TestSuite(edge_model, .fini = release);
+TestSuite(edge_model, .fini = teardown);
 
 static enum vg_status load(const char *obj)
 {
-    release();
+    teardown();
     char *text = strdup(obj);
     enum vg_status status = vg_obj_parse(&model, text, &error);
     free(text);
@@ -76,9 +77,9 @@ Test(edge_model, cameras_agree_with_opencv)
         vg_camera_set_pose(&camera, (struct vg_vec){ .3, -.5, .2 }, (struct vg_vec){ .4, -.1, 1.5 });
         memcpy(camera.distortion, terms, cases[i].terms * sizeof *terms);
         struct vg_vec pixel =
-            vg_camera_pixel(&camera, vg_ray_of(vg_camera_see(&camera, (struct vg_vec){ .3, -.4, .2 })));
+            vg_camera_project(&camera, vg_ray_to(vg_camera_transform(&camera, (struct vg_vec){ .3, -.4, .2 })));
         cr_expect_lt(hypot(pixel.x - cases[i].x, pixel.y - cases[i].y), 1e-4, "%d terms", cases[i].terms);
-        cr_expect_lt(vg_vec_length(vg_camera_see(&camera, vg_camera_position(&camera))), 1e-12);
+        cr_expect_lt(vg_vec_length(vg_camera_transform(&camera, vg_camera_position(&camera))), 1e-12);
     }
 }
 
@@ -99,9 +100,9 @@ Test(edge_model, a_square_has_four_edges_however_it_is_exported)
     };
     for (size_t i = 0; i < VG_COUNT(exports); i++) {
         cr_assert_not(load(exports[i]), "export %zu: %s", i, error.detail);
-        cr_expect_eq(model.segments.count, 4, "export %zu", i);
-        for (int j = 0; j < model.segments.count; j++)
-            cr_expect_eq(model.segments.items[j].kind, VG_FEATURE_BOUNDARY, "export %zu", i);
+        cr_expect_eq(model.edges.count, 4, "export %zu", i);
+        for (int j = 0; j < model.edges.count; j++)
+            cr_expect_eq(model.edges.items[j].kind, VG_FEATURE_BOUNDARY, "export %zu", i);
     }
 }
 
@@ -128,25 +129,26 @@ Test(edge_model, a_bad_line_is_refused_by_its_number)
 
 Test(edge_model, a_damaged_file_is_refused_or_gives_points_inside_the_picture)
 {
-    static const char letters[] = "0123456789 -./\\\n\rvfle#";
+    static const char alphabet[] = "0123456789 -./\\\n\rvfle#";
     unsigned short seed[3] = { 5 };
     struct vg_camera camera = plain_camera();
     camera.translation.z = 1.5;
     int accepted = 0;
-    int strays = 0;
+    int outside = 0;
     for (int trial = 0; trial < 600; trial++) {
         char obj[] = DRAWING_CUBE_VERTICES DRAWING_CUBE_FACES "l 1 8\n#vg circle 1 2 3\n";
         for (int i = 0; i < 2; i++)
-            obj[nrand48(seed) % (sizeof obj - 1)] = letters[nrand48(seed) % (sizeof letters - 1)];
+            obj[nrand48(seed) % (sizeof obj - 1)] = alphabet[nrand48(seed) % (sizeof alphabet - 1)];
         camera.distortion[0] = trial % 2 * -0.2;
         if (load(obj) || vg_project(&projection, &model, &camera, 400, 300, &error))
             continue;
         accepted++;
-        for (int i = 0; i < projection.strokes.count; i++)
-            strays +=
-                !(fabsf(projection.strokes.items[i].x - 200) < 200 && fabsf(projection.strokes.items[i].y - 150) < 150);
+        for (int i = 0; i < projection.polyline.count; i++)
+            outside += !(fabsf(projection.polyline.items[i].x - 200) < 200 &&
+                         fabsf(projection.polyline.items[i].y - 150) < 150);
     }
-    cr_expect(accepted > 20 && strays == 0, "%d accepted, %d strays", accepted, strays);
+
+    cr_expect(accepted > 20 && outside == 0, "%d accepted, %d outside", accepted, outside);
 }
 
 Test(edge_model, a_smooth_tube_shows_two_silhouettes_and_joins_its_rims_short_edges)
@@ -158,9 +160,11 @@ Test(edge_model, a_smooth_tube_shows_two_silhouettes_and_joins_its_rims_short_ed
                         4 + sin((i - i % 2) * M_PI / 100));
     for (int i = 0; i < 200; i += 2)
         size += sprintf(obj + size, "f %d %d %d %d\n", i + 1, i + 2, (i + 3) % 200 + 1, (i + 2) % 200 + 1);
+
     project(obj, plain_camera());
     cr_assert_eq(count_of(VG_FEATURE_SILHOUETTE), 2);
     cr_expect(count_of(VG_FEATURE_BOUNDARY) < 30);
+
     int links = 0;
     for (int i = 0; i < projection.features.count; i++) {
         const struct vg_feature *feature = &projection.features.items[i];
@@ -168,8 +172,9 @@ Test(edge_model, a_smooth_tube_shows_two_silhouettes_and_joins_its_rims_short_ed
         /* A tangent from 4 away to a radius of 1 leaves the axis by 1 / sqrt 15. */
         if (feature->kind == VG_FEATURE_SILHOUETTE)
             cr_expect(feature->expected &&
-                      fabs(fabsf(projection.strokes.items[feature->strokes.first].x - 200) - 200 / sqrt(15)) < 0.1);
+                      fabs(fabsf(projection.polyline.items[feature->polyline.first].x - 200) - 200 / sqrt(15)) < 0.1);
     }
+
     cr_expect_eq(links, 202);
 }
 
@@ -189,7 +194,7 @@ Test(edge_model, a_concave_face_hides_what_is_behind_it_but_not_what_shows_in_it
     cr_expect(line_from(17)->expected && line_from(17)->points.count == 125, "the last 25 of 150 px are hidden");
 }
 
-/* Moeller and Trumbore's test of the segment from the camera to a point. */
+/* The Moeller-Trumbore intersection test, for the segment from the camera to a point. */
 static bool blocks(const struct vg_vec corners[3], struct vg_vec point)
 {
     struct vg_vec a = vg_vec_sub(corners[1], corners[0]);
@@ -212,15 +217,17 @@ Test(edge_model, the_sweep_hides_the_same_points_as_a_ray_to_every_triangle)
         cr_assert(vg_list_add(&model.vertices, vertex) && vg_list_add(&model.corners, i) &&
                   (i % 3 || vg_list_add(&model.faces, (struct vg_face){ i, 3 })));
     }
+
     static struct vg_vec rays[TARGETS];
     static bool truth[TARGETS];
     static bool hidden[TARGETS];
     for (int i = 0; i < TARGETS; i++) {
         struct vg_vec point = { 8 * erand48(seed) - 4, 8 * erand48(seed) - 4, 6 * erand48(seed) + 0.01 };
-        rays[i] = vg_ray_of(point);
+        rays[i] = vg_ray_to(point);
         for (int j = 0; j < TRIANGLES; j++)
             truth[i] |= blocks(model.vertices.items + 3 * j, point);
     }
+
     cr_assert_not(vg_find_hidden(&model, model.vertices.items, rays, TARGETS, hidden, &error));
     int count = 0;
     int wrong = 0;
@@ -228,6 +235,7 @@ Test(edge_model, the_sweep_hides_the_same_points_as_a_ray_to_every_triangle)
         count += truth[i];
         wrong += truth[i] != hidden[i];
     }
+
     /* A few may lie within the tolerance of a face. */
     cr_expect(count > 500 && count < 2500 && wrong <= 3, "%d hidden, %d wrong", count, wrong);
 }
@@ -235,8 +243,8 @@ Test(edge_model, the_sweep_hides_the_same_points_as_a_ray_to_every_triangle)
 Test(edge_model, only_what_is_ahead_of_the_camera_is_projected)
 {
     project("v 0 1 4\nv 0 1 -4\nl 1 2\nv -1 0 -3\nv 1 0 -3\nl 3 4\nv 9 0 1\nv 9 1 1\nl 5 6\n", plain_camera());
-    const struct vg_stroke *strokes = projection.strokes.items + line_from(1)->strokes.first;
-    cr_expect(fabsf(strokes[0].y - 200) < 0.01 && fabsf(strokes[1].y - 297) < 0.01, "it runs off the bottom");
+    const struct vg_polyline_point *polyline = projection.polyline.items + line_from(1)->polyline.first;
+    cr_expect(fabsf(polyline[0].y - 200) < 0.01 && fabsf(polyline[1].y - 297) < 0.01, "it runs off the bottom");
     cr_expect(!line_from(3)->expected && !line_from(3)->points.count);
     cr_expect(line_from(5)->expected && !line_from(5)->points.count, "outside the picture, but not hidden");
 }
@@ -247,7 +255,7 @@ Test(edge_model, a_lens_does_not_fold_far_points_into_the_picture)
     struct vg_camera camera = plain_camera();
     camera.distortion[0] = -0.1;
     project("v 3 0 1\nv 3.3 0 1\nl 1 2\n", camera);
-    cr_expect_eq(projection.strokes.count, 0);
+    cr_expect_eq(projection.polyline.count, 0);
 }
 
 Test(edge_model, a_circle_is_split_on_the_major_axis_of_its_image)
@@ -258,8 +266,8 @@ Test(edge_model, a_circle_is_split_on_the_major_axis_of_its_image)
     cr_assert_eq(count_of(VG_FEATURE_CIRCLE), 2);
     for (int i = 0; i < 2; i++) {
         const struct vg_feature *half = &projection.features.items[i];
-        const struct vg_stroke *first = projection.strokes.items + half->strokes.first;
-        const struct vg_stroke *last = first + half->strokes.count - 1;
+        const struct vg_polyline_point *first = projection.polyline.items + half->polyline.first;
+        const struct vg_polyline_point *last = first + half->polyline.count - 1;
         cr_expect(fabs(first->y - 216.67) < 0.01 && fabs(last->y - 216.67) < 0.01);
         cr_expect_float_eq(fabsf(first->x - last->x), 400 * sqrt(3) / 3, 0.01);
         cr_expect_float_eq(projection.points.items[half->points.first + half->points.count / 2].y,
