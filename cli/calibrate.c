@@ -35,7 +35,7 @@ static const struct vg_syntax syntax = {
 
 struct calibrate_command {
     struct vg_arguments arguments;
-    const char *table, *plot;
+    const char *table;
     struct vg_viewing viewing;
     int threads, training_scenes;
 
@@ -180,7 +180,6 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
         return vg_fail(error, VG_BAD_OPTION, "give one table of ratings, with the columns clip, scene and mos");
 
     command->table = arguments->operands[0];
-    command->plot = vg_json_get_text(arguments->flags, "plot");
     command->viewing = vg_options_viewing(arguments->options);
 
     char *text;
@@ -201,7 +200,8 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
 static enum vg_status save_plot(const struct calibrate_command *command, const struct vg_calibration *calibration,
                                 struct vg_error *error)
 {
-    const char *path = command->plot ? command->plot : DEFAULT_PLOT;
+    const char *plot = vg_json_get_text(command->arguments.flags, "plot");
+    const char *path = plot ? plot : DEFAULT_PLOT;
     FILE *file = fopen(path, "we");
     if (!file)
         return vg_fail_errno(error, "cannot write the plot to %s", path);
@@ -210,6 +210,7 @@ static enum vg_status save_plot(const struct calibrate_command *command, const s
     bool failed = ferror(file);
     if (fclose(file) != 0 || failed)
         return vg_fail_errno(error, "cannot write the plot to %s", path);
+
     if (!json_object_get(command->arguments.flags, "json"))
         printf("\nScatter plot: %s\n", path);
     return VG_OK;
@@ -221,10 +222,12 @@ static enum vg_status write_result(const struct calibrate_command *command, stru
     struct vg_calibration calibration;
     if (vg_calibrate(&command->ratings, command->training_scenes, command->viewing.k, &calibration, error))
         return error->status;
+
     if (!json_object_get(command->arguments.flags, "json"))
         vg_calibration_print(&command->ratings, &calibration, &command->viewing, stdout);
     else if (vg_json_write_new(vg_calibration_json(&command->ratings, &calibration, &command->viewing), stdout, error))
         return error->status;
+
     if (save_plot(command, &calibration, error))
         return error->status;
     return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
@@ -236,6 +239,7 @@ int vg_command_calibrate(int argc, char **argv)
     struct vg_error error;
     bool failed = vg_arguments_parse(&command.arguments, &syntax, argc, argv, &error) ||
                   read_inputs(&command, &error) || measure_clips(&command, &error) || write_result(&command, &error);
+
     free(command.totals);
     json_decref(command.plans);
     vg_ratings_free(&command.ratings);

@@ -117,16 +117,13 @@ static enum vg_status verify(const struct vg_arguments *arguments, int *exit_cod
     const char *folder = vg_json_get_text(arguments->flags, "report");
     struct vg_verify_paths paths;
     struct vg_verify_job job = { 0 };
-    enum vg_status status = resolve_paths(arguments, &paths, error);
-    if (!status)
-        status = vg_verify_job_run(&job, &paths, NULL, arguments->options, error);
-    if (!status && folder &&
-        (vg_output_make(folder, error) || vg_verify_job_save(&job, folder, basename(paths.image), error)))
+    enum vg_status status = VG_OK;
+    if (resolve_paths(arguments, &paths, error) || vg_verify_job_run(&job, &paths, NULL, arguments->options, error) ||
+        (folder && (vg_output_make(folder, error) || vg_verify_job_save(&job, folder, basename(paths.image), error))))
         status = error->status;
-
-    if (!status && json_object_get(arguments->flags, "json"))
+    else if (json_object_get(arguments->flags, "json"))
         status = vg_json_write_new(json_incref(job.report), stdout, error);
-    else if (!status)
+    else
         print_summary(&job);
 
     *exit_code = job.verification.best >= 0 ? VG_EXIT_PASS : VG_EXIT_FAIL;

@@ -5,7 +5,7 @@
 /* A smaller share of the picture may be only a few false matches, and k must not depend on those. */
 #define MIN_ZONE_SHARE 0.002
 
-struct study {
+struct rating_study {
     const struct vg_ratings *ratings;
     bool training[VG_MAX_SCENES];
     int order[VG_MAX_SCENES];                                /* of the scenes: a split trains on the first few */
@@ -24,7 +24,7 @@ struct zone_covariances {
 };
 
 /* Welford's one-pass update. */
-static struct zone_covariances training_covariances(const struct study *study)
+static struct zone_covariances training_covariances(const struct rating_study *study)
 {
     struct zone_covariances s = { 0 };
     double mean_c = 0;
@@ -59,7 +59,7 @@ static struct zone_covariances training_covariances(const struct study *study)
 }
 
 /* The k from 0 to 1 that correlates best on the training scenes, or NAN if they cannot determine it. */
-static double best_k(const struct study *study)
+static double best_k(const struct rating_study *study)
 {
     struct zone_covariances s = training_covariances(study);
 
@@ -83,7 +83,7 @@ static double best_k(const struct study *study)
 }
 
 /* Checks whether all the scenes together could determine k. */
-static enum vg_k_problem diagnose(struct study *study)
+static enum vg_k_problem diagnose(struct rating_study *study)
 {
     double max_div = 0;
     double max_ncvr = 0;
@@ -101,7 +101,7 @@ static enum vg_k_problem diagnose(struct study *study)
 }
 
 /* Scores the clips of the test scenes, and returns their count. */
-static int score_test_clips(struct study *study, double k)
+static int score_test_clips(struct rating_study *study, double k)
 {
     int count = 0;
     for (int i = 0; i < study->ratings->list.count; i++) {
@@ -114,7 +114,7 @@ static int score_test_clips(struct study *study, double k)
     return count;
 }
 
-static void train_on_first(struct study *study, int count)
+static void train_on_first(struct rating_study *study, int count)
 {
     for (int i = 0; i < study->ratings->scenes.count; i++)
         study->training[i] = false;
@@ -122,7 +122,7 @@ static void train_on_first(struct study *study, int count)
         study->training[study->order[i]] = true;
 }
 
-static void evaluate_split(struct study *study, double default_k, struct vg_calibration *calibration)
+static void evaluate_split(struct rating_study *study, double default_k, struct vg_calibration *calibration)
 {
     train_on_first(study, calibration->training_scenes);
     double k = calibration->problem ? NAN : best_k(study);
@@ -147,12 +147,13 @@ static void next_combination(int *order, int chosen, int count)
     if (i < 0)
         return;
 
-    for (order[i++]++; i < chosen; i++)
-        order[i] = order[i - 1] + 1;
+    order[i]++;
+    for (int j = i + 1; j < chosen; j++)
+        order[j] = order[j - 1] + 1;
 }
 
 /* A partial Fisher-Yates shuffle. */
-static void random_combination(struct study *study, int chosen, int count)
+static void random_combination(struct rating_study *study, int chosen, int count)
 {
     for (int i = 0; i < chosen; i++) {
         int other = i + (int)(erand48(study->seed) * (count - i));
@@ -162,7 +163,7 @@ static void random_combination(struct study *study, int chosen, int count)
     }
 }
 
-static void cross_validate(struct study *study, double default_k, struct vg_calibration *calibration)
+static void cross_validate(struct rating_study *study, double default_k, struct vg_calibration *calibration)
 {
     int count = study->ratings->scenes.count;
     int chosen = calibration->training_scenes;
@@ -188,7 +189,7 @@ static void cross_validate(struct study *study, double default_k, struct vg_cali
 enum vg_status vg_calibrate(const struct vg_ratings *ratings, int training_scenes, double default_k,
                             struct vg_calibration *calibration, struct vg_error *error)
 {
-    struct study study = { .ratings = ratings, .seed = { 1, 2, 3 } };
+    struct rating_study study = { .ratings = ratings, .seed = { 1, 2, 3 } };
     *calibration = (struct vg_calibration){ .training_scenes = training_scenes, .problem = diagnose(&study) };
 
     cross_validate(&study, default_k, calibration);

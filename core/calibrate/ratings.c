@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unicase.h>
 #include <unistr.h>
@@ -53,27 +54,6 @@ static int find_column(const struct vg_table_row *row, enum rating_column column
     return found;
 }
 
-/* Any row may be a header: the rows above the first are titles and notes, and concatenated tables repeat it. */
-static enum vg_status read_header(struct ratings_parser *parser, const struct vg_table_row *row, bool *is_header,
-                                  struct vg_error *error)
-{
-    int columns[COLUMNS];
-    const char *repeated = NULL;
-    for (enum rating_column column = 0; column < COLUMNS; column++)
-        columns[column] = find_column(row, column, &repeated);
-
-    bool has_eyes = columns[LEFT] >= 0 && columns[RIGHT] >= 0;
-    *is_header = (columns[CLIP] >= 0 || has_eyes) && columns[SCENE] >= 0 && columns[MOS] >= 0;
-    if (!*is_header)
-        return VG_OK;
-    if (repeated)
-        return fail_in_row(error, row, "two columns are headed \"%.40s\"; rename the one that is not meant", repeated);
-
-    memcpy(parser->columns, columns, sizeof columns);
-    parser->width = row->count;
-    return VG_OK;
-}
-
 static char *cell_of(const struct ratings_parser *parser, const struct vg_table_row *row, enum rating_column column)
 {
     int index = parser->columns[column];
@@ -84,13 +64,13 @@ static char *cell_of(const struct ratings_parser *parser, const struct vg_table_
 static bool read_number(const char *cell, double *number)
 {
     char text[64];
-    if (strlen(cell) >= sizeof text)
+    if (snprintf(text, sizeof text, "%s", cell) >= (int)sizeof text)
         return false;
 
-    memcpy(text, cell, strlen(cell) + 1);
     char *comma = strchr(text, ',');
     if (comma)
         *comma = '.';
+
     char *end;
     *number = strtod(text, &end);
     return end != text && !*end && fabs(*number) < 1e9;
@@ -122,6 +102,7 @@ static int intern_scene(struct vg_ratings *ratings, const char *name)
     for (int i = 0; i < ratings->scenes.count; i++)
         if (same_scene(ratings->scenes.items[i], name))
             return i;
+
     char *copy = strdup(name);
     if (copy && vg_list_add(&ratings->scenes, copy))
         return ratings->scenes.count - 1;
@@ -189,12 +170,25 @@ static enum vg_status read_rating(const struct ratings_parser *parser, const str
     return add_rating(parser->ratings, row, clip, has_eyes ? right : NULL, scene, mos, error);
 }
 
+/* Any row may be a header: the rows above the first are titles and notes, and concatenated tables repeat it. */
 static enum vg_status read_row(void *context, const struct vg_table_row *row, struct vg_error *error)
 {
     struct ratings_parser *parser = context;
-    bool is_header;
-    enum vg_status status = read_header(parser, row, &is_header, error);
-    return status || is_header || !parser->width ? status : read_rating(parser, row, error);
+    int columns[COLUMNS];
+    const char *repeated = NULL;
+    for (enum rating_column column = 0; column < COLUMNS; column++)
+        columns[column] = find_column(row, column, &repeated);
+
+    bool has_eyes = columns[LEFT] >= 0 && columns[RIGHT] >= 0;
+    bool is_header = (columns[CLIP] >= 0 || has_eyes) && columns[SCENE] >= 0 && columns[MOS] >= 0;
+    if (!is_header)
+        return parser->width ? read_rating(parser, row, error) : VG_OK;
+    if (repeated)
+        return fail_in_row(error, row, "two columns are headed \"%.40s\"; rename the one that is not meant", repeated);
+
+    memcpy(parser->columns, columns, sizeof columns);
+    parser->width = row->count;
+    return VG_OK;
 }
 
 double vg_ratings_range(const struct vg_ratings *ratings)
@@ -212,11 +206,9 @@ enum vg_status vg_ratings_parse(struct vg_ratings *ratings, const char *text, st
 {
     /* Try each separator until one yields a header. */
     struct ratings_parser parser = { .ratings = ratings };
-    for (const char *separator = ",;\t|"; *separator && !parser.width; separator++) {
-        enum vg_status status = vg_table_read(text, *separator, read_row, &parser, error);
-        if (status)
-            return status;
-    }
+    for (const char *separator = ",;\t|"; *separator && !parser.width; separator++)
+        if (vg_table_read(text, *separator, read_row, &parser, error))
+            return error->status;
 
     if (!parser.width)
         return vg_fail(error, VG_BAD_RATINGS,

@@ -32,12 +32,9 @@ static void update_nearest(struct nearest_descriptor *best, int index, int dista
         best->second_distance = distance;
 }
 
-enum vg_status vg_sift_match_descriptors(const vg_sift_keypoints *from, const vg_sift_keypoints *to, int *partners,
-                                         struct vg_error *error)
+static void find_partners(const vg_sift_keypoints *from, const vg_sift_keypoints *to,
+                          struct nearest_descriptor *backward, int *partners)
 {
-    struct nearest_descriptor *backward = calloc(to->count + 1, sizeof *backward);
-    if (!backward)
-        return vg_fail_memory(error);
 
     for (int j = 0; j < to->count; j++)
         backward[j] = NO_NEIGHBOUR;
@@ -56,7 +53,15 @@ enum vg_status vg_sift_match_descriptors(const vg_sift_keypoints *from, const vg
     for (int i = 0; i < from->count; i++)
         if (partners[i] >= 0 && backward[partners[i]].index != i)
             partners[i] = -1;
+}
+
+int *vg_sift_match_descriptors(const vg_sift_keypoints *from, const vg_sift_keypoints *to)
+{
+    struct nearest_descriptor *backward = calloc(to->count + 1, sizeof *backward);
+    int *partners = backward ? calloc(from->count + 1, sizeof *partners) : NULL;
+    if (partners)
+        find_partners(from, to, backward, partners);
 
     free(backward);
-    return VG_OK;
+    return partners;
 }

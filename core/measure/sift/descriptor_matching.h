@@ -6,6 +6,6 @@
 
 #include "core/measure/sift/detector.h"
 
-/* Sets `partners[i]` to the index in `to` of the match for `from->items[i]`, or to -1 if it has no distinct match. */
-enum vg_status vg_sift_match_descriptors(const vg_sift_keypoints *from, const vg_sift_keypoints *to, int *partners,
-                                         struct vg_error *error);
+/* Returns an array, for the caller to free, or NULL when out of memory. Item i is the index in `to` of the match for
+ * `from->items[i]`, or -1 if it has no distinct match. */
+int *vg_sift_match_descriptors(const vg_sift_keypoints *from, const vg_sift_keypoints *to);

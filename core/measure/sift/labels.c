@@ -45,8 +45,10 @@ static void group_matches(const struct labelling *labelling)
         region_at(labelling, items[i].x[VG_LEFT], items[i].y[VG_LEFT])->count++;
 
     /* Each `first` starts at the end of its group, and moves back as the group fills. */
-    for (int i = 0, end = 0; i < labelling->map->count; i++)
-        labelling->regions[i].first = end += labelling->regions[i].count;
+    for (int i = 0, end = 0; i < labelling->map->count; i++) {
+        end += labelling->regions[i].count;
+        labelling->regions[i].first = end;
+    }
     for (int i = labelling->matches->count - 1; i >= 0; i--)
         labelling->grouped[--region_at(labelling, items[i].x[VG_LEFT], items[i].y[VG_LEFT])->first] = items[i];
 }

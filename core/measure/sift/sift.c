@@ -118,31 +118,20 @@ static void collect_matches(const struct sift_workspace *workspace, const struct
 static enum vg_status prepare(void *opened, const struct vg_frame *frame, void **prepared, struct vg_error *error)
 {
     struct sift_workspace *workspace = opened;
-    enum vg_status status = detect(workspace, frame, VG_LEFT, error);
-    if (!status)
-        status = detect(workspace, frame, VG_RIGHT, error);
+    bool failed = detect(workspace, frame, VG_LEFT, error) || detect(workspace, frame, VG_RIGHT, error);
     vg_sift_detector_trim(workspace->detector);
-    if (status)
-        return status;
+    if (failed)
+        return error->status;
 
-    int capacity = workspace->keypoints[VG_LEFT].count;
-    int *partners = calloc(capacity + 1, sizeof *partners);
-    struct vg_sift_matches *matches = malloc(sizeof *matches + capacity * sizeof *matches->items);
-    if (partners && matches)
-        status =
-            vg_sift_match_descriptors(&workspace->keypoints[VG_LEFT], &workspace->keypoints[VG_RIGHT], partners, error);
-    else
-        status = vg_fail_memory(error);
-
-    if (status) {
-        free(matches);
-    } else {
+    const vg_sift_keypoints *left = &workspace->keypoints[VG_LEFT];
+    int *partners = vg_sift_match_descriptors(left, &workspace->keypoints[VG_RIGHT]);
+    struct vg_sift_matches *matches = partners ? malloc(sizeof *matches + left->count * sizeof *matches->items) : NULL;
+    if (matches)
         collect_matches(workspace, frame, partners, matches);
-        *prepared = matches;
-    }
-
     free(partners);
-    return status;
+
+    *prepared = matches;
+    return matches ? VG_OK : vg_fail_memory(error);
 }
 
 /* Segments `area` of the left eye. It uses the luma that was matched, so that flat log footage has enough contrast. */

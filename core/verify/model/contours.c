@@ -119,6 +119,7 @@ static enum vg_status visit_chain(const struct edge_linker *linker, int start, v
                                   struct vg_error *error)
 {
     const struct vg_model_edge *edge = &linker->model->edges.items[start];
+
     /* This runs for every edge, so the large array is left uninitialised. */
     struct edge_chain chain;
     chain.kind = edge->kind;
@@ -128,6 +129,7 @@ static enum vg_status visit_chain(const struct edge_linker *linker, int start, v
     chain.length_px = length_px(linker, edge->ends);
     linker->pending[start] = false;
 
+    /* Grow backward as far as possible, and then forward. */
     bool is_short = chain.length_px < SHORT_PX;
     for (int forward = 0; is_short && forward < 2; forward++)
         for (bool grew = true; grew && chain.length_px < CHAIN_PX && chain.last - chain.first < MAX_LINKS;)

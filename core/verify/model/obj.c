@@ -105,13 +105,14 @@ static enum vg_status parse_face(struct obj_parser *parser)
 static enum vg_status parse_line(struct obj_parser *parser)
 {
     struct vg_face range;
-    enum vg_status status = parse_corners(parser, "a line", 2, &range);
-    for (int i = 1; !status && i < range.count; i++) {
-        const int *to = parser->model->corners.items + range.first + i;
-        if (!vg_list_add(&parser->model->edges, (struct vg_model_edge){ .ends = { to[-1], to[0] } }))
-            status = vg_fail_memory(parser->error);
-    }
-    return status;
+    if (parse_corners(parser, "a line", 2, &range))
+        return parser->error->status;
+
+    const int *corners = parser->model->corners.items + range.first;
+    for (int i = 1; i < range.count; i++)
+        if (!vg_list_add(&parser->model->edges, (struct vg_model_edge){ .ends = { corners[i - 1], corners[i] } }))
+            return vg_fail_memory(parser->error);
+    return VG_OK;
 }
 
 /* "#vg ...", which other programs read as a comment. */

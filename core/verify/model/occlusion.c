@@ -175,9 +175,9 @@ enum vg_status vg_find_hidden(const struct vg_model *model, const struct vg_vec 
         return VG_OK;
 
     int band_size = 2 * (int)sqrt(count);
-    struct query_grid grid = { .band_count = (count + band_size - 1) / band_size };
+    int band_count = (count + band_size - 1) / band_size;
+    struct query_grid grid = { .bands = calloc(band_count, sizeof *grid.bands), .band_count = band_count };
     grid.hidden = hidden;
-    grid.bands = calloc(grid.band_count, sizeof *grid.bands);
     struct query_point *queries = calloc(count, sizeof *queries);
 
     bool ok = grid.bands && queries;

@@ -14,12 +14,9 @@ enum vg_status vg_segment_picture(const struct vg_rgb *picture, int min_area, st
     struct vg_luv *modes = malloc(area * sizeof *modes);
 
     enum vg_status status = regions->labels && edges && modes ? VG_OK : vg_fail_memory(error);
-    if (!status)
-        status = vg_edge_weights(picture, edges, error);
-    if (!status)
-        status = vg_mean_shift_filter(picture, edges, modes, error);
-    if (!status)
-        status = vg_fuse_modes(modes, edges, min_area, regions, error);
+    if (!status && (vg_edge_weights(picture, edges, error) || vg_mean_shift_filter(picture, edges, modes, error) ||
+                    vg_fuse_modes(modes, edges, min_area, regions, error)))
+        status = error->status;
 
     free(modes);
     free(edges);
