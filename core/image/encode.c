@@ -7,22 +7,26 @@
 
 enum { JPEG_QUALITY = 85 };
 
-static void leave_quietly(png_structp png, png_const_charp message)
+/* libpng's default handler would also print the message. */
+static void handle_png_error(png_structp png, png_const_charp message)
 {
     (void)message;
     png_longjmp(png, 1);
 }
 
-static bool write_rows(png_structp png, png_infop info, const struct vg_rgb *rgb, FILE *out)
+static bool encode_png(png_structp png, png_infop info, const struct vg_rgb *rgb, FILE *out)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
+
     png_init_io(png, out);
     png_set_IHDR(png, info, rgb->width, rgb->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+
     /* Several times as fast as the defaults, and nearly as small on smooth pictures and flat maps. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_strategy(png, Z_RLE);
+
     png_write_info(png, info);
     for (int y = 0; y < rgb->height; y++)
         png_write_row(png, rgb->data + (size_t)y * rgb->width * 3);
@@ -32,10 +36,11 @@ static bool write_rows(png_structp png, png_infop info, const struct vg_rgb *rgb
 
 enum vg_status vg_png_write(const struct vg_rgb *rgb, FILE *out, struct vg_error *error)
 {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_quietly, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, handle_png_error, NULL);
     png_infop info = png_create_info_struct(png);
-    bool written = info && write_rows(png, info, rgb, out);
-    enum vg_status status = written ? VG_OK : vg_fail_errno(error, "cannot write a PNG");
+
+    enum vg_status status =
+        info && encode_png(png, info, rgb, out) ? VG_OK : vg_fail_errno(error, "cannot write a PNG");
     png_destroy_write_struct(&png, &info);
     return status;
 }
@@ -45,6 +50,7 @@ enum vg_status vg_jpeg_write(const struct vg_rgb *rgb, FILE *out, struct vg_erro
     tjhandle encoder = tjInitCompress();
     if (!encoder)
         return vg_fail_memory(error);
+
     unsigned char *bytes = NULL;
     unsigned long size = 0;
     enum vg_status status = VG_OK;
@@ -53,6 +59,7 @@ enum vg_status vg_jpeg_write(const struct vg_rgb *rgb, FILE *out, struct vg_erro
         status = vg_fail(error, VG_NO_MEMORY, "cannot encode a JPEG: %s", tjGetErrorStr2(encoder));
     else if (fwrite(bytes, 1, size, out) != size)
         status = vg_fail_errno(error, "cannot write a JPEG");
+
     tjFree(bytes);
     tjDestroy(encoder);
     return status;

@@ -1,4 +1,4 @@
-/* Pictures to and from PNG and JPEG. For our own pictures only: users' media is decoded in core/media. */
+/* PNG and JPEG encoders, for the pictures that we produce. Users' media is decoded in core/media. */
 #pragma once
 
 #include "core/image/image.h"

@@ -1,5 +1,7 @@
-/* Pictures in memory. A struct filled by its _alloc owns its pixels; any other is a view. Freeing a zeroed one is fine.
- */
+/* Pictures in memory.
+ *
+ * A struct that was filled by its _alloc function owns its pixels; any other is a view of pixels owned elsewhere.
+ * Freeing a zeroed struct is harmless. */
 #pragma once
 
 #include "core/util/status.h"
@@ -11,15 +13,17 @@ struct vg_rect {
     int x, y, width, height;
 };
 
-/* One 8-bit channel. Kernels may read, but never use, up to VG_PLANE_SLACK bytes past the end of any row. */
+/* Vector kernels may read up to this many bytes past the end of any row. Their values never affect a result. */
 enum { VG_PLANE_SLACK = 64 };
+
+/* One 8-bit channel. */
 struct vg_plane {
     int width, height;
     ptrdiff_t stride;
     uint8_t *data;
 };
 
-/* Y'CbCr in video range (16 to 235), BT.709. The chroma planes cover the same area at any size. */
+/* Y'CbCr in video range (16 to 235), BT.709. The chroma planes cover the same area as the luma, at any resolution. */
 struct vg_picture {
     struct vg_plane y, cb, cr;
 };
@@ -37,12 +41,16 @@ static inline uint8_t *vg_row(const struct vg_plane *plane, int y)
 
 enum vg_status vg_plane_alloc(struct vg_plane *plane, int width, int height, struct vg_error *error);
 void vg_plane_free(struct vg_plane *plane);
+
+/* Returns a view. The area must lie inside the plane. */
 struct vg_plane vg_plane_crop(const struct vg_plane *plane, struct vg_rect area);
 
-/* With 4:2:0 chroma. */
+/* Allocates 4:2:0 chroma. */
 enum vg_status vg_picture_alloc(struct vg_picture *picture, int width, int height, struct vg_error *error);
 void vg_picture_free(struct vg_picture *picture);
 
 enum vg_status vg_rgb_alloc(struct vg_rgb *rgb, int width, int height, struct vg_error *error);
 void vg_rgb_free(struct vg_rgb *rgb);
+
+/* Allocates `rgb`. Chroma is upsampled by nearest neighbour. */
 enum vg_status vg_rgb_from_picture(struct vg_rgb *rgb, const struct vg_picture *picture, struct vg_error *error);

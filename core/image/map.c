@@ -7,6 +7,7 @@ enum vg_status vg_map_alloc(struct vg_map *map, int width, int height, struct vg
     *map = (struct vg_map){ width, height, malloc(sizeof *map->steps * width * height) };
     if (!map->steps)
         return vg_fail_memory(error);
+
     vg_map_clear(map);
     return VG_OK;
 }

@@ -1,4 +1,6 @@
-/* Disparity is x_right - x_left as the viewer sees it, in percent of one eye's full width: negative is in front of the
+/* Disparity maps.
+ *
+ * Disparity is x_right - x_left as the viewer sees it, in percent of one eye's full width: negative is in front of the
  * screen. It is stored in steps of 0.002 %, which spans +-65 % in 16 bits and resolves 0.08 px of a UHD eye. */
 #pragma once
 
@@ -9,10 +11,13 @@
 
 enum { VG_STEPS_PER_PERCENT = 500, VG_NOT_MEASURED = INT16_MIN };
 
+/* Saturates, so that a large disparity never becomes VG_NOT_MEASURED. */
 static inline int16_t vg_steps_of(double percent)
 {
     double steps = percent * VG_STEPS_PER_PERCENT;
-    return (int16_t)lrint(steps < -INT16_MAX ? -INT16_MAX : steps > INT16_MAX ? INT16_MAX : steps);
+    if (fabs(steps) > INT16_MAX)
+        return steps < 0 ? -INT16_MAX : INT16_MAX;
+    return (int16_t)lrint(steps);
 }
 
 static inline double vg_percent_of(double steps)
@@ -26,7 +31,7 @@ struct vg_map {
     int16_t *steps;
 };
 
-/* Starts as VG_NOT_MEASURED everywhere. */
+/* A new or cleared map is VG_NOT_MEASURED everywhere. */
 enum vg_status vg_map_alloc(struct vg_map *map, int width, int height, struct vg_error *error);
 void vg_map_clear(struct vg_map *map);
 void vg_map_free(struct vg_map *map);

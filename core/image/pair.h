@@ -15,27 +15,28 @@ struct vg_eye_format {
 };
 
 struct vg_eye {
-    struct vg_picture picture; /* upright, unflipped, and fit to look at */
-    /* The luma to match on. For a source of more than 8 bits it spreads the levels in use over 8, alike for both eyes,
-     * so that flat log and dark pictures keep their texture. Otherwise it is `picture.y`. */
+    struct vg_picture picture; /* upright, unflipped, and converted for display */
+    /* The luma used for matching. For a source of more than 8 bits, the levels in use are stretched over 8 bits,
+     * equally for both eyes, so that log and dark pictures keep their texture. Otherwise it is `picture.y`. */
     struct vg_plane detail;
     struct vg_rect active; /* inside black bars and floating-window masks; empty if the eye is all black */
 };
 
+/* When a frame occurs. */
 struct vg_moment {
-    int64_t source_frame; /* an image sequence's own number; otherwise the place in the clip, from 0 */
+    int64_t source_frame; /* an image sequence's own number; otherwise the index in the clip, from 0 */
     double time_s;        /* since the clip's first frame, or since a live job began */
     double received_s;    /* Unix time at which a live frame arrived; 0 for files */
     struct vg_timecode timecode;
 };
 
-/* Belongs to one thread at a time, and may outlive later reads, but not its source. */
+/* Used by one thread at a time. It stays valid across later reads, and must be released before its source closes. */
 struct vg_pair {
     struct vg_moment moment;
-    bool damaged;                /* not decoded whole: it is listed but not measured, and `unpack` is not called */
+    bool damaged;                /* not decoded intact: it is listed but not measured, and `unpack` is not called */
     struct vg_eye eyes[VG_EYES]; /* filled by `unpack` */
 
-    /* Unpacks and converts the pixels. It is apart from `read` so that several pairs can develop at once. */
+    /* Unpacks and converts the pixels. It is separate from `read` so that pairs can be unpacked in parallel. */
     enum vg_status (*unpack)(struct vg_pair *pair, struct vg_error *error);
     void (*release)(struct vg_pair *pair);
 };

@@ -1,4 +1,4 @@
-/* Resampling with pixel centres aligned: area averages where it shrinks, linear where it grows. */
+/* Resampling with pixel centres aligned: area averaging to scale down, and bilinear interpolation to scale up. */
 #pragma once
 
 #include "core/image/image.h"
@@ -7,8 +7,8 @@
 enum vg_status vg_plane_resize(const struct vg_plane *from, const struct vg_plane *to, struct vg_error *error);
 enum vg_status vg_picture_resize(const struct vg_picture *from, const struct vg_picture *to, struct vg_error *error);
 
-/* Spreads the levels as (level - black) x gain, before the averages are rounded, so that a dark or flat picture keeps
- * the precision that averaging gives it. The gain is under 128. */
+/* A contrast stretch: (level - black) x gain. It is applied before the averages are rounded, so that a dark or flat
+ * picture keeps the precision that averaging gives it. The gain must be under 128. */
 struct vg_stretch {
     uint8_t black;
     double gain;

@@ -1,4 +1,4 @@
-/* Whole clips, for what we make of FFmpeg's answers; and the stored plan by which a clip is read. */
+/* Fuzz targets for entire clips, to test our handling of FFmpeg's results, and for a clip's stored plan. */
 #include "api/options/options.h"
 #include "core/media/clip/clip.h"
 #include "tests/fuzz/fuzz.h"
@@ -7,17 +7,18 @@
 #include <math.h>
 #include <zstd.h>
 
-enum { MOST_PAIRS = 4, MOST_PIXELS = 1 << 16, MOST_TABLE = 1024 };
+enum { MAX_PAIRS = 4, MAX_PIXELS = 1 << 16, MAX_TABLE_BYTES = 1024 };
 
 /* Reads a pair that needs a seek, and then from the start. */
 static void read_pairs(const struct vg_input *clip, const json_t *plan, int64_t length)
 {
-    const int64_t ranges[2][2] = { { length - 1, 1 }, { 0, length < MOST_PAIRS ? length : MOST_PAIRS } };
+    const int64_t ranges[2][2] = { { length - 1, 1 }, { 0, length < MAX_PAIRS ? length : MAX_PAIRS } };
     struct vg_error error = { 0 };
     struct vg_source *source;
+
     for (int i = 0; i < 2 && accepted(vg_clip_open(clip, plan, ranges[i][0], ranges[i][1], 1, &source, &error), &error);
          i++) {
-        bool small = source->format.width * source->format.height <= MOST_PIXELS;
+        bool small = source->format.width * source->format.height <= MAX_PIXELS;
         for (struct vg_pair *pair; small && accepted(source->read(source, &pair, &error), &error) && pair;) {
             require(isfinite(pair->moment.time_s) && pair->moment.timecode.rate_num > 0);
             if (!pair->damaged)
@@ -39,7 +40,7 @@ static void make_clip(const char *arguments)
 
 static void start_clip(void)
 {
-    static const char *const kinds[] = {
+    static const char *const formats[] = {
         "-c:v libx264 -x264-params frame-packing=3 -g 2 -timecode 01:00:00:00 -f mov",
         "-c:v mpeg4 -metadata:s:v stereo_mode=left_right -aspect 2 -f matroska",
         "-c:v mpeg2video -bf 1 -flags +ildct -f mpegts",
@@ -47,8 +48,10 @@ static void start_clip(void)
         "-frames:v 1 -c:v mjpeg -f image2",
         "-frames:v 1 -c:v exr -compression zip16 -f image2",
     };
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        make_clip(kinds[i]);
+
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        make_clip(formats[i]);
+
         FILE *file = seed_open(), *clip = fopen("clip", "re");
         require(clip);
         fputs(i == 3 ? "right_offset_frames=1\f" : "layout=sbs\nfirst_frame=0\nlast_frame=02:00:00:00\f", file);
@@ -59,7 +62,7 @@ static void start_clip(void)
     }
 }
 
-/* Options, then the file. */
+/* Input: options, then the file. */
 static void run_clip(struct input *input)
 {
     struct vg_error error = { 0 };
@@ -67,9 +70,11 @@ static void run_clip(struct input *input)
     struct vg_input clip = vg_options_input(options);
     clip.clip = "clip";
     write_file(clip.clip, input->data, input->size);
-    /* FFmpeg also says "out of memory" of sizes that it finds absurd. */
+
+    /* FFmpeg also reports "out of memory" for sizes that it rejects. */
     if (!vg_clip_probe(&clip, NULL, NULL, &plan, &error))
         read_pairs(&clip, plan, json_integer_value(json_object_get(plan, "length")));
+
     json_decref(plan);
     json_decref(options);
 }
@@ -88,32 +93,38 @@ static void start_plan(void)
     json_t *plan;
     make_clip("-c:v mpeg4 -bf 1 -g 2 -f mp4");
     require(!vg_clip_probe(&planned, NULL, NULL, &plan, &(struct vg_error){ 0 }));
+
     json_t *reading = json_object_get(plan, "reading");
-    uint8_t packed[MOST_TABLE], table[MOST_TABLE];
-    int length = av_base64_decode(packed, json_string_value(json_object_get(index_of(reading), "tables")), MOST_TABLE);
-    size_t size = ZSTD_decompress(table, sizeof table, packed, length);
+    uint8_t compressed[MAX_TABLE_BYTES], table[MAX_TABLE_BYTES];
+    int length =
+        av_base64_decode(compressed, json_string_value(json_object_get(index_of(reading), "tables")), MAX_TABLE_BYTES);
+    size_t size = ZSTD_decompress(table, sizeof table, compressed, length);
     require(!ZSTD_isError(size));
     json_object_del(index_of(reading), "tables");
+
     FILE *file = seed_open();
     json_dumpf(reading, file, JSON_COMPACT);
     fputc('\f', file);
     fwrite(table, 1, size, file);
     fclose(file);
+
     json_decref(plan);
 }
 
-/* The plan's JSON, then its tables before they are packed, since no mutation would survive unpacking. */
+/* Input: the plan's JSON, then its tables uncompressed, since no mutation of compressed data would decompress. */
 static void run_plan(struct input *input)
 {
-    char *text = take_text(input), tables[AV_BASE64_SIZE(MOST_TABLE)];
-    uint8_t packed[MOST_TABLE];
-    size_t size = ZSTD_compress(packed, sizeof packed, input->data, input->size, 1);
+    char *text = take_text(input), tables[AV_BASE64_SIZE(MAX_TABLE_BYTES)];
+    uint8_t compressed[MAX_TABLE_BYTES];
+    size_t size = ZSTD_compress(compressed, sizeof compressed, input->data, input->size, 1);
+
     json_t *plan = json_pack("{so}", "reading", json_loads(text, 0, NULL));
     if (plan && !ZSTD_isError(size)) {
-        av_base64_encode(tables, sizeof tables, packed, (int)size);
+        av_base64_encode(tables, sizeof tables, compressed, (int)size);
         json_object_set_new(index_of(json_object_get(plan, "reading")), "tables", json_string(tables));
         read_pairs(&planned, plan, 2);
     }
+
     json_decref(plan);
     free(text);
 }

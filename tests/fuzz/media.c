@@ -1,7 +1,8 @@
-/* What we read of media without FFmpeg: timecodes, the names of sequences, and headers. */
+/* Fuzz targets for the media parsers that do not use FFmpeg: timecodes, the names of sequences, and headers. */
+#include "core/media/demux/container_info.h"
 #include "core/media/demux/nal.h"
-#include "core/media/demux/structure.h"
 #include "core/media/io/sequence.h"
+#include "core/media/still/exr.h"
 #include "core/media/still/photo.h"
 #include "core/util/timecode.h"
 #include "tests/fuzz/fuzz.h"
@@ -17,17 +18,19 @@ static void start_timecode(void)
     fclose(file);
 }
 
-/* A timecode as it lies in memory, then text. At any rate that we read, a label comes back as it was written. */
+/* Input: a raw struct vg_timecode, then text. At any supported rate, formatting and parsing must round-trip. */
 static void run_timecode(struct input *input)
 {
     struct vg_timecode timecode;
     take_bytes(input, &timecode, sizeof timecode);
     if (timecode.rate_num < 1 || timecode.rate_den < 1)
         return;
+
     char *text = take_text(input), label[VG_TIMECODE_SIZE], again[VG_TIMECODE_SIZE];
     bool parsed = vg_timecode_parse(&timecode, text);
     struct vg_timecode back = timecode;
     vg_timecode_format(timecode, label);
+
     if (timecode.rate_num / timecode.rate_den <= 1000) {
         require(vg_timecode_parse(&back, label) && strcmp(vg_timecode_format(back, again), label) == 0);
         require(!parsed || back.frames == timecode.frames);
@@ -51,7 +54,7 @@ static char *take_path(struct input *input)
     return path;
 }
 
-/* A pattern, then the names of files. Every frame that is found must exist. */
+/* Input: a pattern, then the names of files. Every frame that is found must exist. */
 static void run_sequence(struct input *input)
 {
     char *pattern = take_path(input), path[PATH_MAX];
@@ -63,6 +66,7 @@ static void run_sequence(struct input *input)
             close(file);
         free(name);
     }
+
     struct vg_error error = { 0 };
     struct vg_location location = vg_location_of(pattern, NULL);
     int first, count;
@@ -77,6 +81,7 @@ const struct target sequence_target = { "sequence", start_sequence, run_sequence
 #define EXR_CHANNEL(name) name "\0................"
 #define EXR_PART(size, side) "view\0string\0" size "\0\0\0" side "channels\0chlist\0\22\0\0\0" EXR_CHANNEL("G") "\0"
 
+/* MPO, multi-view EXR, multi-part EXR, QuickTime, Matroska, AVI, NAL units, and a transport stream. */
 static void start_headers(void)
 {
     seed("\xFF\xD8\xFF\xE2\0\x3C"
@@ -87,12 +92,14 @@ static void start_headers(void)
          "\0\2\0\2\0\0\0\10\0\0\0\0...."
          "\0\2\0\2\0\0\0\10\0\0\0\20...."
          "\xFF\xE1\0\26GPano:ProjectionType\xFF\xDA");
+
     seed("v/1\1\2\0\0\0"
          "multiView\0stringvector\0\21\0\0\0"
          "\4\0\0\0left\5\0\0\0right"
          "channels\0chlist\0\52\0\0\0" EXR_CHANNEL("G")
              EXR_CHANNEL("right.G") "timeCode\0timecode\0\4\0\0\0\1\2\3\4\0");
     seed("v/1\1\2\20\0\0" EXR_PART("\4", "left") EXR_PART("\5", "right"));
+
     seed("\0\0\0\10ftyp"
          "\0\0\0\54moov"
          "\0\0\0\10mvex"
@@ -103,6 +110,7 @@ static void start_headers(void)
          "\x16\x54\xAE\x6B\x84\x76\x71\x81\3");
     seed("RIFF\4\0\0\0AVI ");
     seed("\1\0\0\0\3\0\0\1\24\0\0\0\0\1\2\10................");
+
     uint8_t packets[5 * 188 + 1];
     memset(packets, 0x47, sizeof packets);
     seed_bytes(packets, sizeof packets);
@@ -115,20 +123,25 @@ static void run_headers(struct input *input)
     struct vg_photo photo = { 0 };
     write_file("file", input->data, input->size);
     require(!vg_file_open(&(struct vg_location){ "file", "file", NULL }, &file, &error));
+
     vg_structure_of(&file);
     if (accepted(vg_photo_inspect(&file, "file", &photo, &error), &error))
         require(photo.views[1].offset + photo.views[1].size <= file.size);
     vg_file_close(&file);
 
-    /* Here the bytes end where their allocation does, so that a read past them shows. */
+    /* Here the bytes end where their allocation does, so that ASan detects a read past them. */
     accepted(vg_exr_inspect(input->data, input->size, "file", &photo, &error), &error);
+    struct vg_exr_part_location part;
+    if (vg_exr_locate_part(input->data, input->size, 1, &part))
+        require(part.header_end <= part.first_table && part.table_start + part.table_size <= input->size);
+
     AVPacket packet = { .data = (uint8_t *)input->data, .size = (int)input->size };
     AVCodecParameters stream = { .codec_id = AV_CODEC_ID_H264,
                                  .extradata = packet.data,
                                  .extradata_size = packet.size };
     for (int i = 0; i < 2; i++, stream.codec_id = AV_CODEC_ID_HEVC) {
         vg_packet_has_second_view(&stream, &packet);
-        vg_packet_has_hole(&stream, &packet);
+        vg_packet_has_zeroed_slice(&stream, &packet);
     }
 }
 

@@ -9,13 +9,14 @@
 #include <unistd.h>
 
 enum { KNOWN_FRAMES = 8 };
+#define MIN_CORRELATION 0.95 /* for a decoded eye to count as a frame of the scene */
 
 const struct scene known_scene = {
     EYE_WIDTH,  EYE_HEIGHT, 7, 2, { { 0.1, 0.2, 0.3, 0.5, -4, 0.004, 0 }, { 0.6, 0.3, 0.25, 0.4, -2, 0, 0.003 } },
     { 0, 0, 0 }
 };
 
-const char *make_clip(const char *name, int frames, const char *words)
+const char *make_clip(const char *name, int frames, const char *arguments)
 {
     const char *command[96] = { "ffmpeg", "-v", "error", "-nostdin", "-y" };
     int count = 5;
@@ -24,8 +25,12 @@ const char *make_clip(const char *name, int frames, const char *words)
         command[count++] = "-i";
         command[count++] = access(path, F_OK) == 0 ? path : scene_write_y4m(&known_scene, eye, frames, path);
     }
-    for (int length; *(words += strspn(words, " ")); words += length)
-        command[count++] = text_of("%.*s", length = (int)strcspn(words, " "), words);
+
+    for (int length; *(arguments += strspn(arguments, " ")); arguments += length) {
+        length = (int)strcspn(arguments, " ");
+        command[count++] = text_of("%.*s", length, arguments);
+    }
+
     command[count++] = "-threads";
     command[count++] = "1";
     command[count] = scratch("%s", name);
@@ -56,7 +61,7 @@ const char *write_bytes(const char *path, const struct bytes *from)
     return path;
 }
 
-/* Correlation, so that a change of levels does not matter. */
+/* Pearson's correlation, which ignores a change of levels. */
 static double correlation(const struct vg_plane *a, const struct vg_plane *b)
 {
     double n = 0, x = 0, y = 0, xx = 0, yy = 0, xy = 0;
@@ -68,21 +73,25 @@ static double correlation(const struct vg_plane *a, const struct vg_plane *b)
     return (n * xy - x * y) / sqrt((n * xx - x * x) * (n * yy - y * y) + 1);
 }
 
-static int scene_frame_in(const struct vg_plane *luma, int eye)
+/* The frame of the known scene that correlates best with `luma`, or -1 if none matches. */
+static int identify_frame(const struct vg_plane *luma, int eye)
 {
     static struct vg_picture known[VG_EYES][KNOWN_FRAMES];
     static uint8_t pixels[EYE_WIDTH * EYE_HEIGHT + VG_PLANE_SLACK];
+
     struct vg_plane resized = { EYE_WIDTH, EYE_HEIGHT, EYE_WIDTH, pixels };
     struct vg_error error;
     cr_assert_eq(vg_plane_resize(luma, &resized, &error), VG_OK);
+
     int found = -1;
-    double best = 0.95;
+    double best = MIN_CORRELATION;
     for (int frame = 0; frame < KNOWN_FRAMES; frame++) {
         if (!known[eye][frame].y.data)
             scene_draw(&known_scene, frame, eye, &known[eye][frame]);
-        double likeness = correlation(&resized, &known[eye][frame].y);
-        found = likeness > best ? frame : found;
-        best = fmax(best, likeness);
+
+        double score = correlation(&resized, &known[eye][frame].y);
+        found = score > best ? frame : found;
+        best = fmax(best, score);
     }
     return found;
 }
@@ -95,7 +104,7 @@ static uint32_t hash_plane(uint32_t hash, const struct vg_plane *plane)
     return hash;
 }
 
-static int range_of(const struct vg_plane *plane)
+static int middle_row_range(const struct vg_plane *plane)
 {
     int low = 255, high = 0;
     for (int x = 0; x < plane->width; x++) {
@@ -105,24 +114,28 @@ static int range_of(const struct vg_plane *plane)
     return high - low;
 }
 
-static void look_at(struct vg_pair *pair, struct vg_eye_format format, bool identify, struct seen_pair *seen)
+static void summarise_pair(struct vg_pair *pair, struct vg_eye_format format, bool identify,
+                           struct pair_summary *summary)
 {
     struct vg_error error = { 0 };
-    *seen = (struct seen_pair){ .moment = pair->moment, .damaged = pair->damaged, .scene_frames = { -1, -1 } };
+    *summary = (struct pair_summary){ .moment = pair->moment, .damaged = pair->damaged, .scene_frames = { -1, -1 } };
     if (pair->damaged)
         return;
+
     if (pair->unpack(pair, &error))
         cr_assert_fail("%s", error.detail);
+
     for (int eye = 0; eye < VG_EYES; eye++) {
-        const struct vg_eye *own = &pair->eyes[eye];
-        if (own->detail.width != format.width || own->picture.y.height != format.height)
+        const struct vg_eye *decoded = &pair->eyes[eye];
+        if (decoded->detail.width != format.width || decoded->picture.y.height != format.height)
             cr_assert_fail("an eye is not of the source's format");
-        seen->hash = hash_plane(hash_plane(seen->hash, &own->detail), &own->picture.cr);
-        seen->scene_frames[eye] = identify ? scene_frame_in(&own->detail, eye) : -1;
+        summary->hash = hash_plane(hash_plane(summary->hash, &decoded->detail), &decoded->picture.cr);
+        summary->scene_frames[eye] = identify ? identify_frame(&decoded->detail, eye) : -1;
     }
-    seen->active = pair->eyes[VG_LEFT].active;
-    seen->detail_range = range_of(&pair->eyes[VG_LEFT].detail);
-    seen->luma_range = range_of(&pair->eyes[VG_LEFT].picture.y);
+
+    summary->active = pair->eyes[VG_LEFT].active;
+    summary->detail_range = middle_row_range(&pair->eyes[VG_LEFT].detail);
+    summary->luma_range = middle_row_range(&pair->eyes[VG_LEFT].picture.y);
 }
 
 static void read_pairs(struct reading *reading, const char *text, const struct vg_input *input, int first, int count,
@@ -131,16 +144,18 @@ static void read_pairs(struct reading *reading, const char *text, const struct v
     json_t *plan = json_loads(text, 0, NULL);
     struct vg_error error = { 0 };
     struct vg_source *source = NULL;
-    cr_assert_leq(count, MOST_PAIRS);
+    cr_assert_leq(count, MAX_PAIRS);
     cr_assert_eq(vg_clip_open(input, plan, first, count, threads, &source, &error), VG_OK, "%s", error.detail);
     json_decref(plan);
+
     reading->format = source->format;
     reading->count = 0;
     struct vg_pair *pair;
     for (; !source->read(source, &pair, &error) && pair && reading->count < count; reading->count++) {
-        look_at(pair, source->format, reading->count < identified, &reading->pairs[reading->count]);
+        summarise_pair(pair, source->format, reading->count < identified, &reading->pairs[reading->count]);
         pair->release(pair);
     }
+
     cr_assert(!error.status && !pair && reading->count == count, "%d pairs of %d. %s", reading->count, count,
               error.detail);
     source->close(source);
@@ -151,10 +166,12 @@ void read_clip(struct reading *reading, struct vg_input input)
     json_t *plan = NULL;
     struct vg_error error = { 0 };
     cr_assert_eq(vg_clip_probe(&input, NULL, NULL, &plan, &error), VG_OK, "%s", error.detail);
+
     size_t size = json_dumpb(plan, reading->plan, sizeof reading->plan, JSON_COMPACT | JSON_REAL_PRECISION(6));
     cr_assert_lt(size, sizeof reading->plan);
     reading->plan[size] = '\0';
     cr_expect_null(strstr(reading->plan, scratch("%s", "")), "the plan has a path");
+
     int first = (int)json_integer_value(json_object_get(plan, "first"));
     int count = (int)json_integer_value(json_object_get(plan, "count"));
     json_decref(plan);
@@ -187,13 +204,14 @@ void expect_no_warning(const struct reading *reading)
     expect_in_plan(reading, "\"warnings\":[]");
 }
 
-void expect_refusal(struct vg_input input, enum vg_status status, const char *words)
+void expect_refusal(struct vg_input input, enum vg_status status, const char *text)
 {
     json_t *plan = NULL;
     struct vg_error error = { 0 };
     enum vg_status got = vg_clip_probe(&input, NULL, NULL, &plan, &error);
     json_decref(plan);
-    cr_expect(got == status && strstr(error.detail, words) && !strstr(error.detail, scratch("%s", "")),
+
+    cr_expect(got == status && strstr(error.detail, text) && !strstr(error.detail, scratch("%s", "")),
               "%s: wanted %s with \"%s\", got %s: %s", input.clip ? input.clip : input.left, vg_status_code(status),
-              words, vg_status_code(got), error.detail);
+              text, vg_status_code(got), error.detail);
 }

@@ -1,4 +1,4 @@
-/* Each packet enters the decoder with its number for a timestamp, so the index tells which frame comes out. */
+/* Each packet is sent to the decoder with its number as its timestamp, so the index identifies each decoded frame. */
 #include "core/media/decode/track.h"
 
 #include "core/media/decode/decoder.h"
@@ -9,30 +9,41 @@
 #include <stdlib.h>
 
 enum {
-    WORTH_A_SEEK = 8, /* decoding this many unwanted packets is cheaper than starting again */
-    REFRESH_SWEEPS = 3,
-    PICTURE_THREADS = 2, /* each holds a whole file and its frame */
+    MAX_PACKETS_TO_SKIP = 8,  /* decoding this many unwanted packets costs less than a seek */
+    MAX_DECODER_DELAY = 256,  /* packets, after which a frame that has not come out is taken to be lost */
+    INTRA_REFRESH_CYCLES = 3, /* decoded before the wanted one, since artefacts outlast a single cycle */
+    MAX_PICTURE_THREADS = 2,  /* for picture files, where each thread holds an entire file and its frame */
+
+    NO_FRAME = -1,
+    END_OF_STREAM = INT_MAX,
+    NO_DAMAGE = INT_MAX,
+};
+
+/* The search for damage in one group of pictures. The packets from `key` to before `unchecked` have been checked. */
+struct gop {
+    int key, unchecked, first_damaged;
 };
 
 struct vg_track {
     const struct vg_index *index;
-    struct vg_packets packets;
+    struct vg_packet_reader reader;
     struct vg_decoder_params params;
     AVCodecContext *decoder;
-    struct vg_fate *fates; /* of each packet */
-    int first_packet, unsettled_packet, next_packet;
-    int next_frame;
-    AVFrame *ahead;  /* decoded and not yet taken, if it has pixels */
-    int ahead_frame; /* its number; past the last frame once the decoder is drained */
-    int received;
+    struct vg_packet_status *statuses; /* of each packet */
 
-    /* The packets from `key` to before `unchecked` have been looked at for damage. */
-    struct {
-        int key, unchecked, first_damaged;
-    } group;
+    /* This decoder has been sent the packets from `first_packet` to before `next_packet`. Those before `next_canary`
+     * have had their canaries checked. */
+    int first_packet, next_canary, next_packet;
+    int received_count; /* of frames from this decoder, when the index does not know their order */
+    int next_frame;     /* to be returned */
+
+    AVFrame *pending;   /* received from the decoder and not yet returned */
+    int pending_number; /* its frame number, NO_FRAME or END_OF_STREAM */
+    struct gop gop;
 };
 
-static bool set_options(AVDictionary **options, const struct vg_track_plan *plan)
+/* Sets the options for both views of MV-HEVC, or for one layer of an EXR file. Returns false if memory runs out. */
+static bool select_views(AVDictionary **options, const struct vg_track_plan *plan)
 {
     return (!plan->two_views || av_dict_set(options, "view_ids", "-1", 0) >= 0) &&
            (!*plan->view.layer || av_dict_set(options, "layer", plan->view.layer, 0) >= 0);
@@ -41,216 +52,243 @@ static bool set_options(AVDictionary **options, const struct vg_track_plan *plan
 enum vg_status vg_track_open(const struct vg_location *location, const struct vg_track_plan *plan, int threads,
                              struct vg_track **track, struct vg_error *error)
 {
-    struct vg_track *self = calloc(1, sizeof *self);
+    struct vg_track *self = malloc(sizeof *self);
     if (!self)
         return vg_fail_memory(error);
-    self->index = &plan->index;
-    self->fates = calloc((size_t)plan->index.packet_count, sizeof *self->fates);
-    self->ahead = av_frame_alloc();
-    enum vg_status status = self->fates && self->ahead && set_options(&self->params.options, plan)
-                                ? vg_packets_open(&self->packets, location, plan, error)
+
+    *self = (struct vg_track){
+        .index = &plan->index,
+        .statuses = calloc((size_t)plan->index.packet_count, sizeof *self->statuses),
+        .pending = av_frame_alloc(),
+    };
+    enum vg_status status = self->statuses && self->pending && select_views(&self->params.options, plan)
+                                ? vg_packet_reader_open(&self->reader, location, plan, error)
                                 : vg_fail_memory(error);
     if (status) {
         vg_track_close(self);
         return status;
     }
-    self->params.stream = self->packets.codec;
-    self->params.name = location->name;
-    bool pictures = plan->kind != VG_TRACK_VIDEO && self->packets.codec->codec_id != AV_CODEC_ID_EXR;
-    self->params.threads = pictures ? vg_min(threads, PICTURE_THREADS) : threads;
-    self->params.reorder_depth = plan->index.reorder_depth;
-    self->params.get_buffer = self->packets.codec->codec_id == AV_CODEC_ID_HEVC ? vg_fate_get_buffer : NULL;
+
+    /* EXR's threads share one frame, so their number needs no limit. */
+    bool limit_threads = plan->kind != VG_TRACK_VIDEO && self->reader.codec->codec_id != AV_CODEC_ID_EXR;
+    self->params = (struct vg_decoder_params){
+        .stream = self->reader.codec,
+        .name = location->name,
+        .threads = limit_threads ? vg_min(threads, MAX_PICTURE_THREADS) : threads,
+        .reorder_depth = plan->index.reorder_depth,
+        .options = self->params.options,
+        .hevc_canaries = self->reader.codec->codec_id == AV_CODEC_ID_HEVC,
+    };
     *track = self;
     return VG_OK;
 }
 
-static void settle_before(struct vg_track *self, int packet)
+static void check_canaries_before(struct vg_track *self, int packet)
 {
-    for (; self->unsettled_packet < packet; self->unsettled_packet++)
-        vg_fate_settle(&self->fates[self->unsettled_packet]);
+    for (; self->next_canary < packet; self->next_canary++)
+        vg_hevc_canary_check(&self->statuses[self->next_canary]);
 }
 
-static void stop(struct vg_track *self)
+/* Also resets the status of every packet that the decoder was sent. */
+static void close_decoder(struct vg_track *self)
 {
     avcodec_free_context(&self->decoder);
-    settle_before(self, self->next_packet);
+
+    check_canaries_before(self, self->next_packet);
     for (int packet = self->first_packet; packet < self->next_packet; packet++)
-        atomic_store(&self->fates[packet].damaged, false);
+        atomic_store(&self->statuses[packet].damaged, false);
 }
 
 void vg_track_close(struct vg_track *track)
 {
     if (!track)
         return;
-    stop(track);
-    vg_packets_close(&track->packets);
+
+    close_decoder(track);
+    vg_packet_reader_close(&track->reader);
     av_dict_free(&track->params.options);
-    av_frame_free(&track->ahead);
-    free(track->fates);
+    av_frame_free(&track->pending);
+    free(track->statuses);
     free(track);
 }
 
-static int key_of(const struct vg_index *index, int frame)
+/* The packet at which decoding must start, to get that frame. */
+static int key_packet(const struct vg_index *index, int frame)
 {
     return index->order_unknown ? 0 : vg_max(index->packets[index->packet_of[frame]].key, 0);
 }
 
-/* A new decoder, since a flushed one remembers things. */
-static enum vg_status start_for(struct vg_track *self, int frame, struct vg_error *error)
+/* Starts again at the GOP of `frame`. It opens a new decoder, since a flushed one keeps state that affects its output.
+ */
+static enum vg_status restart_decoder(struct vg_track *self, int frame, struct vg_error *error)
 {
-    stop(self);
-    av_frame_unref(self->ahead);
-    self->first_packet = self->unsettled_packet = self->next_packet = key_of(self->index, frame);
+    close_decoder(self);
+    av_frame_unref(self->pending);
+
+    self->first_packet = self->next_canary = self->next_packet = key_packet(self->index, frame);
+    self->received_count = 0;
     self->next_frame = self->first_packet ? vg_index_key_frame(self->index, frame) : 0;
-    self->ahead_frame = -1;
-    self->received = 0;
-    self->group.key = INT_MIN;
-    self->group.first_damaged = INT_MAX;
+    self->pending_number = NO_FRAME;
+    self->gop = (struct gop){ .key = INT_MIN, .first_damaged = NO_DAMAGE };
     return vg_decoder_open(&self->params, &self->decoder, error);
 }
 
-static enum vg_status send_next(struct vg_track *self, struct vg_error *error)
+/* After the last packet, this drains the decoder. */
+static enum vg_status send_next_packet(struct vg_track *self, struct vg_error *error)
 {
     int number = self->next_packet;
     if (number == self->index->packet_count) {
         avcodec_send_packet(self->decoder, NULL);
         return VG_OK;
     }
-    enum vg_status status = vg_packets_read(&self->packets, number, error);
+
+    enum vg_status status = vg_packet_reader_read(&self->reader, number, error);
     if (status)
         return status;
+
+    /* Damage to a second field is recorded against the first, whose packet has the frame. */
+    AVPacket *packet = self->reader.packet;
     int flags = self->index->packets[number].flags;
-    atomic_bool *damaged = &self->fates[flags & VG_PACKET_SECOND_FIELD ? vg_max(number - 1, 0) : number].damaged;
-    AVPacket *packet = self->packets.packet;
-    if (flags & VG_PACKET_CORRUPT || vg_packet_has_hole(self->packets.codec, packet))
+    atomic_bool *damaged = &self->statuses[flags & VG_PACKET_SECOND_FIELD ? vg_max(number - 1, 0) : number].damaged;
+    if (flags & VG_PACKET_CORRUPT || vg_packet_has_zeroed_slice(self->reader.codec, packet))
         atomic_store(damaged, true);
-    packet->flags &= ~AV_PKT_FLAG_DISCARD; /* the index decides what is shown */
+
+    packet->flags &= ~AV_PKT_FLAG_DISCARD; /* the index decides which frames are presented */
     packet->pts = self->next_packet++;
     packet->dts = AV_NOPTS_VALUE;
-    /* Any other failure shows as a frame that never comes. With threads, it is not even this packet's. */
+
+    /* Any other error shows as a frame that never comes out. With threads, it may belong to an earlier packet. */
     int result = packet->size > 0 ? vg_decoder_send(self->decoder, packet, damaged) : 0;
     av_packet_unref(packet);
     return result == AVERROR(ENOMEM) ? vg_fail_memory(error) : VG_OK;
 }
 
-static void note_arrival(struct vg_track *self, int packet)
+/* Numbers the frame just received, and completes the status of its packet. */
+static void handle_received_frame(struct vg_track *self, int packet)
 {
-    const struct vg_index *index = self->index;
-    self->ahead_frame = index->order_unknown ? self->received++ : index->packets[packet].frame;
-    settle_before(self, packet + 1);
-    /* Where frames are predicted from others, whether these flags arrive depends on the threads. */
-    bool alone = self->decoder->codec_descriptor->props & AV_CODEC_PROP_INTRA_ONLY;
-    if (self->ahead->flags & AV_FRAME_FLAG_CORRUPT || (alone && self->ahead->decode_error_flags))
-        atomic_store(&self->fates[packet].damaged, true);
+    self->pending_number = self->index->order_unknown ? self->received_count++ : self->index->packets[packet].frame;
+    check_canaries_before(self, packet + 1);
+
+    /* With inter prediction, whether decode_error_flags is set depends on the number of threads. */
+    bool intra_only = self->decoder->codec_descriptor->props & AV_CODEC_PROP_INTRA_ONLY;
+    if (self->pending->flags & AV_FRAME_FLAG_CORRUPT || (intra_only && self->pending->decode_error_flags))
+        atomic_store(&self->statuses[packet].damaged, true);
 }
 
-/* Decodes until `ahead` is `frame` or a later one, or nothing more will come. */
-static enum vg_status look_ahead(struct vg_track *self, int frame, struct vg_error *error)
+/* Decodes until the pending frame is `frame` or a later one, or until it is clear that `frame` will not come out. */
+static enum vg_status decode_until(struct vg_track *self, int frame, struct vg_error *error)
 {
-    enum { LONGEST_DELAY = 256 };
-    const struct vg_index *index = self->index;
-    int failures = 0;
-    while (self->ahead_frame < frame && self->next_packet <= index->packet_of[frame] + LONGEST_DELAY) {
-        int result = avcodec_receive_frame(self->decoder, self->ahead);
-        int64_t packet = self->ahead->pts;
-        enum vg_status status = VG_OK;
-        self->ahead_frame = -1;
+    enum vg_status status = VG_OK;
+    int last_packet = self->index->packet_of[frame] + MAX_DECODER_DELAY, failures = 0;
+
+    while (!status && self->pending_number < frame && self->next_packet <= last_packet) {
+        int result = avcodec_receive_frame(self->decoder, self->pending);
+        int64_t packet = self->pending->pts;
+        self->pending_number = NO_FRAME;
+
         if (result == AVERROR(ENOMEM))
             status = vg_fail_memory(error);
-        else if (result == AVERROR_EOF || (result < 0 && result != AVERROR(EAGAIN) && ++failures > LONGEST_DELAY))
-            self->ahead_frame = INT_MAX;
         else if (result == AVERROR(EAGAIN))
-            status = send_next(self, error);
+            status = send_next_packet(self, error);
+        else if (result == AVERROR_EOF || (result < 0 && ++failures > MAX_DECODER_DELAY))
+            self->pending_number = END_OF_STREAM;
         else if (result >= 0 && packet >= 0 && packet < self->next_packet)
-            note_arrival(self, (int)packet);
-        if (status)
-            return status;
+            handle_received_frame(self, (int)packet);
     }
-    return VG_OK;
+    return status;
 }
 
-/* Damage spreads to every packet stored after it, up to the next key; from a leading packet, only to those that lead.
- */
-static bool inherits_damage(struct vg_track *self, int packet)
+/* Damage propagates to every later packet of the GOP. From a leading packet, which belongs to the previous GOP, it
+ * reaches only the other leading packets. */
+static bool is_reached_by_damage(struct vg_track *self, int packet)
 {
     const struct vg_packet_entry *packets = self->index->packets;
-    int key = packets[packet].key;
-    if (self->group.key != key) {
-        self->group.key = key;
-        self->group.unchecked = vg_max(key, 0);
-        self->group.first_damaged = INT_MAX;
-    }
-    for (; self->group.unchecked <= packet; self->group.unchecked++)
-        if (packets[self->group.unchecked].key >= key && atomic_load(&self->fates[self->group.unchecked].damaged))
-            self->group.first_damaged = vg_min(self->group.first_damaged, self->group.unchecked);
-    return self->group.first_damaged <= packet;
+    struct gop *gop = &self->gop;
+    if (gop->key != packets[packet].key)
+        *gop = (struct gop){ packets[packet].key, vg_max(packets[packet].key, 0), NO_DAMAGE };
+
+    for (; gop->unchecked <= packet; gop->unchecked++)
+        if (packets[gop->unchecked].key >= gop->key && atomic_load(&self->statuses[gop->unchecked].damaged))
+            gop->first_damaged = vg_min(gop->first_damaged, gop->unchecked);
+    return gop->first_damaged <= packet;
 }
 
-static enum vg_status take_next(struct vg_track *self, struct vg_track_frame *frame, struct vg_error *error)
+/* Replaces `frame` with the next one in presentation order. */
+static enum vg_status read_next_frame(struct vg_track *self, struct vg_track_frame *frame, struct vg_error *error)
 {
-    int number = self->next_frame++;
+    int number = self->next_frame++, view_count = self->reader.plan->two_views ? 2 : 1;
     vg_track_frame_free(frame);
     frame->packet = self->index->packet_of[number];
-    bool whole = true;
-    for (int view = 0; view <= self->packets.plan->two_views; view++) {
-        enum vg_status status = look_ahead(self, number, error);
+
+    for (int view = 0; view < view_count; view++) {
+        enum vg_status status = decode_until(self, number, error);
         if (status)
             return status;
-        if (self->ahead_frame != number) {
-            whole = false;
+        if (self->pending_number != number)
             break;
-        }
+
         if (!(frame->views[view] = av_frame_alloc()))
             return vg_fail_memory(error);
-        frame->packet = (int)self->ahead->pts;
-        av_frame_move_ref(frame->views[view], self->ahead);
-        self->ahead_frame = -1;
+        frame->packet = (int)self->pending->pts;
+        av_frame_move_ref(frame->views[view], self->pending);
+        self->pending_number = NO_FRAME;
     }
-    frame->damaged = inherits_damage(self, frame->packet) || !whole;
-    if (!whole)
-        self->group.first_damaged = vg_min(self->group.first_damaged, frame->packet);
+
+    bool missing = !frame->views[view_count - 1];
+    frame->damaged = is_reached_by_damage(self, frame->packet) || missing;
+    if (missing)
+        self->gop.first_damaged = vg_min(self->gop.first_damaged, frame->packet);
     return VG_OK;
 }
 
-/* With gradual refresh, a key frame only begins to rebuild the picture, and traces outlast one sweep. */
-static enum vg_status seek(struct vg_track *self, int number, struct vg_error *error)
-{
-    enum vg_status status = start_for(self, number, error);
-    int first = self->next_frame;
-    if (status || first == 0 || (status = look_ahead(self, first, error)))
-        return status;
-    bool whole = self->ahead_frame == first && self->ahead->pict_type != AV_PICTURE_TYPE_P &&
-                 self->ahead->pict_type != AV_PICTURE_TYPE_B;
-    for (int sweep = 0; sweep < REFRESH_SWEEPS && first > 0; sweep++)
-        first = vg_index_key_frame(self->index, first - 1);
-    return whole ? VG_OK : start_for(self, first, error);
-}
-
-static enum vg_status take_until(struct vg_track *self, int number, struct vg_track_frame *frame,
-                                 struct vg_error *error)
+static enum vg_status read_through(struct vg_track *self, int number, struct vg_track_frame *frame,
+                                   struct vg_error *error)
 {
     enum vg_status status = VG_OK;
     while (!status && self->next_frame <= number)
-        status = take_next(self, frame, error);
+        status = read_next_frame(self, frame, error);
     return status;
+}
+
+static enum vg_status seek(struct vg_track *self, int number, struct vg_error *error)
+{
+    enum vg_status status = restart_decoder(self, number, error);
+    int first = self->next_frame;
+    if (status || first == 0 || (status = decode_until(self, first, error)))
+        return status;
+
+    if (self->pending_number == first && self->pending->pict_type != AV_PICTURE_TYPE_P &&
+        self->pending->pict_type != AV_PICTURE_TYPE_B)
+        return VG_OK;
+
+    /* With gradual intra refresh, a key frame is only a recovery point, where the picture begins to be rebuilt. */
+    for (int cycle = 0; cycle < INTRA_REFRESH_CYCLES && first > 0; cycle++)
+        first = vg_index_key_frame(self->index, first - 1);
+    return restart_decoder(self, first, error);
 }
 
 enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track_frame *frame, struct vg_error *error)
 {
     *frame = (struct vg_track_frame){ 0 };
-    int key = key_of(track->index, number);
-    enum vg_status status = VG_OK;
-    /* Damage can upset a decoder beyond the next key frame, without a sign. */
-    bool upset = track->group.first_damaged != INT_MAX && key > track->group.key && !track->index->order_unknown;
-    if (!track->decoder || upset || number < track->next_frame || key > track->next_packet + WORTH_A_SEEK)
-        status = seek(track, number, error);
-    if (status || (status = take_until(track, number, frame, error)) || !frame->damaged || track->first_packet != key)
+    int key = key_packet(track->index, number);
+
+    /* Damage can silently corrupt a decoder's state beyond the next key frame, so the next GOP gets a new decoder. */
+    bool after_damage = track->gop.first_damaged != NO_DAMAGE && key > track->gop.key && !track->index->order_unknown;
+    bool must_seek =
+        !track->decoder || after_damage || number < track->next_frame || key > track->next_packet + MAX_PACKETS_TO_SKIP;
+
+    enum vg_status status = must_seek ? seek(track, number, error) : VG_OK;
+    if (status || (status = read_through(track, number, frame, error)))
         return status;
-    /* A decoder that has only just entered an open GOP may withhold frames that a longer run gives. */
-    int before = vg_index_key_frame(track->index, number) - 1;
-    if (key == 0 || before < 0 || (status = start_for(track, before, error)))
+
+    /* A decoder that starts in an open GOP may drop frames that it outputs when it starts one GOP earlier. */
+    if (!frame->damaged || track->first_packet != key || key == 0)
+        return VG_OK;
+
+    int previous_gop_end = vg_index_key_frame(track->index, number) - 1;
+    if (previous_gop_end < 0 || (status = restart_decoder(track, previous_gop_end, error)))
         return status;
-    return take_until(track, number, frame, error);
+    return read_through(track, number, frame, error);
 }
 
 void vg_track_frame_free(struct vg_track_frame *frame)

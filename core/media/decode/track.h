@@ -1,26 +1,28 @@
-/* The frames of one track, by number. A frame is the same, and as damaged, whatever was read before it. */
+/* Random access to the decoded frames of one track. A frame's pixels, and whether it is damaged, depend neither on
+ * what was read before it nor on the number of threads. */
 #pragma once
 
 #include "core/media/demux/packets.h"
 
 #include <libavcodec/avcodec.h>
 
+/* Used by one thread at a time. */
 struct vg_track;
 
 struct vg_track_frame {
     AVFrame *views[2]; /* the second only for MV-HEVC; NULL where the decoder gave nothing */
-    bool damaged;      /* it, or a frame that it may be predicted from, was not decoded whole */
-    int packet;        /* that it came from */
+    bool damaged;      /* it, or a frame that it may be predicted from, was not decoded intact */
+    int packet;        /* the number of the packet that it came from */
 };
 
-/* Borrows the plan, and the location's strings. */
+/* Borrows the plan and the location's strings. */
 enum vg_status vg_track_open(const struct vg_location *location, const struct vg_track_plan *plan, int threads,
                              struct vg_track **track, struct vg_error *error);
 void vg_track_close(struct vg_track *track);
 
-/* Any order works, and rising order is quickest. Free the frame even if this fails. */
+/* Any order works, and ascending order is fastest. Free the frame even if this fails. */
 enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track_frame *frame, struct vg_error *error);
 void vg_track_frame_free(struct vg_track_frame *frame);
 
-/* For what it has learnt of the stream, once a frame has been read. */
+/* For the stream properties that only decoding reveals. It is valid from one read until the next. */
 const AVCodecContext *vg_track_decoder(const struct vg_track *track);

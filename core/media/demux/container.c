@@ -1,43 +1,47 @@
 #include "core/media/demux/container.h"
 
-#include "core/media/decode/decoder.h"
-#include "core/media/demux/structure.h"
+#include "core/media/demux/container_info.h"
 #include "core/media/io/limits.h"
+#include "core/media/workarounds/log_capture.h"
 
 #include <errno.h>
 #include <libavutil/avstring.h>
 
-enum { BUFFER_BYTES = 32 * 1024, MAX_PACKETS_TO_LANDMARK = 5000 };
+enum {
+    IO_BUFFER_BYTES = 32 * 1024,
+    MAX_PACKETS_AFTER_SEEK = 5000, /* to read in search of a seek point, before giving up */
+};
 
-/* None of these follows a reference to another file. Playlists and concat scripts do. */
-static const char demuxers[] = "mov,matroska,mxf,mpegts,mpeg,avi,asf,flv,nut,ivf,yuv4mpegpipe,h264,hevc";
+/* None of these follows references to other files, as playlists and concat scripts do. */
+static const char allowed_demuxers[] = "mov,matroska,mxf,mpegts,mpeg,avi,asf,flv,nut,ivf,yuv4mpegpipe,h264,hevc";
 
-static int read_bytes(void *context, uint8_t *bytes, int size)
+static int io_read(void *context, uint8_t *bytes, int size)
 {
     struct vg_container *container = context;
-    int64_t got = container->hollow ? FFMIN(size, container->file.size - container->position)
-                                    : vg_file_read(&container->file, container->position, bytes, (size_t)size);
-    if (got < 0 && !container->hollow) {
+    int64_t count = container->skip_payload ? av_clip64(container->file.size - container->position, 0, size)
+                                            : vg_file_read(&container->file, container->position, bytes, (size_t)size);
+    if (count < 0) {
         container->read_errno = errno;
         return AVERROR(EIO);
     }
-    if (got <= 0)
-        return AVERROR_EOF;
-    container->position += got;
-    return (int)got;
+
+    container->position += count;
+    return count > 0 ? (int)count : AVERROR_EOF;
 }
 
-static int64_t seek_bytes(void *context, int64_t offset, int whence)
+static int64_t io_seek(void *context, int64_t offset, int whence)
 {
     struct vg_container *container = context;
     if (whence == AVSEEK_SIZE)
         return container->file.size;
     if (whence != SEEK_SET || offset < 0)
         return AVERROR(EINVAL);
-    return container->position = offset;
+
+    container->position = offset;
+    return offset;
 }
 
-static int open_nothing(AVFormatContext *format, AVIOContext **io, const char *url, int flags, AVDictionary **options)
+static int io_refuse_open(AVFormatContext *format, AVIOContext **io, const char *url, int flags, AVDictionary **options)
 {
     (void)format, (void)io, (void)url, (void)flags, (void)options;
     return AVERROR(EPERM);
@@ -48,14 +52,17 @@ bool vg_container_is(const struct vg_container *container, const char *name)
     return av_match_name(name, container->format->iformat->name);
 }
 
-static enum vg_status fail_reading(const struct vg_container *container, int result, struct vg_error *error)
+/* Turns FFmpeg's `result` into the most specific error that we can give. */
+static enum vg_status fail_to_demux(const struct vg_container *container, int result, struct vg_error *error)
 {
     if (result == AVERROR(ENOMEM))
         return vg_fail_memory(error);
+
     errno = container->read_errno;
     if (errno)
         return vg_fail_errno(error, "cannot read %s", container->location.name);
-    if (vg_structure_of(&container->file).cut_short)
+
+    if (vg_structure_of(&container->file).truncated)
         return vg_fail(error, VG_TRUNCATED,
                        "%s is truncated: it ends at byte %" PRId64 ", before its index; copy or export it again",
                        container->location.name, container->file.size);
@@ -63,32 +70,37 @@ static enum vg_status fail_reading(const struct vg_container *container, int res
                    container->location.name, av_err2str(result));
 }
 
-/* By content alone: the name of a file decides nothing. */
+/* Probes the content only: the file's name plays no part. */
 static enum vg_status choose_demuxer(struct vg_container *container, const AVInputFormat **demuxer,
                                      struct vg_error *error)
 {
     int score = av_probe_input_buffer2(container->io, demuxer, "", NULL, 0, 0);
     if (container->read_errno || score == AVERROR(ENOMEM))
-        return fail_reading(container, score, error);
-    if (score >= 0 && av_match_list((*demuxer)->name, demuxers, ',') > 0)
+        return fail_to_demux(container, score, error);
+    if (score >= 0 && av_match_list((*demuxer)->name, allowed_demuxers, ',') > 0)
         return VG_OK;
+
+    char guess[128] = "";
+    if (score >= 0)
+        snprintf(guess, sizeof guess, " (it looks like %s)", (*demuxer)->name);
     return vg_fail(error, VG_NOT_VIDEO,
-                   "%s is not a video or picture in a format that is read%s%s%s; give MOV, MP4, MKV, MXF or TS video, "
+                   "%s is not a video or picture in a format that is read%s; give MOV, MP4, MKV, MXF or TS video, "
                    "or DPX, EXR, TIFF, PNG or JPEG pictures",
-                   container->location.name, score < 0 ? "" : " (it looks like ", score < 0 ? "" : (*demuxer)->name,
-                   score < 0 ? "" : ")");
+                   container->location.name, guess);
 }
 
-/* Decodes a little of each stream, to learn what the header does not say. */
+/* Decodes the start of each stream, within our size limit, to learn what the header does not say. */
 static int find_stream_info(AVFormatContext *format)
 {
     unsigned count = format->nb_streams;
     AVDictionary **options = av_calloc(count + 1, sizeof(AVDictionary *));
     if (!options)
         return AVERROR(ENOMEM);
+
     for (unsigned i = 0; i < count; i++)
         av_dict_set_int(&options[i], "max_pixels", VG_MAX_FRAME_PIXELS, 0);
     int result = avformat_find_stream_info(format, count ? options : NULL);
+
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&options[i]);
     av_free(options);
@@ -97,26 +109,27 @@ static int find_stream_info(AVFormatContext *format)
 
 static int open_demuxer(struct vg_container *container, const AVInputFormat *demuxer)
 {
-    AVFormatContext *format = avformat_alloc_context();
+    AVFormatContext *format = container->format = avformat_alloc_context();
     if (!format)
         return AVERROR(ENOMEM);
+
     format->pb = container->io;
-    format->io_open = open_nothing;
-    format->format_whitelist = av_strdup(demuxers);
+    format->flags |= AVFMT_FLAG_CUSTOM_IO;
+    format->io_open = io_refuse_open;
+    format->format_whitelist = av_strdup(allowed_demuxers);
     format->protocol_whitelist = av_strdup("none");
-    if (!format->format_whitelist || !format->protocol_whitelist) {
-        avformat_free_context(format);
+    if (!format->format_whitelist || !format->protocol_whitelist)
         return AVERROR(ENOMEM);
-    }
-    int result = avformat_open_input(&format, "", demuxer, NULL);
-    container->format = format;
+
+    int result = avformat_open_input(&container->format, "", demuxer, NULL);
     if (result < 0)
         return result;
-    /* These two describe their streams fully. QuickTime's tables describe each packet too. */
+
+    /* QuickTime and Matroska headers describe their streams fully. QuickTime's tables describe each packet too. */
     if (vg_container_is(container, "mov"))
         format->flags |= AVFMT_FLAG_NOPARSE | AVFMT_FLAG_NOFILLIN;
     else if (vg_container_is(container, "matroska"))
-        format->opaque = &container->stumbled;
+        format->opaque = &container->demux_error;
     else
         return find_stream_info(format);
     return 0;
@@ -130,24 +143,27 @@ enum vg_status vg_container_open(struct vg_container *container, const struct vg
     enum vg_status status = vg_file_open(location, &container->file, error);
     if (status)
         return status;
-    uint8_t *buffer = av_mallocz(BUFFER_BYTES);
-    container->io =
-        buffer ? avio_alloc_context(buffer, BUFFER_BYTES, 0, container, read_bytes, NULL, seek_bytes) : NULL;
+
+    uint8_t *buffer = av_mallocz(IO_BUFFER_BYTES);
+    container->io = buffer ? avio_alloc_context(buffer, IO_BUFFER_BYTES, 0, container, io_read, NULL, io_seek) : NULL;
     if (!container->io) {
         av_free(buffer);
         return vg_fail_memory(error);
     }
+
     const AVInputFormat *demuxer = NULL;
     if ((status = choose_demuxer(container, &demuxer, error)))
         return status;
+
     int result = open_demuxer(container, demuxer);
-    return result < 0 ? fail_reading(container, result, error) : VG_OK;
+    return result < 0 ? fail_to_demux(container, result, error) : VG_OK;
 }
 
 void vg_container_close(struct vg_container *container)
 {
     if (!container->location.name)
         return;
+
     avformat_close_input(&container->format);
     if (container->io)
         av_freep(&container->io->buffer);
@@ -160,13 +176,14 @@ enum vg_status vg_container_rewind(struct vg_container *container, int stream, s
 {
     struct vg_location location = container->location;
     vg_container_close(container);
+
     enum vg_status status = vg_container_open(container, &location, error);
     if (!status && (unsigned)stream >= container->format->nb_streams)
         return vg_fail_changed(error, location.name);
     return status;
 }
 
-static void keep_only(AVFormatContext *format, int stream)
+static void discard_other_streams(AVFormatContext *format, int stream)
 {
     for (unsigned i = 0; i < format->nb_streams; i++)
         format->streams[i]->discard = (int)i == stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
@@ -174,13 +191,16 @@ static void keep_only(AVFormatContext *format, int stream)
 
 static int next_packet(struct vg_container *container, int stream, AVPacket *packet)
 {
-    keep_only(container->format, stream);
-    int result;
-    do {
+    discard_other_streams(container->format, stream);
+
+    for (;;) {
         av_packet_unref(packet);
-        result = av_read_frame(container->format, packet);
-    } while (result == AVERROR(EAGAIN) ? !avio_feof(container->io) : result >= 0 && packet->stream_index != stream);
-    return result;
+        int result = av_read_frame(container->format, packet);
+
+        bool try_again = result == AVERROR(EAGAIN) && !avio_feof(container->io);
+        if (!try_again && (result < 0 || packet->stream_index == stream))
+            return result;
+    }
 }
 
 enum vg_status vg_container_read(struct vg_container *container, int stream, AVPacket *packet, bool *ended,
@@ -188,26 +208,30 @@ enum vg_status vg_container_read(struct vg_container *container, int stream, AVP
 {
     int result = next_packet(container, stream, packet);
     *ended = result < 0;
+
     if (result >= 0 || (!container->read_errno && (result == AVERROR_EOF || avio_feof(container->io))))
         return VG_OK;
-    return fail_reading(container, result, error);
+    return fail_to_demux(container, result, error);
 }
 
-bool vg_container_find(struct vg_container *container, int stream, struct vg_seek_point from,
+bool vg_container_seek(struct vg_container *container, int stream, struct vg_seek_point from,
                        struct vg_seek_point target, AVPacket *packet)
 {
-    /* A broadcast's clock may jump or start again, so only the byte tells its packets apart. */
+    /* A broadcast's timestamps may jump or restart, so only the byte position identifies its packets. */
     bool by_byte = container->format->iformat->flags & AVFMT_TS_DISCONT;
-    keep_only(container->format, stream);
+    discard_other_streams(container->format, stream);
     if (av_seek_frame(container->format, stream, by_byte ? from.position : from.timestamp,
                       by_byte ? AVSEEK_FLAG_BYTE : AVSEEK_FLAG_BACKWARD) < 0)
         return false;
-    for (int i = 0; i < MAX_PACKETS_TO_LANDMARK && next_packet(container, stream, packet) >= 0; i++) {
-        int64_t timestamp = packet->pts == AV_NOPTS_VALUE ? packet->dts : packet->pts;
+
+    for (int i = 0; i < MAX_PACKETS_AFTER_SEEK && next_packet(container, stream, packet) >= 0; i++) {
+        int64_t timestamp = vg_packet_timestamp(packet);
         if ((target.position < 0 || packet->pos == target.position) && (by_byte || timestamp == target.timestamp))
             return true;
+
+        /* The demuxer has passed the target. */
         if (target.position < 0 ? timestamp > target.timestamp : packet->pos > target.position)
-            return false;
+            break;
     }
     return false;
 }

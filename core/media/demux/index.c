@@ -1,5 +1,11 @@
-/* In a plan, the tables are one run of 64-bit differences, compressed and in base64. They are so regular that a
- * feature film takes some tens of kilobytes. */
+/* In JSON, the index's arrays are one table of 64-bit deltas, compressed with zstd and encoded in base64. The deltas
+ * are so regular that a feature film takes some tens of kilobytes. The table holds, in order:
+ *
+ *     for each packet        (frame - packet) << FLAG_BITS | flags
+ *     for each seek point    its packet, timestamp and position, less those of the one before
+ *     for each frame         its time, less that of the one before; only if the rate is variable
+ *
+ * The arithmetic is unsigned, since the difference of two timestamps may overflow. */
 #include "core/media/demux/index.h"
 
 #include "core/media/io/limits.h"
@@ -8,14 +14,19 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { FLAG_BITS = 4 };
+enum { FLAG_BITS = 4, COMPRESSION_LEVEL = 6 };
 
 enum vg_status vg_index_uniform(struct vg_index *index, int count, AVRational rate, struct vg_error *error)
 {
-    *index = (struct vg_index){ .packet_count = count, .frame_count = count, .rate = rate };
-    index->packets = calloc((size_t)count, sizeof *index->packets);
+    *index = (struct vg_index){
+        .packet_count = count,
+        .frame_count = count,
+        .packets = calloc((size_t)count, sizeof *index->packets),
+        .rate = rate,
+    };
     if (!index->packets)
         return vg_fail_memory(error);
+
     for (int i = 0; i < count; i++)
         index->packets[i] = (struct vg_packet_entry){ .frame = i, .flags = VG_PACKET_KEY };
     return vg_index_finish(index, error);
@@ -26,19 +37,30 @@ enum vg_status vg_index_finish(struct vg_index *index, struct vg_error *error)
     index->packet_of = calloc((size_t)index->frame_count, sizeof *index->packet_of);
     if (!index->packet_of)
         return vg_fail_memory(error);
-    for (int i = 0, key = -1, key_before = -1; i < index->packet_count; i++) {
+
+    for (int i = 0, key = -1, previous_key = -1; i < index->packet_count; i++) {
         struct vg_packet_entry *packet = &index->packets[i];
         if (packet->flags & VG_PACKET_KEY) {
-            key_before = key;
+            previous_key = key;
             key = i;
         }
-        packet->key = packet->flags & VG_PACKET_LEADING ? key_before : key;
+        packet->key = packet->flags & VG_PACKET_LEADING ? previous_key : key;
+
         if (packet->frame < -1 || packet->frame >= index->frame_count)
             return vg_fail_plan(error);
         if (packet->frame >= 0)
             index->packet_of[packet->frame] = i;
     }
     return VG_OK;
+}
+
+void vg_index_free(struct vg_index *index)
+{
+    free(index->packets);
+    free(index->seek_points.items);
+    free(index->times_us);
+    free(index->packet_of);
+    *index = (struct vg_index){ 0 };
 }
 
 double vg_index_time_s(const struct vg_index *index, int frame)
@@ -54,116 +76,141 @@ int vg_index_key_frame(const struct vg_index *index, int frame)
     return frame;
 }
 
-static size_t table_length(const struct vg_index *index, bool timed)
+static size_t table_bytes(const struct vg_index *index)
 {
-    return (size_t)index->packet_count + 3 * (size_t)index->landmark_count + (timed ? (size_t)index->frame_count : 0);
+    int times = index->times_us ? index->frame_count : 0;
+    return sizeof(uint64_t) * (size_t)(index->packet_count + 3 * index->seek_points.count + times);
 }
 
-/* Unsigned, since differences of timestamps may wrap. */
-static void flatten(const struct vg_index *index, uint64_t *table)
+static void delta_encode(const struct vg_index *index, uint64_t *table)
 {
     for (int i = 0; i < index->packet_count; i++)
         *table++ = (uint64_t)(index->packets[i].frame - i) << FLAG_BITS | (uint64_t)index->packets[i].flags;
-    struct vg_seek_point last = { 0 };
-    for (int i = 0; i < index->landmark_count; last = index->landmarks[i++]) {
-        *table++ = (uint64_t)index->landmarks[i].packet - (uint64_t)last.packet;
-        *table++ = (uint64_t)index->landmarks[i].timestamp - (uint64_t)last.timestamp;
-        *table++ = (uint64_t)index->landmarks[i].position - (uint64_t)last.position;
+
+    for (int i = 0; i < index->seek_points.count; i++) {
+        const struct vg_seek_point *point = &index->seek_points.items[i];
+        struct vg_seek_point previous = i > 0 ? point[-1] : (struct vg_seek_point){ 0 };
+        *table++ = (uint64_t)point->packet - (uint64_t)previous.packet;
+        *table++ = (uint64_t)point->timestamp - (uint64_t)previous.timestamp;
+        *table++ = (uint64_t)point->position - (uint64_t)previous.position;
     }
+
     for (int i = 0; index->times_us && i < index->frame_count; i++)
-        *table++ = (uint64_t)index->times_us[i] - (i ? (uint64_t)index->times_us[i - 1] : 0);
+        *table++ = (uint64_t)index->times_us[i] - (i > 0 ? (uint64_t)index->times_us[i - 1] : 0);
 }
 
-static void unflatten(struct vg_index *index, const uint64_t *table)
+static void delta_decode(struct vg_index *index, const uint64_t *table)
 {
     for (int i = 0; i < index->packet_count; i++, table++)
         index->packets[i] = (struct vg_packet_entry){ .frame = (int32_t)((*table >> FLAG_BITS) + (uint64_t)i),
                                                       .flags = (int32_t)(*table % (1 << FLAG_BITS)) };
+
     uint64_t packet = 0, timestamp = 0, position = 0, time = 0;
-    for (int i = 0; i < index->landmark_count; i++) {
-        index->landmarks[i].packet = (int64_t)(packet += *table++);
-        index->landmarks[i].timestamp = (int64_t)(timestamp += *table++);
-        index->landmarks[i].position = (int64_t)(position += *table++);
+    for (int i = 0; i < index->seek_points.count; i++) {
+        index->seek_points.items[i].packet = (int64_t)(packet += *table++);
+        index->seek_points.items[i].timestamp = (int64_t)(timestamp += *table++);
+        index->seek_points.items[i].position = (int64_t)(position += *table++);
     }
+
     for (int i = 0; index->times_us && i < index->frame_count; i++)
         index->times_us[i] = (int64_t)(time += *table++);
 }
 
-static char *table_text(const struct vg_index *index)
+/* The caller frees the result, which is NULL if memory runs out. */
+static char *encode_table(const struct vg_index *index)
 {
-    size_t size = sizeof(uint64_t) * table_length(index, index->times_us), room = ZSTD_compressBound(size);
+    size_t size = table_bytes(index), capacity = ZSTD_compressBound(size);
     uint64_t *table = malloc(size);
-    uint8_t *packed = malloc(room);
+    uint8_t *compressed = malloc(capacity);
+
     char *text = NULL;
-    if (table && packed) {
-        flatten(index, table);
-        size = ZSTD_compress(packed, room, table, size, 6);
+    if (table && compressed) {
+        delta_encode(index, table);
+        size = ZSTD_compress(compressed, capacity, table, size, COMPRESSION_LEVEL);
         if (!ZSTD_isError(size) && (text = malloc(AV_BASE64_SIZE(size))))
-            av_base64_encode(text, (int)AV_BASE64_SIZE(size), packed, (int)size);
+            av_base64_encode(text, (int)AV_BASE64_SIZE(size), compressed, (int)size);
     }
+
     free(table);
-    free(packed);
+    free(compressed);
     return text;
 }
 
+/* The index's arrays are already allocated. */
+static enum vg_status decode_table(struct vg_index *index, const char *text, struct vg_error *error)
+{
+    size_t size = table_bytes(index), capacity = ZSTD_compressBound(size);
+    uint64_t *table = calloc(1, size);
+    uint8_t *compressed = malloc(capacity);
+
+    enum vg_status status = table && compressed ? VG_OK : vg_fail_memory(error);
+    if (!status) {
+        int length = av_base64_decode(compressed, text, (int)capacity);
+        if (length > 0 && ZSTD_decompress(table, size, compressed, (size_t)length) == size)
+            delta_decode(index, table);
+        else
+            status = vg_fail_plan(error);
+    }
+
+    free(table);
+    free(compressed);
+    return status ? status : vg_index_finish(index, error);
+}
+
+/* The members' names are those of stored plans. */
 #define INDEX_FORMAT "{s:i, s:i, s:i, s:[ii], s:i, s:b, s:b, s:s}"
 
 json_t *vg_index_to_json(const struct vg_index *index)
 {
-    char *text = table_text(index);
-    json_t *json = json_pack(INDEX_FORMAT, "packets", index->packet_count, "frames", index->frame_count, "landmarks",
-                             index->landmark_count, "rate", index->rate.num, index->rate.den, "reorder_depth",
-                             index->reorder_depth, "order_unknown", index->order_unknown, "timed",
-                             index->times_us != NULL, "tables", text);
+    char *text = encode_table(index);
+    /* clang-format off */
+    json_t *json = json_pack(INDEX_FORMAT,
+                             "packets", index->packet_count,
+                             "frames", index->frame_count,
+                             "landmarks", index->seek_points.count,
+                             "rate", index->rate.num, index->rate.den,
+                             "reorder_depth", index->reorder_depth,
+                             "order_unknown", index->order_unknown,
+                             "timed", index->times_us != NULL,
+                             "tables", text);
+    /* clang-format on */
     free(text);
     return json;
 }
 
-static enum vg_status read_tables(struct vg_index *index, bool timed, const char *text, struct vg_error *error)
+static bool counts_are_valid(const struct vg_index *index)
 {
-    size_t size = sizeof(uint64_t) * table_length(index, timed), room = ZSTD_compressBound(size);
-    uint64_t *table = calloc(1, size);
-    uint8_t *packed = malloc(room);
-    index->packets = calloc((size_t)index->packet_count, sizeof *index->packets);
-    index->landmarks = calloc((size_t)index->landmark_count + 1, sizeof *index->landmarks);
-    index->times_us = timed ? calloc((size_t)index->frame_count, sizeof *index->times_us) : NULL;
-    enum vg_status status = VG_OK;
-    if (table && packed && index->packets && index->landmarks && (index->times_us || !timed)) {
-        int length = av_base64_decode(packed, text, (int)room);
-        if (length > 0 && ZSTD_decompress(table, size, packed, (size_t)length) == size)
-            unflatten(index, table);
-        else
-            status = vg_fail_plan(error);
-    } else {
-        status = vg_fail_memory(error);
-    }
-    free(table);
-    free(packed);
-    return status;
+    return index->frame_count >= 1 && index->frame_count <= index->packet_count &&
+           index->packet_count <= VG_MAX_CLIP_FRAMES && index->seek_points.count >= 0 &&
+           index->seek_points.count <= index->packet_count;
 }
 
 enum vg_status vg_index_from_json(struct vg_index *index, json_t *json, struct vg_error *error)
 {
     *index = (struct vg_index){ 0 };
-    int order_unknown, timed;
+    int order_unknown, variable_rate;
     const char *text;
-    if (json_unpack(json, INDEX_FORMAT, "packets", &index->packet_count, "frames", &index->frame_count, "landmarks",
-                    &index->landmark_count, "rate", &index->rate.num, &index->rate.den, "reorder_depth",
-                    &index->reorder_depth, "order_unknown", &order_unknown, "timed", &timed, "tables", &text) != 0 ||
-        index->frame_count < 1 || index->frame_count > index->packet_count ||
-        index->packet_count > VG_MAX_CLIP_FRAMES || index->landmark_count < 0 ||
-        index->landmark_count > index->packet_count || index->rate.num < 1 || index->rate.den < 1)
+    /* clang-format off */
+    int result = json_unpack(json, INDEX_FORMAT,
+                             "packets", &index->packet_count,
+                             "frames", &index->frame_count,
+                             "landmarks", &index->seek_points.count,
+                             "rate", &index->rate.num, &index->rate.den,
+                             "reorder_depth", &index->reorder_depth,
+                             "order_unknown", &order_unknown,
+                             "timed", &variable_rate,
+                             "tables", &text);
+    /* clang-format on */
+    if (result != 0 || !counts_are_valid(index) || index->rate.num < 1 || index->rate.den < 1)
         return vg_fail_plan(error);
-    index->order_unknown = order_unknown;
-    enum vg_status status = read_tables(index, timed, text, error);
-    return status ? status : vg_index_finish(index, error);
-}
 
-void vg_index_free(struct vg_index *index)
-{
-    free(index->packets);
-    free(index->landmarks);
-    free(index->times_us);
-    free(index->packet_of);
-    *index = (struct vg_index){ 0 };
+    index->order_unknown = order_unknown;
+    index->packets = calloc((size_t)index->packet_count, sizeof *index->packets);
+    index->seek_points.capacity = index->seek_points.count + 1;
+    index->seek_points.items = calloc((size_t)index->seek_points.capacity, sizeof *index->seek_points.items);
+    index->times_us = variable_rate ? calloc((size_t)index->frame_count, sizeof *index->times_us) : NULL;
+    if (!index->packets || !index->seek_points.items || (variable_rate && !index->times_us))
+        return vg_fail_memory(error);
+
+    return decode_table(index, text, error);
 }

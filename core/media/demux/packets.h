@@ -1,4 +1,4 @@
-/* The packets of one track, by number: from a container, or a picture file each. */
+/* Random access to the packets of one track: from a container, or from a picture file for each packet. */
 #pragma once
 
 #include "core/media/demux/container.h"
@@ -6,31 +6,31 @@
 
 enum vg_track_kind { VG_TRACK_VIDEO, VG_TRACK_STILL, VG_TRACK_SEQUENCE };
 
-/* What a probe found out about a track, and all that is needed to read it. */
+/* What a probe learnt about a track: all that is needed to read it. */
 struct vg_track_plan {
     enum vg_track_kind kind;
-    int64_t file_size;         /* of a video or a still, to notice a change */
-    int stream;                /* video */
+    int64_t file_size;         /* video or still: to detect that the file has changed */
+    int stream;                /* video: the stream's index in the container */
     bool two_views;            /* video: MV-HEVC */
-    int first_number;          /* sequence */
+    int first_number;          /* sequence: the number of its first file */
     struct vg_photo_view view; /* still or sequence */
     struct vg_index index;
 };
 
-/* It cannot be moved while open. */
-struct vg_packets {
+/* It must not be moved while open. */
+struct vg_packet_reader {
     const struct vg_track_plan *plan;
     struct vg_location location;
     AVCodecParameters *codec;
-    AVPacket *packet;
+    AVPacket *packet; /* the last one read */
     struct vg_container container;
-    int next; /* the packet that the container gives next */
+    int next; /* the number of the container's next packet */
 };
 
-/* Borrows the plan, and the location's strings. Close it even if this fails. */
-enum vg_status vg_packets_open(struct vg_packets *packets, const struct vg_location *location,
-                               const struct vg_track_plan *plan, struct vg_error *error);
-void vg_packets_close(struct vg_packets *packets);
+/* Borrows the plan and the location's strings. Close the reader even if this fails. */
+enum vg_status vg_packet_reader_open(struct vg_packet_reader *reader, const struct vg_location *location,
+                                     const struct vg_track_plan *plan, struct vg_error *error);
+void vg_packet_reader_close(struct vg_packet_reader *reader);
 
-/* Leaves that packet in `packet`. Any order works, and the stored one is quickest. */
-enum vg_status vg_packets_read(struct vg_packets *packets, int number, struct vg_error *error);
+/* Reads that packet into `reader->packet`. Any order works, and decoding order is fastest. */
+enum vg_status vg_packet_reader_read(struct vg_packet_reader *reader, int number, struct vg_error *error);

@@ -1,10 +1,10 @@
-/* Indexes a video track without decoding it, and fails if the file is truncated. */
+/* Builds the index of a video track without decoding it, and detects truncation and lost data. */
 #pragma once
 
 #include "core/media/demux/container.h"
-#include "core/media/demux/structure.h"
+#include "core/media/demux/container_info.h"
 
-/* Optional: called now and then during long work. */
+/* An optional callback, which long work calls periodically to show that it is making progress. */
 struct vg_heartbeat {
     void (*alive)(void *context);
     void *context;
@@ -16,14 +16,15 @@ static inline void vg_heartbeat_beat(struct vg_heartbeat heartbeat)
         heartbeat.alive(heartbeat.context);
 }
 
+/* What a scan finds besides the index. */
 struct vg_scan {
-    double start_s;   /* of the first frame, by the container's clock */
-    bool second_view; /* the packets hold a further layer, as MVC and MV-HEVC do */
-    int losses;       /* places where the container has lost data, and perhaps whole frames */
-    int first_loss;   /* how many frames come before the first */
+    double start_s;   /* of the first frame, on the container's clock */
+    bool second_view; /* the packets hold a further layer, as in MVC and MV-HEVC */
+    int losses;       /* places where the container has lost data, and perhaps entire frames */
+    int first_loss;   /* the number of frames before the first such place */
 };
 
-/* Uses the container up. Free the index even if this fails. */
-enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_structure structure,
+/* `index` starts zeroed; free it even if this fails. The container must be rewound before it is read again. */
+enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_structure info,
                              struct vg_heartbeat heartbeat, struct vg_index *index, struct vg_scan *scan,
                              struct vg_error *error);

@@ -1,23 +1,26 @@
-/* From the timestamps of a track's packets to the order, the times and the rate of its frames. */
+/* Derives the presentation order, the times and the rate of a track's frames from its packets' timestamps. */
 #pragma once
 
 #include "core/media/demux/index.h"
 
-struct vg_stamp {
+struct vg_packet_timing {
     int64_t pts, dts; /* either may be AV_NOPTS_VALUE */
     int32_t flags;    /* as in vg_packet_entry */
-    bool shown;
+    bool presented;   /* it yields a frame of its own */
 };
 
-struct vg_clock {
+struct vg_stream_timing {
+    const struct vg_packet_timing *packets; /* in decoding order; at least one is presented */
+    int packet_count;
     AVRational time_base;
-    AVRational declared_rates[2]; /* the likelier first; zero if there is none */
-    bool may_jump;                /* as in broadcasts, where a leap forward is a splice and not a pause */
+    AVRational declared_rates[2]; /* the more reliable first; zero if there is none */
+    bool discontinuous;           /* as in broadcasts, where a jump forward is a splice and not a pause */
 };
 
-/* Fills all of `index` but its landmarks, and gives the time of its first frame. At least one packet must be shown. */
-enum vg_status vg_index_from_stamps(struct vg_index *index, const struct vg_stamp *stamps, int count,
-                                    const struct vg_clock *clock, double *start_s, struct vg_error *error);
+/* Fills `index`, which must be zeroed apart from its seek points and `order_unknown`. Also gives the time of the first
+ * frame. */
+enum vg_status vg_index_from_timing(struct vg_index *index, const struct vg_stream_timing *stream, double *start_s,
+                                    struct vg_error *error);
 
-/* The exact rate that people mean by 23.976 or 29.97; any other as it is. */
-AVRational vg_rate_meant(double frames_a_second);
+/* Snaps a rounded rate to the exact one, such as 23.976 to 24000/1001. A non-standard rate is kept. */
+AVRational vg_rate_meant(double frames_per_second);

@@ -1,6 +1,9 @@
-/* A path is first opened with O_PATH, which follows links but wakes no device and waits for no FIFO. The kernel then
- * says where that descriptor is, and the same descriptor is reopened for reading, so nothing can be swapped in. */
+/* A path is first opened with O_PATH, which follows links but neither opens a device nor blocks on a FIFO. /proc gives
+ * that handle's real path, and the same handle is then reopened for reading, so the file cannot be replaced between
+ * the check and its use. */
 #include "core/media/io/file.h"
+
+#include "core/util/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LINK_SIZE = 32 };
+enum { PROC_PATH_SIZE = 32 };
 
 struct vg_location vg_location_of(const char *path, const char *const *roots)
 {
@@ -19,52 +22,54 @@ struct vg_location vg_location_of(const char *path, const char *const *roots)
     return (struct vg_location){ path, slash && slash[1] ? slash + 1 : path, roots };
 }
 
-static const char *link_to(int descriptor, char link[LINK_SIZE])
+static const char *proc_path(int descriptor, char path[PROC_PATH_SIZE])
 {
-    snprintf(link, LINK_SIZE, "/proc/self/fd/%d", descriptor);
-    return link;
+    snprintf(path, PROC_PATH_SIZE, "/proc/self/fd/%d", descriptor);
+    return path;
 }
 
-static bool lies_under(int descriptor, const char *const *roots)
+/* The longest root that contains the file decides. In a tie, a forbidding root wins. */
+static bool is_allowed(int descriptor, const char *const *roots)
 {
-    char link[LINK_SIZE], real[PATH_MAX], root[PATH_MAX];
-    ssize_t length = readlink(link_to(descriptor, link), real, sizeof real);
-    if (length <= 0 || length == sizeof real)
+    char link[PROC_PATH_SIZE], real_path[PATH_MAX] = "", root[PATH_MAX];
+    ssize_t length = readlink(proc_path(descriptor, link), real_path, sizeof real_path);
+    if (length <= 0 || length == sizeof real_path)
         return false;
-    real[length] = '\0';
+
     bool allowed = false;
     for (size_t longest = 0; *roots; roots++) {
         bool forbids = **roots == '!';
-        if (!realpath(*roots + forbids, root))
+        if (!realpath(*roots + forbids, root) || !vg_path_within(real_path, root))
             continue;
-        size_t size = strcmp(root, "/") == 0 ? 0 : strlen(root);
-        bool contains = strncmp(real, root, size) == 0 && (real[size] == '/' || real[size] == '\0');
-        if (contains && 2 * size + forbids >= longest) { /* a tie goes to the one that forbids */
-            longest = 2 * size + forbids;
+
+        if (strlen(root) > longest || (strlen(root) == longest && forbids)) {
+            longest = strlen(root);
             allowed = !forbids;
         }
     }
     return allowed;
 }
 
-/* Judges a path that leads nowhere by its nearest folder, so that a refusal does not tell what exists outside. */
-static bool would_lie_under(const char *path, const char *const *roots)
+/* Checks a path that cannot be opened by its nearest existing ancestor, so that the choice of error does not reveal
+ * which files exist outside the roots. */
+static bool ancestor_is_allowed(const char *path, const char *const *roots)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);
+
     for (char *slash; (slash = strrchr(folder, '/'));) {
         *slash = '\0';
         int handle = open(*folder ? folder : "/", O_PATH | O_CLOEXEC);
         if (handle >= 0) {
-            bool inside = lies_under(handle, roots);
+            bool allowed = is_allowed(handle, roots);
             close(handle);
-            return inside;
+            return allowed;
         }
     }
     return false;
 }
 
-static enum vg_status refuse_outside(const struct vg_location *location, struct vg_error *error)
+static enum vg_status fail_outside_roots(const struct vg_location *location, struct vg_error *error)
 {
     return vg_fail(error, VG_PATH_REFUSED,
                    "%s is outside the media roots; upload it, or have its folder added with --media-root",
@@ -73,28 +78,30 @@ static enum vg_status refuse_outside(const struct vg_location *location, struct 
 
 static enum vg_status fail_to_open(const struct vg_location *location, int cause, struct vg_error *error)
 {
-    char why[128];
+    char reason[128];
     return vg_fail(error, VG_UNREADABLE, "%s cannot be opened: %s; check its path and permissions", location->name,
-                   strerror_r(cause, why, sizeof why));
+                   strerror_r(cause, reason, sizeof reason));
 }
 
-static enum vg_status reopen(const struct vg_location *location, int handle, bool folder, struct vg_file *file,
-                             struct vg_error *error)
+static enum vg_status reopen_for_reading(const struct vg_location *location, int handle, bool folder,
+                                         struct vg_file *file, struct vg_error *error)
 {
-    struct stat facts;
-    char link[LINK_SIZE];
-    if (location->roots && !lies_under(handle, location->roots))
-        return refuse_outside(location, error);
-    if (fstat(handle, &facts) != 0)
+    if (location->roots && !is_allowed(handle, location->roots))
+        return fail_outside_roots(location, error);
+
+    struct stat info;
+    if (fstat(handle, &info) != 0)
         return fail_to_open(location, errno, error);
-    if (!folder && S_ISDIR(facts.st_mode))
+    if (!folder && S_ISDIR(info.st_mode))
         return vg_fail(error, VG_NOT_VIDEO,
                        "%s is a folder; give a file, or an image sequence as name.%%04d.exr or name.####.exr",
                        location->name);
-    if (!folder && !S_ISREG(facts.st_mode))
+    if (!folder && !S_ISREG(info.st_mode))
         return vg_fail(error, VG_PATH_REFUSED, "%s is a pipe, socket or device; give a regular file", location->name);
-    file->descriptor = open(link_to(handle, link), O_RDONLY | O_CLOEXEC | (folder ? O_DIRECTORY : 0));
-    file->size = facts.st_size;
+
+    char link[PROC_PATH_SIZE];
+    file->descriptor = open(proc_path(handle, link), O_RDONLY | O_CLOEXEC | (folder ? O_DIRECTORY : 0));
+    file->size = info.st_size;
     return file->descriptor < 0 ? fail_to_open(location, errno, error) : VG_OK;
 }
 
@@ -102,14 +109,16 @@ static enum vg_status open_checked(const struct vg_location *location, bool fold
                                    struct vg_error *error)
 {
     *file = (struct vg_file){ .descriptor = -1 };
+
     int handle = open(location->path, O_PATH | O_CLOEXEC);
     if (handle < 0) {
         int cause = errno;
-        if (location->roots && !would_lie_under(location->path, location->roots))
-            return refuse_outside(location, error);
+        if (location->roots && !ancestor_is_allowed(location->path, location->roots))
+            return fail_outside_roots(location, error);
         return fail_to_open(location, cause, error);
     }
-    enum vg_status status = reopen(location, handle, folder, file, error);
+
+    enum vg_status status = reopen_for_reading(location, handle, folder, file, error);
     close(handle);
     return status;
 }
@@ -130,12 +139,14 @@ int64_t vg_file_read(const struct vg_file *file, int64_t offset, void *bytes, si
 {
     size_t done = 0;
     while (done < size) {
-        ssize_t got = pread(file->descriptor, (char *)bytes + done, size - done, offset + (int64_t)done);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
+        ssize_t count =
+            TEMP_FAILURE_RETRY(pread(file->descriptor, (char *)bytes + done, size - done, offset + (int64_t)done));
+        if (count < 0)
             return -1;
-        done += got > 0 ? (size_t)got : 0;
+        if (count == 0)
+            break;
+
+        done += (size_t)count;
     }
     return (int64_t)done;
 }
@@ -146,9 +157,11 @@ enum vg_status vg_folder_open(const struct vg_location *location, DIR **folder, 
     enum vg_status status = open_checked(location, true, &file, error);
     if (status)
         return status;
+
     *folder = fdopendir(file.descriptor);
-    if (*folder)
-        return VG_OK;
-    vg_file_close(&file);
-    return vg_fail_memory(error);
+    if (!*folder) {
+        vg_file_close(&file);
+        return vg_fail_memory(error);
+    }
+    return VG_OK;
 }

@@ -1,4 +1,4 @@
-/* The one way that media is opened: regular files only, checked against the media roots by where they really are. */
+/* The only way that media files are opened: regular files only, checked against the media roots by their real path. */
 #pragma once
 
 #include "core/util/status.h"
@@ -8,10 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Its strings are borrowed. */
+/* A path, with the roots that it must stay under. Its strings are borrowed. */
 struct vg_location {
     const char *path;
-    const char *name;         /* what messages call it; never a whole path */
+    const char *name;         /* for messages, which never show a full path */
     const char *const *roots; /* as in vg_input */
 };
 
@@ -20,16 +20,19 @@ struct vg_file {
     int64_t size;
 };
 
-/* A location named by the last part of its path. */
+/* The location's name is the last component of `path`. */
 struct vg_location vg_location_of(const char *path, const char *const *roots);
 
+/* Closing a file that failed to open is harmless. */
 enum vg_status vg_file_open(const struct vg_location *location, struct vg_file *file, struct vg_error *error);
 void vg_file_close(struct vg_file *file);
 
-/* Returns how many bytes were read: fewer than `size` only at the end of the file, and -1 on failure. */
+/* Returns the number of bytes read, which is less than `size` only at the end of the file, or -1 with errno set. */
 int64_t vg_file_read(const struct vg_file *file, int64_t offset, void *bytes, size_t size);
 
+/* Applies the same check against the roots. The caller closes the folder with closedir. */
+enum vg_status vg_folder_open(const struct vg_location *location, DIR **folder, struct vg_error *error);
+
+/* For a file that differs from what its probe found. */
 #define vg_fail_changed(error, name)                                                                                   \
     vg_fail(error, VG_UNREADABLE, "%s has changed since the job began; submit it again", name)
-
-enum vg_status vg_folder_open(const struct vg_location *location, DIR **folder, struct vg_error *error);

@@ -1,4 +1,4 @@
-/* What a user asks us to read. Its strings are borrowed. */
+/* The description of a job's input: its files or feeds, and how their eyes are stored. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,24 +12,25 @@ enum vg_layout {
     VG_LAYOUT_FRAME_ALTERNATE,
     VG_LAYOUT_ROW_INTERLEAVED,
     VG_LAYOUT_COLUMN_INTERLEAVED,
-    /* Found, never asked for */
+    /* These are detected, and cannot be requested. */
     VG_LAYOUT_SEPARATE,
     VG_LAYOUT_MULTIVIEW,
 };
 
 enum vg_flip { VG_FLIP_NONE, VG_FLIP_HORIZONTAL, VG_FLIP_VERTICAL, VG_FLIP_BOTH };
 
+/* Its strings are borrowed. */
 struct vg_input {
     const char *clip, *left, *right; /* paths, sequence patterns or RTSP URLs: `clip`, or the other two */
-    const char *name;                /* the user's name for the clip, whose ending can tell a format, as with JPS */
-    /* Every file opened must lie under one of these folders. "!/folder" forbids, and the longest that holds the file
-     * decides. Ends in NULL; NULL allows any file. */
+    const char *name; /* the user's name for the clip, whose extension can imply a layout, as .jps does */
+    /* Every file opened must lie under one of these folders. "!/folder" forbids a folder, and the longest entry that
+     * contains the file decides. The list ends in NULL; a NULL list allows any file. */
     const char *const *roots;
 
     enum vg_layout layout;
     bool swap_eyes;
     enum vg_flip flip_left, flip_right;
     int right_offset_frames;              /* left frame n is paired with right frame n + this */
-    const char *first_frame, *last_frame; /* the part to measure, inclusive: source frame numbers or timecodes */
+    const char *first_frame, *last_frame; /* the range to measure, inclusive: source frame numbers or timecodes */
     double frame_rate;                    /* for image sequences; 0 if not given */
 };

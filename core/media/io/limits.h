@@ -1,11 +1,17 @@
-/* The limits on what is read. docs/inputs.md states them. */
+/* The limits on input media. docs/reference/inputs.md states them. */
 #pragma once
+
+#include "core/util/status.h"
 
 enum {
     VG_MIN_EYE_SIDE = 16,
     VG_MAX_FRAME_SIDE = 16384,
     VG_MAX_FRAME_PIXELS = 80 * 1000 * 1000, /* two 8K eyes side by side are 71 million */
-    VG_MAX_CLIP_FRAMES = 2 * 1000 * 1000,   /* 23 hours at 24 a second */
+    VG_MAX_CLIP_FRAMES = 2 * 1000 * 1000,   /* 23 hours at 24 frames a second */
     VG_MAX_FRAME_RATE = 1000,
     VG_MAX_PICTURE_BYTES = 1 << 30,
 };
+
+#define vg_fail_too_many_frames(error, name)                                                                           \
+    vg_fail(error, VG_TOO_LARGE, "%s has more than the limit of %d frames; split it into reels", name,                 \
+            VG_MAX_CLIP_FRAMES)

@@ -1,15 +1,15 @@
-/* Image sequences, named as shot.%04d.exr or shot.####.exr. */
+/* Image sequences, named by a pattern such as shot.%04d.exr or shot.####.exr. */
 #pragma once
 
 #include "core/media/io/file.h"
 
 #include <limits.h>
 
-/* Whether the path is a pattern. One that names an existing file is not. */
+/* Whether the path is a pattern. A path that names an existing file never is. */
 bool vg_is_sequence(const char *path);
 
-/* Finds the numbers that exist, and fails if there is a gap among them. */
+/* Finds the range of frame numbers that exist, and fails if it has a gap. */
 enum vg_status vg_sequence_find(const struct vg_location *pattern, int *first, int *count, struct vg_error *error);
 
-/* The location of one frame. It borrows `path`. */
+/* The location of one frame. Its path is written to `path`, which the result borrows. */
 struct vg_location vg_sequence_member(const struct vg_location *pattern, int number, char path[PATH_MAX]);

@@ -1,20 +1,25 @@
-/* What became of each packet in the decoder.
+/* Workaround: canaries in HEVC picture buffers.
  *
- * FFmpeg's HEVC decoder says nothing when a damaged slice ends early, and leaves old pixels in the rest of the picture.
- * So marks are written down the right edge of each new picture, and any that survive tell of it. */
+ * When a damaged slice ends early, FFmpeg's HEVC decoder neither logs nor flags it, and the rest of the picture keeps
+ * the stale pixels of a pooled buffer. So a canary is written down the right edge of each new buffer, and one that
+ * survives decoding shows that the picture is incomplete. This relies on get_buffer2 being called with the packet's
+ * `opaque`, and on the decoder not clearing the buffer.
+ *
+ * Versions: FFmpeg 5.1 to 7.1.
+ * Remove when: the HEVC decoder reports a picture whose slices do not cover it, as the H.264 decoder does. */
 #pragma once
 
 #include <libavcodec/avcodec.h>
 #include <stdatomic.h>
 
-/* Starts zeroed. */
-struct vg_fate {
-    atomic_bool damaged; /* first, since a decoder's `opaque` points here */
-    AVFrame *marked;     /* its picture, until the marks are checked */
+/* The outcome of decoding one packet. It starts zeroed. */
+struct vg_packet_status {
+    atomic_bool damaged;   /* must come first: the decoder's `opaque` points to both this and the struct */
+    AVFrame *canary_frame; /* a reference to the packet's picture, held until its canaries are checked */
 };
 
-/* A decoder's get_buffer2. Its packets must be sent with the `damaged` of a vg_fate. */
-int vg_fate_get_buffer(AVCodecContext *decoder, AVFrame *frame, int flags);
+/* Call it before the decoder is opened. Each packet must then be sent with the `damaged` of a vg_packet_status. */
+void vg_hevc_canary_install(AVCodecContext *decoder);
 
-/* Checks the marks, and lets the picture go. The decoder must be done with the packet. */
-void vg_fate_settle(struct vg_fate *fate);
+/* Sets `damaged` if a canary survived, and releases the picture. The decoder must have finished with the packet. */
+void vg_hevc_canary_check(struct vg_packet_status *status);

@@ -1,4 +1,4 @@
-/* Any range, at any number of threads, must give the pairs of a whole run. */
+/* Any range, at any number of threads, must give the same pairs as reading the entire clip. */
 #include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
@@ -10,7 +10,7 @@
 static struct reading whole, part;
 static struct bytes file;
 
-static struct vg_input read_whole(const char *path)
+static struct vg_input read_all(const char *path)
 {
     struct vg_input input = { .clip = path, .layout = VG_LAYOUT_SBS };
     read_clip(&whole, input);
@@ -29,9 +29,9 @@ static void expect_range(struct vg_input input, int first, int count, int thread
 {
     read_range(&part, &whole, input, first, count, threads);
     for (int i = 0; i < count; i++) {
-        const struct seen_pair *got = &part.pairs[i], *wanted = &whole.pairs[first + i];
-        if (got->hash != wanted->hash || got->damaged != wanted->damaged ||
-            got->moment.time_s != wanted->moment.time_s) {
+        const struct pair_summary *actual = &part.pairs[i], *expected = &whole.pairs[first + i];
+        if (actual->hash != expected->hash || actual->damaged != expected->damaged ||
+            actual->moment.time_s != expected->moment.time_s) {
             cr_expect_fail("%s: pair %d differs when read from %d on %d threads", input.clip, first + i, first,
                            threads);
             return;
@@ -47,39 +47,44 @@ static void expect_ranges(struct vg_input input)
     expect_range(input, 0, whole.count, 4);
 }
 
-/* Against FFmpeg's own run from start to end. */
+/* Compares every pair with FFmpeg's own decoding from start to end. */
 static void expect_exact(const char *path, int count)
 {
-    const char *words = text_of("-flags +bitexact -i %s -vf setpts=N/25/TB -vsync passthrough -pix_fmt +", path);
-    read_whole(make_clip("plain.y4m", 0, text_of("%s -strict -1", words)));
+    const char *arguments = text_of("-flags +bitexact -i %s -vf setpts=N/25/TB -vsync passthrough -pix_fmt +", path);
+    read_all(make_clip("plain.y4m", 0, text_of("%s -strict -1", arguments)));
     part = whole;
-    struct vg_input input = read_whole(path);
+
+    struct vg_input input = read_all(path);
     cr_expect(whole.count == count && part.count == count, "%s: %d pairs, and FFmpeg has %d", path, whole.count,
               part.count);
     cr_expect_eq(count_damaged(), 0, "%s", path);
+
     int differing = 0;
     for (int i = 0; i < vg_min(whole.count, part.count); i++)
         differing += whole.pairs[i].hash != part.pairs[i].hash ||
                      (i && whole.pairs[i].moment.time_s <= whole.pairs[i - 1].moment.time_s);
     cr_expect_eq(differing, 0, "%s: %d pairs are not FFmpeg's", path, differing);
+
     expect_ranges(input);
 }
 
-Test(media_range, open_gops_read_alike_from_anywhere_in_any_container)
+Test(media_range, open_gops_read_the_same_from_any_start_in_any_container)
 {
     expect_exact(make_clip("open.mp4", 0, SOURCE OPEN_GOP), 130);
+
     static const char *const copies[][2] = { { "open.ts", "" },
                                              { "open.mkv", "" },
                                              { "open.h264", "" },
                                              { "fragments.mp4", "-movflags frag_keyframe+empty_moov" } };
+
     for (size_t i = 0; i < VG_COUNT(copies); i++)
         expect_exact(make_clip(copies[i][0], 0, text_of("-i %s -c copy %s", scratch("open.mp4"), copies[i][1])), 130);
+
     expect_exact(
-        make_clip("stamped-in-stored-order.mp4", 0, text_of("-i %s -c copy -use_editlist 0", scratch("open.h264"))),
-        130);
+        make_clip("pts-in-decoding-order.mp4", 0, text_of("-i %s -c copy -use_editlist 0", scratch("open.h264"))), 130);
 }
 
-Test(media_range, other_codecs_read_alike_from_anywhere)
+Test(media_range, other_codecs_read_the_same_from_any_start)
 {
     static const char *const cases[][2] = {
         { "hevc.ts", X265 ":keyint=20:bframes=3" },
@@ -90,18 +95,23 @@ Test(media_range, other_codecs_read_alike_from_anywhere)
         { "vp9.webm", "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -g 25" },
         { "refresh.mp4", "-c:v libx264 -preset veryfast -x264opts intra-refresh=1:keyint=20:bframes=0" },
     };
+
     for (size_t i = 0; i < VG_COUNT(cases); i++)
         expect_exact(make_clip(cases[i][0], 0, text_of(SOURCE "%s", cases[i][1])), 130);
 }
 
-Test(media_range, edit_lists_loops_and_joins_read_alike_from_anywhere)
+Test(media_range, edit_lists_loops_and_joins_read_the_same_from_any_start)
 {
     const char *source = make_clip("open.mp4", 0, SOURCE OPEN_GOP);
+
     expect_exact(make_clip("trimmed.mp4", 0, text_of("-ss 1 -i %s -c copy", source)), 105);
+
     expect_exact(make_clip("looped.mp4", 0, text_of("-stream_loop 1 -i %s -c copy", source)), 260);
+
     const char *reel = make_clip("reel.ts", 0, text_of("-i %s -c copy", source));
     append_file(&file, reel);
     append_file(&file, reel);
+
     expect_exact(write_bytes(scratch("joined.ts"), &file), 260);
     cr_expect_float_eq(whole.pairs[259].moment.time_s, 259 / 25.0, 1e-9);
 }
@@ -110,6 +120,7 @@ Test(media_range, a_variable_rate_keeps_each_frame_and_its_time)
 {
     expect_exact(make_clip("variable.mkv", 0, SOURCE "-vf select=lt(mod(n\\,10)\\,7) -vsync passthrough " OPEN_GOP),
                  91);
+
     expect_in_plan(&whole, "\"frame_rate_exact\":\"25/1\",\"variable_frame_rate\":true");
     cr_expect_float_eq(whole.pairs[7].moment.time_s, 0.4, 1e-6);
     cr_expect_eq(whole.pairs[7].moment.timecode.frames, 10);
@@ -119,12 +130,12 @@ Test(media_range, frames_that_change_size_are_scaled_to_the_first)
 {
     append_file(&file, make_clip("a.ts", 2, "-filter_complex hstack " X264));
     append_file(&file, make_clip("b.ts", 4, "-filter_complex hstack,trim=start_frame=2,scale=768:216 " X264));
-    read_whole(write_bytes(scratch("joined.ts"), &file));
+    read_all(write_bytes(scratch("joined.ts"), &file));
     expect_scene(&whole, 4, "a change of size");
 }
 
-/* Overwrites the second half of a packet, by its number in stored order. */
-static const char *spoil(const char *path, int packet)
+/* Zeroes the second half of a packet, given by its number in decoding order. */
+static const char *corrupt_packet(const char *path, int packet)
 {
     const char *listing = run("ffprobe", "-v", "error", "-show_entries", "packet=size,pos", "-of", "csv=p=0", path).out;
     long size = 0, position = 0;
@@ -132,6 +143,7 @@ static const char *spoil(const char *path, int packet)
         size = strtol(listing, &end, 10);
         position = strtol(end + 1, &end, 10);
     }
+
     file.size = 0;
     append_file(&file, path);
     memset(file.data + position + size / 2, 0, (size_t)(size - size / 2));
@@ -140,31 +152,36 @@ static const char *spoil(const char *path, int packet)
 
 Test(media_range, damage_is_flagged_up_to_the_next_key_frame_whatever_the_threads_and_the_range)
 {
-    /* Groups of 12 are stored in order, so packet 29 lies in frames 24 to 35, and shows or predicts 29 onward. */
+    /* With GOPs of 12, packet 29 is in the GOP of frames 24 to 35. Reordering moves it by one frame at most. */
     static const char *const codecs[] = {
         "libx264 -preset veryfast -crf 10 -x264opts keyint=12:scenecut=0:bframes=0",
         "libx264 -preset veryfast -crf 10 -x264opts keyint=12:scenecut=0:bframes=2:b-adapt=0",
         "mpeg2video -g 12 -q:v 2",
         "libx265 -preset ultrafast -crf 10 -x265-params log-level=none:keyint=12:scenecut=0:bframes=0:wpp=0"
     };
+
     for (size_t i = 0; i < VG_COUNT(codecs); i++) {
-        const char *words = text_of("-f lavfi -i testsrc2=s=320x128:d=2 -c:v %s", codecs[i]);
-        struct vg_input input = read_whole(spoil(make_clip(text_of("%zu.mov", i), 0, words), 29));
+        const char *arguments = text_of("-f lavfi -i testsrc2=s=320x128:d=2 -c:v %s", codecs[i]);
+        struct vg_input input = read_all(corrupt_packet(make_clip(text_of("%zu.mov", i), 0, arguments), 29));
+
         for (int frame = 0; frame < whole.count; frame++)
             if (frame < 28 || frame > 30)
                 cr_expect_eq(whole.pairs[frame].damaged, frame > 30 && frame < 36, "%s: frame %d", codecs[i], frame);
+
         expect_ranges(input);
         expect_range(input, 34, 4, 3);
     }
 }
 
-Test(media_range, damage_to_a_frame_that_stands_alone_spares_the_rest)
+Test(media_range, damage_to_an_intra_only_frame_affects_no_other)
 {
     static const char *const codecs[] = { "prores", "mjpeg" };
+
     for (size_t i = 0; i < VG_COUNT(codecs); i++) {
-        const char *words = text_of("-f lavfi -i testsrc2=s=320x128:d=0.4 -c:v %s", codecs[i]);
-        struct vg_input input = read_whole(spoil(make_clip("intra.mov", 0, words), 4));
+        const char *arguments = text_of("-f lavfi -i testsrc2=s=320x128:d=0.4 -c:v %s", codecs[i]);
+        struct vg_input input = read_all(corrupt_packet(make_clip("intra.mov", 0, arguments), 4));
         cr_expect(whole.pairs[4].damaged && count_damaged() == 1, "%s", codecs[i]);
+
         expect_ranges(input);
     }
 }
@@ -173,8 +190,9 @@ Test(media_range, a_capture_that_starts_between_key_frames_lists_what_it_cannot_
 {
     const char *source = make_clip("whole.ts", 0, SOURCE X264 "-g 20");
     struct vg_input input =
-        read_whole(make_clip("late.ts", 0, text_of("-i %s -c copy -bsf:v noise=drop=lt(n\\,15)", source)));
+        read_all(make_clip("late.ts", 0, text_of("-i %s -c copy -bsf:v noise=drop=lt(n\\,15)", source)));
     cr_expect(whole.count == 115 && count_damaged() == 5 && whole.pairs[4].damaged);
+
     expect_ranges(input);
 }
 
@@ -192,44 +210,53 @@ Test(media_range, a_truncated_file_fails_and_says_where_it_ends)
         { "long.mxf", "-c:v mpeg2video" },
         { "cut.y4m", "" },
     };
+
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         file.size = 0;
         append_file(&file, make_clip(cases[i][0], 0, text_of("-f lavfi -i testsrc2=s=96x48:d=2 %s", cases[i][1])));
-        read_whole(scratch("%s", cases[i][0]));
+        read_all(scratch("%s", cases[i][0]));
+
         file.size = (file.size * 6 / 10) | 1;
         struct vg_input input = { .clip = write_bytes(scratch("%s", cases[i][0]), &file), .layout = VG_LAYOUT_SBS };
         expect_refusal(input, VG_TRUNCATED, text_of("ends at byte %zu", file.size));
     }
 }
 
-Test(media_range, a_hole_in_the_container_never_reads_as_a_whole_clip)
+Test(media_range, a_hole_in_the_container_never_reads_as_an_intact_clip)
 {
     static const char *const names[] = { "holed.ts", "holed.mkv" };
+
     for (size_t i = 0; i < VG_COUNT(names); i++) {
         file.size = 0;
         append_file(&file, make_clip(names[i], 0, SOURCE X264 "-g 20 -cluster_time_limit 500"));
         memset(file.data + file.size / 2, 0, file.size / 10);
-        struct vg_input input = read_whole(write_bytes(scratch("%s", names[i]), &file));
+
+        struct vg_input input = read_all(write_bytes(scratch("%s", names[i]), &file));
         expect_in_plan(&whole, "damaged-file");
         cr_expect(whole.count < 130 && count_damaged() > 0 && !whole.pairs[whole.count - 1].damaged, "%s", names[i]);
+
         expect_ranges(input);
     }
+
     memset(file.data + file.size / 2, 0, file.size - file.size / 2);
     expect_refusal((struct vg_input){ .clip = write_bytes(scratch("unfilled.mkv"), &file) }, VG_TRUNCATED, "ends near");
 }
 
-/* H.264 written bit by bit, since no encoder at hand codes fields apart. */
+/* H.264 written bit by bit, since no available encoder writes field pictures. */
 static void put_bits(uint32_t value, int count)
 {
-    static uint32_t pending = 1;
-    while (count--)
-        if ((pending = pending << 1 | (value >> count & 1)) >> 8) {
+    static uint32_t pending = 1; /* the leading 1 reaches bit 8 when a byte is complete */
+
+    while (count--) {
+        pending = pending << 1 | (value >> count & 1);
+        if (pending >> 8) {
             append_bytes(&file, &(uint8_t){ (uint8_t)pending }, 1);
             pending = 1;
         }
+    }
 }
 
-static void put_text(const char *bits)
+static void put_bit_string(const char *bits)
 {
     for (; *bits; bits++)
         if (*bits != ' ')
@@ -241,12 +268,13 @@ static void put_field(int frame, bool bottom, int level)
 {
     bool idr = frame % 4 == 0 && !bottom;
     append_bytes(&file, idr ? "\0\0\0\1\x65" : "\0\0\0\1\x41", 5);
-    put_text("1 0001000 1"); /* from the first macroblock, all intra, by the first parameter set */
+    put_bit_string("1 0001000 1"); /* from the first macroblock, all intra, by the first parameter set */
     put_bits((uint32_t)frame % 4, 4);
     put_bits(2 | bottom, 2);
-    put_text(idr ? "1 00 1 000011010 0000" : "0 1 000011010 000000"); /* no change to references; raw samples follow */
+    put_bit_string(idr ? "1 00 1 000011010 0000"
+                       : "0 1 000011010 000000"); /* no change to references; raw samples follow */
     for (int block = 0; block < 4; block++) {
-        put_text(block ? "000011010 0000000" : "");
+        put_bit_string(block ? "000011010 0000000" : "");
         for (int i = 0; i < 384; i++)
             put_bits((uint32_t)(i < 256 ? level + i % 16 : 128), 8);
     }
@@ -256,13 +284,16 @@ static void put_field(int frame, bool bottom, int level)
 Test(media_range, fields_in_packets_of_their_own_make_one_frame)
 {
     append_bytes(&file, "\0\0\0\1\x67\x4D\0\x1E", 8);
-    put_text("1 1 011 010 0 00100 1 0 0 1 0 0 1 000"); /* 64 by 32, shown in stored order, with field pictures */
+    put_bit_string("1 1 011 010 0 00100 1 0 0 1 0 0 1 000"); /* 64 by 32, not reordered, with field pictures */
     append_bytes(&file, "\0\0\0\1\x68\xCE\x38\x80", 8);
     for (int field = 0; field < 2 * 40; field++)
         put_field(field / 2, field % 2, 40 + 2 * field);
-    const char *bare = write_bytes(scratch("fields.h264"), &file);
-    expect_exact(bare, 40);
-    expect_exact(make_clip("fields.mp4", 0, text_of("-i %s -c copy", bare)), 40);
+
+    const char *elementary = write_bytes(scratch("fields.h264"), &file);
+
+    expect_exact(elementary, 40);
+
+    expect_exact(make_clip("fields.mp4", 0, text_of("-i %s -c copy", elementary)), 40);
 }
 
 Test(media_range, a_plan_with_impossible_numbers_is_refused)
@@ -272,12 +303,14 @@ Test(media_range, a_plan_with_impossible_numbers_is_refused)
         "{\"first_number\": 2147483647}",
         "{\"view\": [0, -1, 0, \"\"]}",
     };
-    struct vg_input input = read_whole(make_clip("short.y4m", 0, SOURCE "-frames:v 2"));
+    struct vg_input input = read_all(make_clip("short.y4m", 0, SOURCE "-frames:v 2"));
+
     for (size_t i = 0; i < VG_COUNT(changes); i++) {
         json_t *plan = json_loads(whole.plan, 0, NULL), *reading = json_object_get(plan, "reading");
         json_t *change = json_loads(changes[i], 0, NULL),
                *track = json_array_get(json_object_get(reading, "tracks"), 0);
         cr_assert(json_object_update_recursive(i == 0 ? reading : track, change) == 0);
+
         struct vg_source *source;
         struct vg_error error;
         cr_expect_eq(vg_clip_open(&input, plan, 0, 1, 1, &source, &error), VG_STORE_DAMAGED, "%s", changes[i]);

@@ -1,3 +1,4 @@
+/* Input files: sequences, stereo pictures, the media roots, limits, and files that are not valid media. */
 #include "core/media/io/limits.h"
 #include "tests/support/random.h"
 #include "tests/support/reading.h"
@@ -12,11 +13,11 @@
 static struct reading reading;
 static struct bytes file;
 
-static struct vg_input make_sequences(const char *ending, const char *words)
+static struct vg_input make_sequences(const char *extension, const char *arguments)
 {
     return (struct vg_input){
-        .left = make_clip(text_of("L.%%04d.%s", ending), 4, text_of("-map 0 -start_number 998 %s", words)),
-        .right = make_clip(text_of("R.%%04d.%s", ending), 4, text_of("-map 1 -start_number 998 %s", words))
+        .left = make_clip(text_of("L.%%04d.%s", extension), 4, text_of("-map 0 -start_number 998 %s", arguments)),
+        .right = make_clip(text_of("R.%%04d.%s", extension), 4, text_of("-map 1 -start_number 998 %s", arguments))
     };
 }
 
@@ -27,6 +28,7 @@ Test(media_files, sequences_keep_their_numbers_and_a_gap_is_named)
     input.frame_rate = 23.976;
     write_text(scratch("L.998.dpx"), "of another sequence");
     write_text(scratch("L.1003.dpx.tmp"), "");
+
     read_clip(&reading, input);
     expect_scene(&reading, 4, "DPX");
     cr_expect_eq(reading.pairs[3].moment.source_frame, 1001);
@@ -36,6 +38,7 @@ Test(media_files, sequences_keep_their_numbers_and_a_gap_is_named)
     cr_assert_eq(unlink(scratch("R.0998.dpx")), 0);
     cr_assert_eq(truncate(scratch("L.1000.dpx"), 9000), 0);
     input.last_frame = "1000";
+
     read_clip(&reading, input);
     cr_expect(reading.count == 2 && reading.pairs[0].scene_frames[VG_LEFT] == 1 &&
               reading.pairs[0].scene_frames[VG_RIGHT] == 1);
@@ -46,7 +49,7 @@ Test(media_files, sequences_keep_their_numbers_and_a_gap_is_named)
     expect_refusal((struct vg_input){ .clip = scratch("L.#####.dpx") }, VG_UNREADABLE, "number of digits");
 }
 
-Test(media_files, an_existing_name_with_pattern_signs_is_a_file)
+Test(media_files, an_existing_name_with_pattern_characters_is_a_file)
 {
     const char *path = scene_write_y4m(&known_scene, VG_EYES, 2, scratch("take #2, 100%%d.y4m"));
     read_clip(&reading, (struct vg_input){ .clip = path });
@@ -61,7 +64,8 @@ static void add_attribute(const char *name, const char *type, const void *value,
     append_bytes(&file, value, size);
 }
 
-/* The header of a part of uncompressed floats, but for its end. `layer`, if given, prefixes three more channels. */
+/* The header of a part of uncompressed floats, without its terminator. `layer`, if given, prefixes three more channels.
+ */
 static void add_part(const char *layer)
 {
     static struct bytes value;
@@ -72,6 +76,7 @@ static void add_part(const char *layer)
         append_bytes(&value, (int32_t[]){ 2, 0, 1, 1 }, 16);
     }
     append_bytes(&value, "", 1);
+
     add_attribute("channels", "chlist", value.data, (uint32_t)value.size);
     add_attribute("chunkCount", "int", (int32_t[]){ EYE_HEIGHT }, 4);
     add_attribute("compression", "compression", "", 1);
@@ -89,9 +94,11 @@ static const char *add_views(int parts, int first_eye, float exposure)
     uint64_t offset = file.size + sizeof offset * EYE_HEIGHT * parts;
     for (int row = 0; row < EYE_HEIGHT * parts; row++, offset += head + channels * sizeof line)
         append_bytes(&file, &offset, 8);
+
     struct vg_picture views[2];
     for (int view = 0; view < 2; view++)
         scene_draw(&known_scene, 0, view ^ first_eye, &views[view]);
+
     for (int row = 0; row < EYE_HEIGHT * parts; row++) {
         int32_t part = row / EYE_HEIGHT, y = row % EYE_HEIGHT;
         append_bytes(&file, (int32_t[]){ part, y, channels * (int)sizeof line } + 2 - parts, head);
@@ -102,6 +109,7 @@ static const char *add_views(int parts, int first_eye, float exposure)
             append_bytes(&file, line, sizeof line);
         }
     }
+
     vg_picture_free(&views[0]);
     vg_picture_free(&views[1]);
     return write_bytes(scratch("views-%d.exr", parts), &file);
@@ -114,6 +122,7 @@ static const char *write_multi_view(const char *first, const char *second, int f
     file.size = names.size = 0;
     append_bytes(&file, "\x76\x2F\x31\x01\x02\0\0", 8);
     add_part(second);
+
     for (int view = 0; view < 2; view++) {
         uint32_t length = (uint32_t)strlen(view ? second : first);
         append_bytes(&names, &length, 4);
@@ -141,29 +150,35 @@ Test(media_files, an_exr_with_both_views_is_read_as_both_at_any_exposure)
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 1) });
     expect_scene(&reading, 1, "left first");
     expect_in_plan(&reading, "01:02:03:04");
+
     read_clip(&reading, (struct vg_input){ .clip = write_multi_part() });
     expect_scene(&reading, 1, "two parts");
+
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("right", "left", VG_RIGHT, 0.01F) });
     expect_scene(&reading, 1, "right first, and dark");
+
     read_clip(&reading, (struct vg_input){ .clip = write_multi_view("left", "right", VG_LEFT, 200) });
     cr_expect_gt(reading.pairs[0].detail_range, 20, "every value is above 1, and clipping would leave nothing");
+
     expect_refusal((struct vg_input){ .clip = write_multi_view("north", "south", VG_LEFT, 1) }, VG_UNSUPPORTED,
                    "multi-view EXR");
 }
 
 /* The left eye's JPEG with a list of two pictures after its first marker, and then the right eye's. */
-static const char *write_mpo(uint32_t second_kind)
+static const char *write_mpo(uint32_t second_type)
 {
     static struct bytes eyes[VG_EYES];
     for (int eye = 0; eye < VG_EYES && !eyes[eye].size; eye++)
         append_file(&eyes[eye], make_clip("eye.jpg", 1, text_of("-map %d -q:v 2", eye)));
+
     uint8_t head[68] = "\xFF\xD8\xFF\xE2\0\x40MPF\0MM\0*\0\0\0\x08\0\x01\xB0\x02\0\x07\0\0\0\x20\0\0\0\x1A";
     uint32_t left_size = (uint32_t)(sizeof head + eyes[VG_LEFT].size - 2);
     const uint32_t list[] = {
-        0x20020002, left_size, 0, 0, second_kind, (uint32_t)eyes[VG_RIGHT].size, left_size - 10, 0
+        0x20020002, left_size, 0, 0, second_type, (uint32_t)eyes[VG_RIGHT].size, left_size - 10, 0
     };
     for (size_t i = 0; i < VG_COUNT(list); i++)
         AV_WB32(head + 36 + 4 * i, list[i]);
+
     file.size = 0;
     append_bytes(&file, head, sizeof head);
     append_bytes(&file, eyes[VG_LEFT].data + 2, eyes[VG_LEFT].size - 2);
@@ -175,15 +190,19 @@ Test(media_files, photos_give_both_eyes)
 {
     expect_refusal((struct vg_input){ .clip = write_mpo(0x010001) }, VG_NOT_STEREO, "2D"); /* a preview */
     struct vg_input input = { .clip = write_mpo(0x020002) };
+
     read_clip(&reading, input);
     expect_scene(&reading, 1, "MPO");
+
     cr_assert_eq(truncate(input.clip, (off_t)file.size - 500), 0);
     expect_refusal(input, VG_TRUNCATED, "second view");
 
     input = (struct vg_input){ .clip = make_clip("clip.jpg", 1, "-filter_complex [1][0]hstack -q:v 2"),
                                .name = "Pond.JPS" };
+
     read_clip(&reading, input);
     expect_scene(&reading, 1, "JPS");
+
     cr_assert_eq(truncate(input.clip, 9000), 0);
     expect_refusal(input, VG_UNREADABLE, "Pond.JPS cannot be decoded: it is truncated");
 }
@@ -197,17 +216,21 @@ Test(media_files, a_path_cannot_leave_its_roots)
         cr_assert_eq(mkdir(scratch("%s", folders[i]), 0700), 0);
         scene_write_y4m(&known_scene, VG_EYES, 1, scratch("%s/a.y4m", folders[i]));
     }
+
     cr_assert(symlink("../show-2/a.y4m", scratch("show/out.y4m")) == 0 &&
               symlink("../show-2", scratch("show/door")) == 0 && symlink("a.y4m", scratch("show/in.y4m")) == 0 &&
               mkfifo(scratch("show/pipe"), 0600) == 0);
+
     read_clip(&reading, (struct vg_input){ .clip = scratch("show/in.y4m"), .roots = roots });
     read_clip(&reading, (struct vg_input){ .clip = scratch("show/state/mine/a.y4m"), .roots = roots });
+
     static const char *const outside[] = { "show-2/a.y4m",    "show/../show-2/a.y4m", "show/out.y4m",
                                            "show/door/a.y4m", "show/door/absent.y4m", "show/door/a.%d.png",
                                            "show/state/a.y4m" };
     for (size_t i = 0; i < VG_COUNT(outside); i++)
         expect_refusal((struct vg_input){ .clip = scratch("%s", outside[i]), .roots = roots }, VG_PATH_REFUSED,
                        "outside");
+
     expect_refusal((struct vg_input){ .clip = scratch("show/absent.y4m"), .roots = roots }, VG_UNREADABLE,
                    "No such file");
     expect_refusal((struct vg_input){ .clip = scratch("show/pipe"), .roots = roots }, VG_PATH_REFUSED, "regular file");
@@ -220,8 +243,10 @@ Test(media_files, every_file_of_a_sequence_is_checked_when_it_is_read)
     const char *roots[] = { scratch("show"), NULL };
     cr_assert_eq(mkdir(roots[0], 0700), 0);
     struct vg_input input = { .clip = make_clip("show/%d.png", 3, "-filter_complex hstack"), .roots = roots };
+
     read_clip(&reading, input);
     expect_scene(&reading, 3, "PNG");
+
     cr_assert(rename(scratch("show/3.png"), scratch("3.png")) == 0 && symlink("../3.png", scratch("show/3.png")) == 0);
     expect_refusal(input, VG_PATH_REFUSED, "3.png is outside");
 
@@ -252,6 +277,7 @@ Test(media_files, sizes_past_the_limits_are_refused)
     const char *wide = text_of("-f lavfi -i color=s=%dx16 -frames:v 1", VG_MAX_FRAME_SIDE + 2);
     expect_refusal((struct vg_input){ .clip = make_clip("wide.y4m", 0, wide) }, VG_TOO_LARGE, "16386x16");
     expect_refusal((struct vg_input){ .clip = make_clip("wide.png", 0, wide) }, VG_TOO_LARGE, "16386x16");
+
     const char *tiny = make_clip("tiny.png", 0, "-f lavfi -i testsrc=s=30x30 -frames:v 1");
     expect_refusal((struct vg_input){ .clip = tiny, .layout = VG_LAYOUT_SBS }, VG_UNSUPPORTED, "15x30");
 }
@@ -261,29 +287,35 @@ static void read_if_possible(const struct vg_input *input)
     json_t *plan = NULL;
     struct vg_source *source = NULL;
     struct vg_error error = { .detail = "" };
+
     enum vg_status status = vg_clip_probe(input, NULL, NULL, &plan, &error);
     if (!status)
         status = vg_clip_open(input, plan, 0, json_integer_value(json_object_get(plan, "count")), 1, &source, &error);
+
     for (struct vg_pair *pair; !status && !(status = source->read(source, &pair, &error)) && pair; pair->release(pair))
         status = pair->damaged ? VG_OK : pair->unpack(pair, &error);
+
     if (source)
         source->close(source);
     json_decref(plan);
     cr_expect(status == VG_OK || (status >= VG_TOO_LARGE && status <= VG_TRUNCATED), "%s", error.detail);
 }
 
-Test(media_files, scrambled_files_are_read_or_refused_for_what_they_are)
+Test(media_files, scrambled_files_are_read_or_refused_with_a_media_error)
 {
     const char *small = "-f lavfi -i testsrc2=s=64x32:d=0.3 -c:v libx264 -preset veryfast";
     const char *sources[] = { make_clip("a.mp4", 0, small), make_clip("a.mkv", 0, small), make_clip("a.ts", 0, small),
                               write_mpo(0x020002), write_multi_part() };
+
     uint64_t seed = 4;
     for (int trial = 0; trial < 75; trial++) {
         bool photo = trial % 5 >= 3;
+
         file.size = 0;
         append_file(&file, sources[trial % 5]);
         for (int i = 0; i < (photo ? 2 : 12); i++)
             file.data[random_below(&seed, photo ? 400 : (int)file.size)] = (uint8_t)random_below(&seed, 256);
+
         read_if_possible(&(struct vg_input){ .clip = write_bytes(scratch("scrambled"), &file),
                                              .layout = photo ? VG_LAYOUT_AUTO : VG_LAYOUT_SBS });
     }

@@ -1,0 +1,9 @@
+/* JPEG's application segments: the views of an MPO file (CIPA DC-007), and Google's panorama tag. */
+#pragma once
+
+#include "core/media/still/photo_info.h"
+
+#include <stddef.h>
+
+/* Adds to `photo` what the first `size` bytes of a file say. */
+void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo);
