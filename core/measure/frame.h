@@ -3,7 +3,8 @@
 
 #include "core/record/record.h"
 
-/* Small pictures have square pixels and even sides, cover the whole eye, and are never larger than it. */
+/* The size at which frames are measured. Small pictures have square pixels and even sides, cover the whole eye, and are
+ * never larger than it. */
 void vg_small_size(const struct vg_eye_format *format, int *width, int *height);
 
 struct vg_frame {
@@ -12,11 +13,11 @@ struct vg_frame {
     struct vg_picture small[VG_EYES]; /* of each eye's `picture` */
 };
 
-/* What a map's pixel rests on. */
+/* Where the disparity of a map's pixel came from. */
 enum vg_support {
-    VG_SUPPORT_FILLED,   /* taken from its neighbours */
+    VG_SUPPORT_FILLED,   /* interpolated from its neighbours */
     VG_SUPPORT_MATCHED,  /* found in both eyes */
-    VG_SUPPORT_OCCLUDED, /* hidden from the right eye or outside it, and taken from its neighbours */
+    VG_SUPPORT_OCCLUDED, /* hidden from the right eye or outside it, and interpolated */
 };
 
 /* The caller allocates `map` and `support` at the small size. A method sets `reason` and `confidence`, and all the

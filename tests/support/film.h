@@ -21,6 +21,7 @@ static inline void film_shot(struct vg_record *film, int first, int count, float
     record.evidence.signature = (struct vg_scene_signature){ .brightness = 120, .contrast = 40 };
     for (size_t i = 0; i < sizeof record.evidence.signature.thumbnail; i++)
         record.evidence.signature.thumbnail[i] = 50 + random_below(&seed, 140);
+
     for (int i = first; i < first + count; i++) {
         film[i] = record;
         film[i].moment = (struct vg_moment){ i, i / 25.0, 0, { i, 25, 1, 0 } };

@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void must(bool succeeded)
+static void require(bool succeeded)
 {
     if (!succeeded)
         abort();
 }
 
-/* From -1 to 1, fixed by its arguments. */
+/* A hash of the arguments, from -1 to 1. */
 static float lattice(unsigned seed, int x, int y)
 {
     uint32_t hash = seed * 0x9e3779b1U + (uint32_t)x * 0x85ebca6bU + (uint32_t)y * 0xc2b2ae35U;
@@ -22,7 +22,8 @@ static float lattice(unsigned seed, int x, int y)
     return (float)(hash >> 16) / 32768 - 1;
 }
 
-/* Cells of random grey, blended over `blend` of their size: 1 is smooth, and less gives edges and corners. */
+/* Value noise: cells of random grey, blended over `blend` of their size. 1 is smooth, and less gives edges and
+ * corners. */
 static float noise(unsigned seed, float x, float y, float blend)
 {
     int column = (int)(x + 4096), row = (int)(y + 4096);
@@ -39,17 +40,17 @@ struct hit {
     double x, y, disparity_percent;
 };
 
-static struct hit look(const struct scene *scene, int frame, int eye, double x, double y)
+static struct hit trace(const struct scene *scene, int frame, int eye, double x, double y)
 {
-    double reach = eye == VG_RIGHT ? scene->width / 100.0 : 0;
+    double px_per_percent = eye == VG_RIGHT ? scene->width / 100.0 : 0;
     for (int layer = SCENE_BOXES; layer > 0; layer--) {
         const struct scene_box *box = &scene->boxes[layer - 1];
-        double u = x - reach * box->disparity_percent - (box->x + frame * box->x_per_frame) * scene->width;
+        double u = x - px_per_percent * box->disparity_percent - (box->x + frame * box->x_per_frame) * scene->width;
         double v = y - (box->y + frame * box->y_per_frame) * scene->height;
         if (u >= 0 && u < box->width * scene->width && v >= 0 && v < box->height * scene->height)
             return (struct hit){ layer, u, v, box->disparity_percent };
     }
-    return (struct hit){ 0, x - reach * scene->backdrop_percent, y, scene->backdrop_percent };
+    return (struct hit){ 0, x - px_per_percent * scene->backdrop_percent, y, scene->backdrop_percent };
 }
 
 static void shade(const struct scene *scene, struct hit hit, const struct vg_picture *picture, int x, int y)
@@ -68,7 +69,8 @@ static void shade(const struct scene *scene, struct hit hit, const struct vg_pic
 void scene_draw(const struct scene *scene, int frame, int eye, struct vg_picture *picture)
 {
     struct vg_error error;
-    must(!vg_picture_alloc(picture, scene->width, scene->height, &error));
+    require(!vg_picture_alloc(picture, scene->width, scene->height, &error));
+
     /* Each pixel of the right eye is traced back through the rig's misalignment. */
     struct vg_rig rig = eye == VG_RIGHT ? scene->rig : (struct vg_rig){ 0 };
     double zoom = 1 + rig.zoom_percent / 100, angle = rig.rotation_deg * M_PI / 180;
@@ -77,16 +79,16 @@ void scene_draw(const struct scene *scene, int frame, int eye, struct vg_picture
     for (int y = 0; y < scene->height; y++)
         for (int x = 0; x < scene->width; x++) {
             double u = x + 0.5 - centre_x, v = y + 0.5 - centre_y - rig.vertical_percent * scene->height / 100.0;
-            shade(scene, look(scene, frame, eye, centre_x + cosine * u + sine * v, centre_y + cosine * v - sine * u),
+            shade(scene, trace(scene, frame, eye, centre_x + cosine * u + sine * v, centre_y + cosine * v - sine * u),
                   picture, x, y);
         }
 }
 
 double scene_disparity(const struct scene *scene, int frame, double x, double y)
 {
-    double level = look(scene, frame, VG_LEFT, x * scene->width, y * scene->height).disparity_percent;
+    double aligned_percent = trace(scene, frame, VG_LEFT, x * scene->width, y * scene->height).disparity_percent;
     double zoom = 1 + scene->rig.zoom_percent / 100, angle = scene->rig.rotation_deg * M_PI / 180;
-    double u = x - 0.5 + level / 100, v = (y - 0.5) * scene->height / scene->width;
+    double u = x - 0.5 + aligned_percent / 100, v = (y - 0.5) * scene->height / scene->width;
     return 100 * (zoom * (cos(angle) * u - sin(angle) * v) - (x - 0.5));
 }
 
@@ -99,35 +101,36 @@ static void draw_eyes(const struct scene *scene, int frame, struct vg_eye eyes[V
     }
 }
 
-void scene_frame_open(struct scene_frame *made, const struct scene *scene, int frame)
+void scene_frame_open(struct scene_frame *result, const struct scene *scene, int frame)
 {
     struct vg_error error;
     int width, height;
-    *made = (struct scene_frame){ .frame = { .format = { scene->width, scene->height, 1 }, .eyes = made->eyes } };
-    draw_eyes(scene, frame, made->eyes);
-    vg_small_size(&made->frame.format, &width, &height);
+    *result = (struct scene_frame){ .frame = { .format = { scene->width, scene->height, 1 }, .eyes = result->eyes } };
+    draw_eyes(scene, frame, result->eyes);
+    vg_small_size(&result->frame.format, &width, &height);
     for (int eye = 0; eye < VG_EYES; eye++)
-        must(!vg_picture_alloc(&made->frame.small[eye], width, height, &error));
-    must(!vg_map_alloc(&made->depth.map, width, height, &error));
-    must(!vg_plane_alloc(&made->depth.support, width, height, &error));
-    scene_frame_refresh(made);
+        require(!vg_picture_alloc(&result->frame.small[eye], width, height, &error));
+
+    require(!vg_map_alloc(&result->depth.map, width, height, &error));
+    require(!vg_plane_alloc(&result->depth.support, width, height, &error));
+    scene_frame_refresh(result);
 }
 
-void scene_frame_refresh(struct scene_frame *made)
+void scene_frame_refresh(struct scene_frame *result)
 {
     struct vg_error error;
     for (int eye = 0; eye < VG_EYES; eye++)
-        must(!vg_picture_resize(&made->eyes[eye].picture, &made->frame.small[eye], &error));
+        require(!vg_picture_resize(&result->eyes[eye].picture, &result->frame.small[eye], &error));
 }
 
-void scene_frame_close(struct scene_frame *made)
+void scene_frame_close(struct scene_frame *result)
 {
     for (int eye = 0; eye < VG_EYES; eye++) {
-        vg_picture_free(&made->eyes[eye].picture);
-        vg_picture_free(&made->frame.small[eye]);
+        vg_picture_free(&result->eyes[eye].picture);
+        vg_picture_free(&result->frame.small[eye]);
     }
-    vg_map_free(&made->depth.map);
-    vg_plane_free(&made->depth.support);
+    vg_map_free(&result->depth.map);
+    vg_plane_free(&result->depth.support);
 }
 
 struct scene_source {
@@ -141,7 +144,7 @@ struct scene_pair {
     const struct scene *scene;
 };
 
-static enum vg_status develop_pair(struct vg_pair *pair, struct vg_error *error)
+static enum vg_status unpack_pair(struct vg_pair *pair, struct vg_error *error)
 {
     (void)error;
     draw_eyes(((struct scene_pair *)pair)->scene, (int)pair->moment.source_frame, pair->eyes);
@@ -161,13 +164,15 @@ static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair,
     *pair = NULL;
     if (self->next == self->end)
         return VG_OK;
-    struct scene_pair *made = malloc(sizeof *made);
-    if (!made)
+
+    struct scene_pair *result = malloc(sizeof *result);
+    if (!result)
         return vg_fail_memory(error);
+
     int frame = self->next++;
     struct vg_moment moment = { .source_frame = frame, .time_s = frame / 25.0, .timecode = { frame, 25, 1, 0 } };
-    *made = (struct scene_pair){ { .moment = moment, .unpack = develop_pair, .release = release_pair }, &self->scene };
-    *pair = &made->pair;
+    *result = (struct scene_pair){ { .moment = moment, .unpack = unpack_pair, .release = release_pair }, &self->scene };
+    *pair = &result->pair;
     return VG_OK;
 }
 
@@ -179,14 +184,14 @@ static void close_source(struct vg_source *source)
 struct vg_source *scene_source(const struct scene *scene, int first, int count)
 {
     struct scene_source *self = malloc(sizeof *self);
-    must(self);
+    require(self);
     *self = (struct scene_source){
         { { scene->width, scene->height, 1 }, read_pair, close_source }, *scene, first, first + count
     };
     return &self->source;
 }
 
-static void write_beside(const struct vg_plane *left, const struct vg_plane *right, int eye, FILE *file)
+static void write_planes(const struct vg_plane *left, const struct vg_plane *right, int eye, FILE *file)
 {
     for (int y = 0; y < left->height; y++) {
         if (eye != VG_RIGHT)
@@ -199,7 +204,7 @@ static void write_beside(const struct vg_plane *left, const struct vg_plane *rig
 const char *scene_write_y4m(const struct scene *scene, int eye, int count, const char *path)
 {
     FILE *file = fopen(path, "we");
-    must(file);
+    require(file);
     fprintf(file, "YUV4MPEG2 W%d H%d F25:1 Ip A1:1 C420mpeg2\n", scene->width * (eye == VG_EYES ? 2 : 1),
             scene->height);
     for (int frame = 0; frame < count; frame++) {
@@ -207,13 +212,14 @@ const char *scene_write_y4m(const struct scene *scene, int eye, int count, const
         scene_draw(scene, frame, VG_LEFT, &left);
         scene_draw(scene, frame, VG_RIGHT, &right);
         fputs("FRAME\n", file);
-        write_beside(&left.y, &right.y, eye, file);
-        write_beside(&left.cb, &right.cb, eye, file);
-        write_beside(&left.cr, &right.cr, eye, file);
+        write_planes(&left.y, &right.y, eye, file);
+        write_planes(&left.cb, &right.cb, eye, file);
+        write_planes(&left.cr, &right.cr, eye, file);
         vg_picture_free(&left);
         vg_picture_free(&right);
     }
-    must(fclose(file) == 0);
+
+    require(fclose(file) == 0);
     return path;
 }
 

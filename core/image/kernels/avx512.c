@@ -1,4 +1,5 @@
-/* Needs BITALG, which counts bits in bytes. The older CPUs that lack it slow their clocks for wide vectors anyway. */
+/* The kernel table for AVX-512. It needs BITALG for its per-byte population count. The older CPUs that lack BITALG
+ * lower their clock rate for wide vectors anyway. */
 #include "core/image/kernels/levels.h"
 
 #ifdef __x86_64__
@@ -21,7 +22,7 @@ INLINE void store(uint8_t *to, vec value)
     _mm512_storeu_si512(to, value);
 }
 
-/* Sixteen bytes from each of several places. */
+/* Fills each 16-byte part of the vector from its own row. */
 INLINE vec load_parts(const uint8_t *from, ptrdiff_t stride)
 {
     vec parts = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)from));
@@ -40,13 +41,13 @@ INLINE uint64_t equal_lanes(vec a, vec b)
     return _mm512_cmpeq_epi8_mask(a, b);
 }
 
-INLINE vec bits_set(vec a, vec b, vec c)
+INLINE vec popcount(vec a, vec b, vec c)
 {
     return _mm512_add_epi8(_mm512_add_epi8(_mm512_popcnt_epi8(a), _mm512_popcnt_epi8(b)), _mm512_popcnt_epi8(c));
 }
 
-#include "core/image/kernels/rows.h"
-#include "core/image/kernels/volume_simd.h"
+#include "core/image/kernels/simd.h"
+#include "core/image/kernels/vectorised.h"
 
 const struct vg_kernels vg_kernels_avx512 = VG_KERNEL_TABLE("avx512");
 #endif

@@ -1,33 +1,34 @@
-/* The hot loops, as one table for each CPU level. Plain C defines every kernel, and the other levels give the same
- * bits: volume_plain.h and rows.h hold the definitions. No kernel's output may overlap its input. */
+/* The hot loops, as one table of kernels for each CPU level. Plain C defines every kernel, in reference.h and
+ * vectorised.h, and the other levels give the same bits. No kernel's output may overlap its input. */
 #pragma once
 
 #include "core/image/image.h"
 
-/* Matching works on this many neighbouring rows or columns at once. A label is a disparity's place in the range. */
+/* Dense matching works on VG_LANES neighbouring rows or columns at once. A label is a disparity's index in the range
+ * that is searched. */
 enum { VG_LANES = 64, VG_MAX_LABELS = 255 };
 
-/* What is compared between the eyes at each pixel. The traits of one row lie a fixed pitch apart. */
-enum vg_trait {
-    VG_TRAIT_CENSUS, /* three bytes: which of 24 neighbours are darker */
-    VG_TRAIT_SLOPE = 3,
-    VG_TRAIT_LEVEL,
-    VG_TRAIT_SEEN, /* 255 where the eye has a picture, else 0 */
-    VG_TRAITS
+/* The features that are compared between the eyes at each pixel. Each has a row of its own, a fixed pitch apart. */
+enum vg_pixel_feature {
+    VG_FEATURE_CENSUS,       /* three bytes: which of 24 neighbours are darker */
+    VG_FEATURE_GRADIENT = 3, /* horizontal, offset by VG_ZERO_GRADIENT */
+    VG_FEATURE_LEVEL,        /* luma, corrected for exposure */
+    VG_FEATURE_VALID,        /* 255 where the eye has a picture, else 0 */
+    VG_PIXEL_FEATURES
 };
 
-enum { VG_NO_SLOPE = 128 };
+enum { VG_ZERO_GRADIENT = 128 };
 
-struct vg_cost_rule {
-    uint8_t slope_cap, level_cap; /* the most that each difference can add */
-    uint8_t unseen;               /* the cost of a match outside the other eye */
+struct vg_cost_params {
+    uint8_t gradient_cap, level_cap; /* the most that each difference can add */
+    uint8_t invalid_cost;            /* the cost of a match that falls outside the other eye */
 };
 
-/* VG_LANES parallel lines through a cost volume, laid out as [place][label][lane]. */
-struct vg_lines {
+/* VG_LANES parallel scanlines through a cost volume, laid out as [position][label][lane]. */
+struct vg_scanlines {
     int length, labels;
-    uint8_t step;         /* the penalty for moving to the next label */
-    const uint8_t *jumps; /* [place][lane]: the penalty for any other change between place - 1 and place */
+    uint8_t step;         /* P1 of semi-global matching: the penalty for a change of one label */
+    const uint8_t *jumps; /* P2, as [position][lane]: for any larger change from the previous position */
     ptrdiff_t jump_stride;
 };
 
@@ -40,12 +41,12 @@ struct vg_blend {
     uint16_t gain;
 };
 
-/* A row's fine detail and the slope of that, both about 128. */
-struct vg_band {
-    uint8_t *level, *slope;
+/* A band-passed row and its horizontal gradient, both offset by 128. */
+struct vg_band_pass_row {
+    uint8_t *level, *gradient;
 };
 
-/* Edges are priced by half their difference in level, up to this. */
+/* The entries in a table of jump penalties, which is indexed by half the difference in level across an edge. */
 enum { VG_CONTRASTS = 16 };
 
 /* Running sums for a weighted mean of labels. */
@@ -53,45 +54,52 @@ struct vg_votes {
     float *sum, *weight;
 };
 
-enum { VG_DESCRIPTOR_BYTES = 64, VG_PATCH_SIDE = 16, VG_PATCH_AREA = VG_PATCH_SIDE * VG_PATCH_SIDE };
+/* The sizes of a keypoint's descriptor and of the Lucas-Kanade window. */
+enum { VG_DESCRIPTOR_BYTES = 64, VG_WINDOW_SIDE = 16, VG_WINDOW_AREA = VG_WINDOW_SIDE * VG_WINDOW_SIDE };
 
 struct vg_kernels {
     const char *name;
 
     /* `count` is rounded up to whole lanes, for reading and writing alike. */
     void (*blend)(uint8_t *out, const uint8_t *rows, ptrdiff_t stride, const struct vg_blend *blend, int count);
-    /* VG_LANES rows of `columns` bytes, a multiple of 16, become that many rows of VG_LANES bytes. */
+    /* Transposes VG_LANES rows of `columns` bytes, which is a multiple of 16. */
     void (*transpose)(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptrdiff_t in_stride, int columns);
-    /* costs[label][lane] compares the traits at own[lane] with those at other[lane + label]. */
+    /* costs[label][lane] compares the features at own[lane] with those at other[lane + label]. */
     void (*match_costs)(uint8_t *costs, const uint8_t *own, const uint8_t *other, ptrdiff_t pitch, int labels,
-                        const struct vg_cost_rule *rule);
-    /* Half the cost of the cheapest path along each whole line that takes each label at each place. */
-    void (*aggregate)(uint8_t *totals, const uint8_t *costs, const struct vg_lines *lines);
-    /* For each lane, the first cheapest label, and how much dearer the best label not next to it is. */
-    void (*choose)(uint8_t *label, uint8_t *margin, const uint8_t *totals, int labels);
+                        const struct vg_cost_params *params);
+    /* Half the cost of the best path along the whole scanline through each label at each position. */
+    void (*aggregate)(uint8_t *totals, const uint8_t *costs, const struct vg_scanlines *lines);
+    /* Winner takes all: each lane's first best label, and its margin over the best label that is not adjacent. */
+    void (*select_labels)(uint8_t *label, uint8_t *margin, const uint8_t *totals, int labels);
 
-    /* out[x] = row[x + labels[x]]. These two may go on to whole lanes, with any values. */
-    void (*fetch)(uint8_t *out, const uint8_t *row, const uint8_t *labels, int count);
-    /* The price of each pixel's contrast with the one `offset` away. */
-    void (*price_edges)(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *prices, int count);
+    /* out[x] = row[x + labels[x]]. This and the next may write undefined values up to a multiple of VG_LANES. */
+    void (*gather)(uint8_t *out, const uint8_t *row, const uint8_t *labels, int count);
+    /* Looks up a penalty by each pixel's contrast with the pixel `offset` away. */
+    void (*jump_penalties)(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *penalties, int count);
 
-    /* The rest are described in rows.h. They write exactly `count` values, and read up to two pixels around each. */
+    /* costs[i] is the sum of absolute differences between `patch`, of any size, and the pixels at in + i x step. */
+    void (*patch_costs)(int32_t *costs, const struct vg_plane *patch, const uint8_t *in, ptrdiff_t stride, int step,
+                        int count);
+
+    /* The rest are described in vectorised.h. They write exactly `count` values, and read up to two pixels around
+     * each. */
     void (*blur)(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int count);
-    void (*slant)(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int fraction_q16, int step_q16, int count);
-    void (*traits)(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int gain_q8, int offset_q8,
-                   int count);
-    void (*trim)(uint8_t *out, const uint8_t *labels, ptrdiff_t stride, const uint8_t *luma, ptrdiff_t luma_stride,
-                 int count);
-    void (*anchor_costs)(uint8_t *costs, const uint8_t *anchors, const uint8_t *matched, int labels);
-    void (*blobs)(int32_t *best, const uint8_t *in, ptrdiff_t stride, int tag, int count);
-    void (*distances)(int32_t *out, const uint8_t *descriptor, const uint8_t *others, int count);
-    void (*sample_patch)(int16_t *out, const uint8_t *in, ptrdiff_t stride, int x_q8, int y_q8);
-    int32_t (*patch_dot)(const int16_t *a, const int16_t *b);
-    void (*band_pass)(struct vg_band out, const uint8_t *in, const uint8_t *surround, int count);
-    void (*vote)(struct vg_votes out, const uint8_t *labels, const uint8_t *matched, struct vg_band own,
-                 struct vg_band other, int count);
+    void (*interpolate_rows)(uint8_t *out, const uint8_t *in, ptrdiff_t stride, int fraction_q16, int step_q16,
+                             int count);
+    void (*pixel_features)(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptrdiff_t stride, int gain_q8,
+                           int offset_q8, int count);
+    void (*erode_foreground)(uint8_t *out, const uint8_t *labels, ptrdiff_t stride, const uint8_t *luma,
+                             ptrdiff_t luma_stride, int count);
+    void (*prior_costs)(uint8_t *costs, const uint8_t *priors, const uint8_t *matched, int labels);
+    void (*hessian_response)(int32_t *best, const uint8_t *in, ptrdiff_t stride, int tag, int count);
+    void (*descriptor_distances)(int32_t *out, const uint8_t *descriptor, const uint8_t *others, int count);
+    void (*sample_window)(int16_t *out, const uint8_t *in, ptrdiff_t stride, int x_q8, int y_q8);
+    int32_t (*window_dot)(const int16_t *a, const int16_t *b);
+    void (*band_pass)(struct vg_band_pass_row out, const uint8_t *in, const uint8_t *surround, int count);
+    void (*subpixel_votes)(struct vg_votes out, const uint8_t *labels, const uint8_t *matched,
+                           struct vg_band_pass_row own, struct vg_band_pass_row other, int count);
     void (*pool_votes)(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count);
-    void (*count_votes)(int16_t *out, struct vg_votes in, float offset, float scale, int count);
+    void (*mean_votes)(int16_t *out, struct vg_votes in, float offset, float scale, int count);
 };
 
 enum vg_cpu_level { VG_CPU_C, VG_CPU_AVX2, VG_CPU_AVX512, VG_CPU_LEVELS };

@@ -9,8 +9,10 @@ extern const struct vg_kernels vg_kernels_c, vg_kernels_avx2, vg_kernels_avx512;
 #define VG_KERNEL_TABLE(level)                                                                                         \
     {                                                                                                                  \
         .name = (level), .blend = blend, .transpose = transpose, .match_costs = match_costs, .aggregate = aggregate,   \
-        .choose = choose, .blur = blur, .slant = slant, .traits = traits, .fetch = fetch, .price_edges = price_edges,  \
-        .trim = trim, .anchor_costs = anchor_costs, .blobs = blobs, .distances = distances,                            \
-        .sample_patch = sample_patch, .patch_dot = patch_dot, .band_pass = band_pass, .vote = vote,                    \
-        .pool_votes = pool_votes, .count_votes = count_votes,                                                          \
+        .select_labels = select_labels, .blur = blur, .interpolate_rows = interpolate_rows,                            \
+        .pixel_features = pixel_features, .patch_costs = patch_costs, .gather = gather,                                \
+        .jump_penalties = jump_penalties, .erode_foreground = erode_foreground, .prior_costs = prior_costs,            \
+        .hessian_response = hessian_response, .descriptor_distances = descriptor_distances,                            \
+        .sample_window = sample_window, .window_dot = window_dot, .band_pass = band_pass,                              \
+        .subpixel_votes = subpixel_votes, .pool_votes = pool_votes, .mean_votes = mean_votes,                          \
     }

@@ -1,9 +1,9 @@
-/* The level that any CPU can run. */
+/* The kernel table in plain C, for any CPU. */
 #include "core/image/kernels/levels.h"
 
 #define KERNEL static
 
-#include "core/image/kernels/rows.h"
-#include "core/image/kernels/volume_plain.h"
+#include "core/image/kernels/reference.h"
+#include "core/image/kernels/vectorised.h"
 
 const struct vg_kernels vg_kernels_c = VG_KERNEL_TABLE("c");

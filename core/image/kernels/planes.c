@@ -16,6 +16,7 @@ void vg_plane_extend(const struct vg_plane *plane)
         memset(row - VG_BORDER, row[0], VG_BORDER);
         memset(row + plane->width, row[plane->width - 1], VG_BORDER);
     }
+
     int last = plane->height - 1;
     for (int i = 1; i <= VG_BORDER; i++) {
         memcpy(vg_row(plane, -i) - VG_BORDER, vg_row(plane, 0) - VG_BORDER, plane->width + 2 * VG_BORDER);

@@ -1,15 +1,15 @@
-/* Whole-plane steps. Except where said, the planes come from vg_arena_plane, whose spare room these use. */
+/* Operations on whole planes. They read and write the padding, so the planes must come from vg_arena_plane. */
 #pragma once
 
 #include "core/image/kernels/kernels.h"
 
-/* The top left of a plane, as a smaller one. */
+/* A view of the top left corner of a plane. */
 struct vg_plane vg_plane_part(const struct vg_plane *plane, int width, int height);
 
-/* Repeats the outermost pixels into the border. */
+/* Replicates the outermost pixels into the border. */
 void vg_plane_extend(const struct vg_plane *plane);
 
-/* Both planes have their borders extended: `from` beforehand, and `to` by this. */
+/* A 3 x 3 binomial blur. The border of `from` must be extended already; that of `to` is extended here. */
 void vg_plane_blur(const struct vg_kernels *kernels, const struct vg_plane *from, const struct vg_plane *to);
 
 void vg_plane_transpose(const struct vg_kernels *kernels, const struct vg_plane *from, const struct vg_plane *to);

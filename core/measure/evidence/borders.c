@@ -1,33 +1,40 @@
-/* The disparity of whatever the picture's sides cut off. Maps are at their weakest there, so the map only proposes a
- * disparity for each band of rows, and the pictures must bear it out. */
-#include "core/measure/evidence/kinds.h"
+#include "core/measure/evidence/borders.h"
+
+#include "core/measure/evidence/block_tracker.h"
 #include "core/util/arithmetic.h"
 #include "core/util/statistics.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-enum { MAX_ROWS = 64, NOISE_LEVELS = 1, INWARD_STEP = VG_BLOCK / 2 };
+enum {
+    MAX_ROWS = 64,              /* of a band */
+    NOISE_LEVELS = 1,           /* the difference per pixel that noise explains */
+    INWARD_STEP = VG_BLOCK / 2, /* between the blocks that are tried, in pixels */
+    MIN_GAP = 3,                /* an alternative disparity is at least this many pixels farther */
+};
 
+/* An object within this share of the width of a side touches it. */
 #define TOUCHING_SHARE 0.01F
 
 struct band {
-    const struct vg_views *views;
+    const struct vg_evidence_views *views;
     int inward;         /* 1 at the left side, and -1 at the right */
     int edges[VG_EYES]; /* each eye's outermost column */
     int top, rows;
 };
 
-/* The nearest thing on a row that is at the side in either eye, and seen by both. */
+/* The nearest disparity on a row among the pixels that touch the side in either eye, and that both eyes show. */
 static bool nearest_touching(const struct band *band, int y, float *nearest)
 {
-    const struct vg_views *views = band->views;
+    const struct vg_evidence_views *views = band->views;
     const uint8_t *support = vg_row(&views->depth->support, y);
     float margin = 1 + TOUCHING_SHARE * views->width;
-    float widest = fmaxf(fabsf(views->near), fabsf(views->far)) + abs(band->edges[VG_RIGHT] - band->edges[VG_LEFT]);
-    int reach = vg_min((int)(widest + margin) + 1, views->active[VG_LEFT].width / 2);
+    float max_disparity =
+        fmaxf(fabsf(views->near), fabsf(views->far)) + abs(band->edges[VG_RIGHT] - band->edges[VG_LEFT]);
+    int columns = vg_min((int)(max_disparity + margin) + 1, views->active[VG_LEFT].width / 2);
     *nearest = INFINITY;
-    for (int in_left = 0; in_left < reach; in_left++) {
+    for (int in_left = 0; in_left < columns; in_left++) {
         int x = band->edges[VG_LEFT] + band->inward * in_left;
         float disparity = vg_views_disparity(views, x, y);
         float in_right = band->inward * (x + disparity - band->edges[VG_RIGHT]);
@@ -38,39 +45,40 @@ static bool nearest_touching(const struct band *band, int y, float *nearest)
     return *nearest < INFINITY;
 }
 
-/* For the block that starts `depth` columns inside the part that both eyes show at this disparity. */
-static int cost_at(const struct band *band, int disparity, int depth)
+/* The cost of the block that starts `inset` columns inside the part that both eyes show at this disparity. */
+static int cost_at(const struct band *band, int disparity, int inset)
 {
-    const struct vg_views *views = band->views;
+    const struct vg_evidence_views *views = band->views;
     int left = band->edges[VG_LEFT], right = band->edges[VG_RIGHT] - disparity;
-    int x = band->inward > 0 ? vg_max(left, right) + depth : vg_min(left, right) - depth - VG_BLOCK + 1;
+    int x = band->inward > 0 ? vg_max(left, right) + inset : vg_min(left, right) - inset - VG_BLOCK + 1;
     if (!vg_spans(views->active[VG_LEFT], x, VG_BLOCK) || !vg_spans(views->active[VG_RIGHT], x + disparity, VG_BLOCK))
         return INT_MAX;
-    return vg_rows_difference(vg_row(views->left, band->top) + x, views->left->stride,
-                              vg_row(&views->right, band->top) + x + disparity, views->right.stride, band->rows);
+
+    struct vg_plane block = vg_patch_at(views->left, x, band->top, VG_BLOCK, band->rows);
+    return vg_patch_sad(views->kernels, &block, &views->right, x + disparity, band->top);
 }
 
-static int least_cost(const struct band *band, int from, int to, int depth)
+static int min_cost(const struct band *band, int from, int to, int inset)
 {
-    int least = INT_MAX;
+    int best = INT_MAX;
     for (int disparity = from; disparity <= to; disparity++)
-        least = vg_min(least, cost_at(band, disparity, depth));
-    return least;
+        best = vg_min(best, cost_at(band, disparity, inset));
+    return best;
 }
 
-/* Whether the band fits `disparity` clearly better than anything farther. A plain stretch cannot tell, so the test
- * moves inward to the first texture or outline. */
-static bool borne_out(const struct band *band, float disparity)
+/* Whether the band matches at `disparity` clearly better than at anything farther. A textureless block cannot tell, so
+ * the test moves inward to the first texture or contour. */
+static bool is_confirmed(const struct band *band, float disparity)
 {
-    int whole = (int)floorf(disparity), noise = NOISE_LEVELS * VG_BLOCK * band->rows;
-    int farthest = vg_max((int)band->views->far + 1, whole + 6);
-    for (int depth = 0; depth < band->views->width / 4; depth += INWARD_STEP) {
-        int cost = least_cost(band, whole, whole + 1, depth), rival = least_cost(band, whole + 3, farthest, depth);
-        if (cost == INT_MAX || rival == INT_MAX)
+    int base = (int)floorf(disparity), noise = NOISE_LEVELS * VG_BLOCK * band->rows;
+    int farthest = vg_max((int)band->views->far + 1, base + 2 * MIN_GAP);
+    for (int inset = 0; inset < band->views->width / 4; inset += INWARD_STEP) {
+        int cost = min_cost(band, base, base + 1, inset), alternative = min_cost(band, base + MIN_GAP, farthest, inset);
+        if (cost == INT_MAX || alternative == INT_MAX)
             return false;
-        if (cost + noise / 2 < rival - rival / 4)
+        if (cost + noise / 2 < alternative - alternative / 4)
             return true;
-        if (cost > 3 * noise || rival + noise / 2 < cost)
+        if (cost > 3 * noise || alternative + noise / 2 < cost)
             return false;
     }
     return false;
@@ -82,11 +90,13 @@ static int16_t band_disparity(const struct band *band)
     int count = 0;
     for (int y = band->top; y < band->top + band->rows; y += 2)
         count += nearest_touching(band, y, &rows[count]);
+
     if (4 * count < band->rows)
         return VG_NOT_MEASURED;
-    vg_median(rows, count);
+
+    vg_sort_floats(rows, count);
     float disparity = rows[count / 2];
-    return borne_out(band, disparity) ? vg_views_steps(band->views, disparity) : VG_NOT_MEASURED;
+    return is_confirmed(band, disparity) ? vg_views_steps(band->views, disparity) : VG_NOT_MEASURED;
 }
 
 static int outermost(struct vg_rect area, enum vg_side side)
@@ -94,7 +104,7 @@ static int outermost(struct vg_rect area, enum vg_side side)
     return side == VG_SIDE_LEFT ? area.x : area.x + area.width - 1;
 }
 
-static void gather_side(const struct vg_views *views, enum vg_side side, struct vg_border *border)
+static void gather_side(const struct vg_evidence_views *views, enum vg_side side, struct vg_border *border)
 {
     const struct vg_eye *eyes = views->frame->eyes;
     int window = outermost(eyes[VG_RIGHT].active, side) - outermost(eyes[VG_LEFT].active, side);
@@ -103,6 +113,7 @@ static void gather_side(const struct vg_views *views, enum vg_side side, struct 
     struct band band = { .views = views, .inward = side == VG_SIDE_LEFT ? 1 : -1 };
     for (int eye = 0; eye < VG_EYES; eye++)
         band.edges[eye] = outermost(views->active[eye], side);
+
     for (int i = 0; i < VG_BORDER_BANDS; i++) {
         band.top = vg_max(i * views->height / VG_BORDER_BANDS, views->top);
         band.rows = vg_min(vg_min((i + 1) * views->height / VG_BORDER_BANDS, views->bottom) - band.top, MAX_ROWS);
@@ -110,7 +121,7 @@ static void gather_side(const struct vg_views *views, enum vg_side side, struct 
     }
 }
 
-void vg_gather_borders(const struct vg_views *views, struct vg_evidence *evidence)
+void vg_gather_borders(const struct vg_evidence_views *views, struct vg_evidence *evidence)
 {
     for (int side = 0; side < VG_SIDES; side++)
         gather_side(views, side, &evidence->borders[side]);

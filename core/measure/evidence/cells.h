@@ -1,37 +1,38 @@
-/* Each eye as a grid of small cells, and whether the other eye has each cell's like anywhere along its rows. */
+/* Divides each eye into small cells, and finds whether each cell has a match anywhere along its rows in the other
+ * eye. */
 #pragma once
 
+#include "core/image/kernels/arena.h"
 #include "core/measure/evidence/views.h"
 
 enum { VG_CELL = 8 };
 
 enum vg_cell_state {
-    VG_CELL_OUTSIDE, /* in a bar, or so near a side that the other eye may not reach it */
-    VG_CELL_PLAIN,   /* the other eye has its like, but that may be chance */
-    VG_CELL_SOLID,   /* textured, and found at the disparity of its neighbours */
-    VG_CELL_HIDDEN,  /* not found, but something nearer may cover it in the other eye */
-    VG_CELL_MISSING,
+    VG_CELL_OUTSIDE,  /* in a black bar, or so near a side that its match may be outside the other eye */
+    VG_CELL_MATCHED,  /* matched, but possibly by chance */
+    VG_CELL_RELIABLE, /* textured, and matched at the disparity of its neighbours */
+    VG_CELL_OCCLUDED, /* unmatched, but a nearer object may cover it in the other eye */
+    VG_CELL_MISSING,  /* unmatched, with no explanation */
 };
 
 struct vg_cell {
-    int16_t disparity;  /* whole pixels from this eye to the other, where it fits best */
-    int16_t difference; /* there */
-    int16_t texture;
-    uint8_t state; /* enum vg_cell_state */
+    int16_t disparity; /* of the best match, in whole pixels from this eye to the other */
+    int16_t cost;      /* the SAD of that match */
+    int16_t texture;   /* the SAD against itself moved one pixel right, plus one pixel down */
+    uint8_t state;     /* enum vg_cell_state */
 };
 
 struct vg_cells {
     int columns, rows;
     struct vg_cell *of[VG_EYES]; /* row by row */
-    int depth_px;                /* from the nearest solid cell to the farthest; negative if an eye has none */
+    int depth_px;                /* from the nearest reliable cell to the farthest; negative if an eye has none */
 };
 
 /* For small pictures of this size. */
-enum vg_status vg_cells_alloc(struct vg_cells *cells, int width, int height, struct vg_error *error);
-void vg_cells_free(struct vg_cells *cells);
+void vg_cells_init(struct vg_cells *cells, struct vg_arena *arena, int width, int height);
 
 /* The views must have depth. */
-void vg_cells_match(struct vg_cells *cells, const struct vg_views *views);
+void vg_cells_match(struct vg_cells *cells, const struct vg_evidence_views *views);
 
 /* NULL outside the grid. */
 static inline struct vg_cell *vg_cell_at(const struct vg_cells *cells, int eye, int column, int row)

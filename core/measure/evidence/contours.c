@@ -6,16 +6,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* In Sobel's units, in which a sharp step of one level is 4. */
+/* In Sobel units, where a sharp step of one level is 4. */
 enum { MIN_GRADIENT = 40 };
+
+/* A contour's two sides are sampled SIDE_PX from it, and may differ between the eyes by SIDE_LEVELS plus a quarter of
+ * its contrast. */
 enum { SIDE_LEVELS = 4 };
 #define SIDE_PX 1.6F
 
 #define NOISE_LEVELS 1.5F
-/* Far stricter than for a model's features: the eyes see the same light, and texture must seldom pass by luck. */
+/* Much stricter than for a model's features: the eyes see the same light, and texture must seldom pass by chance. */
 #define CONFIDENCE 0.02F
 
-static int gradient_along(const uint8_t *pixel, ptrdiff_t ahead, ptrdiff_t aside)
+static int sobel(const uint8_t *pixel, ptrdiff_t ahead, ptrdiff_t aside)
 {
     return 2 * (pixel[ahead] - pixel[-ahead]) + pixel[ahead + aside] - pixel[-ahead + aside] + pixel[ahead - aside] -
            pixel[-ahead - aside];
@@ -26,16 +29,20 @@ bool vg_contour_at(const struct vg_plane *picture, int x, int y, struct vg_edge_
     *point = (struct vg_edge_point){ x, y, 0, 0 };
     if (!vg_edge_inside(picture, *point))
         return false;
+
     const uint8_t *pixel = vg_row(picture, y) + x;
-    int across = gradient_along(pixel, 1, picture->stride), down = gradient_along(pixel, picture->stride, 1);
-    int steepest = abs(across) >= abs(down) ? abs(across) : abs(down);
-    ptrdiff_t ahead = steepest == abs(across) ? 1 : picture->stride, aside = picture->stride + 1 - ahead;
-    if (steepest < MIN_GRADIENT || abs(gradient_along(pixel - ahead, ahead, aside)) >= steepest ||
-        abs(gradient_along(pixel + ahead, ahead, aside)) > steepest)
+    int gx = sobel(pixel, 1, picture->stride), gy = sobel(pixel, picture->stride, 1);
+
+    /* Non-maximum suppression along the axis of the larger component. */
+    int steepest = vg_max(abs(gx), abs(gy));
+    ptrdiff_t ahead = steepest == abs(gx) ? 1 : picture->stride, aside = picture->stride + 1 - ahead;
+    if (steepest < MIN_GRADIENT || abs(sobel(pixel - ahead, ahead, aside)) >= steepest ||
+        abs(sobel(pixel + ahead, ahead, aside)) > steepest)
         return false;
-    float length = sqrtf((float)(across * across + down * down));
-    point->dx = -down / length;
-    point->dy = across / length;
+
+    float length = sqrtf((float)(gx * gx + gy * gy));
+    point->dx = -gy / length;
+    point->dy = gx / length;
     return true;
 }
 
@@ -55,21 +62,24 @@ static void read_sides(const struct vg_plane *picture, struct vg_edge_point poin
     sides[1] = pixel[uphill];
 }
 
-bool vg_contour_recurs(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
-                       struct vg_edge_point point, float disparity)
+bool vg_contour_matches(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
+                        struct vg_edge_point point, float disparity)
 {
-    int expected[2], seen[2];
+    int expected[2], found[2];
     read_sides(own, point, expected);
     int tolerance = SIDE_LEVELS + abs(expected[1] - expected[0]) / 4;
-    /* The ridge was placed to a whole pixel, so it may fall on a neighbour. */
+
+    /* The contour was located to a whole pixel, so it may fall on a neighbouring one. */
     int centre = vg_round(point.x + disparity);
-    for (int i = 0; i < 3; i++) {
-        point.x = centre + (i == 2 ? -1 : i);
+    static const int offsets[] = { 0, 1, -1 };
+    for (size_t i = 0; i < VG_COUNT(offsets); i++) {
+        point.x = centre + offsets[i];
         if (!vg_edge_inside(other, point))
             continue;
-        read_sides(other, point, seen);
-        if (vg_min(abs(seen[0] - expected[0]), abs(seen[1] - expected[1])) <= tolerance &&
-            (seen[1] > seen[0]) == (expected[1] > expected[0]) && vg_edge_passes(other, params, point))
+
+        read_sides(other, point, found);
+        if (vg_min(abs(found[0] - expected[0]), abs(found[1] - expected[1])) <= tolerance &&
+            (found[1] > found[0]) == (expected[1] > expected[0]) && vg_edge_passes(other, params, point))
             return true;
     }
     return false;

@@ -1,14 +1,17 @@
-/* One eye's contours, moved by a disparity, as predictions of the other eye's edges for the verifier to test. */
+/* Tests whether a contour of one eye appears in the other at a given disparity, with the verifier's edge test. */
 #pragma once
 
 #include "core/verify/edge_test/point.h"
 
-/* Whether the pixel is on the ridge of a contour that is plain to see. If so, `point` gets its place and direction. */
+/* Whether the pixel is a local maximum of a strong gradient. If so, `point` gets its position and the contour's
+ * direction. */
 bool vg_contour_at(const struct vg_plane *picture, int x, int y, struct vg_edge_point *point);
 
-/* Small pictures are averaged, so what differs between the eyes is less their noise than how the pixels fall. */
+/* The edge test's parameters for small pictures. Averaging has removed most of their noise, so the eyes differ mainly
+ * in sampling. */
 struct vg_edge_params vg_contour_params(void);
 
-/* Whether `other` has the contour of `own` at this disparity, with the same level on at least one side of it. */
-bool vg_contour_recurs(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
-                       struct vg_edge_point point, float disparity);
+/* Whether `other` has the contour of `own` at this disparity, with the same polarity and the same level on at least one
+ * side of it. */
+bool vg_contour_matches(const struct vg_plane *own, const struct vg_plane *other, const struct vg_edge_params *params,
+                        struct vg_edge_point point, float disparity);

@@ -1,36 +1,47 @@
 #include "core/measure/evidence/gather.h"
 
-#include "core/measure/evidence/kinds.h"
+#include "core/measure/evidence/balance.h"
+#include "core/measure/evidence/borders.h"
+#include "core/measure/evidence/extremes.h"
+#include "core/measure/evidence/monocular_object.h"
+#include "core/measure/evidence/motion.h"
+#include "core/measure/evidence/occlusion_order.h"
+#include "core/measure/evidence/scene_signature.h"
 
 #include <stdlib.h>
 
 struct vg_gatherer {
-    struct vg_views views;
-    struct vg_patches patches;
+    struct vg_arena arena;
+    struct vg_evidence_views views;
+    struct vg_block_matches blocks;
     struct vg_cells cells;
 };
 
 enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_eye_format *format,
                                 struct vg_error *error)
 {
+    struct vg_gatherer *self = calloc(1, sizeof *self);
+    if (!self)
+        return vg_fail_memory(error);
+
     int width, height;
     vg_small_size(format, &width, &height);
-    *gatherer = calloc(1, sizeof **gatherer);
-    if (!*gatherer || vg_plane_alloc(&(*gatherer)->views.right, width, height, error) ||
-        vg_cells_alloc(&(*gatherer)->cells, width, height, error)) {
-        vg_gatherer_close(*gatherer);
-        *gatherer = NULL;
+    self->views = (struct vg_evidence_views){ .kernels = vg_kernels_best(),
+                                              .right = vg_arena_plane(&self->arena, width, height) };
+    vg_cells_init(&self->cells, &self->arena, width, height);
+    if (self->arena.failed) {
+        vg_gatherer_close(self);
         return vg_fail_memory(error);
     }
+
+    *gatherer = self;
     return VG_OK;
 }
 
 void vg_gatherer_close(struct vg_gatherer *gatherer)
 {
-    if (!gatherer)
-        return;
-    vg_plane_free(&gatherer->views.right);
-    vg_cells_free(&gatherer->cells);
+    if (gatherer)
+        vg_arena_free(&gatherer->arena);
     free(gatherer);
 }
 
@@ -38,15 +49,16 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
                                   const struct vg_history *history, const struct vg_depth *depth,
                                   struct vg_evidence *evidence, struct vg_error *error)
 {
-    struct vg_views *views = &gatherer->views;
-    struct vg_patches *patches = &gatherer->patches;
+    struct vg_evidence_views *views = &gatherer->views;
+    struct vg_block_matches *blocks = &gatherer->blocks;
     vg_views_prepare(views, frame, depth);
-    vg_patches_find(patches, views);
+    vg_block_matches_find(blocks, views);
 
-    vg_gather_colour(views, patches, evidence);
-    vg_gather_focus(views, patches, evidence);
-    vg_gather_depth_range(views, patches, evidence);
-    vg_gather_motion(views, patches, history, evidence);
+    vg_gather_colour(views, blocks, evidence);
+    vg_gather_focus(views, blocks, evidence);
+    vg_gather_depth_range(views, blocks, evidence);
+    vg_gather_motion(views, blocks, history, evidence);
+
     if (views->depth) {
         vg_gather_borders(views, evidence);
         vg_gather_extremes(views, evidence);

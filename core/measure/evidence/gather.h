@@ -1,21 +1,20 @@
-/* Gathers a frame's evidence. Like depth, it depends on the pictures alone. */
+/* Gathers a frame's evidence: the measurements, beyond depth, that findings need. Like depth, it depends on the
+ * pictures alone.
+ *
+ * Each kind of evidence is a module of this folder. It fills its own members of struct vg_evidence, and sets its bit in
+ * `known` if it has one. */
 #pragma once
 
+#include "core/measure/evidence/history.h"
 #include "core/measure/frame.h"
 
-/* Evidence looks only backward, so that a live reading never waits for a later frame. */
-enum { VG_EVIDENCE_HISTORY = 6 };
-
-/* earlier[k] points to both small pictures of the frame k + 1 before. NULL before the clip, and for damaged frames. */
-struct vg_history {
-    const struct vg_picture *earlier[VG_EVIDENCE_HISTORY];
-};
-
-/* Serves one thread. */
+/* One thread's buffers. */
 struct vg_gatherer;
 
 enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_eye_format *format,
                                 struct vg_error *error);
+
+/* Accepts NULL. */
 void vg_gatherer_close(struct vg_gatherer *gatherer);
 
 /* Runs on every frame that was decoded, measured or not. `evidence` starts as zeros. */

@@ -1,134 +1,137 @@
-/* Things that only one eye shows. A cell that the other eye lacks, and that nothing could be hiding, is a suspect. Its
- * contours are then moved by each disparity found around it, and the edge verifier looks for them in the other eye.
- * That clears cells that merely straddle two depths. A flare leaves contours in place, and is known by its light. */
+#include "core/measure/evidence/monocular_object.h"
+
 #include "core/measure/evidence/contours.h"
-#include "core/measure/evidence/kinds.h"
+#include "core/measure/match/patch.h"
 #include "core/util/arithmetic.h"
 #include "core/verify/edge_test/feature.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_GUESSES = 4,
-    MIN_POINTS = 3,
-    MAX_SUSPECTS = 600,
-    GLOW_LEVELS = 16,
-    MIN_GROUP_PERCENT = 30,
-    MOSTLY_PERCENT = 75,
-    COARSE_MAP_PERCENT = 25,
+    DIRECTIONS = 4,
+    MIN_POINTS = 3,          /* contour points that a cell needs for the edge test to count */
+    MAX_CANDIDATES = 600,    /* for each eye */
+    MIN_BRIGHTNESS_GAP = 16, /* a cell this much brighter or darker than the other eye needs no contours */
+    MIN_GROUP_PERCENT = 30,  /* of an eye's candidates, that one object must hold */
+    MOSTLY_PERCENT = 75,     /* of an area that is matched, above which its texture is in both eyes */
+    COARSE_MAP_PERCENT = 25, /* of the picture that is matched, below which the map is coarse */
 };
 
-/* Shares of the picture, for each width of depth in the scene. */
-#define CLUTTER_PER_DEPTH 0.1
-#define DOUBTFUL_PER_DEPTH 0.3
+/* The share of the picture that occlusions may account for, per picture width of depth in the scene. */
+#define OCCLUDED_PER_DEPTH 0.1
+#define MAX_OCCLUDED_PER_DEPTH 0.3
 
-struct suspect {
+struct candidate {
     int16_t column, row;
-    int16_t disparity;      /* of its surroundings */
-    int16_t lead;           /* in levels over the other eye, if it has one at every guess; otherwise 0 */
+    int16_t disparity; /* of its surroundings */
+    int16_t
+        brightness_gap; /* in levels against the other eye: the least at any disparity tried, or 0 if the sign varies */
     uint8_t tested, passed; /* contour points */
 };
 
 struct search {
+    const struct vg_kernels *kernels;
     const struct vg_cells *cells;
     int eye;
     const struct vg_plane *own, *other;
     int count;
-    struct suspect suspects[MAX_SUSPECTS];
+    struct candidate candidates[MAX_CANDIDATES];
 };
 
-/* Suspects that touch, in pixels of their own eye. */
+/* Adjacent candidates. The area is in pixels of their own eye. */
 struct group {
     int eye, count;
     struct vg_rect area;
-    int disparity, lead;
+    int disparity, brightness_gap;
 };
 
-/* The disparities of the nearest solid cell in each direction, and the cell's own best. */
-static int guess_disparities(const struct search *search, int column, int row, int guesses[MAX_GUESSES + 1])
+/* The distinct disparities of the nearest reliable cell in each direction, and of the cell's own best match. */
+static int nearby_disparities(const struct search *search, int column, int row, int disparities[DIRECTIONS + 1])
 {
-    static const int ways[MAX_GUESSES][2] = { { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } };
+    static const int directions[DIRECTIONS][2] = { { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } };
     int count = 0;
-    for (int way = 0; way <= MAX_GUESSES; way++) {
+    for (int direction = 0; direction <= DIRECTIONS; direction++) {
         const struct vg_cell *cell = vg_cell_at(search->cells, search->eye, column, row);
-        for (int step = 1; way < MAX_GUESSES && cell && cell->state != VG_CELL_SOLID; step++)
-            cell = vg_cell_at(search->cells, search->eye, column + step * ways[way][0], row + step * ways[way][1]);
-        bool fresh = cell;
-        for (int i = 0; i < count && fresh; i++)
-            fresh = guesses[i] != cell->disparity;
-        if (fresh)
-            guesses[count++] = cell->disparity;
+        for (int step = 1; direction < DIRECTIONS && cell && cell->state != VG_CELL_RELIABLE; step++)
+            cell = vg_cell_at(search->cells, search->eye, column + step * directions[direction][0],
+                              row + step * directions[direction][1]);
+
+        bool is_new = cell;
+        for (int i = 0; i < count && is_new; i++)
+            is_new = disparities[i] != cell->disparity;
+        if (is_new)
+            disparities[count++] = cell->disparity;
     }
     return count;
 }
 
-static int level_sum(const struct vg_plane *plane, int x, int y)
+static int level_sum(const struct search *search, const struct vg_plane *plane, int x, int y)
 {
-    int sum = 0;
-    x = vg_clamp(x, 0, plane->width - VG_CELL);
-    for (int row = y; row < y + VG_CELL; row++)
-        for (int i = 0; i < VG_CELL; i++)
-            sum += vg_row(plane, row)[x + i];
-    return sum;
+    struct vg_plane cell = vg_patch_at(plane, vg_clamp(x, 0, plane->width - VG_CELL), y, VG_CELL, VG_CELL);
+    return vg_patch_sad_to_level(search->kernels, &cell, 0);
 }
 
-static int lead_over_other(const struct search *search, int x, int y, const int *guesses, int count)
+static int brightness_gap_at(const struct search *search, int x, int y, const int *disparities, int count)
 {
-    int own = level_sum(search->own, x, y), least = INT16_MAX, most = -INT16_MAX;
+    int own = level_sum(search, search->own, x, y), low = INT16_MAX, high = -INT16_MAX;
     for (int i = 0; i < count; i++) {
-        int lead = (own - level_sum(search->other, x + guesses[i], y)) / (VG_CELL * VG_CELL);
-        least = vg_min(least, lead);
-        most = vg_max(most, lead);
+        int brightness_gap = (own - level_sum(search, search->other, x + disparities[i], y)) / (VG_CELL * VG_CELL);
+        low = vg_min(low, brightness_gap);
+        high = vg_max(high, brightness_gap);
     }
-    return least > 0 ? least : vg_min(most, 0);
+    return low > 0 ? low : vg_min(high, 0);
 }
 
-static struct suspect examine(const struct search *search, int column, int row)
+static struct candidate examine(const struct search *search, int column, int row)
 {
-    int guesses[MAX_GUESSES + 1], count = guess_disparities(search, column, row, guesses);
+    int disparities[DIRECTIONS + 1], count = nearby_disparities(search, column, row, disparities);
     int left = column * VG_CELL, top = row * VG_CELL;
-    struct suspect suspect = { column, row, guesses[0], lead_over_other(search, left, top, guesses, count), 0, 0 };
+    struct candidate candidate = {
+        column, row, disparities[0], brightness_gap_at(search, left, top, disparities, count), 0, 0
+    };
     struct vg_edge_params params = vg_contour_params();
+
     for (int y = top; y < top + VG_CELL; y++)
         for (int x = left + y % 2; x < left + VG_CELL; x += 2) {
             struct vg_edge_point point;
             if (!vg_contour_at(search->own, x, y, &point))
                 continue;
-            bool recurs = false;
-            for (int i = 0; i < count && !recurs; i++)
-                recurs = vg_contour_recurs(search->own, search->other, &params, point, guesses[i]);
-            suspect.tested++;
-            suspect.passed += recurs;
+
+            bool found = false;
+            for (int i = 0; i < count && !found; i++)
+                found = vg_contour_matches(search->own, search->other, &params, point, disparities[i]);
+            candidate.tested++;
+            candidate.passed += found;
         }
-    return suspect;
+    return candidate;
 }
 
-static void find_suspects(struct search *search)
+static void find_candidates(struct search *search)
 {
-    search->count = 0;
     for (int row = 0; row < search->cells->rows; row++)
-        for (int column = 0; column < search->cells->columns && search->count < MAX_SUSPECTS; column++) {
+        for (int column = 0; column < search->cells->columns && search->count < MAX_CANDIDATES; column++) {
             if (vg_cell_at(search->cells, search->eye, column, row)->state != VG_CELL_MISSING)
                 continue;
-            struct suspect suspect = examine(search, column, row);
-            if (abs(suspect.lead) >= GLOW_LEVELS ||
-                (suspect.tested >= MIN_POINTS && 3 * suspect.passed < suspect.tested))
-                search->suspects[search->count++] = suspect;
+
+            struct candidate candidate = examine(search, column, row);
+            if (abs(candidate.brightness_gap) >= MIN_BRIGHTNESS_GAP ||
+                (candidate.tested >= MIN_POINTS && 3 * candidate.passed < candidate.tested))
+                search->candidates[search->count++] = candidate;
         }
 }
 
-/* Moves the suspects that touch the one at `first` up behind it, and returns where they end. */
+/* Moves the candidates connected to the one at `first` directly after it, and returns the index past the last. */
 static int collect_group(struct search *search, int first)
 {
-    struct suspect *suspects = search->suspects;
+    struct candidate *candidates = search->candidates;
     int end = first + 1;
     for (int member = first; member < end; member++)
         for (int i = end; i < search->count; i++)
-            if (abs(suspects[i].column - suspects[member].column) <= 2 &&
-                abs(suspects[i].row - suspects[member].row) <= 1) {
-                struct suspect joining = suspects[i];
-                suspects[i] = suspects[end];
-                suspects[end++] = joining;
+            if (abs(candidates[i].column - candidates[member].column) <= 2 &&
+                abs(candidates[i].row - candidates[member].row) <= 1) {
+                struct candidate joining = candidates[i];
+                candidates[i] = candidates[end];
+                candidates[end++] = joining;
             }
     return end;
 }
@@ -137,21 +140,27 @@ static struct group describe_group(const struct search *search, int first, int e
 {
     struct group group = { .eye = search->eye, .count = end - first };
     int left = INT16_MAX, top = INT16_MAX, right = 0, bottom = 0;
-    for (const struct suspect *suspect = &search->suspects[first]; suspect < &search->suspects[end]; suspect++) {
-        left = vg_min(left, suspect->column), right = vg_max(right, suspect->column + 1);
-        top = vg_min(top, suspect->row), bottom = vg_max(bottom, suspect->row + 1);
-        group.disparity += suspect->disparity, group.lead += suspect->lead;
+    for (const struct candidate *candidate = &search->candidates[first]; candidate < &search->candidates[end];
+         candidate++) {
+        left = vg_min(left, candidate->column);
+        right = vg_max(right, candidate->column + 1);
+        top = vg_min(top, candidate->row);
+        bottom = vg_max(bottom, candidate->row + 1);
+        group.disparity += candidate->disparity;
+        group.brightness_gap += candidate->brightness_gap;
     }
-    group.disparity /= group.count, group.lead /= group.count;
+
+    group.disparity /= group.count;
+    group.brightness_gap /= group.count;
     group.area = (struct vg_rect){ left * VG_CELL, top * VG_CELL, (right - left) * VG_CELL, (bottom - top) * VG_CELL };
     return group;
 }
 
-/* Suspects strewn all over are no object: a dissolve or a reflection shows two depths at once. */
+/* Candidates scattered over the picture are not an object: a dissolve or a reflection shows two depths at once. */
 static struct group largest_group(struct search *search)
 {
     struct group largest = { 0 };
-    find_suspects(search);
+    find_candidates(search);
     for (int first = 0, end; first < search->count; first = end) {
         end = collect_group(search, first);
         if (end - first > largest.count && 100 * (end - first) >= MIN_GROUP_PERCENT * search->count)
@@ -183,7 +192,7 @@ static struct vg_rect in_left_eye(const struct group *group)
     return area;
 }
 
-static int matched_percent(const struct vg_views *views, struct vg_rect area)
+static int matched_percent(const struct vg_evidence_views *views, struct vg_rect area)
 {
     int matched = 0;
     for (int y = area.y; y < area.y + area.height; y++)
@@ -192,54 +201,60 @@ static int matched_percent(const struct vg_views *views, struct vg_rect area)
     return 100 * matched / vg_max(area.width * area.height, 1);
 }
 
-/* Each eye differs from the other there, so it takes more to say which has the thing. A flare leaves the pattern and
- * adds light; a title adds light and outlines. Anything else could be in either. */
-static int eye_that_shows(const struct vg_views *views, const struct group *group)
+/* Each eye differs from the other there, so the mismatch alone does not say which shows the object. A flare keeps the
+ * texture and adds light, and a title adds light and outlines. Anything else could be in either eye. */
+static int eye_that_shows(const struct vg_evidence_views *views, const struct group *group)
 {
-    if (abs(group->lead) < GLOW_LEVELS)
+    if (abs(group->brightness_gap) < MIN_BRIGHTNESS_GAP)
         return VG_EYES;
+
     const struct vg_plane *planes[VG_EYES] = { views->left, &views->right };
-    int brighter = group->lead > 0 ? group->eye : !group->eye, outlines[VG_EYES];
+    int brighter = group->brightness_gap > 0 ? group->eye : !group->eye, outlines[VG_EYES];
     for (int eye = 0; eye < VG_EYES; eye++)
         outlines[eye] = outline_strength(planes[eye], group->area, eye == group->eye ? 0 : group->disparity);
-    return matched_percent(views, in_left_eye(group)) > MOSTLY_PERCENT ||
-                   2 * outlines[brighter] > 3 * outlines[!brighter]
-               ? brighter
-               : VG_EYES;
+
+    bool is_flare = matched_percent(views, in_left_eye(group)) > MOSTLY_PERCENT;
+    bool is_title = 2 * outlines[brighter] > 3 * outlines[!brighter];
+    return is_flare || is_title ? brighter : VG_EYES;
 }
 
-/* Occlusions by things too thin or plain to be solid slip through, and grow with the scene's depth. More is asked of a
- * group that is narrow enough to be one occlusion, and after a coarse map, which may have missed some of that depth. */
-static bool is_clutter(const struct vg_views *views, const struct group *group, double share, int depth_px)
+/* Occlusions by objects too thin or textureless to be reliable cells go unexplained, and grow with the scene's depth.
+ * The threshold is higher for a group that is narrow enough to be one occlusion, and for a coarse map, which may have
+ * missed some of that depth. */
+static bool may_be_occlusion(const struct vg_evidence_views *views, const struct group *group, double share,
+                             int depth_px)
 {
     double depth = (double)depth_px / views->width;
-    if (share <= CLUTTER_PER_DEPTH * depth)
+    if (share <= OCCLUDED_PER_DEPTH * depth)
         return true;
     bool narrow = 4 * group->count * VG_CELL * VG_CELL <= 3 * depth_px * group->area.height;
-    return share <= DOUBTFUL_PER_DEPTH * depth &&
+    return share <= MAX_OCCLUDED_PER_DEPTH * depth &&
            (narrow || matched_percent(views, views->active[VG_LEFT]) < COARSE_MAP_PERCENT);
 }
 
-void vg_gather_monocular_object(const struct vg_views *views, struct vg_cells *cells, struct vg_evidence *evidence)
+void vg_gather_monocular_object(const struct vg_evidence_views *views, struct vg_cells *cells,
+                                struct vg_evidence *evidence)
 {
     vg_cells_match(cells, views);
     if (cells->depth_px < 0)
         return;
+
     evidence->known |= VG_KNOWN_ONE_EYE;
     const struct vg_plane *planes[VG_EYES] = { views->left, &views->right };
     struct group largest = { 0 };
     for (int eye = 0; eye < VG_EYES; eye++) {
-        struct search search = { .cells = cells, .eye = eye, .own = planes[eye], .other = planes[!eye] };
+        struct search search = { views->kernels, cells, eye, .own = planes[eye], .other = planes[!eye] };
         struct group group = largest_group(&search);
         if (group.count > largest.count)
             largest = group;
     }
+
     struct vg_rect active = views->active[VG_LEFT];
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
-    if (is_clutter(views, &largest, share, cells->depth_px))
+    if (may_be_occlusion(views, &largest, share, cells->depth_px))
         return;
+
     evidence->monocular.area = lrint(10000 * share);
     evidence->monocular.shown_by = eye_that_shows(views, &largest);
-
     evidence->monocular.box = vg_views_box(views, in_left_eye(&largest));
 }

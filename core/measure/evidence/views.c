@@ -4,9 +4,15 @@
 
 #include <stdlib.h>
 
-enum { LEVELS = 256, TONE_STEP = 4, TONE_TOLERANCE = 16, RUN = 16, WEIGHT_ONE = 64 };
+enum {
+    LEVELS = 256,
+    TONE_STEP = 4,       /* histograms sample one pixel in this many, each way */
+    TONE_TOLERANCE = 16, /* in levels: a pixel further from the first tone curve is an outlier */
+    RUN = 16,            /* rectification uses one vertical offset for this many pixels */
+    WEIGHT_ONE = 64,     /* the fixed-point unit of that offset */
+};
 
-struct vg_box vg_views_box(const struct vg_views *views, struct vg_rect area)
+struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect area)
 {
     int x0 = vg_clamp(area.x * VG_BOX_UNITS / views->width, 0, VG_BOX_UNITS);
     int y0 = vg_clamp(area.y * VG_BOX_UNITS / views->height, 0, VG_BOX_UNITS);
@@ -15,11 +21,12 @@ struct vg_box vg_views_box(const struct vg_views *views, struct vg_rect area)
     return (struct vg_box){ x0, y0, x1 - x0, y1 - y0 };
 }
 
-float vg_views_right_row(const struct vg_views *views, float x, float y)
+float vg_views_right_row(const struct vg_evidence_views *views, float x, float y)
 {
     if (!views->depth)
         return y;
-    /* Series stand for the tangent and the secant, since a maths library's last digit may depend on the CPU. */
+
+    /* Taylor series replace the tangent and the secant, since a maths library's last digit may depend on the CPU. */
     const struct vg_rig *rig = &views->depth->rig;
     float angle = rig->rotation_deg * (float)(M_PI / 180);
     float tangent = angle * (1 + angle * angle / 3), secant = 1 + angle * angle / 2;
@@ -38,14 +45,14 @@ static struct vg_rect small_active(const struct vg_frame *frame, int eye)
                              vg_max((full.y + full.height) * height / full_height - y, 0) };
 }
 
-static bool right_shows_row(const struct vg_views *views, int y)
+static bool right_shows_row(const struct vg_evidence_views *views, int y)
 {
     struct vg_rect active = views->active[VG_RIGHT];
     float first = vg_views_right_row(views, active.x, y), last = vg_views_right_row(views, active.x + active.width, y);
     return fminf(first, last) > active.y - 0.5F && fmaxf(first, last) < active.y + active.height - 0.5F;
 }
 
-static void find_common_rows(struct vg_views *views)
+static void find_common_rows(struct vg_evidence_views *views)
 {
     views->top = views->active[VG_LEFT].y;
     views->bottom = views->top + views->active[VG_LEFT].height;
@@ -62,41 +69,43 @@ static void blend_run(uint8_t *restrict to, const uint8_t *restrict upper, const
         to[x] = (uint16_t)(upper[x] * (WEIGHT_ONE - weight) + lower[x] * weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
 }
 
-static void level_rows(const struct vg_views *views)
+static void rectify_right(const struct vg_evidence_views *views)
 {
-    const struct vg_plane *shot = &views->frame->small[VG_RIGHT].y;
+    const struct vg_plane *original = &views->frame->small[VG_RIGHT].y;
     for (int y = 0; y < views->height; y++) {
         float start = vg_views_right_row(views, (RUN - 1) / 2.0F, y);
         float slope = vg_views_right_row(views, (RUN - 1) / 2.0F + 1, y) - start;
         for (int x = 0; x < views->width; x += RUN) {
-            int place = vg_clamp(vg_round((start + slope * x) * WEIGHT_ONE), 0, (views->height - 1) * WEIGHT_ONE);
-            int row = place / WEIGHT_ONE;
-            blend_run(vg_row(&views->right, y) + x, vg_row(shot, row) + x,
-                      vg_row(shot, vg_min(row + 1, views->height - 1)) + x, place % WEIGHT_ONE);
+            int position = vg_clamp(vg_round((start + slope * x) * WEIGHT_ONE), 0, (views->height - 1) * WEIGHT_ONE);
+            int row = position / WEIGHT_ONE;
+            blend_run(vg_row(&views->right, y) + x, vg_row(original, row) + x,
+                      vg_row(original, vg_min(row + 1, views->height - 1)) + x, position % WEIGHT_ONE);
         }
     }
 }
 
-/* Counts the levels of points that both eyes show. With `expected`, only of those that roughly follow that curve. */
-static void count_levels(const struct vg_views *views, const uint8_t *expected, int counts[VG_EYES][LEVELS])
+/* Histograms of the points that both eyes show. With `expected`, only points near that tone curve are counted. */
+static void count_levels(const struct vg_evidence_views *views, const uint8_t *expected, int counts[VG_EYES][LEVELS])
 {
     const struct vg_plane *right = views->depth ? &views->right : &views->frame->small[VG_RIGHT].y;
     struct vg_rect active = views->active[VG_LEFT];
     for (int y = views->top; y < views->bottom; y += TONE_STEP)
         for (int x = active.x; x < active.x + active.width; x += TONE_STEP) {
-            int across = views->depth ? x + vg_round(vg_views_disparity(views, x, y)) : x;
-            if (!vg_spans(views->active[VG_RIGHT], across, 1))
+            int right_x = views->depth ? x + vg_round(vg_views_disparity(views, x, y)) : x;
+            if (!vg_spans(views->active[VG_RIGHT], right_x, 1))
                 continue;
-            int here = vg_row(views->left, y)[x], there = vg_row(right, y)[across];
-            if (!expected || abs(expected[here] - there) <= TONE_TOLERANCE) {
-                counts[VG_LEFT][here]++;
-                counts[VG_RIGHT][there]++;
+
+            int left_level = vg_row(views->left, y)[x], right_level = vg_row(right, y)[right_x];
+            if (!expected || abs(expected[left_level] - right_level) <= TONE_TOLERANCE) {
+                counts[VG_LEFT][left_level]++;
+                counts[VG_RIGHT][right_level]++;
             }
         }
 }
 
-/* Sends each level to the one of the same rank. Levels that were not seen keep their neighbour's offset. */
-static void match_ranks(const int from[LEVELS], const int to[LEVELS], uint8_t curve[LEVELS])
+/* Histogram matching: maps each level to the one of the same rank. A level that did not occur keeps its neighbour's
+ * offset. */
+static void match_histograms(const int from[LEVELS], const int to[LEVELS], uint8_t curve[LEVELS])
 {
     int before = 0, target = 0, reached = to[0], offset = 0, unset = 0;
     for (int level = 0; level < LEVELS; level++) {
@@ -111,19 +120,20 @@ static void match_ranks(const int from[LEVELS], const int to[LEVELS], uint8_t cu
     }
 }
 
-static void match_tones(struct vg_views *views)
+static void match_tones(struct vg_evidence_views *views)
 {
-    int all[VG_EYES][LEVELS] = { 0 }, agreeing[VG_EYES][LEVELS] = { 0 };
+    int all[VG_EYES][LEVELS] = { 0 }, inliers[VG_EYES][LEVELS] = { 0 };
     count_levels(views, NULL, all);
-    match_ranks(all[VG_LEFT], all[VG_RIGHT], views->to_right);
+    match_histograms(all[VG_LEFT], all[VG_RIGHT], views->to_right);
     if (!views->depth)
         return;
 
-    /* Something that only one eye shows bends the first curve, so a second is made without it. */
+    /* An object that only one eye shows distorts the first curve, so a second is made without the outliers. */
     uint8_t to_left[LEVELS];
-    count_levels(views, views->to_right, agreeing);
-    match_ranks(agreeing[VG_LEFT], agreeing[VG_RIGHT], views->to_right);
-    match_ranks(agreeing[VG_RIGHT], agreeing[VG_LEFT], to_left);
+    count_levels(views, views->to_right, inliers);
+    match_histograms(inliers[VG_LEFT], inliers[VG_RIGHT], views->to_right);
+    match_histograms(inliers[VG_RIGHT], inliers[VG_LEFT], to_left);
+
     for (int y = 0, width = views->width; y < views->height; y++) {
         uint8_t *row = vg_row(&views->right, y);
         for (int x = 0; x < width; x++)
@@ -131,7 +141,7 @@ static void match_tones(struct vg_views *views)
     }
 }
 
-void vg_views_prepare(struct vg_views *views, const struct vg_frame *frame, const struct vg_depth *depth)
+void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *frame, const struct vg_depth *depth)
 {
     views->frame = frame;
     views->depth = depth->reason == VG_MEASURED ? depth : NULL;
@@ -140,11 +150,12 @@ void vg_views_prepare(struct vg_views *views, const struct vg_frame *frame, cons
     views->height = views->left->height;
     for (int eye = 0; eye < VG_EYES; eye++)
         views->active[eye] = small_active(frame, eye);
+
     find_common_rows(views);
     if (views->depth) {
         views->near = vg_views_pixels(views, depth->distribution.near);
         views->far = vg_views_pixels(views, depth->distribution.far);
-        level_rows(views);
+        rectify_right(views);
     }
     match_tones(views);
 }

@@ -1,16 +1,19 @@
-/* A frame's small pictures made comparable: on the same rows and with the same tones, whatever the rig did to them. */
+/* A frame's small pictures made comparable: the right eye is rectified by the measured rig, and its histogram is
+ * matched to the left eye's. */
 #pragma once
 
+#include "core/image/kernels/kernels.h"
 #include "core/measure/frame.h"
 
-struct vg_views {
+struct vg_evidence_views {
+    const struct vg_kernels *kernels;
     const struct vg_frame *frame;
     const struct vg_depth *depth; /* NULL if the frame was not measured */
     int width, height;
-    struct vg_rect active[VG_EYES]; /* in small pixels, wholly inside the bars */
+    struct vg_rect active[VG_EYES]; /* in small pixels, entirely inside any black bars */
 
     const struct vg_plane *left;
-    uint8_t to_right[256]; /* the level at which the right eye shows each of the left's */
+    uint8_t to_right[256]; /* the tone curve from the left eye's levels to the right eye's */
 
     /* Only with depth. A point at (x, y) in `left` is at (x + disparity, y) in `right`, at the same level. */
     struct vg_plane right;
@@ -18,35 +21,39 @@ struct vg_views {
     float near, far; /* the frame's extremes, in pixels */
 };
 
-/* `views->right` is already allocated at the small size. */
-void vg_views_prepare(struct vg_views *views, const struct vg_frame *frame, const struct vg_depth *depth);
+/* `kernels` is already set, and `right` allocated at the small size. The views borrow the frame and the depth. */
+void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *frame, const struct vg_depth *depth);
 
-/* The row on which the right eye, as it was shot, shows what the left has on row y. x is in the right eye. */
-float vg_views_right_row(const struct vg_views *views, float x, float y);
+/* The row of the unrectified right eye that corresponds to the left eye's row y, at the right eye's column x. */
+float vg_views_right_row(const struct vg_evidence_views *views, float x, float y);
 
-struct vg_box vg_views_box(const struct vg_views *views, struct vg_rect area);
+/* Converts small pixels to the units that a record stores, clipped to the picture. */
+struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect area);
 
-static inline float vg_views_pixels(const struct vg_views *views, int steps)
+/* Converts a disparity from the map's steps to small pixels. */
+static inline float vg_views_pixels(const struct vg_evidence_views *views, int steps)
 {
     return steps * (views->width / (100.0F * VG_STEPS_PER_PERCENT));
 }
 
-static inline int16_t vg_views_steps(const struct vg_views *views, double pixels)
+static inline int16_t vg_views_steps(const struct vg_evidence_views *views, double pixels)
 {
     return vg_steps_of(100 * pixels / views->width);
 }
 
 /* In pixels, inside the left eye's active area. */
-static inline float vg_views_disparity(const struct vg_views *views, int x, int y)
+static inline float vg_views_disparity(const struct vg_evidence_views *views, int x, int y)
 {
     return vg_views_pixels(views, views->depth->map.steps[y * views->width + x]);
 }
 
+/* Rounds halves away from zero, without a library call. */
 static inline int vg_round(float value)
 {
     return (int)(value + (value < 0 ? -0.5F : 0.5F));
 }
 
+/* Whether the area contains the `width` columns from x. */
 static inline bool vg_spans(struct vg_rect area, int x, int width)
 {
     return x >= area.x && x + width <= area.x + area.width;

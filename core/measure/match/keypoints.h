@@ -1,34 +1,34 @@
-/* Spots: the most distinct point in each cell of a grid, so that every part of a picture has an equal say. */
+/* Grid keypoints: the strongest determinant-of-Hessian response in each cell of a grid, so that keypoints cover the
+ * picture evenly. The descriptor is a normalised 8 x 8 sample of the surroundings, with no scale or orientation. */
 #pragma once
 
 #include "core/image/kernels/arena.h"
-#include "core/measure/rig/alignment.h"
+#include "core/image/kernels/kernels.h"
+#include "core/measure/match/correspondence.h"
 
-enum { VG_SMALLEST_CELL = 6, VG_LARGEST_CELL = 32 };
+enum { VG_MIN_GRID_CELL = 6, VG_MAX_GRID_CELL = 32 };
 
-struct vg_spot {
+struct vg_grid_keypoint {
     int x, y;
 };
 
-/* In rows of cells from the top. */
+/* One thread's keypoints for one picture, ordered by rows of cells from the top. The arena owns the buffers. */
 struct vg_grid_keypoints {
-    int count, cell;
-    struct vg_spot *places;
+    int count, capacity;
+    int cell; /* the side of a grid cell, in pixels */
+    struct vg_grid_keypoint *points;
     uint8_t *descriptors;
     int32_t *scratch;
 };
 
-void vg_spots_take(struct vg_grid_keypoints *spots, struct vg_arena *pool, int width, int height);
+void vg_grid_keypoints_init(struct vg_grid_keypoints *keypoints, struct vg_arena *arena, int width, int height);
 
-/* `smooth` is a blurred picture. */
-void vg_spots_find(const struct vg_kernels *kernels, struct vg_grid_keypoints *spots, const struct vg_plane *smooth,
-                   struct vg_rect active, int cell);
+/* Detects and describes the keypoints inside `active`. `smooth` is a blurred picture. */
+void vg_grid_keypoints_detect(const struct vg_kernels *kernels, struct vg_grid_keypoints *keypoints,
+                              const struct vg_plane *smooth, struct vg_rect active, int cell);
 
-/* Ties each left spot to the right one that looks clearly most like it, if any. Returns how many ties there are. */
-int vg_spots_pair(const struct vg_kernels *kernels, const struct vg_grid_keypoints *left,
-                  const struct vg_grid_keypoints *right, int most_drop_px, struct vg_correspondence *ties);
-
-/* Moves each tie's right end to where the patch around its left end fits best, to a small part of a pixel, and weighs
- * it. Drops those that fit nowhere near, and returns how many are left. */
-int vg_ties_track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
-                  struct vg_correspondence *ties, int count);
+/* Matches each left keypoint to its nearest neighbour among the right ones within about `max_vertical_px` rows, if that
+ * passes the ratio test. `matches` has space for `left->count`. Returns how many were found. */
+int vg_grid_keypoints_match(const struct vg_kernels *kernels, const struct vg_grid_keypoints *left,
+                            const struct vg_grid_keypoints *right, int max_vertical_px,
+                            struct vg_correspondence *matches);

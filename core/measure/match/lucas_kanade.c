@@ -1,100 +1,118 @@
-/* Lucas and Kanade's tracker in its inverse form (Baker and Matthews 2004): the slopes are the left patch's, and are
- * worked out once. The right patch is brought to the left one's mean and spread at every step. */
-#include "core/measure/match/keypoints.h"
+#include "core/measure/match/lucas_kanade.h"
 
-enum { HALF = VG_PATCH_SIDE / 2, MOST_STEPS = 6 };
+#include <math.h>
+#include <stdbool.h>
 
-static const double settled_px = 0.03, farthest_px = 4, least_likeness = 0.75;
+enum { HALF = VG_WINDOW_SIDE / 2, MAX_ITERATIONS = 6 };
 
-/* No tie is trusted beyond this, however sharp: it may lie across two surfaces. */
-static const double best_error_px = 0.03;
+static const struct {
+    double converged_x_px, converged_y_px; /* a smaller step ends the iteration; the rig fit needs y the most */
+    double max_shift_px;                   /* from the starting point, in each direction */
+    double min_correlation;
+    double min_error_px;      /* no match is trusted beyond this, however sharp: it may straddle two surfaces */
+    double pixels_per_sample; /* blurring leaves about one independent sample in this many pixels */
+} tuning = {
+    .converged_x_px = 0.12,
+    .converged_y_px = 0.03,
+    .max_shift_px = 4,
+    .min_correlation = 0.75,
+    .min_error_px = 0.03,
+    .pixels_per_sample = 8,
+};
 
-struct patch {
-    int16_t values[VG_PATCH_AREA];
+struct window {
+    int16_t values[VG_WINDOW_AREA];
     double sum;
 };
 
-static void total(struct patch *patch)
+static void update_sum(struct window *window)
 {
     int sum = 0;
-    for (int i = 0; i < VG_PATCH_AREA; i++)
-        sum += patch->values[i];
-    patch->sum = sum;
+    for (int i = 0; i < VG_WINDOW_AREA; i++)
+        sum += window->values[i];
+    window->sum = sum;
 }
 
-static bool sample(const struct vg_kernels *kernels, struct patch *patch, const struct vg_plane *plane, double x,
+/* Samples the window centred on (x, y). False if it is not wholly inside the plane. */
+static bool sample(const struct vg_kernels *kernels, struct window *window, const struct vg_plane *plane, double x,
                    double y)
 {
     if (!(x >= HALF && y >= HALF && x < plane->width - HALF - 1 && y < plane->height - HALF - 1))
         return false;
     int x_q8 = (int)((x - HALF) * 256 + 0.5), y_q8 = (int)((y - HALF) * 256 + 0.5);
-    kernels->sample_patch(patch->values, vg_row(plane, y_q8 >> 8) + (x_q8 >> 8), plane->stride, x_q8 & 255, y_q8 & 255);
-    total(patch);
+    kernels->sample_window(window->values, vg_row(plane, y_q8 >> 8) + (x_q8 >> 8), plane->stride, x_q8 & 255,
+                           y_q8 & 255);
+    update_sum(window);
     return true;
 }
 
-/* Twice the slope toward `offset`, in the samples' units. */
-static void slopes(struct patch *restrict patch, const struct vg_plane *plane, int x, int y, ptrdiff_t offset)
+/* Central differences along `offset`: twice the gradient, in the samples' units of an eighth of a level. */
+static void gradients(struct window *restrict window, const struct vg_plane *plane, int x, int y, ptrdiff_t offset)
 {
-    for (int row = 0; row < VG_PATCH_SIDE; row++) {
+    for (int row = 0; row < VG_WINDOW_SIDE; row++) {
         const uint8_t *in = vg_row(plane, y - HALF + row) + x - HALF;
 #pragma omp simd
-        for (int i = 0; i < VG_PATCH_SIDE; i++)
-            patch->values[row * VG_PATCH_SIDE + i] = (int16_t)(8 * (in[i + offset] - in[i - offset]));
+        for (int i = 0; i < VG_WINDOW_SIDE; i++)
+            window->values[row * VG_WINDOW_SIDE + i] = (int16_t)(8 * (in[i + offset] - in[i - offset]));
     }
-    total(patch);
+    update_sum(window);
 }
 
-static double covariance(const struct vg_kernels *kernels, const struct patch *a, const struct patch *b)
+/* The sum of products about the means. */
+static double covariance(const struct vg_kernels *kernels, const struct window *a, const struct window *b)
 {
-    return kernels->patch_dot(a->values, b->values) - a->sum * b->sum / VG_PATCH_AREA;
+    return kernels->window_dot(a->values, b->values) - a->sum * b->sum / VG_WINDOW_AREA;
 }
 
 static bool track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
-                  struct vg_correspondence *tie)
+                  struct vg_correspondence *match)
 {
-    struct patch own, across, down, other;
-    if (!sample(kernels, &own, left, tie->left_x, tie->left_y))
-        return false;
-    slopes(&across, left, (int)tie->left_x, (int)tie->left_y, 1);
-    slopes(&down, left, (int)tie->left_x, (int)tie->left_y, left->stride);
-    double xx = covariance(kernels, &across, &across), xy = covariance(kernels, &across, &down);
-    double yy = covariance(kernels, &down, &down), determinant = xx * yy - xy * xy;
-    double spread = covariance(kernels, &own, &own);
-    double own_x = covariance(kernels, &own, &across), own_y = covariance(kernels, &own, &down);
-    if (determinant <= 0 || spread <= 0)
+    struct window own, gradient_x, gradient_y, other;
+    if (!sample(kernels, &own, left, match->left_x, match->left_y))
         return false;
 
-    double x = tie->right_x, y = tie->right_y;
-    for (int step = 0; step < MOST_STEPS && sample(kernels, &other, right, x, y); step++) {
-        double gain = sqrt(spread / (covariance(kernels, &other, &other) + 1));
-        double along_x = own_x - gain * covariance(kernels, &other, &across);
-        double along_y = own_y - gain * covariance(kernels, &other, &down);
-        double dx = 2 * (yy * along_x - xy * along_y) / determinant;
-        double dy = 2 * (xx * along_y - xy * along_x) / determinant;
+    gradients(&gradient_x, left, (int)match->left_x, (int)match->left_y, 1);
+    gradients(&gradient_y, left, (int)match->left_x, (int)match->left_y, left->stride);
+
+    double xx = covariance(kernels, &gradient_x, &gradient_x), xy = covariance(kernels, &gradient_x, &gradient_y);
+    double yy = covariance(kernels, &gradient_y, &gradient_y), determinant = xx * yy - xy * xy;
+    double variance = covariance(kernels, &own, &own);
+    double own_x = covariance(kernels, &own, &gradient_x), own_y = covariance(kernels, &own, &gradient_y);
+    if (determinant <= 0 || variance <= 0)
+        return false;
+
+    double x = match->right_x, y = match->right_y;
+    for (int iteration = 0; iteration < MAX_ITERATIONS && sample(kernels, &other, right, x, y); iteration++) {
+        double gain = sqrt(variance / (covariance(kernels, &other, &other) + 1));
+        double error_x = own_x - gain * covariance(kernels, &other, &gradient_x);
+        double error_y = own_y - gain * covariance(kernels, &other, &gradient_y);
+        double dx = 2 * (yy * error_x - xy * error_y) / determinant;
+        double dy = 2 * (xx * error_y - xy * error_x) / determinant;
+
         x += dx;
         y += dy;
-        if (fabs(x - tie->right_x) > farthest_px || fabs(y - tie->right_y) > farthest_px)
+        if (fabs(x - match->right_x) > tuning.max_shift_px || fabs(y - match->right_y) > tuning.max_shift_px)
             return false;
-        if (fabs(dx) > 4 * settled_px || fabs(dy) > settled_px)
+        if (fabs(dx) > tuning.converged_x_px || fabs(dy) > tuning.converged_y_px)
             continue;
-        /* Blurring leaves about one independent sample in eight. */
-        double correlation = gain * covariance(kernels, &own, &other) / spread;
-        double noise = 2 * fmax(1 - correlation, 0) * spread / VG_PATCH_AREA * 8;
-        tie->weight = (float)(1 / (1 + noise * 4 * xx / determinant / (best_error_px * best_error_px)));
-        tie->right_x = (float)x;
-        tie->right_y = (float)y;
-        return correlation >= least_likeness;
+
+        /* The variance of y is the noise times the yy element of H^-1. The factor 4 is for the doubled gradients. */
+        double correlation = gain * covariance(kernels, &own, &other) / variance;
+        double noise = 2 * fmax(1 - correlation, 0) * variance / VG_WINDOW_AREA * tuning.pixels_per_sample;
+        match->weight = (float)(1 / (1 + noise * 4 * xx / determinant / (tuning.min_error_px * tuning.min_error_px)));
+        match->right_x = (float)x;
+        match->right_y = (float)y;
+        return correlation >= tuning.min_correlation;
     }
     return false;
 }
 
-int vg_ties_track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
-                  struct vg_correspondence *ties, int count)
+int vg_lucas_kanade_track(const struct vg_kernels *kernels, const struct vg_plane *left, const struct vg_plane *right,
+                          struct vg_correspondence *matches, int count)
 {
     int kept = 0;
     for (int i = 0; i < count; i++)
-        if (track(kernels, left, right, &ties[i]))
-            ties[kept++] = ties[i];
+        if (track(kernels, left, right, &matches[i]))
+            matches[kept++] = matches[i];
     return kept;
 }

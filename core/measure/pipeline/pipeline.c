@@ -1,6 +1,7 @@
-/* Pairs are numbered as they are read, and live in a ring. The thread that reads pair n develops it, and then measures
- * pair n - ahead. Every neighbour that this needs has been read, and is being developed by a thread that waits for
- * nothing, so no thread can wait forever. Whoever finishes the oldest frame delivers all that are ready. */
+/* Pairs are numbered as they are read, and kept in a ring buffer. The thread that reads pair n unpacks it, and then
+ * measures pair n - lookahead. Every neighbour that this needs has already been read, and is being unpacked by a thread
+ * that waits for nothing, so there can be no deadlock. The thread that finishes the oldest frame delivers all the
+ * frames that are ready. */
 #include "core/measure/pipeline/pipeline.h"
 
 #include "core/measure/pipeline/stages.h"
@@ -9,76 +10,78 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct place {
+struct ring_entry {
     struct vg_slot slot;
-    int64_t developed, measured; /* one more than the number of the last pair to get that far here */
+    int64_t unpacked, measured; /* the number of the last pair in this entry to finish that step, plus one */
 };
 
 struct run {
     const struct vg_pipeline_params *params;
-    int ahead;
-    int64_t end; /* of the pairs to measure */
-    struct place *ring;
+    int lookahead;
+    int64_t end; /* one past the last pair to measure */
+    struct ring_entry *ring;
     int ring_size;
 
-    pthread_mutex_t reading; /* guards the source and these two */
-    int64_t next;
+    pthread_mutex_t source_lock; /* guards the source and the next two members */
+    int64_t next;                /* the next pair's number, or -1 after the last */
     struct vg_error read_error;
 
-    pthread_mutex_t lock; /* guards the rest, and the places' numbers */
+    pthread_mutex_t lock; /* guards the members below, and the ring entries' counters */
     pthread_cond_t changed;
     int64_t delivered;
     bool delivering, source_ended;
     struct vg_error error;
 };
 
-struct hand {
+struct thread {
     struct run *run;
-    int number;
-    struct vg_bench bench;
-    pthread_t thread;
+    int index;
+    struct vg_workspace workspace;
+    pthread_t handle;
 };
 
-int vg_pipeline_reach_before(void)
+int vg_pipeline_history(void)
 {
     return VG_EVIDENCE_HISTORY;
 }
 
-int vg_pipeline_reach_after(const struct vg_method *method)
+int vg_pipeline_lookahead(const struct vg_method *method)
 {
     return method->prepare ? 1 : 0;
 }
 
-static struct place *place_of(const struct run *run, int64_t number)
+static struct ring_entry *entry_of(const struct run *run, int64_t number)
 {
     return &run->ring[number % run->ring_size];
 }
 
-/* Waits until `*counter`, which the lock guards, reaches `wanted`. False if the run has failed. */
-static bool await(struct run *run, const int64_t *counter, int64_t wanted)
+/* Waits until `*counter`, which the lock guards, reaches `target`. False if the run has failed. */
+static bool wait_for_counter(struct run *run, const int64_t *counter, int64_t target)
 {
     pthread_mutex_lock(&run->lock);
-    while (!run->error.status && *counter < wanted)
+    while (!run->error.status && *counter < target)
         pthread_cond_wait(&run->changed, &run->lock);
-    bool sound = !run->error.status;
+    bool healthy = !run->error.status;
     pthread_mutex_unlock(&run->lock);
-    return sound;
+    return healthy;
 }
 
-/* False when nothing is left to read. A resting thread looks at the limit again whenever a frame moves on. */
-static bool await_turn(const struct hand *hand)
+/* Waits while the thread limit excludes this thread, checking again whenever a frame makes progress. The first thread
+ * is never excluded. Returns false when nothing is left to read. */
+static bool wait_until_allowed(const struct thread *thread)
 {
-    struct run *run = hand->run;
+    struct run *run = thread->run;
     const _Atomic int *limit = run->params->thread_limit;
     pthread_mutex_lock(&run->lock);
-    while (!run->error.status && !run->source_ended && hand->number > 0 && limit && hand->number >= *limit)
+    while (!run->error.status && !run->source_ended && thread->index > 0 && limit && thread->index >= *limit)
         pthread_cond_wait(&run->changed, &run->lock);
+
     bool more = !run->error.status && !run->source_ended;
     pthread_mutex_unlock(&run->lock);
     return more;
 }
 
-static void unlock_changed(struct run *run)
+static void broadcast_and_unlock(struct run *run)
 {
     pthread_cond_broadcast(&run->changed);
     pthread_mutex_unlock(&run->lock);
@@ -89,19 +92,22 @@ static void fail(struct run *run, const struct vg_error *error)
     pthread_mutex_lock(&run->lock);
     if (!run->error.status)
         run->error = *error;
-    unlock_changed(run);
+    broadcast_and_unlock(run);
 }
 
-/* Takes the next number, and its pair unless the source ends there. -1 if that leaves nothing to do. */
+/* Returns the next pair's number, and sets `*pair`, to NULL if the source ends there. Returns -1 after a failure, or
+ * once another thread has reached the end. */
 static int64_t read_next(struct run *run, struct vg_pair **pair)
 {
     *pair = NULL;
-    pthread_mutex_lock(&run->reading);
+
+    pthread_mutex_lock(&run->source_lock);
     int64_t number = run->next;
-    /* The pair that held this place before must be out of every unfinished frame's history. */
-    if (number >= 0 && await(run, &run->delivered, number - run->ring_size + VG_EVIDENCE_HISTORY + 1)) {
+
+    /* The entry's previous pair must have left the history of every unfinished frame. */
+    if (number >= 0 && wait_for_counter(run, &run->delivered, number - run->ring_size + VG_EVIDENCE_HISTORY + 1)) {
         struct vg_source *source = run->params->source;
-        if (number - run->ahead < run->end && source->read(source, pair, &run->read_error)) {
+        if (number - run->lookahead < run->end && source->read(source, pair, &run->read_error)) {
             *pair = NULL;
             number = -1;
         } else {
@@ -111,142 +117,171 @@ static int64_t read_next(struct run *run, struct vg_pair **pair)
     } else {
         number = -1;
     }
-    pthread_mutex_unlock(&run->reading);
+
+    pthread_mutex_unlock(&run->source_lock);
+
     if (!*pair) {
         pthread_mutex_lock(&run->lock);
         run->source_ended = true;
-        unlock_changed(run);
+        broadcast_and_unlock(run);
     }
     return number;
 }
 
-static enum vg_status develop(struct hand *hand, int64_t number, struct vg_pair *pair, struct vg_error *error)
+static enum vg_status unpack(struct thread *thread, int64_t number, struct vg_pair *pair, struct vg_error *error)
 {
-    struct run *run = hand->run;
-    struct place *place = place_of(run, number);
-    place->slot.pair = pair;
-    if (vg_slot_unpack(&place->slot, &hand->bench, number >= run->params->lead_in - 1, error))
+    struct run *run = thread->run;
+    struct ring_entry *entry = entry_of(run, number);
+    entry->slot.pair = pair;
+    if (vg_slot_unpack(&entry->slot, &thread->workspace, number >= run->params->lead_in - 1, error))
         return error->status;
+
     pthread_mutex_lock(&run->lock);
-    place->developed = number + 1;
-    unlock_changed(run);
+    entry->unpacked = number + 1;
+    broadcast_and_unlock(run);
     return VG_OK;
 }
 
-/* `last` is the last pair that can be a neighbour. */
-static enum vg_status measure(struct hand *hand, int64_t number, int64_t last, struct vg_error *error)
+/* Waits for the neighbours of pair `number`, and measures it. `last` is the last pair that can be a neighbour. */
+static enum vg_status measure(struct thread *thread, int64_t number, int64_t last, struct vg_error *error)
 {
-    struct run *run = hand->run;
+    struct run *run = thread->run;
     struct vg_history history = { 0 };
     for (int64_t other = last; other >= 0 && other >= number - VG_EVIDENCE_HISTORY; other--) {
-        const struct place *place = place_of(run, other);
-        if (!await(run, &place->developed, other + 1))
+        const struct ring_entry *entry = entry_of(run, other);
+        if (!wait_for_counter(run, &entry->unpacked, other + 1))
             return vg_fail(error, VG_INTERRUPTED, "another thread failed");
-        if (other < number && !place->slot.damaged)
-            history.earlier[number - other - 1] = place->slot.frame.small;
+        if (other < number && !entry->slot.damaged)
+            history.earlier[number - other - 1] = entry->slot.frame.small;
     }
-    struct vg_slot *slot = &place_of(run, number)->slot;
-    struct vg_prepared prepared = { number > 0 ? place_of(run, number - 1)->slot.prepared : NULL, slot->prepared,
-                                    last > number ? place_of(run, last)->slot.prepared : NULL };
-    if (number >= run->params->lead_in && vg_slot_measure(slot, &hand->bench, &prepared, &history, error))
+
+    struct vg_slot *slot = &entry_of(run, number)->slot;
+    struct vg_prepared prepared = {
+        .previous = number > 0 ? entry_of(run, number - 1)->slot.prepared : NULL,
+        .current = slot->prepared,
+        .next = last > number ? entry_of(run, last)->slot.prepared : NULL,
+    };
+    if (number >= run->params->lead_in && vg_slot_measure(slot, &thread->workspace, &prepared, &history, error))
         return error->status;
     vg_slot_release_pair(slot);
     return VG_OK;
 }
 
+/* Marks a frame as measured, and passes the frames that are ready to the sink in order, unless another thread is
+ * already doing so. The lock is released around the sink. */
 static enum vg_status deliver(struct run *run, int64_t measured, struct vg_error *error)
 {
     const struct vg_pipeline_params *params = run->params;
     enum vg_status status = VG_OK;
     pthread_mutex_lock(&run->lock);
-    place_of(run, measured)->measured = measured + 1;
+    entry_of(run, measured)->measured = measured + 1;
+
     while (!status && !run->error.status && !run->delivering &&
-           place_of(run, run->delivered)->measured > run->delivered) {
+           entry_of(run, run->delivered)->measured > run->delivered) {
         int64_t number = run->delivered;
-        struct vg_slot *slot = &place_of(run, number)->slot;
+        struct vg_slot *slot = &entry_of(run, number)->slot;
         run->delivering = true;
         pthread_mutex_unlock(&run->lock);
+
         if (number >= params->lead_in)
             status = params->sink(params->context, &slot->record, &slot->packed, error);
         free(slot->packed.data);
         slot->packed = (struct vg_packed){ 0 };
+
         pthread_mutex_lock(&run->lock);
-        run->delivering = status != VG_OK; /* after a failure, nobody delivers again */
+        run->delivering = status != VG_OK; /* stays set after a failure, so that no other thread delivers */
         run->delivered++;
         pthread_cond_broadcast(&run->changed);
     }
+
     pthread_mutex_unlock(&run->lock);
     return status;
 }
 
-static void *work(void *argument)
+/* Reads and unpacks one pair, then measures and delivers the one that was waiting for it. */
+static enum vg_status process_next(struct thread *thread, struct vg_error *error)
 {
-    struct hand *hand = argument;
-    struct run *run = hand->run;
+    struct run *run = thread->run;
+    struct vg_pair *pair;
+    int64_t number = read_next(run, &pair);
+    vg_workspace_add_time(&thread->workspace, VG_STAGE_DECODE);
+    if (pair && unpack(thread, number, pair, error))
+        return error->status;
+
+    int64_t due = number - run->lookahead, last = pair ? number : number - 1;
+    if (due < 0 || due > last || due >= run->end)
+        return VG_OK;
+    return measure(thread, due, last, error) ? error->status : deliver(run, due, error);
+}
+
+static void *thread_main(void *argument)
+{
+    struct thread *thread = argument;
     struct vg_error error;
-    while (await_turn(hand)) {
-        struct vg_pair *pair;
-        int64_t number = read_next(run, &pair);
-        int64_t due = number - run->ahead, last = pair ? number : number - 1;
-        vg_bench_charge(&hand->bench, VG_STAGE_DECODE);
-        if ((pair && develop(hand, number, pair, &error)) ||
-            (due >= 0 && due <= last && due < run->end &&
-             (measure(hand, due, last, &error) || deliver(run, due, &error))))
-            fail(run, &error);
-        vg_bench_charge(&hand->bench, VG_STAGE_PACK);
+    while (wait_until_allowed(thread)) {
+        if (process_next(thread, &error))
+            fail(thread->run, &error);
+        vg_workspace_add_time(&thread->workspace, VG_STAGE_PACK);
     }
     return NULL;
 }
 
-static void run_hands(struct run *run, struct hand *hands, int count)
+static void run_threads(struct run *run, struct thread *threads, int count)
 {
     for (int i = 0; i < count; i++) {
-        hands[i] = (struct hand){ .run = run, .number = i };
-        if (vg_bench_open(&hands[i].bench, run->params->method, &run->params->source->format, &run->error))
+        threads[i] = (struct thread){ .run = run, .index = i };
+        if (vg_workspace_open(&threads[i].workspace, run->params->method, &run->params->source->format, &run->error))
             return;
     }
+
     run->error.status = VG_OK;
     int started = 0;
-    while (started < count && pthread_create(&hands[started].thread, NULL, work, &hands[started]) == 0)
+    while (started < count && pthread_create(&threads[started].handle, NULL, thread_main, &threads[started]) == 0)
         started++;
+
     if (!started)
         vg_error_set(&run->error, VG_NO_MEMORY, "cannot start a thread");
     while (started > 0)
-        pthread_join(hands[--started].thread, NULL);
+        pthread_join(threads[--started].handle, NULL);
 }
 
 enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct vg_error *error)
 {
-    int threads =
-        vg_clamp(params->threads, 1, params->method->most_threads ? params->method->most_threads : VG_MAX_THREADS);
-    if (params->count < threads)
-        threads = vg_max((int)params->count, 1);
+    int max_threads = params->method->most_threads ? params->method->most_threads : VG_MAX_THREADS;
+    int count = vg_clamp(params->threads, 1, max_threads);
+    if (params->count < count)
+        count = vg_max((int)params->count, 1);
+
     struct run run = {
         .params = params,
-        .ahead = params->no_lookahead ? 0 : vg_pipeline_reach_after(params->method),
+        .lookahead = params->no_lookahead ? 0 : vg_pipeline_lookahead(params->method),
         .end = params->count < INT64_MAX - params->lead_in ? params->lead_in + params->count : INT64_MAX,
-        .ring_size = VG_EVIDENCE_HISTORY + 2 * threads + 2,
-        .reading = PTHREAD_MUTEX_INITIALIZER,
+        .ring_size = VG_EVIDENCE_HISTORY + 2 * count + 2,
+        .source_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
+
     run.ring = calloc(run.ring_size, sizeof *run.ring);
-    struct hand *hands = calloc(threads, sizeof *hands);
-    if (run.ring && hands)
-        run_hands(&run, hands, threads);
+    struct thread *threads = calloc(count, sizeof *threads);
+    if (run.ring && threads)
+        run_threads(&run, threads, count);
     else
         vg_error_set(&run.error, VG_NO_MEMORY, "out of memory");
 
     for (int i = 0; run.ring && i < run.ring_size; i++)
         vg_slot_free(&run.ring[i].slot);
-    for (int i = 0; hands && i < threads; i++) {
+
+    for (int i = 0; threads && i < count; i++) {
         for (int stage = 0; params->stage_cpu_s && stage < VG_STAGES; stage++)
-            params->stage_cpu_s[stage] += hands[i].bench.stage_cpu_s[stage];
-        vg_bench_close(&hands[i].bench);
+            params->stage_cpu_s[stage] += threads[i].workspace.stage_cpu_s[stage];
+        vg_workspace_close(&threads[i].workspace);
     }
+
     free(run.ring);
-    free(hands);
-    /* The frames read before a failed read have been delivered. */
+    free(threads);
+
+    /* A read error is reported last, after the frames that were read before it have been delivered. */
     *error = run.error.status ? run.error : run.read_error;
     return error->status;
 }

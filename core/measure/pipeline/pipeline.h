@@ -1,4 +1,4 @@
-/* Measures a source's pairs on several threads, and hands over the records in order.
+/* Measures a source's pairs on several threads, and delivers the records in order.
  *
  * Each thread takes a whole frame from decoding to packing, so the stages of different frames overlap. */
 #pragma once
@@ -8,7 +8,15 @@
 
 enum { VG_MAX_THREADS = 64 };
 
-enum vg_stage { VG_STAGE_DECODE, VG_STAGE_UNPACK, VG_STAGE_DEPTH, VG_STAGE_EVIDENCE, VG_STAGE_PACK, VG_STAGES };
+/* The stages that CPU time is reported for. */
+enum vg_pipeline_stage {
+    VG_STAGE_DECODE,
+    VG_STAGE_UNPACK,
+    VG_STAGE_DEPTH,
+    VG_STAGE_EVIDENCE,
+    VG_STAGE_PACK,
+    VG_STAGES
+};
 
 /* Called in frame order, one call at a time, on any of the threads. A failure ends the run. */
 typedef enum vg_status vg_frame_sink(void *context, const struct vg_record *record, const struct vg_packed *pictures,
@@ -23,13 +31,13 @@ struct vg_pipeline_params {
     bool no_lookahead; /* for a live feed: no frame waits for the next as its neighbour */
     vg_frame_sink *sink;
     void *context;
-    const _Atomic int *thread_limit; /* optional: how many of the threads may work just now */
+    const _Atomic int *thread_limit; /* optional: how many of the threads may run at present */
     double *stage_cpu_s;             /* optional: VG_STAGES totals to add to */
 };
 
 /* How many pairs before and after a range must be read for its records to equal those of a whole run. */
-int vg_pipeline_reach_before(void);
-int vg_pipeline_reach_after(const struct vg_method *method);
+int vg_pipeline_history(void);
+int vg_pipeline_lookahead(const struct vg_method *method);
 
 /* Returns when the source ends, `count` frames are delivered, or something fails. */
 enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct vg_error *error);

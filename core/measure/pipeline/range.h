@@ -1,13 +1,13 @@
-/* Measures part of a clip by its plan: the same steps for the worker, the commands and the library. */
+/* Measures a range of a clip from its plan. The worker, the commands and the library all use this. */
 #pragma once
 
 #include "core/measure/pipeline/pipeline.h"
 #include "core/media/clip/clip.h"
 
-/* The default one for NULL. */
+/* Returns the default method for NULL or an unknown name. */
 const struct vg_method *vg_method_named(const char *name);
 
-/* The cores that this process may run on. */
+/* The number of cores that this process may run on, up to VG_MAX_THREADS. */
 int vg_core_count(void);
 
 /* Measures the planned part's frames from `from`, which counts from 0, and at most `pipeline.count` of them. The

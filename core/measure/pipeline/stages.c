@@ -7,45 +7,47 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum vg_status vg_bench_open(struct vg_bench *bench, const struct vg_method *method, const struct vg_eye_format *format,
-                             struct vg_error *error)
+enum vg_status vg_workspace_open(struct vg_workspace *workspace, const struct vg_method *method,
+                                 const struct vg_eye_format *format, struct vg_error *error)
 {
     int width, height;
     vg_small_size(format, &width, &height);
-    *bench = (struct vg_bench){ .method = method, .format = *format };
-    if (method->open(&bench->workspace, format, error) || vg_gatherer_open(&bench->gatherer, format, error) ||
-        vg_map_alloc(&bench->depth.map, width, height, error) ||
-        vg_plane_alloc(&bench->depth.support, width, height, error))
+    *workspace = (struct vg_workspace){ .method = method, .format = *format };
+    if (method->open(&workspace->method_workspace, format, error) ||
+        vg_gatherer_open(&workspace->gatherer, format, error) ||
+        vg_map_alloc(&workspace->depth.map, width, height, error) ||
+        vg_plane_alloc(&workspace->depth.support, width, height, error))
         return error->status;
     return VG_OK;
 }
 
-void vg_bench_close(struct vg_bench *bench)
+void vg_workspace_close(struct vg_workspace *workspace)
 {
-    if (bench->workspace)
-        bench->method->close(bench->workspace);
-    if (bench->gatherer)
-        vg_gatherer_close(bench->gatherer);
-    vg_map_free(&bench->depth.map);
-    vg_plane_free(&bench->depth.support);
+    if (workspace->method_workspace)
+        workspace->method->close(workspace->method_workspace);
+    vg_gatherer_close(workspace->gatherer);
+    vg_map_free(&workspace->depth.map);
+    vg_plane_free(&workspace->depth.support);
 }
 
-void vg_bench_charge(struct vg_bench *bench, enum vg_stage stage)
+void vg_workspace_add_time(struct vg_workspace *workspace, enum vg_pipeline_stage stage)
 {
     double now_s = vg_clock_s(CLOCK_THREAD_CPUTIME_ID);
-    bench->stage_cpu_s[stage] += now_s - bench->clock_s;
-    bench->clock_s = now_s;
+    workspace->stage_cpu_s[stage] += now_s - workspace->clock_s;
+    workspace->clock_s = now_s;
 }
 
-static bool is_black(const struct vg_frame *frame)
+static bool is_empty(struct vg_rect area)
 {
-    for (int eye = 0; eye < VG_EYES; eye++)
-        if (frame->eyes[eye].active.width <= 0 || frame->eyes[eye].active.height <= 0)
-            return true;
-    return false;
+    return area.width <= 0 || area.height <= 0;
 }
 
-static double share_from(const struct vg_plane *luma, int level)
+static bool has_black_eye(const struct vg_frame *frame)
+{
+    return is_empty(frame->eyes[VG_LEFT].active) || is_empty(frame->eyes[VG_RIGHT].active);
+}
+
+static double share_at_or_above(const struct vg_plane *luma, int level)
 {
     int count = 0;
     for (int y = 0; y < luma->height; y++)
@@ -54,28 +56,31 @@ static double share_from(const struct vg_plane *luma, int level)
     return (double)count / (luma->width * luma->height);
 }
 
-/* In a fade one eye may reach black a frame before the other, but that one is then dim all over. A title on black, or
- * the lamps of a night scene, light little of the picture but are bright. */
+/* A black eye is a fault only if the other shows a picture. In a fade, one eye may reach black a frame before the
+ * other, but the other is then dim all over. A title on black, or the lamps of a night scene, cover little of the
+ * picture but are bright. */
 static enum vg_reason reason_for_black(const struct vg_frame *frame)
 {
     enum { LIT_LEVEL = 48, BRIGHT_LEVEL = 96 };
     const double lit_share = 0.05, bright_share = 0.0005;
     for (int eye = 0; eye < VG_EYES; eye++) {
         const struct vg_plane *luma = &frame->small[eye].y;
-        if (share_from(luma, LIT_LEVEL) >= lit_share || share_from(luma, BRIGHT_LEVEL) >= bright_share)
+        if (share_at_or_above(luma, LIT_LEVEL) >= lit_share || share_at_or_above(luma, BRIGHT_LEVEL) >= bright_share)
             return VG_REASON_ONE_EYE_BLACK;
     }
     return VG_REASON_BLACK;
 }
 
-/* The grain on a white-out or on the last of a fade never matches, but that is no disagreement between the eyes. */
-static bool is_blank(const struct vg_frame *frame)
+/* Whether both eyes are uniform apart from grain. The grain on a white-out or at the end of a fade never matches, but
+ * that does not mean that the eyes disagree. */
+static bool is_uniform(const struct vg_frame *frame)
 {
     enum { STEP = 4, GRAIN_LEVELS = 12 };
     for (int eye = 0; eye < VG_EYES; eye++) {
         const struct vg_plane *luma = &frame->small[eye].y;
         int darkest = UINT8_MAX, brightest = 0;
-        /* The middle, which is clear of any bars. */
+
+        /* Only the middle is sampled, to stay clear of any black bars. */
         for (int y = luma->height / 5; y < luma->height * 4 / 5; y += STEP)
             for (int x = luma->width / 5; x < luma->width * 4 / 5; x += STEP) {
                 darkest = vg_min(darkest, vg_row(luma, y)[x]);
@@ -87,7 +92,8 @@ static bool is_blank(const struct vg_frame *frame)
     return true;
 }
 
-enum vg_status vg_slot_unpack(struct vg_slot *slot, struct vg_bench *bench, bool prepare, struct vg_error *error)
+enum vg_status vg_slot_unpack(struct vg_slot *slot, struct vg_workspace *workspace, bool prepare,
+                              struct vg_error *error)
 {
     free(slot->prepared);
     slot->prepared = NULL;
@@ -98,24 +104,26 @@ enum vg_status vg_slot_unpack(struct vg_slot *slot, struct vg_bench *bench, bool
         return error->status;
 
     struct vg_frame *frame = &slot->frame;
-    frame->format = bench->format;
+    frame->format = workspace->format;
     frame->eyes = slot->pair->eyes;
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct vg_picture *small = &frame->small[eye];
-        if ((!small->y.data && vg_picture_alloc(small, bench->depth.map.width, bench->depth.map.height, error)) ||
+        if ((!small->y.data &&
+             vg_picture_alloc(small, workspace->depth.map.width, workspace->depth.map.height, error)) ||
             vg_picture_resize(&frame->eyes[eye].picture, small, error))
             return error->status;
     }
-    vg_bench_charge(bench, VG_STAGE_UNPACK);
 
-    if (prepare && bench->method->prepare && !is_black(frame) &&
-        bench->method->prepare(bench->workspace, frame, &slot->prepared, error))
+    vg_workspace_add_time(workspace, VG_STAGE_UNPACK);
+
+    if (prepare && workspace->method->prepare && !has_black_eye(frame) &&
+        workspace->method->prepare(workspace->method_workspace, frame, &slot->prepared, error))
         return error->status;
-    vg_bench_charge(bench, VG_STAGE_DEPTH);
+    vg_workspace_add_time(workspace, VG_STAGE_DEPTH);
     return VG_OK;
 }
 
-/* So that nothing of an earlier frame shows through. */
+/* Resets the depth, so that nothing of an earlier frame remains. */
 static void clear_depth(struct vg_depth *depth, enum vg_reason reason, float confidence)
 {
     *depth =
@@ -124,7 +132,7 @@ static void clear_depth(struct vg_depth *depth, enum vg_reason reason, float con
     memset(depth->support.data, VG_SUPPORT_FILLED, depth->support.stride * depth->support.height);
 }
 
-enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, const struct vg_prepared *prepared,
+enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_workspace *workspace, const struct vg_prepared *prepared,
                                const struct vg_history *history, struct vg_error *error)
 {
     struct vg_record *record = &slot->record;
@@ -133,28 +141,32 @@ enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_bench *bench, con
         return VG_OK;
 
     const struct vg_frame *frame = &slot->frame;
-    struct vg_depth *depth = &bench->depth;
-    bool black = is_black(frame);
-    clear_depth(depth, black ? reason_for_black(frame) : VG_REASON_BLACK, 0);
-    if (!black && bench->method->measure(bench->workspace, frame, prepared, depth, error))
+    struct vg_depth *depth = &workspace->depth;
+    clear_depth(depth, VG_REASON_BLACK, 0);
+    if (has_black_eye(frame))
+        depth->reason = reason_for_black(frame);
+    else if (workspace->method->measure(workspace->method_workspace, frame, prepared, depth, error))
         return error->status;
-    if (depth->reason == VG_REASON_NO_MATCH && is_blank(frame))
+
+    if (depth->reason == VG_REASON_NO_MATCH && is_uniform(frame))
         depth->reason = VG_REASON_NO_DETAIL;
     if (depth->reason != VG_MEASURED)
         clear_depth(depth, depth->reason, depth->confidence);
+
     record->reason = depth->reason;
     record->confidence = depth->confidence;
     record->rig = depth->rig;
     record->distribution = depth->distribution;
-    vg_bench_charge(bench, VG_STAGE_DEPTH);
+    vg_workspace_add_time(workspace, VG_STAGE_DEPTH);
 
-    if (vg_evidence_gather(bench->gatherer, frame, history, depth, &record->evidence, error))
+    if (vg_evidence_gather(workspace->gatherer, frame, history, depth, &record->evidence, error))
         return error->status;
-    vg_bench_charge(bench, VG_STAGE_EVIDENCE);
+
+    vg_workspace_add_time(workspace, VG_STAGE_EVIDENCE);
 
     struct vg_pictures pictures = { depth->map, { frame->small[VG_LEFT], frame->small[VG_RIGHT] } };
     enum vg_status status = vg_pictures_pack(&pictures, &slot->packed, error);
-    vg_bench_charge(bench, VG_STAGE_PACK);
+    vg_workspace_add_time(workspace, VG_STAGE_PACK);
     return status;
 }
 

@@ -1,9 +1,42 @@
 #include "core/measure/rig/alignment.h"
 
-#include "core/image/kernels/planes.h"
-#include "core/util/arithmetic.h"
+enum { TERMS = VG_ALIGNMENT_TERMS, MIN_HYPOTHESES = 40, MAX_HYPOTHESES = 400, REWEIGHTINGS = 5 };
 
-#include <string.h>
+static const struct {
+    /* Limits well past any watchable rig, which keep a chance consensus from passing for one: the vertical offset as a
+     * share of the height, and the slope of roll and zoom. */
+    double max_vertical, max_slope;
+    /* RANSAC stops when the chance of having missed a better model is e to the minus this. */
+    double miss_exponent;
+    /* The keystone model must score gain x the affine model's score + margin, since it also bends to fit moving objects
+     * in eyes that are out of sync. */
+    double keystone_gain, keystone_margin;
+    /* Ridge regularisation of each term. It settles those that the data leave open, as when all lie in one row. */
+    double ridge[TERMS];
+    /* The weight of each point in a minimal sample, which makes the ridge negligible there. */
+    double sample_weight;
+} tuning = {
+    .max_vertical = 0.3,
+    .max_slope = 0.2,
+    .miss_exponent = 7,
+    .keystone_gain = 1.15,
+    .keystone_margin = 2,
+    .ridge = { 1e-9, 1e-3, 1e-3, 1e-4, 1e-4 },
+    .sample_weight = 100,
+};
+
+/* The data of one fit. */
+struct problem {
+    const struct vg_correspondence *matches;
+    int count;
+    double tolerance_px;
+};
+
+/* The normal equations, with their right-hand side as a last column. */
+struct equations {
+    int terms;
+    double rows[TERMS][TERMS + 1];
+};
 
 double vg_alignment_drop(const struct vg_alignment *alignment, double right_x, double left_y)
 {
@@ -25,34 +58,140 @@ struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struc
     };
 }
 
-enum { ONE = 1 << 16 };
-
-/* How many steps stay between the same two rows. */
-static int steps_within_row(int fraction, int step)
+static double residual(const struct vg_alignment *alignment, const struct vg_correspondence *match)
 {
-    return step > 0 ? (ONE - 1 - fraction) / step + 1 : step < 0 ? fraction / -step + 1 : ONE;
+    return match->right_y - match->left_y - vg_alignment_drop(alignment, match->right_x, match->left_y);
 }
 
-void vg_align(const struct vg_kernels *kernels, const struct vg_alignment *alignment, const struct vg_plane *right,
-              struct vg_rect active, const struct vg_plane *aligned, const struct vg_plane *seen)
+/* Tukey's biweight: 1 for an exact match, falling to 0 at the tolerance. */
+static double biweight(const struct vg_alignment *alignment, const struct vg_correspondence *match, double tolerance_px)
 {
-    int width = right->width, top = active.y, bottom = active.y + active.height - 1;
-    for (int y = 0; y < right->height; y++) {
-        double drop = vg_alignment_drop(alignment, 0, y);
-        int64_t source = llrint((y + drop) * ONE);
-        int step = (int)lrint((vg_alignment_drop(alignment, 1, y) - drop) * ONE);
-        uint8_t *out = vg_row(aligned, y), *mask = vg_row(seen, y);
-        for (int x = 0, run; x < width; x += run, source += (int64_t)run * step) {
-            int row = (int)(source >> 16), fraction = (int)(source & (ONE - 1));
-            run = vg_min(steps_within_row(fraction, step), width - x);
-            if (row >= top && row < bottom)
-                kernels->slant(out + x, vg_row(right, row) + x, right->stride, fraction, step, run);
-            else
-                memcpy(out + x, vg_row(right, vg_clamp(row, top, bottom)) + x, run);
-            memset(mask + x, row >= top - 1 && row <= bottom ? 255 : 0, run);
+    double share = residual(alignment, match) / tolerance_px, rest = 1 - share * share;
+    return rest > 0 ? rest * rest : 0;
+}
+
+/* A soft count of the inliers. */
+static double score(const struct vg_alignment *alignment, struct problem problem)
+{
+    double sum = 0;
+    for (int i = 0; i < problem.count; i++)
+        sum += biweight(alignment, &problem.matches[i], problem.tolerance_px);
+    return sum;
+}
+
+static bool is_plausible(const struct vg_alignment *alignment)
+{
+    const double *terms = alignment->terms_px;
+    double max_linear = tuning.max_slope * alignment->width, max_quadratic = 4 * max_linear;
+    return fabs(terms[0]) < tuning.max_vertical * alignment->height && fabs(terms[1]) < max_linear &&
+           fabs(terms[2]) < max_linear && fabs(terms[3]) < max_quadratic && fabs(terms[4]) < max_quadratic;
+}
+
+static void add_equation(struct equations *equations, const struct vg_alignment *alignment,
+                         const struct vg_correspondence *match, double weight)
+{
+    double u = (match->right_x - (alignment->width - 1) / 2.0) / alignment->width;
+    double v = (match->left_y - (alignment->height - 1) / 2.0) / alignment->width;
+    double basis[TERMS + 1] = { 1, u, v, u * v, v * v, match->right_y - match->left_y };
+
+    for (int i = 0; i < equations->terms; i++)
+        for (int j = 0; j <= TERMS; j++)
+            equations->rows[i][j] += weight * basis[i] * basis[j];
+}
+
+/* Gauss-Jordan elimination. An implausible solution returns false, and leaves the alignment unchanged. */
+static bool solve(struct equations *equations, struct vg_alignment *alignment)
+{
+    int terms = equations->terms;
+    for (int i = 0; i < terms; i++)
+        equations->rows[i][i] += tuning.ridge[i];
+
+    for (int pivot = 0; pivot < terms; pivot++)
+        for (int i = 0; i < terms; i++) {
+            double factor = i == pivot ? 0 : equations->rows[i][pivot] / equations->rows[pivot][pivot];
+            for (int j = 0; j <= TERMS; j++)
+                equations->rows[i][j] -= factor * equations->rows[pivot][j];
         }
-        memset(mask, 0, active.x);
-        memset(mask + active.x + active.width, 0, width - active.x - active.width);
+
+    struct vg_alignment solved = { .width = alignment->width, .height = alignment->height };
+    for (int i = 0; i < terms; i++)
+        solved.terms_px[i] = equations->rows[i][TERMS] / equations->rows[i][i];
+
+    if (!is_plausible(&solved))
+        return false;
+    *alignment = solved;
+    return true;
+}
+
+/* Iteratively reweighted least squares over the first `terms` terms. */
+static void refine(struct vg_alignment *alignment, int terms, struct problem problem)
+{
+    for (int round = 0; round < REWEIGHTINGS; round++) {
+        struct equations equations = { .terms = terms };
+        for (int i = 0; i < problem.count; i++) {
+            const struct vg_correspondence *match = &problem.matches[i];
+            double weight = match->weight * biweight(alignment, match, problem.tolerance_px);
+            if (weight > 0)
+                add_equation(&equations, alignment, match, weight);
+        }
+
+        if (equations.rows[0][0] <= 0 || !solve(&equations, alignment))
+            return;
     }
-    vg_plane_extend(aligned);
+}
+
+/* Improves on `best` with affine models through random triples. The random sequence is the same on every call, so a
+ * frame's result depends on nothing before it. */
+static void ransac(struct vg_alignment *best, struct problem problem)
+{
+    double best_score = score(best, problem);
+    uint64_t random = 1;
+
+    for (int tried = 0; tried < MAX_HYPOTHESES; tried++) {
+        double inlier_share = best_score / problem.count;
+        if (tried >= MIN_HYPOTHESES && tried * inlier_share * inlier_share * inlier_share > tuning.miss_exponent)
+            break;
+
+        struct vg_alignment hypothesis = *best;
+        struct equations equations = { .terms = VG_AFFINE_TERMS };
+        for (int i = 0; i < VG_AFFINE_TERMS; i++) {
+            random = random * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX generator */
+            add_equation(&equations, best, &problem.matches[(random >> 33) % (unsigned)problem.count],
+                         tuning.sample_weight);
+        }
+
+        double new_score = solve(&equations, &hypothesis) ? score(&hypothesis, problem) : 0;
+        if (new_score > best_score) {
+            best_score = new_score;
+            *best = hypothesis;
+        }
+    }
+}
+
+int vg_alignment_fit(struct vg_alignment *alignment, struct vg_correspondence *matches, int count, double tolerance_px)
+{
+    if (count == 0)
+        return 0;
+
+    struct problem problem = { matches, count, tolerance_px };
+    struct vg_alignment affine = *alignment;
+    affine.terms_px[3] = affine.terms_px[4] = 0;
+    ransac(&affine, problem);
+    refine(&affine, VG_AFFINE_TERMS, problem);
+
+    /* Keystone puts the corners outside the tolerance of the affine model, so its fit starts with a wider one. */
+    struct vg_alignment keystone = affine;
+    refine(&keystone, TERMS, (struct problem){ matches, count, 4 * tolerance_px });
+    refine(&keystone, TERMS, problem);
+    double needed = tuning.keystone_gain * score(&affine, problem) + tuning.keystone_margin;
+    *alignment = score(&keystone, problem) > needed ? keystone : affine;
+
+    int inliers = 0;
+    for (int i = 0; i < count; i++)
+        if (fabs(residual(alignment, &matches[i])) < tolerance_px) {
+            struct vg_correspondence inlier = matches[i];
+            matches[i] = matches[inliers];
+            matches[inliers++] = inlier;
+        }
+    return inliers;
 }

@@ -1,9 +1,11 @@
-/* Patches of one sketch are sought all over the other. A patch counts only if it has one best place, which rules
- * out stripes and repeating patterns. Two cameras displace points sideways by any amount, but vertically by a plane in
- * x and y (offset, roll and zoom), so the pictures are kin if many patches agree on such a plane. */
+/* Patches of one sketch are searched for over most of the other. A patch counts only if its best match is unique, which
+ * rules out stripes and repeating patterns. Two cameras give any horizontal disparity, but their vertical disparity
+ * follows the rig's alignment, so the pictures are related if many matches fit one alignment. */
 #include "core/media/stereo/similarity.h"
 
 #include "core/image/resize.h"
+#include "core/measure/match/patch.h"
+#include "core/measure/rig/alignment.h"
 #include "core/util/arithmetic.h"
 
 #include <math.h>
@@ -11,23 +13,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 enum {
     PATCH_WIDTH = 16,
     PATCH_HEIGHT = 8,
-    GRID = 12,
-    MAX_REACH_Y = VG_SKETCH_HEIGHT / 6,
-    SWING = 32, /* a sketch's pixels lie within this of 128 */
-    FEWEST_MATCHES = 6,
+    GRID = 12,                                    /* patches along each side, at most */
+    MIN_TEXTURE = 3 * PATCH_WIDTH * PATCH_HEIGHT, /* a patch's least SAD against itself moved by a pixel */
+    RADIUS_X_PERCENT = 45,                        /* of the width */
+    RADIUS_Y_DIVISOR = 6,                         /* of the height */
+    PEAK_RADIUS_X = 3,                            /* positions this close to the best are the same match */
+    PEAK_RADIUS_Y = 2,
+    MAX_AMPLITUDE = 32, /* a sketch's pixels lie within this of 128 */
+    MIN_MATCHES = 6,
+};
+
+static const struct {
+    double max_ratio, distinct_ratio; /* of the best cost to the second best: for any match, and for a distinct one */
+    double tolerance_px;              /* of vertical disparity, which is measured in whole pixels */
+    double min_share;                 /* of the textured patches, that must match */
+    double flat_px;                   /* a scene whose interquartile range of disparity is less has no depth */
+    double min_flat_share;            /* nothing is occluded without depth, so a partial match is only a copied part */
+    double identical_px;              /* the pictures are identical if nearly all disparities are smaller */
+} tuning = {
+    .max_ratio = 0.97,
+    .distinct_ratio = 0.82,
+    .tolerance_px = 1.25,
+    .min_share = 0.33,
+    .flat_px = 0.6,
+    .min_flat_share = 0.6,
+    .identical_px = 0.15,
 };
 
 struct match {
-    double x, y; /* from the centre */
+    double x, y; /* of the patch's centre in the first sketch */
     double dx, dy;
-    bool clear; /* no other place comes near */
+    bool distinct; /* no other position comes close in cost */
 };
 
 static double contrast_of(const struct vg_plane *plane)
@@ -42,8 +61,8 @@ static double contrast_of(const struct vg_plane *plane)
     return sqrt(fmax(squares / count - sum * sum / (count * count), 0));
 }
 
-/* Each pixel less the mean of the 5 by 5 around it, amplified until it saturates at any real edge. */
-static void keep_pattern(const struct vg_plane *small, struct vg_sketch *sketch)
+/* Subtracts from each pixel the mean of the 5 x 5 around it, and amplifies the rest until any real edge saturates. */
+static void high_pass(const struct vg_plane *small, struct vg_sketch *sketch)
 {
     double gain = 320 / fmax(contrast_of(small), 10) / 25;
     int columns[VG_SKETCH_WIDTH];
@@ -53,11 +72,12 @@ static void keep_pattern(const struct vg_plane *small, struct vg_sketch *sketch)
             for (int i = -2; i <= 2; i++)
                 columns[x] += vg_row(small, vg_clamp(y + i, 0, small->height - 1))[x];
         }
+
         for (int x = 0; x < small->width; x++) {
             int excess = 25 * vg_row(small, y)[x];
             for (int i = -2; i <= 2; i++)
                 excess -= columns[vg_clamp(x + i, 0, small->width - 1)];
-            sketch->pixels[y][x] = (uint8_t)(128 + vg_clamp((int)(gain * excess), -SWING, SWING));
+            sketch->pixels[y][x] = (uint8_t)(128 + vg_clamp((int)(gain * excess), -MAX_AMPLITUDE, MAX_AMPLITUDE));
         }
     }
 }
@@ -69,196 +89,194 @@ enum vg_status vg_sketch_make(struct vg_sketch *sketch, const struct vg_plane *p
     struct vg_plane small = { 0 };
     enum vg_status status = vg_plane_alloc(&small, sketch->width, sketch->height, error);
     if (!status && !(status = vg_plane_resize(plane, &small, error)))
-        keep_pattern(&small, sketch);
+        high_pass(&small, sketch);
     vg_plane_free(&small);
     return status;
 }
 
+static struct vg_plane plane_of(const struct vg_sketch *sketch)
+{
+    return (struct vg_plane){ sketch->width, sketch->height, VG_SKETCH_WIDTH, (uint8_t *)sketch->pixels };
+}
+
 double vg_sketch_difference(const struct vg_sketch *a, const struct vg_sketch *b)
 {
-    int sum = 0;
-    for (int y = 0; y < a->height; y++)
-        for (int x = 0; x < a->width; x++)
-            sum += abs(a->pixels[y][x] - b->pixels[y][x]);
-    return (double)sum / (a->width * a->height);
+    /* A row's stride is a multiple of 16, so the sketches need no slack. */
+    struct vg_plane first = plane_of(a), second = plane_of(b);
+    return (double)vg_patch_sad(vg_kernels_best(), &first, &second, 0, 0) / (a->width * a->height);
 }
 
-/* The sum of absolute differences. Nearly all the time goes here. */
-static int patch_cost(const struct vg_sketch *a, int ax, int ay, const struct vg_sketch *b, int bx, int by)
+static int cost_at(const struct vg_patch_query *query, int x, int y)
 {
-    const uint8_t *first = (const uint8_t *)a->pixels + ay * VG_SKETCH_WIDTH + ax;
-    const uint8_t *second = (const uint8_t *)b->pixels + by * VG_SKETCH_WIDTH + bx;
-#ifdef __SSE2__
-    __m128i sums = _mm_setzero_si128();
-#pragma GCC unroll 8
-    for (int at = 0; at < PATCH_HEIGHT * VG_SKETCH_WIDTH; at += VG_SKETCH_WIDTH)
-        sums = _mm_add_epi32(sums, _mm_sad_epu8(_mm_loadu_si128((const void *)(first + at)),
-                                                _mm_loadu_si128((const void *)(second + at))));
-    return _mm_cvtsi128_si32(sums) + _mm_extract_epi16(sums, 4);
-#else
-    int sum = 0;
-    for (int at = 0; at < PATCH_HEIGHT * VG_SKETCH_WIDTH; at += VG_SKETCH_WIDTH)
-        for (int i = 0; i < PATCH_WIDTH; i++)
-            sum += abs(first[at + i] - second[at + i]);
-    return sum;
-#endif
+    return vg_patch_sad(query->kernels, &query->patch, query->picture, x, y);
 }
 
-/* How much the patch changes when it is moved a pixel, in the direction where it changes least. */
-static int pattern_of(const struct vg_sketch *sketch, int x, int y)
+/* How much a patch changes when it is moved by a pixel, in the direction where it changes least. `self` looks for the
+ * patch at (x, y) in its own picture. */
+static int texture_of(const struct vg_patch_query *self, int x, int y)
 {
-    return vg_min(
-        vg_min(patch_cost(sketch, x, y, sketch, x + 1, y), patch_cost(sketch, x, y, sketch, x, y + 1)),
-        vg_min(patch_cost(sketch, x, y, sketch, x + 1, y + 1), patch_cost(sketch, x + 1, y, sketch, x, y + 1)));
+    struct vg_plane beside = vg_patch_at(self->picture, x + 1, y, PATCH_WIDTH, PATCH_HEIGHT);
+    int diagonal = vg_min(cost_at(self, x + 1, y + 1), vg_patch_sad(self->kernels, &beside, self->picture, x, y + 1));
+    return vg_min(vg_min(cost_at(self, x + 1, y), cost_at(self, x, y + 1)), diagonal);
 }
 
-/* Where a V through three costs has its point, from the middle one. */
-static double between(int before, int best, int after)
+/* The sub-pixel offset of the least cost from x, by an equiangular (V-shaped) fit to three costs. */
+static double subpixel_offset(const struct vg_patch_query *query, int x, int y)
 {
-    int rise = vg_max(before, after) - best;
+    int before = cost_at(query, x - 1, y), after = cost_at(query, x + 1, y);
+    int rise = vg_max(before, after) - cost_at(query, x, y);
     return rise > 0 ? 0.5 * (before - after) / rise : 0;
 }
 
-/* The cost of the patch's best likeness elsewhere along its own row. */
-static int own_repeat(const struct vg_sketch *sketch, int x, int y)
+/* The least of a grid's costs outside the peak at (x, y). */
+static int second_best(const int32_t *costs, struct vg_patch_grid grid, int x, int y)
 {
     int best = INT32_MAX;
-    for (int other = 0; other <= sketch->width - PATCH_WIDTH; other++)
-        if (abs(other - x) > 3)
-            best = vg_min(best, patch_cost(sketch, x, y, sketch, other, y));
+    for (int row = 0; row < grid.rows; row++)
+        for (int column = 0; column < grid.columns; column++)
+            if (abs(grid.y + row - y) > PEAK_RADIUS_Y || abs(grid.x + column - x) > PEAK_RADIUS_X)
+                best = vg_min(best, costs[row * grid.columns + column]);
     return best;
 }
 
-static bool find_patch(const struct vg_sketch *a, int x, int y, const struct vg_sketch *b, struct match *match)
+/* Finds the patch of `self`, which lies at (x, y), in the other sketch. */
+static bool find_patch(const struct vg_patch_query *self, int x, int y, const struct vg_plane *other,
+                       struct match *match)
 {
-    int left = vg_max(x - a->width * 45 / 100, 0), right = vg_min(x + a->width * 45 / 100, a->width - PATCH_WIDTH);
-    int top = vg_max(y - a->height / 6, 0), bottom = vg_min(y + a->height / 6, a->height - PATCH_HEIGHT);
-    int costs[2 * MAX_REACH_Y + 1][VG_SKETCH_WIDTH], best = INT32_MAX, rival = INT32_MAX, best_x = x, best_y = y;
-    for (int by = top; by <= bottom; by++)
-        for (int bx = left; bx <= right; bx++)
-            if ((costs[by - top][bx] = patch_cost(a, x, y, b, bx, by)) < best) {
-                best = costs[by - top][bx];
-                best_x = bx;
-                best_y = by;
-            }
-    for (int by = top; by <= bottom; by++)
-        for (int bx = left; bx <= right; bx++)
-            if (abs(bx - best_x) > 3 || abs(by - best_y) > 2)
-                rival = vg_min(rival, costs[by - top][bx]);
-    if (best_x == left || own_repeat(a, x, y) <= best || best_x == right || best >= 0.97 * rival)
+    int radius_x = other->width * RADIUS_X_PERCENT / 100, radius_y = other->height / RADIUS_Y_DIVISOR;
+    int left = vg_max(x - radius_x, 0), right = vg_min(x + radius_x, other->width - PATCH_WIDTH);
+    int top = vg_max(y - radius_y, 0), bottom = vg_min(y + radius_y, other->height - PATCH_HEIGHT);
+    struct vg_patch_grid grid = { left, top, .columns = right - left + 1, .rows = bottom - top + 1, .step = 1 };
+    struct vg_patch_query query = { self->kernels, self->patch, other, self->area };
+
+    int32_t costs[VG_SKETCH_HEIGHT * VG_SKETCH_WIDTH];
+    struct vg_patch_match best = vg_patch_search(&query, grid, costs);
+    int second = second_best(costs, grid, best.x, best.y);
+    if (best.x == left || best.x == right || best.cost >= tuning.max_ratio * second)
         return false;
-    double fraction =
-        between(patch_cost(a, x, y, b, best_x - 1, best_y), best, patch_cost(a, x, y, b, best_x + 1, best_y));
-    /* A patch leans to one side even against itself. */
-    fraction -= between(patch_cost(a, x, y, a, x - 1, y), 0, patch_cost(a, x, y, a, x + 1, y));
-    *match = (struct match){ x + (PATCH_WIDTH - a->width) / 2.0, y + (PATCH_HEIGHT - a->height) / 2.0,
-                             best_x - x + fraction, best_y - y, best < 0.82 * rival };
+
+    /* A patch that repeats along its own row is ambiguous. */
+    struct vg_patch_grid own_row = { 0, y, .columns = other->width - PATCH_WIDTH + 1, .rows = 1, .step = 1 };
+    vg_patch_search(self, own_row, costs);
+    if (second_best(costs, own_row, x, y) <= best.cost)
+        return false;
+
+    /* The sub-pixel fit is biased even for a patch against itself, so that bias is subtracted. */
+    *match = (struct match){
+        .x = x + PATCH_WIDTH / 2.0,
+        .y = y + PATCH_HEIGHT / 2.0,
+        .dx = best.x - x + (subpixel_offset(&query, best.x, best.y) - subpixel_offset(self, x, y)),
+        .dy = best.y - y,
+        .distinct = best.cost < tuning.distinct_ratio * second,
+    };
     return true;
 }
 
-struct tilt {
-    double offset, by_x, by_y;
-};
-
-static bool lies_on(const struct match *match, struct tilt tilt)
+/* Keeps the matches whose vertical disparity fits the best alignment. */
+static int keep_consistent(struct match *matches, int count, int width, int height)
 {
-    return fabs(tilt.offset + tilt.by_x * match->x + tilt.by_y * match->y - match->dy) <= 1.25;
-}
+    struct vg_correspondence points[GRID * GRID];
+    for (int i = 0; i < count; i++) {
+        struct match m = matches[i];
+        points[i] = (struct vg_correspondence){ m.x, m.y, m.x + m.dx, m.y + m.dy, .weight = 1 };
+    }
 
-/* Tries rolls to about 8 degrees and zooms to 8 %, each through every match. Keeps the matches on the best. */
-static int keep_consistent(struct match *matches, int count)
-{
-    struct tilt best = { 0 };
-    int most = 0, kept = 0;
-    for (int roll = -12; roll <= 12; roll++)
-        for (int zoom = -4; zoom <= 4; zoom++)
-            for (int through = 0; through < count; through += 1 + count / 16) {
-                const struct match *anchor = &matches[through];
-                struct tilt tilt = { 0, 0.012 * roll, 0.02 * zoom };
-                tilt.offset = anchor->dy - tilt.by_x * anchor->x - tilt.by_y * anchor->y;
-                int agreeing = 0;
-                for (int i = 0; i < count; i++)
-                    agreeing += lies_on(&matches[i], tilt);
-                if (agreeing > most) {
-                    most = agreeing;
-                    best = tilt;
-                }
-            }
-    for (int i = 0; i < count; i++)
-        if (lies_on(&matches[i], best))
-            matches[kept++] = matches[i];
+    struct vg_alignment alignment = { .width = width, .height = height };
+    vg_alignment_fit(&alignment, points, count, tuning.tolerance_px);
+
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        struct match m = matches[i];
+        if (fabs(m.dy - vg_alignment_drop(&alignment, m.x + m.dx, m.y)) <= tuning.tolerance_px)
+            matches[kept++] = m;
+    }
     return kept;
 }
 
-static int by_dx(const void *a, const void *b)
+static int compare_dx(const void *a, const void *b)
 {
     double first = ((const struct match *)a)->dx, second = ((const struct match *)b)->dx;
     return (first > second) - (first < second);
 }
 
-static int count_clear(const struct match *matches, int count)
+static int count_distinct(const struct match *matches, int count)
 {
-    int clear = 0;
+    int distinct = 0;
     for (int i = 0; i < count; i++)
-        clear += matches[i].clear;
-    return clear;
+        distinct += matches[i].distinct;
+    return distinct;
 }
 
-/* Keeps the most matches that lie within `depth` of each other sideways, in that order. */
+/* Sorts the matches by horizontal disparity, and keeps the largest run of them that spans at most `depth`. */
 static int keep_in_depth(struct match *matches, int count, double depth)
 {
-    qsort(matches, (size_t)count, sizeof *matches, by_dx);
-    int start = 0, most = 0;
+    qsort(matches, (size_t)count, sizeof *matches, compare_dx);
+    int start = 0, longest = 0;
     for (int first = 0, end = 0; first < count; first++) {
         while (end < count && matches[end].dx - matches[first].dx <= depth)
             end++;
-        if (end - first > most) {
+        if (end - first > longest) {
             start = first;
-            most = end - first;
+            longest = end - first;
         }
     }
-    memmove(matches, matches + start, (size_t)most * sizeof *matches);
-    return most;
+
+    memmove(matches, matches + start, (size_t)longest * sizeof *matches);
+    return longest;
 }
 
-static struct vg_likeness judge(struct match *matches, int count, int patterned, int width, int height)
+static struct vg_likeness classify(struct match *matches, int count, int textured, int width, int height)
 {
-    struct vg_likeness likeness = { .kinship = VG_KIN_UNRELATED };
-    count = keep_consistent(matches, count);
-    int clear_anywhere = count_clear(matches, count);
+    struct vg_likeness result = { .kinship = VG_KIN_UNRELATED };
+    count = keep_consistent(matches, count, width, height);
+    int all_distinct = count_distinct(matches, count);
     count = keep_in_depth(matches, count, width / 3.0);
-    /* Wallpaper matches a repeat to the left and one to the right, farther apart than any scene is deep. */
-    int clear = count_clear(matches, count);
-    if (clear < FEWEST_MATCHES || 4 * clear < 3 * clear_anywhere)
-        return likeness;
+
+    /* Wallpaper matches one period to the left and one to the right, which is a wider range than any scene has. */
+    int distinct = count_distinct(matches, count);
+    if (distinct < MIN_MATCHES || 4 * distinct < 3 * all_distinct)
+        return result;
 
     for (int i = 0; i < count; i++)
-        likeness.vertical += matches[i].dy / count / height;
-    /* What a large offset moves out of the other picture cannot be found. */
-    double overlap = (1 - fabs(matches[count / 2].dx) / width) * (1 - fabs(likeness.vertical));
-    likeness.matches = count;
-    likeness.share = count / (overlap * patterned);
-    likeness.parallax = fmax(-matches[count / 4].dx, matches[count - 1 - count / 4].dx) / width;
-    /* A scene with no depth has nothing hidden, so a flat match of only a part is a copy of that part. */
-    bool flat = matches[count - 1 - count / 4].dx - matches[count / 4].dx < 0.6;
-    bool still = fmax(-matches[count / 16].dx, matches[count - 1 - count / 16].dx) < 0.15;
-    if (likeness.share >= (flat ? 0.6 : 0.33))
-        likeness.kinship = still ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
-    return likeness;
+        result.vertical += matches[i].dy / count / height;
+
+    /* A large offset moves part of one picture out of the other, and that part cannot match. */
+    double overlap = (1 - fabs(matches[count / 2].dx) / width) * (1 - fabs(result.vertical));
+    result.matches = count;
+    result.share = count / (overlap * textured);
+    result.parallax = fmax(-matches[count / 4].dx, matches[count - 1 - count / 4].dx) / width;
+
+    bool flat = matches[count - 1 - count / 4].dx - matches[count / 4].dx < tuning.flat_px;
+    bool identical = fmax(-matches[count / 16].dx, matches[count - 1 - count / 16].dx) < tuning.identical_px;
+    if (result.share >= (flat ? tuning.min_flat_share : tuning.min_share))
+        result.kinship = identical ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
+    return result;
 }
 
 struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b)
 {
+    const struct vg_kernels *kernels = vg_kernels_best();
+    struct vg_plane first = plane_of(a), second = plane_of(b);
+    int span_x = a->width - PATCH_WIDTH - 2, span_y = a->height - PATCH_HEIGHT - 1;
+    int step_x = vg_max((span_x + GRID - 1) / (GRID - 1), 4), step_y = vg_max((span_y + GRID - 1) / (GRID - 1), 4);
+
     struct match matches[GRID * GRID];
-    int room_x = a->width - PATCH_WIDTH - 2, room_y = a->height - PATCH_HEIGHT - 1, patterned = 0, count = 0;
-    int step_x = vg_max((room_x + GRID - 1) / (GRID - 1), 4), step_y = vg_max((room_y + GRID - 1) / (GRID - 1), 4);
-    for (int y = 0; y <= room_y; y += step_y)
-        for (int x = 1; x <= room_x + 1; x += step_x)
-            if (pattern_of(a, x, y) >= 3 * PATCH_WIDTH * PATCH_HEIGHT) {
-                patterned++;
-                count += find_patch(a, x, y, b, &matches[count]);
+    int textured = 0, count = 0;
+    for (int y = 0; y <= span_y; y += step_y)
+        for (int x = 1; x <= span_x + 1; x += step_x) {
+            struct vg_patch_query self = {
+                .kernels = kernels,
+                .patch = vg_patch_at(&first, x, y, PATCH_WIDTH, PATCH_HEIGHT),
+                .picture = &first,
+                .area = { 0, 0, a->width, a->height },
+            };
+            if (texture_of(&self, x, y) >= MIN_TEXTURE) {
+                textured++;
+                count += find_patch(&self, x, y, &second, &matches[count]);
             }
-    if (patterned < FEWEST_MATCHES)
+        }
+
+    if (textured < MIN_MATCHES)
         return (struct vg_likeness){ .kinship = VG_KIN_BLANK };
-    return judge(matches, count, patterned, a->width, a->height);
+    return classify(matches, count, textured, a->width, a->height);
 }

@@ -1,9 +1,9 @@
-/* Whether two pictures show one scene from two places, however badly the cameras are aligned. */
+/* Tests whether two pictures show one scene from two viewpoints, however badly the cameras are aligned. */
 #pragma once
 
 #include "core/image/image.h"
 
-/* A picture brought down to its fine pattern, whatever its exposure. */
+/* A small, high-pass filtered picture with normalised contrast, so that exposure does not matter. */
 enum { VG_SKETCH_WIDTH = 192, VG_SKETCH_HEIGHT = 112 };
 struct vg_sketch {
     int width, height;
@@ -12,11 +12,11 @@ struct vg_sketch {
 
 enum vg_status vg_sketch_make(struct vg_sketch *sketch, const struct vg_plane *plane, struct vg_error *error);
 
-/* The mean difference between two sketches of one size, as they lie. */
+/* The mean absolute difference between two sketches of one size, with no alignment. */
 double vg_sketch_difference(const struct vg_sketch *a, const struct vg_sketch *b);
 
 enum vg_kinship {
-    VG_KIN_BLANK, /* too little pattern to tell */
+    VG_KIN_BLANK, /* too little texture to tell */
     VG_KIN_UNRELATED,
     VG_KIN_IDENTICAL,
     VG_KIN_STEREO,
@@ -25,9 +25,10 @@ enum vg_kinship {
 struct vg_likeness {
     enum vg_kinship kinship;
     int matches;
-    double share;    /* of the patterned patches, that were found in the other picture in line with the rest */
-    double vertical; /* how far apart they lie at the centre, as a share of the height */
-    double parallax; /* how far apart sideways a quarter of them lie at least, as a share of the width */
+    double share;    /* of the textured patches that have a match consistent with the rest */
+    double vertical; /* the mean vertical disparity, as a share of the height */
+    double parallax; /* the horizontal disparity that a quarter of the matches reach, as a share of the width */
 };
 
+/* The sketches are of one size. */
 struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b);

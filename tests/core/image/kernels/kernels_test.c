@@ -1,3 +1,4 @@
+/* Every CPU level must agree with plain C, bit for bit. */
 #include "core/image/kernels/kernels.h"
 
 #include "core/util/arithmetic.h"
@@ -10,9 +11,9 @@
 enum { BYTES = 1 << 17, MIDDLE = BYTES / 4, STRIDE = 333, FLOATS = 1024, ROUNDS = 12 };
 
 struct trial {
-    _Alignas(64) uint8_t noise[BYTES], gentle[BYTES];
+    _Alignas(64) uint8_t noise[BYTES], low_noise[BYTES];
     float weights[FLOATS], sums[FLOATS];
-    int16_t patches[2][VG_PATCH_AREA];
+    int16_t windows[2][VG_WINDOW_AREA];
     int count, labels, number;
 };
 
@@ -23,19 +24,21 @@ struct results {
     int16_t shorts[FLOATS];
 };
 
-static void draw_trial(struct trial *trial, unsigned seed)
+static void randomise_trial(struct trial *trial, unsigned seed)
 {
     static const int label_counts[] = { 1, 2, 3, 24, VG_MAX_LABELS };
     trial->labels = label_counts[seed % VG_COUNT(label_counts)];
     for (int i = 0; i < BYTES; i++) {
         trial->noise[i] = (uint8_t)(rand_r(&seed) >> 8);
-        trial->gentle[i] = trial->noise[i] % 5;
+        trial->low_noise[i] = trial->noise[i] % 5;
     }
+
     for (int i = 0; i < FLOATS; i++) {
         trial->weights[i] = (float)(1 + rand_r(&seed) % 5000) / 100;
         trial->sums[i] = trial->weights[i] * (float)(rand_r(&seed) % 25500) / 100;
-        trial->patches[i % 2][i / 2 % VG_PATCH_AREA] = (int16_t)(rand_r(&seed) % 4081 - 2040);
+        trial->windows[i % 2][i / 2 % VG_WINDOW_AREA] = (int16_t)(rand_r(&seed) % 4081 - 2040);
     }
+
     trial->count = 1 + rand_r(&seed) % 300;
     trial->number = rand_r(&seed) % 256;
 }
@@ -43,8 +46,8 @@ static void draw_trial(struct trial *trial, unsigned seed)
 /* Runs the kernel with this index, and returns its name, or NULL past the last. */
 static const char *run(int index, const struct vg_kernels *k, struct trial *t, struct results *out)
 {
-    uint8_t *noise = t->noise + MIDDLE, *gentle = t->gentle + MIDDLE, *labels = t->number % 2 ? noise : gentle;
-    struct vg_votes votes = { out->floats[0], out->floats[1] }, cast = { t->sums + 100, t->weights + 100 };
+    uint8_t *noise = t->noise + MIDDLE, *low_noise = t->low_noise + MIDDLE, *labels = t->number % 2 ? noise : low_noise;
+    struct vg_votes votes = { out->floats[0], out->floats[1] }, input_votes = { t->sums + 100, t->weights + 100 };
     uint16_t weights[] = { t->number / 2, 100, 156 - t->number / 2 };
     int count = t->count, number = t->number;
     switch (index) {
@@ -55,46 +58,53 @@ static const char *run(int index, const struct vg_kernels *k, struct trial *t, s
         k->transpose(out->bytes, 70, noise, STRIDE, 48);
         return "transpose";
     case 2:
-        k->match_costs(out->bytes, noise, noise + 7, STRIDE, t->labels, &(struct vg_cost_rule){ 8, number / 4, 26 });
+        k->match_costs(out->bytes, noise, noise + 7, STRIDE, t->labels, &(struct vg_cost_params){ 8, number / 4, 26 });
         return "match_costs";
     case 3:
-        k->aggregate(out->bytes, labels, &(struct vg_lines){ 5, t->labels, number / 8, noise, STRIDE });
+        k->aggregate(out->bytes, labels, &(struct vg_scanlines){ 5, t->labels, number / 8, noise, STRIDE });
         return "aggregate";
     case 4:
-        k->choose(out->bytes, out->bytes + VG_LANES, labels, t->labels);
-        return "choose";
+        k->select_labels(out->bytes, out->bytes + VG_LANES, labels, t->labels);
+        return "select_labels";
     case 5:
-        k->fetch(out->bytes, noise + 999, labels, count);
+        k->gather(out->bytes, noise + 999, labels, count);
         memset(out->bytes + count, 0, VG_LANES);
-        return "fetch";
+        return "gather";
     case 6:
-        k->price_edges(out->bytes, labels, -STRIDE, noise, count);
+        k->jump_penalties(out->bytes, labels, -STRIDE, noise, count);
         memset(out->bytes + count, 0, VG_LANES);
-        return "price_edges";
+        return "jump_penalties";
     case 7:
         k->blur(out->bytes, noise, STRIDE, count);
-        k->slant(out->bytes + STRIDE, noise, STRIDE, 30000, number / 2 - 64, count);
-        k->traits(out->bytes + 2 * STRIDE, STRIDE, labels, STRIDE, number, 999, count);
-        return "blur, slant or traits";
+        k->interpolate_rows(out->bytes + STRIDE, noise, STRIDE, 30000, number / 2 - 64, count);
+        k->pixel_features(out->bytes + 2 * STRIDE, STRIDE, labels, STRIDE, number, 999, count);
+        return "blur, interpolate_rows or pixel_features";
     case 8:
-        k->trim(out->bytes, gentle, STRIDE, noise, STRIDE, count);
-        k->anchor_costs(out->bytes + STRIDE, labels, gentle + 1, t->labels);
-        return "trim or anchor_costs";
+        k->erode_foreground(out->bytes, low_noise, STRIDE, noise, STRIDE, count);
+        k->prior_costs(out->bytes + STRIDE, labels, low_noise + 1, t->labels);
+        return "erode_foreground or prior_costs";
     case 9:
-        k->blobs(out->words, noise, STRIDE, 5, count);
-        k->distances(out->words + STRIDE, noise, noise + 3, count);
-        k->sample_patch(out->shorts, noise, STRIDE, number, count % 256);
-        out->words[FLOATS - 1] = k->patch_dot(t->patches[0], t->patches[1]);
-        return "blobs, distances, sample_patch or patch_dot";
+        k->hessian_response(out->words, noise, STRIDE, 5, count);
+        k->descriptor_distances(out->words + STRIDE, noise, noise + 3, count);
+        k->sample_window(out->shorts, noise, STRIDE, number, count % 256);
+        out->words[FLOATS - 1] = k->window_dot(t->windows[0], t->windows[1]);
+        return "hessian_response, descriptor_distances, sample_window or window_dot";
     case 10:
-        k->band_pass((struct vg_band){ out->bytes, out->bytes + STRIDE }, noise, gentle, count);
-        k->vote(votes, labels, gentle, (struct vg_band){ noise, noise + 1 }, (struct vg_band){ noise + 2, noise + 3 },
-                count);
-        return "band_pass or vote";
+        k->band_pass((struct vg_band_pass_row){ out->bytes, out->bytes + STRIDE }, noise, low_noise, count);
+        k->subpixel_votes(votes, labels, low_noise, (struct vg_band_pass_row){ noise, noise + 1 },
+                          (struct vg_band_pass_row){ noise + 2, noise + 3 }, count);
+        return "band_pass or subpixel_votes";
     case 11:
-        k->pool_votes(votes, cast, gentle, 16, count);
-        k->count_votes(out->shorts, cast, -100, (float)number * 2.1F, count);
-        return "pool_votes or count_votes";
+        k->pool_votes(votes, input_votes, low_noise, 16, count);
+        k->mean_votes(out->shorts, input_votes, -100, (float)number * 2.1F, count);
+        return "pool_votes or mean_votes";
+    case 12:
+        for (int i = 0; i < 4; i++) {
+            int sizes[4][2] = { { 16, 16 }, { 16, 8 }, { 8, 8 }, { 1 + count % 50, 1 + number % 40 } };
+            struct vg_plane patch = { sizes[i][0], sizes[i][1], STRIDE - 2, noise + 9999 };
+            k->patch_costs(out->words + 100 * i, &patch, noise, STRIDE, number % 5 - 2, 1 + count % 100);
+        }
+        return "patch_costs";
     default:
         return NULL;
     }
@@ -107,7 +117,7 @@ Test(kernels, every_level_that_this_cpu_has_gives_the_same_bits_as_plain_c)
     if (!vg_kernels_at(VG_CPU_AVX2))
         cr_skip_test("this CPU has plain C only");
     for (unsigned seed = 0; seed < ROUNDS; seed++) {
-        draw_trial(&trial, seed);
+        randomise_trial(&trial, seed);
         for (int level = VG_CPU_AVX2; level < VG_CPU_LEVELS && vg_kernels_at(level); level++)
             for (int index = 0;; index++) {
                 memset(&expected, 0, sizeof expected);
@@ -129,21 +139,21 @@ Test(kernels, the_environment_caps_the_level)
     cr_expect_str_eq(vg_kernels_best()->name, vg_kernels_at(VG_CPU_AVX2) ? "avx2" : "c");
 }
 
-Test(kernels, aggregation_overrules_one_odd_place_unless_jumping_is_cheap)
+Test(kernels, aggregation_overrules_one_outlier_unless_jumps_are_cheap)
 {
-    /* Places 0 and 2 want label 0 by 60, and place 1 wants label 3 by 30. Going there and back is two jumps. */
-    enum { LABELS = 4, PLACE = LABELS * VG_LANES };
-    uint8_t costs[3 * PLACE], totals[3 * PLACE], jumps[VG_LANES], label[VG_LANES], margin[VG_LANES];
+    /* Positions 0 and 2 prefer label 0 by 60, and position 1 prefers label 3 by 30. Following it costs two jumps. */
+    enum { LABELS = 4, POSITION = LABELS * VG_LANES };
+    uint8_t costs[3 * POSITION], totals[3 * POSITION], jumps[VG_LANES], label[VG_LANES], margin[VG_LANES];
     memset(costs, 60, sizeof costs);
     memset(costs, 0, VG_LANES);
-    memset(costs + PLACE, 30, VG_LANES);
-    memset(costs + PLACE + 3 * VG_LANES, 0, VG_LANES);
-    memset(costs + 2 * PLACE, 0, VG_LANES);
+    memset(costs + POSITION, 30, VG_LANES);
+    memset(costs + POSITION + 3 * VG_LANES, 0, VG_LANES);
+    memset(costs + 2 * POSITION, 0, VG_LANES);
     memset(jumps, 20, sizeof jumps);
     jumps[1] = 10;
     const struct vg_kernels *plain = vg_kernels_at(VG_CPU_C);
-    plain->aggregate(totals, costs, &(struct vg_lines){ 3, LABELS, 8, jumps, 0 });
-    plain->choose(label, margin, totals + PLACE, LABELS);
+    plain->aggregate(totals, costs, &(struct vg_scanlines){ 3, LABELS, 8, jumps, 0 });
+    plain->select_labels(label, margin, totals + POSITION, LABELS);
     cr_expect(label[0] == 0 && margin[0] == (2 * 20 - 30) / 2);
     cr_expect(label[1] == 3 && margin[1] == (30 - 2 * 10) / 2);
 }

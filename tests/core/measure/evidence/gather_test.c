@@ -1,6 +1,7 @@
-#include "core/judge/findings/faults.h"
+/* Evidence gathered from generated scenes with a known map. */
+#include "core/judge/extremes.h"
+#include "core/measure/evidence/block_tracker.h"
 #include "core/measure/evidence/gather.h"
-#include "core/measure/match/blocks.h"
 #include "tests/support/scene.h"
 
 #include <criterion/criterion.h>
@@ -17,25 +18,23 @@ Test(evidence, a_block_is_found_to_a_tenth_of_a_pixel)
         struct vg_picture left, right;
         scene_draw(&shifted, 0, VG_LEFT, &left);
         scene_draw(&shifted, 0, VG_RIGHT, &right);
-        struct vg_rect all = { 0, 0, 100, 48 };
-        struct vg_block block;
-        struct vg_point point = { 0 };
-        vg_block_copy(&block, &left.y, 40, 16);
-        bool found =
-            vg_block_refine(&block, &right.y, all, vg_block_search(&block, &right.y, all, 40, 16, 8, 8), &point);
-        cr_expect(found && fabs(point.x - 40 - eighths / 8.0) < 0.1 && fabsf(point.y - 16) < 0.1, "%d: %g, %g", eighths,
-                  point.x, point.y);
+
+        struct vg_patch_query query = { vg_kernels_best(), vg_block_at(&left.y, 40, 16), &right.y, { 0, 0, 100, 48 } };
+        struct vg_block_track track = { 0 };
+        bool found = vg_block_track(&query, 40, 16, (struct vg_block_track_params){ 8, 8, 60 }, &track);
+        cr_expect(found && fabs(track.x - 40 - eighths / 8.0) < 0.1 && fabsf(track.y - 16) < 0.1, "%d: %g, %g", eighths,
+                  track.x, track.y);
         vg_picture_free(&left);
         vg_picture_free(&right);
     }
 }
 
-/* With the true map, but for a square of the backdrop that is put at `claimed_percent`. */
-static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct scene_frame *made,
+/* Gathers with the true map, except for a square of the backdrop that is set to `claimed_percent`. */
+static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct scene_frame *input,
                                           double claimed_percent)
 {
     struct vg_error error;
-    struct vg_depth *depth = &made->depth;
+    struct vg_depth *depth = &input->depth;
     for (int y = 0; y < scene.height; y++)
         for (int x = 0; x < scene.width; x++) {
             bool claimed = x >= 230 && x < 280 && y >= 20 && y < 70;
@@ -43,28 +42,29 @@ static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct s
             depth->map.steps[y * scene.width + x] = vg_steps_of(claimed ? claimed_percent : truth);
             vg_row(&depth->support, y)[x] = VG_SUPPORT_MATCHED;
         }
+
     struct vg_record record = { 0 };
     cr_assert(!vg_distribution_from_map(&depth->distribution, &depth->map, &error) &&
-              !vg_evidence_gather(gatherer, &made->frame, &(struct vg_history){ 0 }, depth, &record.evidence, &error));
+              !vg_evidence_gather(gatherer, &input->frame, &(struct vg_history){ 0 }, depth, &record.evidence, &error));
     return record;
 }
 
 Test(evidence, a_false_extreme_is_contradicted_and_leaves_no_trace_on_the_next_frame)
 {
-    struct scene_frame made;
+    struct scene_frame input;
     struct vg_gatherer *gatherer;
     struct vg_error error;
-    scene_frame_open(&made, &scene, 0);
-    cr_assert(!vg_gatherer_open(&gatherer, &made.frame.format, &error));
+    scene_frame_open(&input, &scene, 0);
+    cr_assert(!vg_gatherer_open(&gatherer, &input.frame.format, &error));
 
-    struct vg_record sound = gather_with_claim(gatherer, &made, 1), wrong = gather_with_claim(gatherer, &made, -6);
-    cr_expect_eq(vg_extreme_confirmation(&sound, VG_NEAREST), VG_CONFIRMED);
+    struct vg_record correct = gather_with_claim(gatherer, &input, 1), wrong = gather_with_claim(gatherer, &input, -6);
+    cr_expect_eq(vg_extreme_confirmation(&correct, VG_NEAREST), VG_CONFIRMED);
     cr_expect_eq(vg_extreme_confirmation(&wrong, VG_NEAREST), VG_CONTRADICTED);
     cr_expect(vg_extreme_place(&wrong, VG_NEAREST).x > 0.65);
     cr_expect_eq(wrong.evidence.monocular.area, 0, "a wrong map is no object");
 
-    struct vg_record again = gather_with_claim(gatherer, &made, 1);
-    cr_expect(!memcmp(&sound.evidence, &again.evidence, sizeof sound.evidence));
+    struct vg_record again = gather_with_claim(gatherer, &input, 1);
+    cr_expect(!memcmp(&correct.evidence, &again.evidence, sizeof correct.evidence));
     vg_gatherer_close(gatherer);
-    scene_frame_close(&made);
+    scene_frame_close(&input);
 }

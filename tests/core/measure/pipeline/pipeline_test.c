@@ -1,3 +1,4 @@
+/* The pipeline's ordering, determinism and failures, on generated scenes. */
 #include "core/measure/pipeline/pipeline.h"
 #include "core/media/stereo/bars.h"
 #include "tests/support/scene.h"
@@ -12,31 +13,32 @@ static const struct scene scene = {
     .width = 256, .height = 144, .backdrop_percent = 1.5, .boxes = { { 0.2, 0.2, 0.3, 0.5, -2, 0.01, 0.005 } }
 };
 
-struct kept {
+struct collected {
     int count, fail_at, last_reason;
     int64_t numbers[FRAMES];
-    uint32_t sums[FRAMES];
+    uint32_t checksums[FRAMES];
 };
 
-static enum vg_status keep(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                           struct vg_error *error)
+static enum vg_status collect(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+                              struct vg_error *error)
 {
-    struct kept *kept = context;
-    if (kept->count == kept->fail_at)
+    struct collected *collected = context;
+    if (collected->count == collected->fail_at)
         return vg_fail(error, VG_DISK_FULL, "full");
-    kept->last_reason = record->reason;
-    kept->numbers[kept->count] = vg_record_is_measured(record) ? record->moment.source_frame : -1;
-    kept->sums[kept->count++] =
+
+    collected->last_reason = record->reason;
+    collected->numbers[collected->count] = vg_record_is_measured(record) ? record->moment.source_frame : -1;
+    collected->checksums[collected->count++] =
         crc32_z(crc32_z(0, (const Bytef *)record, sizeof *record), pictures->data, pictures->size);
     return VG_OK;
 }
 
-static enum vg_status run_on(struct vg_source *source, struct vg_pipeline_params params, struct kept *kept)
+static enum vg_status run_on(struct vg_source *source, struct vg_pipeline_params params, struct collected *collected)
 {
     struct vg_error error;
     params.source = source;
-    params.sink = keep;
-    params.context = kept;
+    params.sink = collect;
+    params.context = collected;
     enum vg_status status = vg_pipeline_run(&params, &error);
     source->close(source);
     return status;
@@ -44,23 +46,23 @@ static enum vg_status run_on(struct vg_source *source, struct vg_pipeline_params
 
 static void expect_same_records(const struct vg_method *method)
 {
-    struct kept whole = { .fail_at = FRAMES }, threaded = whole, range = whole;
+    struct collected full_run = { .fail_at = FRAMES }, threaded = full_run, range = full_run;
     struct vg_pipeline_params params = { .method = method, .threads = 1, .count = INT64_MAX };
-    cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &whole) && whole.count == FRAMES);
+    cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &full_run) && full_run.count == FRAMES);
     for (int i = 0; i < FRAMES; i++)
-        cr_assert_eq(whole.numbers[i], i);
+        cr_assert_eq(full_run.numbers[i], i);
 
     _Atomic int limit = 3;
     params.threads = 4;
     params.thread_limit = &limit;
     cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &threaded));
-    cr_expect_arr_eq(threaded.sums, whole.sums, sizeof whole.sums);
+    cr_expect_arr_eq(threaded.checksums, full_run.checksums, sizeof full_run.checksums);
 
-    params.lead_in = vg_pipeline_reach_before();
+    params.lead_in = vg_pipeline_history();
     params.count = 3;
-    int before = (int)params.lead_in, after = vg_pipeline_reach_after(method);
+    int before = (int)params.lead_in, after = vg_pipeline_lookahead(method);
     cr_assert(!run_on(scene_source(&scene, 9 - before, before + 3 + after), params, &range) && range.count == 3);
-    cr_expect_arr_eq(range.sums, whole.sums + 9, 3 * sizeof *whole.sums);
+    cr_expect_arr_eq(range.checksums, full_run.checksums + 9, 3 * sizeof *full_run.checksums);
 }
 
 Test(pipeline, dense_records_depend_on_neither_threads_nor_range)
@@ -75,10 +77,10 @@ Test(pipeline, sift_records_depend_on_neither_threads_nor_range)
 
 Test(pipeline, a_failing_sink_ends_the_run_with_its_error)
 {
-    struct kept kept = { .fail_at = 2 };
+    struct collected collected = { .fail_at = 2 };
     struct vg_pipeline_params params = { .method = &vg_method_dense, .threads = 3, .count = INT64_MAX };
-    cr_expect_eq(run_on(scene_source(&scene, 0, 1000000), params, &kept), VG_DISK_FULL);
-    cr_expect_eq(kept.count, 2);
+    cr_expect_eq(run_on(scene_source(&scene, 0, 1000000), params, &collected), VG_DISK_FULL);
+    cr_expect_eq(collected.count, 2);
 }
 
 static enum vg_status (*read_scene)(struct vg_source *, struct vg_pair **, struct vg_error *);
@@ -98,18 +100,18 @@ Test(pipeline, a_broken_source_gives_its_good_frames_and_then_fails)
     struct vg_source *source = scene_source(&scene, 0, 4);
     read_scene = source->read;
     source->read = read_broken;
-    struct kept kept = { .fail_at = FRAMES };
+    struct collected collected = { .fail_at = FRAMES };
     struct vg_pipeline_params params = { .method = &vg_method_dense, .threads = 3, .count = INT64_MAX };
-    cr_expect_eq(run_on(source, params, &kept), VG_TRUNCATED);
-    cr_expect(kept.count == 4 && memcmp(kept.numbers, (int64_t[]){ 0, -1, 2, 3 }, 4 * sizeof(int64_t)) == 0);
+    cr_expect_eq(run_on(source, params, &collected), VG_TRUNCATED);
+    cr_expect(collected.count == 4 && memcmp(collected.numbers, (int64_t[]){ 0, -1, 2, 3 }, 4 * sizeof(int64_t)) == 0);
 }
 
-static enum vg_status (*develop_scene)(struct vg_pair *, struct vg_error *);
+static enum vg_status (*unpack_scene)(struct vg_pair *, struct vg_error *);
 static int (*paint)(int eye, int x, int y);
 
-static enum vg_status develop_painted(struct vg_pair *pair, struct vg_error *error)
+static enum vg_status unpack_painted(struct vg_pair *pair, struct vg_error *error)
 {
-    enum vg_status status = develop_scene(pair, error);
+    enum vg_status status = unpack_scene(pair, error);
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct vg_plane *luma = &pair->eyes[eye].picture.y;
         for (int y = 0; y < scene.height; y++)
@@ -124,8 +126,8 @@ static enum vg_status read_painted(struct vg_source *source, struct vg_pair **pa
 {
     enum vg_status status = read_scene(source, pair, error);
     if (*pair) {
-        develop_scene = (*pair)->unpack;
-        (*pair)->unpack = develop_painted;
+        unpack_scene = (*pair)->unpack;
+        (*pair)->unpack = unpack_painted;
     }
     return status;
 }
@@ -136,10 +138,10 @@ static int reason_for(int (*luma_at)(int eye, int x, int y))
     read_scene = source->read;
     source->read = read_painted;
     paint = luma_at;
-    struct kept kept = { .fail_at = FRAMES };
-    cr_assert(
-        !run_on(source, (struct vg_pipeline_params){ .method = &vg_method_dense, .threads = 1, .count = 1 }, &kept));
-    return kept.last_reason;
+    struct collected collected = { .fail_at = FRAMES };
+    cr_assert(!run_on(source, (struct vg_pipeline_params){ .method = &vg_method_dense, .threads = 1, .count = 1 },
+                      &collected));
+    return collected.last_reason;
 }
 
 static int white_out(int eye, int x, int y)

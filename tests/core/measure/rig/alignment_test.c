@@ -1,40 +1,42 @@
+/* The robust fit of vertical disparity, on matches generated from a known rig. */
 #include "core/measure/rig/alignment.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-enum { WIDTH = 480, HEIGHT = 270, TIES = 200 };
+enum { WIDTH = 480, HEIGHT = 270, MATCHES = 200 };
 
 static const struct vg_eye_format FORMAT = { 1920, 1080, 1 };
 
-static double between(unsigned *seed, double low, double high)
+static double uniform(unsigned *seed, double low, double high)
 {
     return low + (high - low) * rand_r(seed) / RAND_MAX;
 }
 
 /* A point at any depth, seen by a right eye that is turned and scaled about its centre, then lowered. */
-static struct vg_correspondence tie_through(struct vg_rig rig, unsigned *seed)
+static struct vg_correspondence random_match(struct vg_rig rig, unsigned *seed)
 {
-    double x = between(seed, -230, 230), y = between(seed, -130, 130), shifted = x + between(seed, -40, 40);
+    double x = uniform(seed, -230, 230), y = uniform(seed, -130, 130), shifted = x + uniform(seed, -40, 40);
     double roll = rig.rotation_deg * M_PI / 180, zoom = 1 + rig.zoom_percent / 100;
     double right_x = zoom * (cos(roll) * shifted - sin(roll) * y);
     double right_y = zoom * (sin(roll) * shifted + cos(roll) * y) + rig.vertical_percent * HEIGHT / 100;
     return (struct vg_correspondence){ x + 239.5, y + 134.5, right_x + 239.5,
-                                       right_y + 134.5 + between(seed, -0.05, 0.05), 1 };
+                                       right_y + 134.5 + uniform(seed, -0.05, 0.05), 1 };
 }
 
-Test(alignment, any_rig_is_recovered_though_half_the_ties_are_wrong)
+Test(alignment, any_rig_is_recovered_though_half_the_matches_are_outliers)
 {
     for (unsigned round = 1; round <= 30; round++) {
         unsigned seed = round;
-        struct vg_rig rig = { between(&seed, -15, 15), between(&seed, -5, 5), between(&seed, -5, 5) };
-        struct vg_correspondence ties[TIES];
-        for (int i = 0; i < TIES; i++) {
-            ties[i] = tie_through(rig, &seed);
-            ties[i].right_y += i % 2 ? between(&seed, -60, 60) : 0;
+        struct vg_rig rig = { uniform(&seed, -15, 15), uniform(&seed, -5, 5), uniform(&seed, -5, 5) };
+        struct vg_correspondence matches[MATCHES];
+        for (int i = 0; i < MATCHES; i++) {
+            matches[i] = random_match(rig, &seed);
+            matches[i].right_y += i % 2 ? uniform(&seed, -60, 60) : 0;
         }
+
         struct vg_alignment alignment = { .width = WIDTH, .height = HEIGHT };
-        cr_expect_geq(vg_alignment_fit(&alignment, ties, TIES, 0.4), TIES / 2);
+        cr_expect_geq(vg_alignment_fit(&alignment, matches, MATCHES, 0.4), MATCHES / 2);
         struct vg_rig found = vg_alignment_rig(&alignment, &FORMAT);
         cr_expect_float_eq(found.vertical_percent, rig.vertical_percent, 0.01);
         cr_expect_float_eq(found.rotation_deg, rig.rotation_deg, 0.01);
@@ -45,13 +47,14 @@ Test(alignment, any_rig_is_recovered_though_half_the_ties_are_wrong)
 Test(alignment, the_keystone_of_toed_in_cameras_is_followed_and_is_no_roll_or_zoom)
 {
     unsigned seed = 1;
-    struct vg_correspondence ties[TIES];
-    for (int i = 0; i < TIES; i++) {
-        ties[i] = tie_through((struct vg_rig){ 0 }, &seed);
-        ties[i].right_y += 3 * (ties[i].right_x - 239.5F) / 240 * (ties[i].left_y - 134.5F) / 135;
+    struct vg_correspondence matches[MATCHES];
+    for (int i = 0; i < MATCHES; i++) {
+        matches[i] = random_match((struct vg_rig){ 0 }, &seed);
+        matches[i].right_y += 3 * (matches[i].right_x - 239.5F) / 240 * (matches[i].left_y - 134.5F) / 135;
     }
+
     struct vg_alignment alignment = { .width = WIDTH, .height = HEIGHT };
-    cr_expect_eq(vg_alignment_fit(&alignment, ties, TIES, 0.4), TIES);
+    cr_expect_eq(vg_alignment_fit(&alignment, matches, MATCHES, 0.4), MATCHES);
     cr_expect_float_eq(vg_alignment_drop(&alignment, 479.5, 269.5), 3, 0.1);
     struct vg_rig found = vg_alignment_rig(&alignment, &FORMAT);
     cr_expect(fabsf(found.rotation_deg) < 0.01 && fabsf(found.zoom_percent) < 0.03);

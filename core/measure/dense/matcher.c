@@ -1,0 +1,158 @@
+#include "core/measure/dense/matcher.h"
+
+#include "core/image/kernels/planes.h"
+#include "core/util/arithmetic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In cost units, where a census bit is 2 and unrelated pixels come to about 35. A match outside the other eye costs
+ * more than a true match and less than a false one. */
+static const struct vg_cost_params without_levels = { .gradient_cap = 8, .invalid_cost = 22 };
+static const struct vg_cost_params with_levels = { .gradient_cap = 8, .level_cap = 8, .invalid_cost = 26 };
+static const struct vg_smoothness clean_smoothness = {
+    .step_down = 18, .step_across = 14, .flat_jump = 50, .edge_jump = 10, .edge_contrast = 6
+};
+
+/* A label that wins by less than this is ambiguous. */
+static const int min_margin = 4;
+
+/* Pixels that the right eye cannot see find false matches along its edge, so matches this close to the edge are
+ * rejected. */
+static const int edge_px = 2;
+
+/* How strongly noise raises the jump penalty, and the contrast that counts as an edge. */
+static const double noise_jump_gain = 2;
+static const double noise_contrast_gain = 6;
+
+void vg_matcher_init(struct vg_matcher *matcher, struct vg_arena *arena, int width, int height)
+{
+    int columns = vg_whole_lanes(width);
+    matcher->kernels = vg_kernels_best();
+    vg_cost_volume_init(&matcher->volume, arena, width, height);
+    matcher->margin = columns + VG_LANES;
+    matcher->pitch = (columns + 2 * matcher->margin) | VG_LANES;
+
+    for (int eye = 0; eye < VG_EYES; eye++)
+        matcher->features[eye] = vg_arena_alloc(arena, height * VG_PIXEL_FEATURES, matcher->pitch);
+
+    matcher->rows = vg_arena_alloc(arena, 3, matcher->pitch);
+    matcher->margins = vg_arena_plane(arena, width, height);
+    matcher->spare = vg_arena_plane(arena, width, height);
+}
+
+/* Levels are halved, which is why the gain and offset are scaled by 128 to make Q8 values. */
+static void compute_features(struct vg_matcher *matcher, const struct vg_rectified_pair *views, int eye, double gain,
+                             double offset)
+{
+    const struct vg_plane *luma = &views->luma[eye];
+    for (int y = 0; y < luma->height; y++) {
+        matcher->kernels->pixel_features(vg_feature_row(matcher, eye, y, VG_FEATURE_CENSUS), matcher->pitch,
+                                         vg_row(luma, y), luma->stride, (int)(gain * 128), (int)(offset * 128),
+                                         vg_whole_lanes(luma->width));
+        uint8_t *valid = vg_feature_row(matcher, eye, y, VG_FEATURE_VALID);
+        memcpy(valid, vg_row(&views->valid[eye], y), luma->width);
+        memset(valid + luma->width, 0, matcher->margin - luma->width);
+    }
+}
+
+void vg_matcher_load(struct vg_matcher *matcher, const struct vg_rectified_pair *views,
+                     const struct vg_photometric_model *photometric)
+{
+    struct vg_photometric_model model = photometric ? *photometric : (struct vg_photometric_model){ .gain = 1 };
+    compute_features(matcher, views, VG_LEFT, 1, 0);
+    compute_features(matcher, views, VG_RIGHT, model.gain, model.offset);
+
+    matcher->params = photometric ? with_levels : without_levels;
+    matcher->smoothness = clean_smoothness;
+    matcher->smoothness.flat_jump = (int)(clean_smoothness.flat_jump * (1 + noise_jump_gain * model.noise));
+    matcher->smoothness.edge_contrast = (int)(clean_smoothness.edge_contrast * (1 + noise_contrast_gain * model.noise));
+}
+
+struct search {
+    const struct vg_matcher *matcher;
+    int eye;
+    struct vg_disparity_range range;
+};
+
+static void match_costs(const void *context, int x, int y, uint8_t *costs)
+{
+    const struct search *search = context;
+    const struct vg_matcher *matcher = search->matcher;
+    matcher->kernels->match_costs(costs, vg_feature_row(matcher, search->eye, y, VG_FEATURE_CENSUS) + x,
+                                  vg_feature_row(matcher, !search->eye, y, VG_FEATURE_CENSUS) + x +
+                                      search->range.nearest,
+                                  matcher->pitch, search->range.labels, &matcher->params);
+}
+
+static void search_from(struct vg_matcher *matcher, const struct vg_rectified_pair *views, int eye,
+                        struct vg_disparity_range range, const struct vg_plane *labels)
+{
+    struct vg_plane margins = vg_plane_part(&matcher->margins, labels->width, labels->height);
+    vg_cost_volume_set_penalties(&matcher->volume, &views->luma[eye], matcher->smoothness);
+    vg_cost_volume_solve(&matcher->volume, range.labels, match_costs, &(struct search){ matcher, eye, range }, labels,
+                         eye == VG_LEFT ? &margins : NULL);
+}
+
+/* Marks a pixel as matched if it is valid in both eyes, unambiguous, and within one label of its partner's claim.
+ * `claims` holds, for each right pixel, the label of the left pixel that it belongs to. */
+static void check_row(const struct vg_matcher *matcher, const struct vg_label_map *matches, int y,
+                      const uint8_t *claims)
+{
+    const uint8_t *labels = vg_row(&matches->labels, y), *margins = vg_row(&matcher->margins, y);
+    const uint8_t *left_valid = vg_feature_row(matcher, VG_LEFT, y, VG_FEATURE_VALID);
+    uint8_t *support = vg_row(&matches->support, y), *claimed = matcher->rows + matcher->pitch;
+    int width = matches->labels.width, nearest = matches->range.nearest;
+    const uint8_t *right_valid = vg_feature_row(matcher, VG_RIGHT, y, VG_FEATURE_VALID) + nearest;
+    uint8_t *valid_before = claimed + matcher->margin;
+
+    matcher->kernels->gather(claimed, claims + nearest, labels, width);
+    matcher->kernels->gather(valid_before, right_valid - edge_px, labels, width);
+    matcher->kernels->gather(support, right_valid + edge_px, labels, width);
+
+    uint8_t threshold = min_margin;
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        support[x] = ((support[x] & valid_before[x] & left_valid[x]) == 255) & (margins[x] >= threshold) &
+                     ((uint8_t)(claimed[x] - labels[x] + 1) <= 2);
+}
+_Static_assert(VG_SUPPORT_MATCHED == 1 && VG_SUPPORT_FILLED == 0, "support is used as a truth value");
+
+void vg_match_one_way(struct vg_matcher *matcher, const struct vg_rectified_pair *views,
+                      const struct vg_label_map *matches)
+{
+    search_from(matcher, views, VG_LEFT, matches->range, &matches->labels);
+
+    uint8_t *claims = matcher->rows + matcher->margin, *best_margins = claims + 2 * matcher->pitch;
+    for (int y = 0; y < matches->labels.height; y++) {
+        const uint8_t *labels = vg_row(&matches->labels, y), *margins = vg_row(&matcher->margins, y);
+        memset(best_margins, 0, matches->labels.width);
+        for (int x = 0; x < matches->labels.width; x++) {
+            int right_x = x + matches->range.nearest + labels[x];
+            if (margins[x] >= best_margins[right_x]) {
+                best_margins[right_x] = margins[x];
+                claims[right_x] = labels[x];
+            }
+        }
+        check_row(matcher, matches, y, claims);
+    }
+}
+
+void vg_match_both_ways(struct vg_matcher *matcher, const struct vg_rectified_pair *views,
+                        const struct vg_label_map *matches)
+{
+    int width = matches->labels.width, last = matches->range.labels - 1;
+    struct vg_plane mirrored = vg_plane_part(&matcher->spare, width, matches->labels.height);
+    search_from(matcher, views, VG_RIGHT, (struct vg_disparity_range){ -matches->range.nearest - last, last + 1 },
+                &mirrored);
+    search_from(matcher, views, VG_LEFT, matches->range, &matches->labels);
+
+    uint8_t *claims = matcher->rows + matcher->margin;
+    for (int y = 0; y < mirrored.height; y++) {
+        const uint8_t *back = vg_row(&mirrored, y);
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            claims[x] = last - back[x];
+        check_row(matcher, matches, y, claims);
+    }
+}
