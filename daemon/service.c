@@ -43,21 +43,11 @@ static void warn_unless_folder(const char *setting, const char *path)
         vg_log(LOG_WARNING, NULL, "%s %s is not a folder that this user can reach", setting, path);
 }
 
-static struct vg_listen_params listen_params(const struct vg_config *config)
-{
-    return (struct vg_listen_params){
-        .address = config->listen,
-        .tls = config->server.tls_key != NULL,
-        .allow_plain_http = config->allow_plain_http,
-    };
-}
-
 enum vg_status vg_service_check(const struct vg_config *config, struct vg_error *error)
 {
-    struct vg_listen_params listen = listen_params(config);
     struct sockaddr_storage address = { 0 };
     struct vg_tls *tls = NULL;
-    if (vg_listen_parse(config->listen, &address, error) || vg_listen_check(&address, &listen, error) ||
+    if (vg_listen_parse(config->listen.address, &address, error) || vg_listen_check(&address, &config->listen, error) ||
         (config->server.tls_key && vg_tls_load(&tls, config->server.tls_certificate, config->server.tls_key, error)))
         return error->status;
     vg_tls_release(tls);
@@ -191,11 +181,12 @@ static void print_banner(const char *url, const char *state_dir)
         end += *at == '\'' ? sprintf(end, "'\\''") : sprintf(end, "%c", *at);
     sprintf(end, "/token')");
 
-    printf(PACKAGE_NAME " " PACKAGE_VERSION " is listening on %s\n\n", url);
-    printf("List the jobs, or add  -F clip=@film.mov  to score a clip:\n");
-    printf("  curl -H \"Authorization: Bearer %s\" %s/v1/jobs\n", token, url);
-    printf("Open the dashboard:\n");
-    printf("  xdg-open \"%s/?token=%s\"\n\n", url, token);
+    printf(PACKAGE_NAME " " PACKAGE_VERSION " is listening on %s\n\n"
+                        "List the jobs, or add  -F clip=@film.mov  to score a clip:\n"
+                        "  curl -H \"Authorization: Bearer %s\" %s/v1/jobs\n"
+                        "Open the dashboard:\n"
+                        "  xdg-open \"%s/?token=%s\"\n\n",
+           url, token, url, url, token);
     fflush(stdout);
 }
 
@@ -203,10 +194,9 @@ static enum vg_status start(struct service *service, struct vg_error *error)
 {
     const struct vg_config *config = service->config;
     const char *state_dir = config->engine.state_dir;
-    struct vg_listen_params listen = listen_params(config);
     char url[VG_URL_SIZE];
 
-    if (vg_service_check(config, error) || vg_listen_open(&listen, &service->socket, url, error) ||
+    if (vg_service_check(config, error) || vg_listen_open(&config->listen, &service->socket, url, error) ||
         make_state_dir(state_dir, error) || vg_engine_open(&service->engine, &service->loop, &config->engine, error) ||
         vg_tokens_prepare(state_dir, error) ||
         vg_server_open(&service->server, &service->loop, service->socket, vg_engine_jobs(service->engine),

@@ -2,7 +2,6 @@
 
 #include "api/options/values.h"
 #include "core/util/address.h"
-#include "daemon/listen.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +15,11 @@ enum { MAX_PATH_LENGTH = PATH_MAX - 256 };
 #define OF(type, default_value) VG_SETTING_##type, 0, 0, default_value
 
 const struct vg_setting vg_settings[] = {
-    { "listen", AT(listen), OF(ADDRESS, "127.0.0.1:8470"), VG_SETTING_RESTART,
+    { "listen", AT(listen.address), OF(ADDRESS, "127.0.0.1:8470"), VG_SETTING_RESTART,
       "the address and port; port 0 takes a free one" },
     { "tls_certificate", AT(server.tls_certificate), OF(PATH, NULL), 0, "serve HTTPS with this PEM certificate chain" },
     { "tls_key", AT(server.tls_key), OF(PATH, NULL), 0, "the certificate's PEM key" },
-    { "allow_plain_http", AT(allow_plain_http), OF(BOOLEAN, "false"), VG_SETTING_RESTART,
+    { "allow_plain_http", AT(listen.allow_plain_http), OF(BOOLEAN, "false"), VG_SETTING_RESTART,
       "serve HTTP without TLS beyond loopback" },
 
     { "state_dir", AT(engine.state_dir), OF(PATH, NULL), VG_SETTING_RESTART,

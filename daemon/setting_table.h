@@ -2,11 +2,11 @@
 #pragma once
 
 #include "api/http/request/settings.h"
+#include "daemon/listen.h"
 #include "daemon/scheduler/engine.h"
 
 struct vg_config {
-    const char *listen;
-    bool allow_plain_http;
+    struct vg_listen_params listen;
     const char *launcher;
     struct vg_engine_settings engine;
     struct vg_server_settings server;

@@ -83,10 +83,10 @@ static enum vg_status add_default(json_t *values, const struct vg_setting *setti
 static void keep_running_value(json_t *values, const struct vg_setting *setting, const json_t *running)
 {
     json_t *current = json_object_get(running, setting->name), *wanted = json_object_get(values, setting->name);
-    if (current == wanted || json_equal(current, wanted))
-        return;
+    if (current != wanted && !json_equal(current, wanted))
+        vg_log(LOG_WARNING, NULL, "%s has changed, which takes effect at the next restart", setting->name);
 
-    vg_log(LOG_WARNING, NULL, "%s has changed, which takes effect at the next restart", setting->name);
+    /* Also when they are equal, since other threads may be reading the running string. */
     if (current)
         json_object_set(values, setting->name, current);
     else
@@ -121,6 +121,7 @@ static enum vg_status fill_derived(struct vg_config *config, struct vg_error *er
         engine->workers = vg_max(MIN_WORKERS, engine->threads / THREADS_PER_WORKER);
     engine->slurm = strcmp(config->launcher, "slurm") == 0;
 
+    config->listen.tls = config->server.tls_key != NULL;
     config->server.state_dir = engine->state_dir;
     config->server.profile_dir = engine->profile_dir;
     config->server.identify = vg_tokens_identify;

@@ -1,5 +1,7 @@
-/** The address holds the job, the frame and the screen, as #/jobs/ID?frame=12&screen=cinema, so it can be sent on. */
+/** The address holds the job, the frame and the screen, as #/jobs/ID?frame=12&screen=cinema, so it can be shared. */
 import { url } from './api.js';
+
+const DEBOUNCE_MS = 150;
 
 export function readAddress() {
   const [path, search] = location.hash.slice(1).split('?');
@@ -19,14 +21,14 @@ export function jobAddress(id, query) {
 let pending;
 
 /**
- * Changes the address without adding to the history. Browsers limit how often that may happen, so it waits for a pause.
+ * Changes the address without adding to the history. Browsers limit how often that may happen, so it is debounced.
  * @param {string} address
  * @param {AbortSignal} signal
  */
-export function keepAddress(address, signal) {
+export function replaceAddress(address, signal) {
   clearTimeout(pending);
   const before = location.hash;
   pending = setTimeout(() => {
     if (!signal.aborted && location.hash === before) history.replaceState(null, '', address);
-  }, 150);
+  }, DEBOUNCE_MS);
 }

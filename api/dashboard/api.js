@@ -1,6 +1,6 @@
-/** Calls to the public API, signed by the session cookie. */
+/** Calls to the public API, authenticated by the session cookie. */
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /**
    * @param {number} status 0 if the daemon could not be reached.
    * @param {string} detail
@@ -12,7 +12,7 @@ export class Refusal extends Error {
 }
 
 const UNREACHABLE = 'the daemon cannot be reached';
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /**
  * @param {string} path
@@ -28,12 +28,13 @@ export function url(path, query = {}) {
  * @param {RequestInit} [init]
  */
 export async function call(address, init) {
-  const reply = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS), ...init }).catch(() => {
-    throw new Refusal(0, UNREACHABLE);
+  const reply = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(() => {
+    throw new ApiError(0, UNREACHABLE);
   });
   if (reply.ok || reply.status === 304) return reply;
+
   const problem = await reply.json().catch(() => ({ detail: reply.statusText }));
-  throw new Refusal(reply.status, problem.detail);
+  throw new ApiError(reply.status, problem.detail);
 }
 
 /**
@@ -46,16 +47,17 @@ export async function get(path, query) {
 }
 
 /**
- * A reader that gives null while the reply is unchanged, at the cost of a 304.
+ * Makes a function that gets JSON, and returns null while the reply is unchanged, at the cost of a 304.
  * @returns {(address: string) => Promise<any>}
  */
-export function changeReader() {
+export function conditionalGetter() {
   let last = { address: '', tag: '' };
   return async (address) => {
     /** @type {Record<string, string>} */
     const headers = last.address === address && last.tag ? { 'If-None-Match': last.tag } : {};
     const reply = await call(address, { headers, cache: 'no-store' });
     if (reply.status === 304) return null;
+
     const body = await reply.json();
     last = { address, tag: reply.headers.get('ETag') ?? '' };
     return body;
@@ -63,10 +65,10 @@ export function changeReader() {
 }
 
 /**
- * Posts a form. Unlike fetch, XMLHttpRequest tells an upload's progress.
+ * Posts a form. Unlike fetch, XMLHttpRequest reports an upload's progress.
  * @param {string} address
  * @param {FormData} form
- * @param {(part: number) => void} onProgress
+ * @param {(fraction: number) => void} onProgress
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
  */
@@ -76,8 +78,9 @@ export function upload(address, form, onProgress, signal) {
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onloadend = () => {
       if (request.status === 202 || signal.aborted) resolve();
-      else reject(new Refusal(request.status, request.response?.detail ?? UNREACHABLE));
+      else reject(new ApiError(request.status, request.response?.detail ?? UNREACHABLE));
     };
+
     signal.addEventListener('abort', () => request.abort());
     request.open('POST', address);
     request.send(form);

@@ -1,13 +1,13 @@
 /** Numbers as people read them. A missing one is a dash, never a zero. */
 
-export const NOTHING = '—';
+export const MISSING = '—';
 
 /**
  * @param {?number | undefined} value
  * @param {number} decimals
  */
 export function fixed(value, decimals) {
-  return typeof value === 'number' ? value.toFixed(decimals) : NOTHING;
+  return typeof value === 'number' ? value.toFixed(decimals) : MISSING;
 }
 
 /**
@@ -15,15 +15,16 @@ export function fixed(value, decimals) {
  * @param {string} [unit]
  */
 export function signed(value, unit = ' %') {
-  if (typeof value !== 'number') return NOTHING;
+  if (typeof value !== 'number') return MISSING;
   const size = Math.abs(value).toFixed(2);
-  return `${Number(size) === 0 ? '' : value < 0 ? '−' : '+'}${size}${unit}`;
+  if (Number(size) === 0) return `${size}${unit}`;
+  return `${value < 0 ? '−' : '+'}${size}${unit}`;
 }
 
-/** @param {?number | undefined} part From 0 to 1. */
-export function share(part) {
-  if (typeof part !== 'number') return NOTHING;
-  return part > 0 && part < 0.001 ? '< 0.1 %' : `${(100 * part).toFixed(1)} %`;
+/** @param {?number | undefined} fraction From 0 to 1. */
+export function share(fraction) {
+  if (typeof fraction !== 'number') return MISSING;
+  return fraction > 0 && fraction < 0.001 ? '< 0.1 %' : `${(100 * fraction).toFixed(1)} %`;
 }
 
 /** @param {number} seconds */

@@ -1,4 +1,4 @@
-/** How a job stands, in words, and the buttons that end it. */
+/** A job's status in words, and the buttons that end it. */
 import { call } from './api.js';
 import { button, h } from './dom.js';
 import { duration, sentence } from './format.js';
@@ -26,6 +26,7 @@ export function describeState(job) {
   const frames = `${done.toLocaleString()} ${done === 1 ? 'frame' : 'frames'}`;
   const cause = job.error ?? job.waiting;
   const why = cause && h('p', { className: 'cause' }, sentence(cause.detail));
+
   if (job.state !== 'running') {
     return [job.state, done > 0 && job.kind !== 'verification' && h('span', { className: 'dim' }, ` · ${frames}`), why];
   }
@@ -33,6 +34,7 @@ export function describeState(job) {
     const { signal } = job.live;
     return [h('span', { className: `signal ${signal}` }, signal), h('span', { className: 'dim' }, ` · ${frames}`), why];
   }
+
   if (!total) return [h('progress', { ariaLabel: 'Progress' }), ' starting', why];
   return [h('progress', { ariaLabel: 'Progress', max: total, value: done }), ` ${Math.floor((100 * done) / total)} %`,
     typeof left === 'number' && h('span', { className: 'dim' }, ` · ${duration(left)} left`), why];

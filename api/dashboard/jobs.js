@@ -1,6 +1,6 @@
 /** The list of jobs. Rows are changed in place, so that polling never takes the focus or swallows a click. */
 import { jobAddress } from './address.js';
-import { changeReader, url } from './api.js';
+import { conditionalGetter, url } from './api.js';
 import { badge, button, fill, h, select, table } from './dom.js';
 import { fixed } from './format.js';
 import { deleteButton, describeInput, describeState, hasEnded, stopButton } from './job-status.js';
@@ -9,7 +9,8 @@ import { poll } from './tasks.js';
 
 /** @typedef {import('./types.js').Job} Job */
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const POLL_MS = 1000;
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {Job} job */
 function outcome(job) {
@@ -29,7 +30,7 @@ function makeRow(first, page, refresh) {
   const element = h('tr', {},
     h('td', { className: 'name' }, h('a', { href: jobAddress(first.id) }, first.name), input),
     state, score, verdict,
-    h('td', { className: 'dim when' }, WHEN.format(new Date(first.created_at))),
+    h('td', { className: 'dim when' }, DATE_FORMAT.format(new Date(first.created_at))),
     h('td', { className: 'actions' }, ...(page.readOnly ? [] : [stop, deleteButton(first, refresh, page.signal)])));
 
   /** @param {Job} job */
@@ -60,10 +61,11 @@ export function showJobs(page) {
   const body = h('tbody');
   const list = table(['Name', 'State', 'Score', 'Verdict', 'Submitted', ''], body);
   const empty = h('p', { className: 'empty', hidden: true });
-  const read = changeReader();
+
+  const read = conditionalGetter();
   /** @type {Map<string, ReturnType<typeof makeRow>>} */
   let rows = new Map();
-  /** @type {string[]} Where each page after the first starts, up to the one on show. */
+  /** @type {string[]} Where each page after the first starts, up to the current one. */
   const starts = [];
   let next = '';
 
@@ -72,31 +74,34 @@ export function showJobs(page) {
 
   /** @param {Job[]} jobs */
   function draw(jobs) {
-    const kept = new Map(jobs.map((job) => [job.id, rows.get(job.id) ?? makeRow(job, page, refresh)]));
-    for (const [id, row] of rows) if (!kept.has(id)) row.element.remove();
-    rows = kept;
-    [...rows.values()].forEach((row, place) => {
-      row.update(jobs[place]);
-      if (body.children[place] !== row.element) body.insertBefore(row.element, body.children[place] ?? null);
+    const current = new Map(jobs.map((job) => [job.id, rows.get(job.id) ?? makeRow(job, page, refresh)]));
+    for (const [id, row] of rows) if (!current.has(id)) row.element.remove();
+    rows = current;
+    [...rows.values()].forEach((row, index) => {
+      row.update(jobs[index]);
+      if (body.children[index] !== row.element) body.insertBefore(row.element, body.children[index] ?? null);
     });
+
     list.hidden = !jobs.length;
     empty.hidden = !list.hidden;
-    const begin = page.readOnly ? '' : ' Drop a stereo clip above, or the two eyes’ files, to see where it would hurt.';
-    empty.textContent = search.value || state.value || verdict.value ? 'No job matches.' : `No jobs yet.${begin}`;
+    const hint = page.readOnly ? '' : ' Drop a stereo clip above, or the two eyes’ files, to see where it would hurt.';
+    empty.textContent = search.value || state.value || verdict.value ? 'No job matches.' : `No jobs yet.${hint}`;
   }
 
   const refresh = poll(async () => {
     const query = { search: search.value, state: state.value, verdict: verdict.value, from: starts.at(-1) ?? '' };
     const listing = await read(url('/v1/jobs', query));
     if (!listing) return;
+
     draw(listing.jobs);
     next = String(listing.next ?? '');
     newer.hidden = !starts.length;
     older.hidden = !next;
-  }, 1000, page.signal);
+  }, POLL_MS, page.signal);
 
   const oninput = () => { starts.length = 0; void refresh(); };
   newer.hidden = older.hidden = list.hidden = true;
+
   page.root.className = 'jobs';
   fill(page.root, !page.readOnly && submitPanel(page.signal),
     h('section', { className: 'panel', ariaLabel: 'Jobs' },

@@ -1,9 +1,9 @@
 /** Watching a rig. A reading is shown only while it is fresh by this page's own clock, so nothing has to go right for
  * a stale one to disappear. */
-import { jobAddress, keepAddress } from './address.js';
+import { jobAddress, replaceAddress } from './address.js';
 import { get } from './api.js';
 import { badge, button, figure, fill, h, panel } from './dom.js';
-import { NOTHING, fixed, sentence, signed } from './format.js';
+import { MISSING, fixed, sentence, signed } from './format.js';
 import { describeInput, hasEnded, stopButton } from './job-status.js';
 import { adviceSentences, zoneBar } from './report-panels.js';
 import { screenControls } from './screens.js';
@@ -17,6 +17,10 @@ import { makeViewer } from './viewer.js';
 
 const FRESH_MS = 1500;
 const ADVICE_FRESH_MS = 5000;
+const FRAME_POLL_MS = 100;
+const ADVICE_POLL_MS = 700;
+const REDRAW_MS = 250;
+const MAX_FINDINGS = 5;
 
 /** @type {Record<string, string>} */
 const ALARMS = { connecting: 'Connecting', stalled: 'Signal stalled', lost: 'Signal lost' };
@@ -34,6 +38,16 @@ function meter(label, value, peak, state) {
 }
 
 /**
+ * @param {number} far
+ * @param {import('./types.js').Limits} limits
+ * @returns {[import('./types.js').Grade, string]}
+ */
+function farState(far, limits) {
+  if (far >= limits.divergence) return ['fail', 'diverges'];
+  return far < limits.far ? ['pass', 'ok'] : ['warn', 'too far'];
+}
+
+/**
  * @param {?Frame} frame
  * @param {?Recent} recent
  */
@@ -42,11 +56,12 @@ function meters(frame, recent) {
   /** @type {?[import('./types.js').Grade, string][]} */
   const states = depth && limits ? [
     depth.near > limits.near ? ['pass', 'ok'] : ['warn', 'too near'],
-    depth.far >= limits.divergence ? ['fail', 'diverges'] : depth.far < limits.far ? ['pass', 'ok'] : ['warn', 'too far'],
+    farState(depth.far, limits),
     depth.far - depth.near < limits.far - limits.near ? ['pass', 'fits'] : ['warn', 'too deep'],
   ] : null;
+
   /** @param {number | undefined} percent */
-  const size = (percent) => (percent === undefined ? NOTHING : `${fixed(percent, 2)} %`);
+  const size = (percent) => (percent === undefined ? MISSING : `${fixed(percent, 2)} %`);
   return [meter('Near', signed(depth?.near), signed(peak?.near_percent), states?.[0] ?? null),
     meter('Far', signed(depth?.far), signed(peak?.far_percent), states?.[1] ?? null),
     meter('Range', size(depth ? depth.far - depth.near : undefined), size(peak?.range_percent), states?.[2] ?? null)];
@@ -60,15 +75,16 @@ function panels(frame, recent) {
   const rig = frame?.rig;
   const { caution = null, rig: baseline = null, convergence = null } = (frame && recent?.advice?.text) || {};
   const advice = adviceSentences({ text: { caution, baseline, convergence } });
+
   // Findings come worst first, and the worst of each type is enough to act on.
-  const findings = (frame ? recent?.findings ?? [] : []).filter((each, place, all) => all.findIndex(({ type }) => type === each.type) === place);
+  const findings = (frame ? recent?.findings ?? [] : []).filter((each, index, all) => all.findIndex(({ type }) => type === each.type) === index);
   return [
     panel('Baseline', ...(baseline ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')]),
       recent?.peak && h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
     panel('Right eye against left', h('div', { className: 'figures' }, figure('lower', signed(rig?.vertical_percent)),
       figure('clockwise', signed(rig?.rotation_deg, '°')), figure('larger', signed(rig?.zoom_percent)))),
     frame?.zones && panel(`Score ${fixed(frame.score, 1)}`, zoneBar(frame.zones)),
-    findings.length > 0 && panel('In the last seconds', ...findings.slice(0, 5).map((finding) =>
+    findings.length > 0 && panel('In the last seconds', ...findings.slice(0, MAX_FINDINGS).map((finding) =>
       h('p', {}, badge(finding.severity), ' ', h('b', {}, finding.title), ' ', h('span', { className: 'dim' }, finding.fix)))),
   ];
 }
@@ -79,62 +95,66 @@ function panels(frame, recent) {
  */
 export function showLive(page, job) {
   const { signal } = page;
-  const [status, big, side] = ['status', 'meters', ''].map((className) => h('div', { className }));
+  const [status, meterRow, side] = ['status', 'meters', ''].map((className) => h('div', { className }));
   const alarm = h('div', { className: 'alarm', role: 'alert' }, h('b'), h('p'));
-  const remember = () => keepAddress(jobAddress(job.id, { ...screens.query(), look: viewer.look() }), signal);
-  const screens = screenControls(page, job, () => { remember(); void advise(); });
-  const viewer = makeViewer(page, job.id, remember);
-  /** @type {?{frame: Frame, takenAt: number}} */
+  const updateAddress = () => replaceAddress(jobAddress(job.id, { ...screens.query(), look: viewer.look() }), signal);
+  const screens = screenControls(page, job, () => { updateAddress(); void refreshAdvice(); });
+  const viewer = makeViewer(page, job.id, updateAddress);
+
+  /** @type {?{frame: Frame, measuredAt: number}} */
   let reading = null;
-  /** @type {?{recent: Recent, takenAt: number}} */
-  let advised = null;
-  let heardAt = performance.now();
+  /** @type {?{recent: Recent, measuredAt: number}} */
+  let latestAdvice = null;
+  let lastReplyAt = performance.now();
   let peakFrom = 0;
 
   function draw() {
     const now = performance.now();
-    const frame = reading && job.live?.signal === 'live' && now - reading.takenAt < FRESH_MS ? reading.frame : null;
-    const recent = advised && now - advised.takenAt < ADVICE_FRESH_MS ? advised.recent : null;
-    const silent = now - heardAt > FRESH_MS;
+    const frame = reading && job.live?.signal === 'live' && now - reading.measuredAt < FRESH_MS ? reading.frame : null;
+    const recent = latestAdvice && now - latestAdvice.measuredAt < ADVICE_FRESH_MS ? latestAdvice.recent : null;
+
+    const silent = now - lastReplyAt > FRESH_MS;
     const words = [silent ? 'No answer from the daemon' : ALARMS[job.live?.signal ?? 'connecting'] ?? 'No current reading',
       job.live?.detail && !silent ? sentence(job.live.detail) : ''];
-    words.forEach((text, place) => { if (alarm.children[place].textContent !== text) alarm.children[place].textContent = text; });
+    words.forEach((text, index) => { if (alarm.children[index].textContent !== text) alarm.children[index].textContent = text; });
     alarm.hidden = Boolean(frame);
     page.root.classList.toggle('stale', !frame);
-    fill(big, ...meters(frame, recent));
+
+    fill(meterRow, ...meters(frame, recent));
     fill(side, ...panels(frame, recent));
     fill(status, h('span', { className: 'dim' }, describeInput(job)), frame && h('span', { className: 'signal live' }, 'live'),
       frame && h('span', { className: 'dim' }, `${fixed(job.live?.reading_age_s, 1)} s old · ${job.live?.frames_dropped} dropped`));
   }
 
   poll(async () => {
-    const askedAt = performance.now();
+    const requestedAt = performance.now();
     job = await get(`/v1/jobs/${job.id}`);
-    heardAt = performance.now();
+    lastReplyAt = performance.now();
     if (signal.aborted) return;
     if (hasEnded(job)) dispatchEvent(new Event('job-changed'));
+
     const age = job.live?.reading_age_s;
     if (job.live?.signal !== 'live' || typeof age !== 'number') return;
-    reading = { frame: await viewer.show(job.progress.frames_done - 1, screens.query()), takenAt: askedAt - 1000 * age };
+    reading = { frame: await viewer.show(job.progress.frames_done - 1, screens.query()), measuredAt: requestedAt - 1000 * age };
     draw();
-  }, 100, signal);
+  }, FRAME_POLL_MS, signal);
 
-  const advise = poll(async () => {
-    const takenAt = performance.now();
-    advised = { recent: await get(`/v1/jobs/${job.id}/advice`, { ...screens.query(), peak_from: peakFrom }), takenAt };
-    screens.show(advised.recent.viewing);
-  }, 700, signal);
+  const refreshAdvice = poll(async () => {
+    const measuredAt = performance.now();
+    latestAdvice = { recent: await get(`/v1/jobs/${job.id}/advice`, { ...screens.query(), peak_from: peakFrom }), measuredAt };
+    screens.show(latestAdvice.recent.viewing);
+  }, ADVICE_POLL_MS, signal);
 
-  const watchdog = setInterval(draw, 250);
+  const watchdog = setInterval(draw, REDRAW_MS);
   signal.addEventListener('abort', () => clearInterval(watchdog));
 
   page.root.className = 'review live-view';
   viewer.stage.append(alarm);
   fill(page.heading, h('h1', {}, job.name), status);
   fill(page.root,
-    h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), big, viewer.stage),
+    h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), meterRow, viewer.stage),
     h('aside', {}, h('div', { className: 'panel row' },
-      button('Reset peaks', () => { peakFrom = job.progress.frames_done; void advise(); }),
+      button('Reset peaks', () => { peakFrom = job.progress.frames_done; void refreshAdvice(); }),
       button('Review', () => { location.hash = jobAddress(job.id, { frame: job.progress.frames_done, ...screens.query() }); }),
       !page.readOnly && stopButton(job, () => {}, signal)), side));
   draw();

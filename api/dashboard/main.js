@@ -6,26 +6,27 @@ import { showJobs } from './jobs.js';
 import { showLive } from './live.js';
 import { showReview } from './review.js';
 import { showSignIn } from './sign-in.js';
-import { attempt, clearTrouble } from './tasks.js';
+import { attempt, clearError } from './tasks.js';
 import { showVerification } from './verification.js';
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-let leaving = new AbortController();
+let navigation = new AbortController();
 
 /**
  * Each view gets elements of its own, so that a late reply to one that was left cannot draw over the next.
  * @returns {import('./types.js').Page}
  */
-function turnPage() {
-  leaving.abort();
-  leaving = new AbortController();
-  const page = { root: h('div'), heading: h('div'), query: readAddress().query, readOnly: true, signal: leaving.signal };
+function newPage() {
+  navigation.abort();
+  navigation = new AbortController();
+  const page = { root: h('div'), heading: h('div'), query: readAddress().query, readOnly: true, signal: navigation.signal };
+
   fill(element('page'), page.root);
   fill(element('heading'), page.heading);
   document.title = 'Vergence';
-  clearTrouble();
+  clearError();
   return page;
 }
 
@@ -40,22 +41,23 @@ async function show(page) {
   const job = await get(`/v1/jobs/${id}`);
   if (page.signal.aborted) return;
   document.title = `${job.name} · Vergence`;
+
   if (job.kind === 'verification') return showVerification(page, job);
-  const onAir = job.kind === 'live' && ['queued', 'running'].includes(job.state);
-  return onAir && !('frame' in page.query) ? showLive(page, job) : showReview(page, job);
+  const isLive = job.kind === 'live' && ['queued', 'running'].includes(job.state);
+  return isLive && !('frame' in page.query) ? showLive(page, job) : showReview(page, job);
 }
 
 function route() {
-  const page = turnPage();
+  const page = newPage();
   void attempt(() => show(page), page.signal);
 }
 
 function askForToken() {
   element('sign-out').hidden = true;
-  showSignIn(turnPage(), route);
+  showSignIn(newPage(), route);
 }
 
-element('sign-out').onclick = () => attempt(() => call('/v1/session', { method: 'DELETE' }).then(askForToken), leaving.signal);
+element('sign-out').onclick = () => attempt(() => call('/v1/session', { method: 'DELETE' }).then(askForToken), navigation.signal);
 addEventListener('signed-out', askForToken);
 addEventListener('hashchange', route);
 addEventListener('job-changed', route);

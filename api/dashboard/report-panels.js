@@ -8,15 +8,17 @@ import { fixed, share, signed } from './format.js';
  * @typedef {import('./types.js').Finding} Finding
  */
 
-/** Long lists are cut here, to keep the page quick. The keys and the exports reach all. */
-const MOST_ROWS = 200;
-const WORTHWHILE_SCORE = 0.5;
+/** Long lists are cut here, to keep the page quick. The keyboard shortcuts and the exports reach every row. */
+const MAX_ROWS = 200;
+/** A shift that gains fewer points of score than this is not offered, unless it makes the depth fit. */
+const MIN_SCORE_GAIN = 0.5;
 const EXPORTS = [['report.html', 'Report'], ['findings.csv', 'Findings CSV'], ['frames.csv', 'Frames CSV'], ['markers.edl', 'Marker EDL']];
 
 /** @param {?import('./types.js').Zones} zones */
 export function zoneBar(zones) {
   if (!zones) return null;
   const parts = /** @type {const} */ ([['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']]);
+
   const bar = h('div', { className: 'zone-bar' });
   for (const [zone] of parts.filter(([each]) => zones[each] > 0)) {
     bar.appendChild(h('i', { className: `swatch ${zone}` })).style.flexGrow = String(1000 * zones[zone]);
@@ -47,7 +49,7 @@ function remainder(listed, total) {
  * @param {(finding: Finding) => void} onChosen
  */
 export function findingsPanel({ findings, counts }, onChosen) {
-  const rows = findings.slice(0, MOST_ROWS).map((finding) => h('button', { type: 'button', className: 'finding', onclick: () => onChosen(finding) },
+  const rows = findings.slice(0, MAX_ROWS).map((finding) => h('button', { type: 'button', className: 'finding', onclick: () => onChosen(finding) },
     h('span', { className: 'row' }, badge(finding.severity), h('b', { className: 'grow' }, finding.title),
       h('span', { className: 'dim timecode' }, finding.first_timecode)),
     h('span', {}, finding.detail),
@@ -69,10 +71,13 @@ export function adviceSentences(advice) {
 export function advicePanel(report, frame, onShift) {
   const shot = report.shots.find((each) => each.first_frame <= frame && frame <= each.last_frame);
   const advice = shot ? shot.advice : report.advice;
+
   const gain = (advice?.score_after_shift ?? 0) - ((shot ?? report.summary).score ?? 0);
-  const shift = advice?.fits_after_shift || gain >= WORTHWHILE_SCORE ? advice?.shift_percent : 0;
-  return advice && panel(shot && report.counts.shots.total > 1 ? `Advice for shot ${shot.number}` : 'Advice', ...adviceSentences(advice),
-    shift ? shift !== report.viewing.shift_percent && button(`Try a shift of ${signed(shift)}`, () => onShift(shift)) : null);
+  const shift = advice?.fits_after_shift || gain >= MIN_SCORE_GAIN ? advice?.shift_percent : 0;
+  const untried = shift && shift !== report.viewing.shift_percent;
+
+  const title = shot && report.counts.shots.total > 1 ? `Advice for shot ${shot.number}` : 'Advice';
+  return advice && panel(title, ...adviceSentences(advice), untried ? button(`Try a shift of ${signed(shift)}`, () => onShift(shift)) : null);
 }
 
 /**
@@ -80,7 +85,7 @@ export function advicePanel(report, frame, onShift) {
  * @param {(frame: number) => void} onChosen
  */
 export function shotsPanel({ shots, counts }, onChosen) {
-  const listed = shots.length > MOST_ROWS ? shots.filter((shot) => shot.verdict !== 'pass').slice(0, MOST_ROWS) : shots;
+  const listed = shots.length > MAX_ROWS ? shots.filter((shot) => shot.verdict !== 'pass').slice(0, MAX_ROWS) : shots;
   const rows = listed.map((shot) => h('tr', {}, h('td', {}, String(shot.number)),
     h('td', {}, Object.assign(button(shot.first_timecode, () => onChosen(shot.first_frame)), { className: 'quiet timecode' })),
     ...[fixed(shot.score, 1), signed(shot.disparity_percent?.near, ''), signed(shot.disparity_percent?.far, '')].map((text) => h('td', {}, text)),

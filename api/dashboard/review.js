@@ -1,16 +1,18 @@
 /** Reviewing a job: the picture, the timeline and the report, for the screen that the user chooses. */
-import { jobAddress, keepAddress } from './address.js';
-import { changeReader, get } from './api.js';
+import { jobAddress, replaceAddress } from './address.js';
+import { conditionalGetter, get } from './api.js';
 import { button, figure, fill, h } from './dom.js';
 import { clamp, fixed, signed } from './format.js';
 import { describeInput, describeState, hasEnded } from './job-status.js';
 import { advicePanel, exportsPanel, findingsPanel, shotsPanel, verdictPanel } from './report-panels.js';
 import { screenControls } from './screens.js';
-import { latest, poll } from './tasks.js';
+import { coalesce, poll } from './tasks.js';
 import { makeTimeline } from './timeline.js';
 import { makeViewer } from './viewer.js';
 
 /** @typedef {import('./types.js').Finding} Finding */
+
+const POLL_MS = 2000;
 
 /** @param {import('./types.js').Frame} frame */
 function readout({ index, timecode, score, disparity_percent: depth }) {
@@ -38,6 +40,7 @@ function bindKeys(actions, signal) {
 export function showReview(page, job) {
   const { signal } = page;
   const [state, numbers, verdict, findings, advice, rest] = ['status', 'figures grow', '', '', '', ''].map((className) => h('div', { className }));
+
   /** @type {?import('./types.js').Report} */
   let report = null;
   /** @type {Finding | undefined} */
@@ -48,12 +51,12 @@ export function showReview(page, job) {
   const viewer = makeViewer(page, job.id, () => showFrame());
   const timeline = makeTimeline(page, job.id, screens.query, goTo);
 
-  const showFrame = latest(async () => {
+  const showFrame = coalesce(async () => {
     if (!report || report.last_frame === null) return;
     const shown = await viewer.show(frame, screens.query());
     fill(numbers, ...readout(shown));
     viewer.mark(chosen?.worst_frame === shown.index ? chosen.place : null);
-    keepAddress(jobAddress(job.id, { frame: shown.index, ...screens.query(), look: viewer.look() }), signal);
+    replaceAddress(jobAddress(job.id, { frame: shown.index, ...screens.query(), look: viewer.look() }), signal);
   }, signal);
 
   /** @param {number} wanted */
@@ -68,7 +71,7 @@ export function showReview(page, job) {
   /** @param {Finding | undefined} finding */
   function choose(finding) {
     chosen = finding;
-    findings.querySelectorAll('.finding').forEach((row, place) => { row.ariaCurrent = String(report?.findings[place] === finding); });
+    findings.querySelectorAll('.finding').forEach((row, index) => { row.ariaCurrent = String(report?.findings[index] === finding); });
   }
 
   /** @param {Finding | undefined} finding */
@@ -80,42 +83,45 @@ export function showReview(page, job) {
 
   /** @param {number} direction 1 for the next finding in time, and -1 for the one before. */
   function jump(direction) {
-    const inOrder = [...report?.findings ?? []].sort((one, other) => one.worst_frame - other.worst_frame);
+    const inOrder = [...report?.findings ?? []].sort((a, b) => a.worst_frame - b.worst_frame);
     if (direction < 0) inOrder.reverse();
     open(chosen?.worst_frame === frame
       ? inOrder[inOrder.indexOf(chosen) + 1]
       : inOrder.find((each) => direction * (each.worst_frame - frame) >= 0));
   }
 
-  const judge = latest(async () => {
+  const judge = coalesce(async () => {
     const query = screens.query();
     /** @type {import('./types.js').Report} */
-    const fresh = report = await get(`/v1/jobs/${job.id}/report`, query);
+    const loaded = report = await get(`/v1/jobs/${job.id}/report`, query);
     if (signal.aborted) return;
-    screens.show(fresh.viewing);
-    fill(verdict, verdictPanel(fresh));
-    fill(findings, findingsPanel(fresh, open));
-    fill(rest, shotsPanel(fresh, goTo), exportsPanel(job.id, query));
-    if (fresh.last_frame === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
-    timeline.setReport(fresh);
+
+    screens.show(loaded.viewing);
+    fill(verdict, verdictPanel(loaded));
+    fill(findings, findingsPanel(loaded, open));
+    fill(rest, shotsPanel(loaded, goTo), exportsPanel(job.id, query));
+    if (loaded.last_frame === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
+    timeline.setReport(loaded);
+
     // With no frame in the address, start at the worst.
-    if (Number.isNaN(frame)) frame = fresh.findings[0]?.worst_frame ?? fresh.summary.lowest_frame ?? 0;
-    const here = fresh.findings.filter((each) => each.worst_frame === frame);
+    if (Number.isNaN(frame)) frame = loaded.findings[0]?.worst_frame ?? loaded.summary.lowest_frame ?? 0;
+    const here = loaded.findings.filter((each) => each.worst_frame === frame);
     choose(here.find((each) => each.type === chosen?.type) ?? here[0]);
     goTo(frame);
   }, signal);
 
-  const read = changeReader();
+  const read = conditionalGetter();
   let judgedOnce = false;
   poll(async () => {
     if (hasEnded(job) && judgedOnce) return;
     const changed = judgedOnce ? await read(`/v1/jobs/${job.id}`) : job;
     if (!changed) return;
+
     job = changed;
     judgedOnce = true;
     fill(state, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
     await judge();
-  }, 2000, signal);
+  }, POLL_MS, signal);
 
   bindKeys({
     ArrowLeft: (event) => goTo(frame - (event.shiftKey ? 10 : 1)),
@@ -123,7 +129,7 @@ export function showReview(page, job) {
     Home: () => goTo(0), End: () => goTo(Infinity),
     p: () => jump(-1), n: () => jump(1), w: () => open(report?.findings[0]),
     '+': () => timeline.zoom(0.5), '=': () => timeline.zoom(0.5), '-': () => timeline.zoom(2), 0: timeline.fit,
-    ...Object.fromEntries([1, 2, 3, 4].map((key) => [key, () => viewer.pressLook(key - 1)])),
+    ...Object.fromEntries([1, 2, 3, 4].map((key) => [key, () => viewer.selectMode(key - 1)])),
   }, signal);
 
   page.root.className = 'review';

@@ -25,20 +25,20 @@ export function screenControls(page, job, onChange) {
   const distance = numberInput('viewing_distance_m', 0.05, 500);
   const shift = Object.assign(numberInput('shift_percent', -70, 70), { placeholder: '0' });
   const baseline = numberInput('baseline_mm', 0.1, 1e6);
-  const ownProfile = String(page.query.profile ?? job.options.profile ?? 'default');
-  const profile = select('profile', [[ownProfile, ownProfile]]);
+  const initialProfile = String(page.query.profile ?? job.options.profile ?? 'default');
+  const profile = select('profile', [[initialProfile, initialProfile]]);
   const controls = [screen, width, distance, shift, baseline, profile];
 
   // As in the API, a screen in the address replaces the job's own width and distance.
-  const own = { screen: 'tv', ...job.options, ...(page.query.screen && { screen_width_m: '', viewing_distance_m: '' }) };
+  const jobOptions = { screen: 'tv', ...job.options, ...(page.query.screen && { screen_width_m: '', viewing_distance_m: '' }) };
   /** @type {Record<string, unknown>} */
-  const given = { ...own, ...page.query, profile: ownProfile };
+  const given = { ...jobOptions, ...page.query, profile: initialProfile };
   for (const control of controls) control.value = String(given[control.name] ?? '');
 
   void attempt(async () => {
     /** @type {{profiles: {name: string}[]}} */
     const { profiles } = await get('/v1/profiles');
-    fill(profile, ...profiles.map(({ name }) => h('option', { value: name, selected: name === ownProfile }, name)));
+    fill(profile, ...profiles.map(({ name }) => h('option', { value: name, selected: name === initialProfile }, name)));
   }, page.signal);
 
   screen.addEventListener('input', () => { width.value = distance.value = ''; });

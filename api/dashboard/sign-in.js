@@ -1,3 +1,4 @@
+/** The form that asks for a token. */
 import { call } from './api.js';
 import { field, fill, h } from './dom.js';
 
@@ -9,7 +10,7 @@ const UNKNOWN = 'That token is not known here.';
  */
 export function showSignIn(page, onSignedIn) {
   const token = h('input', { type: 'password', name: 'token', required: true, autocomplete: 'current-password' });
-  const refusal = h('p', { className: 'cause', role: 'alert' }, location.search === '?sign_in=failed' && UNKNOWN);
+  const message = h('p', { className: 'cause', role: 'alert' }, location.search === '?sign_in=failed' && UNKNOWN);
   history.replaceState(null, '', `/${location.hash}`);
 
   /** @param {Event} event */
@@ -17,7 +18,7 @@ export function showSignIn(page, onSignedIn) {
     event.preventDefault();
     const headers = { Authorization: `Bearer ${encodeURIComponent(token.value.trim())}` };
     call('/v1/session', { method: 'POST', headers }).then(onSignedIn, (error) => {
-      refusal.textContent = error.status === 401 ? UNKNOWN : error.message;
+      message.textContent = error.status === 401 ? UNKNOWN : error.message;
     });
   }
 
@@ -27,6 +28,6 @@ export function showSignIn(page, onSignedIn) {
       ' in the daemon’s state directory. Your admin can make you one of your own.'),
     field('Token', token),
     h('button', { className: 'primary' }, 'Sign in'),
-    refusal));
+    message));
   token.focus();
 }

@@ -1,13 +1,13 @@
-/** Work that goes on in the background, and the line that tells when it fails. */
-import { Refusal } from './api.js';
+/** Background tasks, and the line that shows their errors. */
+import { ApiError } from './api.js';
 import { sentence } from './format.js';
 
-const line = /** @type {HTMLElement} */ (document.getElementById('trouble'));
+const line = /** @type {HTMLElement} */ (document.getElementById('error'));
 
-/** @type {?object} The task whose failure is on show; only its success takes the line away. */
-let troubled = null;
+/** @type {?object} The task whose failure is shown; only its success hides the line. */
+let failedTask = null;
 
-export function clearTrouble() {
+export function clearError() {
   line.hidden = true;
 }
 
@@ -18,29 +18,31 @@ export function clearTrouble() {
 export async function attempt(task, signal) {
   try {
     await task();
-    if (troubled === task) clearTrouble();
+    if (failedTask === task) clearError();
   } catch (error) {
     if (signal.aborted) return;
-    if (!(error instanceof Refusal)) reportError(error);
+    if (!(error instanceof ApiError)) reportError(error);
     else if (error.status === 401) dispatchEvent(new Event('signed-out'));
-    troubled = task;
+
+    failedTask = task;
     line.textContent = sentence(error instanceof Error ? error.message : String(error));
-    line.hidden = error instanceof Refusal && error.status === 401;
+    line.hidden = error instanceof ApiError && error.status === 401;
   }
 }
 
 /**
- * Returns a trigger that runs the task one at a time. However often it is pulled meanwhile, the task runs once more, so
+ * Returns a trigger that runs the task one at a time. However often it is called meanwhile, the task runs once more, so
  * scrubbing goes as fast as the replies come and ends on the last place asked for.
  * @param {() => Promise<unknown>} task
  * @param {AbortSignal} signal
  */
-export function latest(task, signal) {
+export function coalesce(task, signal) {
   let running = false;
   let wanted = false;
   return async () => {
     wanted = true;
     if (running) return;
+
     running = true;
     while (wanted && !signal.aborted) {
       wanted = false;
@@ -51,13 +53,13 @@ export function latest(task, signal) {
 }
 
 /**
- * Runs the task now, and again after each pause while the tab is on show. Returns a trigger to run it sooner.
+ * Runs the task now, and again after each pause while the tab is visible. Returns a trigger to run it sooner.
  * @param {() => Promise<unknown>} task
  * @param {number} pauseMs
  * @param {AbortSignal} signal
  */
 export function poll(task, pauseMs, signal) {
-  const trigger = latest(task, signal);
+  const trigger = coalesce(task, signal);
   const loop = async () => {
     if (!document.hidden) await trigger();
     if (!signal.aborted) setTimeout(loop, pauseMs);

@@ -30,11 +30,13 @@ function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, limi
   const y = (percent) => depth.getPixelForValue(Math.min(Math.max(percent, depth.min), depth.max));
   const bands = [[depth.min, limits.near, 'warn'], [limits.near, limits.far, 'pass'], [limits.far, limits.divergence, 'warn'],
     [limits.divergence, depth.max, 'fail']];
+
   ctx.globalAlpha = 0.1;
   for (const [low, high, grade] of /** @type {[number, number, string][]} */ (bands)) {
     ctx.fillStyle = colour(grade);
     ctx.fillRect(left, y(high), width, y(low) - y(high));
   }
+
   const lines = [[limits.near, 'near limit', 'warn'], [limits.far, 'far limit', 'warn'], [limits.divergence, 'divergence', 'fail']];
   for (const [percent, label, grade] of /** @type {[number, string, string][]} */ (lines)) {
     if (percent > depth.max || (label === 'far limit' && percent >= limits.divergence)) continue;
@@ -58,12 +60,14 @@ function drawEvents({ ctx, chartArea: { left, top, width, height }, scales: { x 
     const start = x.getPixelForValue(span.first_frame - 0.5);
     return [start, x.getPixelForValue(span.last_frame + 0.5) - start];
   };
+
   ctx.beginPath();
   ctx.rect(left, 0, width, top + height);
   ctx.clip();
   ctx.globalAlpha = 1;
   ctx.fillStyle = colour('line');
   for (const [start, length] of buckets.filter((bucket) => !bucket.frames_scored).map(pixels)) ctx.fillRect(start, top, length, height);
+
   for (const shot of report.shots) {
     const [start, length] = pixels(shot);
     if (length < 4) continue;
@@ -75,6 +79,7 @@ function drawEvents({ ctx, chartArea: { left, top, width, height }, scales: { x 
     const textLeft = Math.max(start, left) + 6;
     if (start + length - textLeft > 56) ctx.fillText(`Shot ${shot.number}`, textLeft, LANE_PX - 3);
   }
+
   // Failures are drawn last and twice as tall, so they differ without colour.
   for (const finding of [...report.findings].reverse()) {
     const [start, length] = pixels(finding);
@@ -97,8 +102,8 @@ export function makeChart(canvas) {
   const placeTicks = (axis) => {
     const buckets = shown?.buckets ?? [];
     const every = Math.ceil(buckets.length / Math.max(canvas.clientWidth / 150, 1));
-    const withRoom = buckets.filter((_, place) => place % every === 0 && place + 0.7 * every <= buckets.length);
-    axis.ticks = withRoom.map((bucket) => ({ value: bucket.first_frame }));
+    const labelled = buckets.filter((_, index) => index % every === 0 && index + 0.7 * every <= buckets.length);
+    axis.ticks = labelled.map((bucket) => ({ value: bucket.first_frame }));
   };
 
   /** @type {LineChart} */
@@ -151,11 +156,13 @@ export function makeChart(canvas) {
       score.data = steps(buckets, (bucket) => bucket.lowest_score);
       far.data = steps(buckets, (bucket) => bucket.disparity_percent?.far);
       near.data = steps(buckets, (bucket) => bucket.disparity_percent?.near);
+
       const limits = report.viewing.limits_percent;
       const depth = report.summary.disparity_percent ?? limits;
       const [low, high] = [Math.min(limits.near, depth.near), Math.max(limits.far, depth.far)];
       const margin = 0.14 * (high - low);
       Object.assign(chart.options.scales?.depth ?? {}, { min: low - margin, max: high + margin });
+
       scoreFloor = Math.min(75, 25 * Math.floor((report.summary.lowest_score ?? 0) / 25));
       Object.assign(chart.options.scales?.score ?? {}, { min: scoreFloor - 0.25 * (100 - scoreFloor), max: 100 + 0.05 * (100 - scoreFloor) });
       Object.assign(chart.options.scales?.x ?? {}, { min: span.from - 0.5, max: span.to + 0.5 });

@@ -2,11 +2,11 @@
 import { get } from './api.js';
 import { button, h } from './dom.js';
 import { clamp } from './format.js';
-import { latest } from './tasks.js';
+import { coalesce } from './tasks.js';
 import { makeChart } from './timeline-chart.js';
 
-const FEWEST_FRAMES = 12;
-const PIXELS_A_BUCKET = 2;
+const MIN_FRAMES = 12;
+const PIXELS_PER_BUCKET = 2;
 
 /**
  * @param {import('./types.js').Page} page
@@ -19,14 +19,15 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
   const playhead = h('div', { className: 'playhead', hidden: true });
   const element = h('div', { className: 'timeline', tabIndex: 0, role: 'slider', ariaLabel: 'Frame' }, canvas, playhead);
   const { chart, draw } = makeChart(canvas);
+
   /** @type {?import('./types.js').Report} */
   let report = null;
-  /** @type {?{from: number, to: number}} Null while the whole clip is on show, however long that grows. */
+  /** @type {?{from: number, to: number}} Null while the whole clip is shown, however long that grows. */
   let zoomed = null;
   let frame = 0;
 
-  const whole = () => ({ from: report?.first_frame ?? 0, to: report?.last_frame ?? 0 });
-  const span = () => zoomed ?? whole();
+  const fullSpan = () => ({ from: report?.first_frame ?? 0, to: report?.last_frame ?? 0 });
+  const span = () => zoomed ?? fullSpan();
 
   function placePlayhead() {
     const x = chart.scales.x.getPixelForValue(frame);
@@ -34,12 +35,12 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
     playhead.style.left = `${x}px`;
   }
 
-  const refresh = latest(async () => {
-    const asked = span();
-    const count = Math.ceil(clamp(element.clientWidth / PIXELS_A_BUCKET, 100, 2000));
-    const { buckets } = await get(`/v1/jobs/${jobId}/timeline`, { ...judgedFor(), ...asked, buckets: count });
+  const refresh = coalesce(async () => {
+    const requested = span();
+    const count = Math.ceil(clamp(element.clientWidth / PIXELS_PER_BUCKET, 100, 2000));
+    const { buckets } = await get(`/v1/jobs/${jobId}/timeline`, { ...judgedFor(), ...requested, buckets: count });
     if (!report || page.signal.aborted) return;
-    draw(report, buckets, asked);
+    draw(report, buckets, requested);
     placePlayhead();
   }, page.signal);
 
@@ -48,7 +49,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
    * @param {number} length
    */
   function setSpan(from, length) {
-    const { from: first, to: last } = whole();
+    const { from: first, to: last } = fullSpan();
     const start = Math.round(clamp(from, first, last - length));
     zoomed = length < last - first ? { from: start, to: start + length } : null;
     void refresh();
@@ -60,7 +61,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
    */
   function zoom(factor, about = frame) {
     const { from, to } = span();
-    const length = Math.max(Math.round((to - from) * factor), FEWEST_FRAMES);
+    const length = Math.max(Math.round((to - from) * factor), MIN_FRAMES);
     setSpan(about - ((about - from) * length) / Math.max(to - from, 1), length);
   }
 
@@ -71,6 +72,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
   const scrub = (event) => onScrub(clamp(frameAt(event), span().from, span().to));
   element.onpointerdown = (event) => { element.setPointerCapture(event.pointerId); scrub(event); };
   element.onpointermove = (event) => { if (element.hasPointerCapture(event.pointerId)) scrub(event); };
+
   element.addEventListener('wheel', (event) => {
     event.preventDefault();
     const { from, to } = span();
@@ -92,7 +94,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
     /** @param {import('./types.js').Report} next */
     setReport(next) {
       report = next;
-      Object.assign(element, { ariaValueMin: whole().from, ariaValueMax: whole().to });
+      Object.assign(element, { ariaValueMin: fullSpan().from, ariaValueMax: fullSpan().to });
       void refresh();
     },
     /** @param {number} next */

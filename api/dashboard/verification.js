@@ -1,5 +1,5 @@
 /** A verification: the model over the view, and the competing cameras, best first. */
-import { changeReader, get } from './api.js';
+import { conditionalGetter, get } from './api.js';
 import { badge, button, fill, h, panel, table } from './dom.js';
 import { share } from './format.js';
 import { describeState, hasEnded } from './job-status.js';
@@ -7,7 +7,7 @@ import { attempt, poll } from './tasks.js';
 import { legendEntries } from './viewer.js';
 
 /** The daemon draws this many hypotheses, and the first-ranked one wherever it is. */
-const DRAWN = 16;
+const MAX_OVERLAYS = 16;
 const LEGEND = [['found', 'found'], ['missing', 'missing'], ['absent', 'hidden, as expected'], ['unexpected', 'seen, though hidden']];
 
 /**
@@ -17,7 +17,7 @@ const LEGEND = [['found', 'found'], ['missing', 'missing'], ['absent', 'hidden, 
 async function showResult(page, jobId) {
   /** @type {import('./types.js').Verification} */
   const { best, hypotheses } = await get(`/v1/jobs/${jobId}/report`);
-  const ranked = [...hypotheses].sort((one, other) => one.rank - other.rank);
+  const ranked = [...hypotheses].sort((a, b) => a.rank - b.rank);
   const image = h('img', { className: 'whole' });
 
   /** @type {HTMLButtonElement[]} */
@@ -35,9 +35,9 @@ async function showResult(page, jobId) {
     return control;
   }
 
-  const rows = ranked.map((hypothesis, place) => {
+  const rows = ranked.map((hypothesis, position) => {
     const index = hypotheses.indexOf(hypothesis);
-    const file = place === 0 ? 'overlay.png' : index < DRAWN && `overlay-${index}.png`;
+    const file = position === 0 ? 'overlay.png' : index < MAX_OVERLAYS && `overlay-${index}.png`;
     return h('tr', {}, h('td', {}, String(hypothesis.rank)), h('td', {}, file ? choice(hypothesis.name, file) : hypothesis.name),
       h('td', {}, share(hypothesis.pass_share)), h('td', {}, `${hypothesis.features_present} of ${hypothesis.features_expected}`),
       h('td', {}, hypothesis.verified ? badge('pass', 'verified') : badge('fail', 'no')));
@@ -63,7 +63,7 @@ export function showVerification(page, job) {
   fill(page.heading, h('h1', {}, job.name));
   if (job.state === 'done') return void attempt(() => showResult(page, job.id), page.signal);
   fill(page.root, h('div', { className: 'empty' }, ...describeState(job)));
-  const read = changeReader();
+  const read = conditionalGetter();
   if (hasEnded(job)) return;
   poll(async () => {
     const changed = await read(`/v1/jobs/${job.id}`);

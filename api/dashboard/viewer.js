@@ -1,9 +1,9 @@
 /** The picture of one frame, the choice of what it shows, and the mark on a finding's place. */
-import { Refusal, call, get, url } from './api.js';
+import { ApiError, call, get, url } from './api.js';
 import { button, fill, h } from './dom.js';
 import { sentence, unmeasured } from './format.js';
 
-const LOOKS = [['zones', 'Zones'], ['depth', 'Depth'], ['anaglyph', 'Anaglyph'], ['left', 'Plain']];
+const MODES = [['zones', 'Zones'], ['depth', 'Depth'], ['anaglyph', 'Anaglyph'], ['left', 'Plain']];
 
 /** @type {Record<string, string[][]>} A swatch's class and its meaning. */
 const LEGENDS = {
@@ -19,22 +19,22 @@ export function legendEntries(entries) {
 /**
  * @param {import('./types.js').Page} page
  * @param {string} jobId
- * @param {() => void} onLookChanged
+ * @param {() => void} onModeChanged
  */
-export function makeViewer(page, jobId, onLookChanged) {
+export function makeViewer(page, jobId, onModeChanged) {
   const image = h('img', { alt: '', hidden: true, draggable: false });
   const mark = h('div', { className: 'mark', hidden: true });
   const picture = h('div', { className: 'picture' }, image, mark);
   const note = h('p', { className: 'note', hidden: true });
   const legend = h('div', { className: 'legend' });
-  const buttons = LOOKS.map(([name, label]) => button(label, () => { choose(name); onLookChanged(); }));
+  const buttons = MODES.map(([name, label]) => button(label, () => { choose(name); onModeChanged(); }));
   const stage = h('div', { className: 'stage' }, picture, note, legend);
   let look = '';
 
   /** @param {string} name */
   function choose(name) {
     look = name;
-    buttons.forEach((each, place) => { each.ariaPressed = String(LOOKS[place][0] === name); });
+    buttons.forEach((each, index) => { each.ariaPressed = String(MODES[index][0] === name); });
     fill(legend, ...legendEntries(LEGENDS[name] ?? []));
   }
 
@@ -44,7 +44,7 @@ export function makeViewer(page, jobId, onLookChanged) {
     note.textContent = text;
   }
 
-  /** @param {Blob | Refusal} reply */
+  /** @param {Blob | ApiError} reply */
   async function setPicture(reply) {
     const previous = image.src;
     if (reply instanceof Blob) {
@@ -52,18 +52,18 @@ export function makeViewer(page, jobId, onLookChanged) {
       await image.decode();
       stage.style.setProperty('--shape', String(image.naturalWidth / image.naturalHeight));
     }
-    image.hidden = reply instanceof Refusal;
+    image.hidden = reply instanceof ApiError;
     if (image.src !== previous) URL.revokeObjectURL(previous);
   }
 
-  choose(LOOKS.some(([name]) => name === page.query.look) ? page.query.look : 'zones');
+  choose(MODES.some(([name]) => name === page.query.look) ? page.query.look : 'zones');
   page.signal.addEventListener('abort', () => URL.revokeObjectURL(image.src));
   return {
     stage,
     controls: h('div', { className: 'group', role: 'group', ariaLabel: 'Show' }, ...buttons),
     look: () => look,
-    /** @param {number} place */
-    pressLook: (place) => buttons[place]?.click(),
+    /** @param {number} index */
+    selectMode: (index) => buttons[index]?.click(),
     setNote,
 
     /**
@@ -78,9 +78,11 @@ export function makeViewer(page, jobId, onLookChanged) {
         get(path, { ...query, from: index, limit: 1 }),
         call(url(`${path}/${index}/${look}.jpg`, { ...query, hatch: 'true' })).then((response) => response.blob(), (error) => error),
       ]);
+
       await setPicture(reply);
       image.alt = `Frame ${index}`;
-      setNote(reply instanceof Refusal ? sentence(reply.message) : frame.reason ? unmeasured(frame.reason) : null);
+      if (reply instanceof ApiError) setNote(sentence(reply.message));
+      else setNote(frame.reason ? unmeasured(frame.reason) : null);
       return frame;
     },
 

@@ -52,13 +52,6 @@ const struct vg_route vg_routes[] = {
 };
 // clang-format on
 
-/* What the placeholders of a pattern matched. */
-struct captures {
-    char id[VG_JOB_ID_SIZE];
-    int64_t index;
-    const struct vg_view *view;
-};
-
 static bool skip_prefix(const char **text, const char *prefix)
 {
     size_t length = strlen(prefix);
@@ -70,7 +63,7 @@ static bool skip_prefix(const char **text, const char *prefix)
 
 /* Consumes one placeholder or character of the pattern, and returns how much of the path it matches; 0 for none. */
 static size_t match_element(const struct vg_route *route, const char **pattern, const char *path,
-                            struct captures *found)
+                            struct vg_request *found)
 {
     size_t segment = strcspn(path, "/");
     if (skip_prefix(pattern, "{id}")) {
@@ -80,7 +73,7 @@ static size_t match_element(const struct vg_route *route, const char **pattern, 
 
     if (skip_prefix(pattern, "{index}")) {
         size_t digits = strspn(path, "0123456789");
-        found->index = strtoll(path, NULL, 10);
+        found->frame = strtoll(path, NULL, 10);
         return digits <= VG_MAX_INDEX_DIGITS ? digits : 0;
     }
 
@@ -96,9 +89,10 @@ static size_t match_element(const struct vg_route *route, const char **pattern, 
     return literal == *path ? 1 : 0;
 }
 
-static bool matches(const struct vg_route *route, const char *path, struct captures *found)
+/* Sets `id`, `frame` and `view` in `found`, from the placeholders that the pattern has. */
+static bool matches(const struct vg_route *route, const char *path, struct vg_request *found)
 {
-    *found = (struct captures){ 0 };
+    found->view = NULL;
     for (const char *pattern = route->pattern; *pattern;) {
         size_t length = match_element(route, &pattern, path, found);
         if (!length)
@@ -111,10 +105,9 @@ static bool matches(const struct vg_route *route, const char *path, struct captu
 struct vg_methods vg_route_methods(const char *path)
 {
     struct vg_methods methods = { "" };
-    struct captures found;
     for (const struct vg_route *route = vg_routes; route->method; route++) {
         size_t used = strlen(methods.text);
-        if (matches(route, path, &found))
+        if (matches(route, path, &(struct vg_request){ 0 }))
             snprintf(methods.text + used, sizeof methods.text - used, "%s%s%s", used ? ", " : "", route->method,
                      strcmp(route->method, "GET") == 0 ? ", HEAD" : "");
     }
@@ -124,16 +117,12 @@ struct vg_methods vg_route_methods(const char *path)
 const struct vg_route *vg_route_find(struct vg_request *request, struct vg_error *error)
 {
     const char *method = vg_request_is_read(request) ? "GET" : request->method;
-    struct captures found;
     for (const struct vg_route *route = vg_routes; route->method; route++) {
-        if (strcmp(route->method, method) != 0 || !matches(route, request->path, &found))
+        if (strcmp(route->method, method) != 0 || !matches(route, request->path, request))
             continue;
 
         request->pattern = route->pattern;
-        request->scopes = found.view ? found.view->scopes : route->scopes;
-        request->view = found.view;
-        request->frame = found.index;
-        memcpy(request->id, found.id, sizeof request->id);
+        request->scopes = request->view ? request->view->scopes : route->scopes;
         return route;
     }
 

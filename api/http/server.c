@@ -101,19 +101,6 @@ static struct MHD_Daemon *start_daemon(struct vg_server *server, int socket)
     // clang-format on
 }
 
-static void copy_settings(struct vg_server *server, const struct vg_server_settings *settings)
-{
-    server->settings = *settings;
-    server->settings.tls_certificate = server->settings.tls_key = NULL;
-
-    snprintf(server->state_dir, sizeof server->state_dir, "%s", settings->state_dir);
-    server->settings.state_dir = server->state_dir;
-    if (settings->profile_dir) {
-        snprintf(server->profile_dir, sizeof server->profile_dir, "%s", settings->profile_dir);
-        server->settings.profile_dir = server->profile_dir;
-    }
-}
-
 static enum vg_status start(struct vg_server *server, int socket, struct vg_error *error)
 {
     server->daemon = start_daemon(server, socket);
@@ -139,14 +126,11 @@ static enum vg_status start(struct vg_server *server, int socket, struct vg_erro
 enum vg_status vg_server_open(struct vg_server **opened, uv_loop_t *loop, int socket, struct vg_jobs *jobs,
                               const struct vg_server_settings *settings, struct vg_error *error)
 {
-    struct vg_server *server = calloc(1, sizeof *server);
+    struct vg_server *server = malloc(sizeof *server);
     if (!server)
         return vg_fail_memory(error);
 
-    server->loop = loop;
-    server->jobs = jobs;
-    server->on_rerun = on_rerun;
-    copy_settings(server, settings);
+    *server = (struct vg_server){ .loop = loop, .jobs = jobs, .settings = *settings, .on_rerun = on_rerun };
     TAILQ_INIT(&server->requests);
     for (int i = 0; i < VG_HTTP_QUEUES; i++)
         vg_work_queue_init(&server->queues[i], loop, queue_threads[i]);

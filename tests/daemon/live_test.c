@@ -33,6 +33,7 @@ Test(live_job, it_outlasts_a_lost_signal_and_is_done_when_stopped)
 {
     const char *id = start_job(NULL, NULL, "");
     cr_expect(number_at(await_job(id, "live", 3), "live.reading_age_s") >= 0);
+
     camera_kill(&camera);
     json_t *lost = await_job(id, "lost", 3);
     cr_expect_str_eq(text_at(lost, "state"), "running");
@@ -44,6 +45,7 @@ Test(live_job, it_outlasts_a_lost_signal_and_is_done_when_stopped)
     cr_expect_str_eq(text_at(job, "state"), "done");
     cr_expect(fabs(number_at(job, "summary.disparity_percent.median") - 1.5) < 0.1);
     cr_expect(number_at(job, "live.frames_dropped") > 0);
+
     const json_t *frames = json_at(daemon_get(&service, "/v1/jobs/%s/frames", id), "frames");
     for (size_t i = 1; i < json_array_size(frames); i++)
         cr_assert(number_at(json_array_get(frames, i), "time_s") > number_at(json_array_get(frames, i - 1), "time_s"));

@@ -1,3 +1,4 @@
+/* The running daemon: its banner, signals, TLS, connection limits, and systemd. */
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
 
@@ -45,13 +46,15 @@ Test(service, the_curl_line_that_it_prints_works_when_pasted)
     daemon_stop(&service);
 }
 
-Test(service, sighup_takes_good_settings_and_keeps_the_old_after_a_mistake)
+Test(service, sighup_applies_good_settings_and_keeps_the_old_after_a_mistake)
 {
     start_with_file("");
     const char *json = text_of("{\"clip\": \"%s\"}", write_text(scratch("clip.mov"), "pictures"));
     cr_expect(daemon_call(&service, "/v1/jobs", .json = json).status == 403);
+
     reload(text_of("media_root = \"%s\"\nmax_json_kb = 1\nmax_connections = 9\n", scratch(".")), "reloaded");
     cr_expect(strstr(read_text(service.log), "max_connections has changed") != NULL);
+
     reload("max_json_kb = 2\nworkers = -1\n", "workers cannot be");
     daemon_submit(&service, .json = json);
     expect_problem(daemon_call(&service, "/v1/jobs", .json = text_of("%1001s", json)), 413, "1 kB");
@@ -68,7 +71,7 @@ static const char *make_certificate(const char *name)
     return text_of("tls_certificate = \"%s\"\ntls_key = \"%s\"\n", certificate, key);
 }
 
-Test(service, it_serves_https_and_takes_a_renewed_certificate_on_sighup)
+Test(service, it_serves_https_and_loads_a_renewed_certificate_on_sighup)
 {
     start_with_file(make_certificate("old"));
     cr_assert(!strncmp(service.url, "https://", 8));
@@ -84,14 +87,15 @@ Test(service, it_serves_https_and_takes_a_renewed_certificate_on_sighup)
     daemon_stop(&service);
 }
 
-Test(service, connections_past_the_limit_are_told_so)
+Test(service, connections_past_the_limit_get_a_503)
 {
     start_with_file("max_connections = 2\nidle_timeout_s = 3600\n");
-    int links[] = { daemon_connect(&service, ""), daemon_connect(&service, "") };
+    int connections[] = { daemon_connect(&service, ""), daemon_connect(&service, "") };
     struct reply reply = daemon_call(&service, "/v1/jobs");
     expect_problem(reply, 503, "max_connections");
     cr_expect(*header_of(reply, "Retry-After"));
-    close(links[0]);
+
+    close(connections[0]);
     for (int tries = 0; daemon_call(&service, "/v1/jobs").status != 200;)
         be_patient(&tries, "a free connection");
     daemon_stop(&service);
@@ -104,7 +108,7 @@ Test(service, a_silent_connection_is_closed)
     daemon_stop(&service);
 }
 
-Test(service, sigterm_answers_those_who_wait_and_leaves_no_partial_upload)
+Test(service, sigterm_answers_waiting_requests_and_leaves_no_partial_upload)
 {
     start_with_file("");
     const char *id = daemon_submit(&service, .file = write_text(scratch("clip"), "pictures"));
@@ -113,8 +117,10 @@ Test(service, sigterm_answers_those_who_wait_and_leaves_no_partial_upload)
     int events = daemon_begin(&service, "GET", text_of("/v1/jobs/%s/events", id), "");
     read_until(upload, "100 Continue");
     read_until(events, "event: state");
+
     daemon_stop(&service);
     cr_expect(strstr(read_until(waiting, NULL), "\"ended_at\":null") != NULL);
+
     daemon_start(&service);
     for (int tries = 0; strcmp(run("ls", scratch("state/spool")).out, text_of("%s\n", id)) != 0;)
         be_patient(&tries, "the partial upload to go");
@@ -129,7 +135,7 @@ static int bind_or_fail(int type, const void *address, socklen_t size)
     return bound;
 }
 
-Test(service, it_takes_systemds_socket_and_tells_systemd_how_it_is)
+Test(service, it_uses_systemds_socket_and_notifies_systemd)
 {
     struct sockaddr_un notify = { .sun_family = AF_UNIX };
     snprintf(notify.sun_path, sizeof notify.sun_path, "%s", scratch("notify"));
@@ -146,6 +152,7 @@ Test(service, it_takes_systemds_socket_and_tells_systemd_how_it_is)
     cr_expect(service.port == ntohs(address.sin_port));
     daemon_get(&service, "/v1/jobs");
     cr_expect(strstr(read_until(messages, "WATCHDOG=1"), "READY=1") != NULL);
+
     kill(service.pid, SIGHUP);
     cr_expect(strstr(read_until(messages, "READY=1"), "RELOADING=1") != NULL);
     daemon_stop(&service);

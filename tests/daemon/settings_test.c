@@ -45,7 +45,7 @@ Test(settings, the_sample_file_the_manual_and_the_help_have_every_setting_with_i
     cr_assert(!load(all), "%s", error.detail);
     cr_expect(json_object_size(config.values) == count);
 
-    cr_expect(!load(sample) && !strcmp(config.listen, "127.0.0.1:8470") &&
+    cr_expect(!load(sample) && !strcmp(config.listen.address, "127.0.0.1:8470") &&
               !strcmp(config.engine.state_dir, "/var/lib/vergence"));
     cr_expect(config.engine.workers >= 2 && config.engine.threads >= 1 && !config.engine.media_roots[0]);
     cr_expect(!strcmp(config.engine.worker_program, built_path("vergence")));
@@ -58,9 +58,22 @@ Test(settings, a_file_is_read_as_people_write_it_and_lists_add_up)
               "%s", error.detail);
 
     const char *const *roots = config.engine.media_roots;
-    cr_expect(config.engine.workers == 3 && config.engine.slurm && config.allow_plain_http);
+    cr_expect(config.engine.workers == 3 && config.engine.slurm && config.listen.allow_plain_http);
     cr_expect(!strcmp(roots[0], "/a") && !strcmp(roots[1], "/b c") && !strcmp(roots[3], "/e") && !roots[4]);
     cr_expect(!strcmp(config.engine.srun_arguments[0], "--mem=8G"));
+}
+
+Test(settings, a_reload_keeps_the_very_strings_of_settings_that_need_a_restart)
+{
+    cr_assert(!load("profile_dir = /profiles"), "%s", error.detail);
+    struct vg_config next;
+    json_t *flags = json_object();
+    cr_assert(!vg_config_load(&next, scratch("test.conf"), flags, &config, &error), "%s", error.detail);
+
+    /* The HTTP server borrows these for as long as it runs. */
+    cr_expect(next.server.state_dir == config.server.state_dir && next.server.profile_dir == config.server.profile_dir);
+    vg_config_close(&next);
+    json_decref(flags);
 }
 
 Test(settings, a_mistake_is_refused_and_the_setting_is_named)

@@ -21,6 +21,7 @@ static void run_settings(struct input *input)
     struct vg_error error = { 0 };
     struct vg_config config;
     json_t *flags = json_object();
+
     write_file("settings", input->data, input->size);
     if (accepted(vg_config_load(&config, "settings", flags, NULL, &error), &error))
         vg_config_close(&config);
@@ -29,11 +30,11 @@ static void run_settings(struct input *input)
 
 const struct target settings_target = { "settings", start_settings, run_settings };
 
-static struct vg_profile usual;
+static struct vg_profile default_profile;
 
 static void start_profile(void)
 {
-    require(!vg_profile_load(&usual, NULL, NULL, &(struct vg_error){ 0 }));
+    require(!vg_profile_load(&default_profile, NULL, NULL, &(struct vg_error){ 0 }));
     seed("description = \"Ours\" # a comment\ntoo-near { warn = -1.5% fail = 2x allow_s = 1s }\n");
     seed("not-3d { warn = always fail = never fail_after_s = 2 }\nrotation { warn = 0.2 fail = 1 }\n");
 }
@@ -41,13 +42,14 @@ static void start_profile(void)
 static void run_profile(struct input *input)
 {
     struct vg_error error = { 0 };
-    struct vg_profile profile = usual;
+    struct vg_profile profile = default_profile;
     struct vg_embedded text = { "profile", (const char *)input->data, input->size };
     if (!accepted(vg_profile_parse(&profile, &text, &error), &error))
         return;
-    json_t *shown = vg_json_profile(&profile, &(struct vg_viewing){ .width_m = 1, .distance_m = 2, .eyes_m = 0.063 });
-    require(shown);
-    json_decref(shown);
+
+    json_t *json = vg_json_profile(&profile, &(struct vg_viewing){ .width_m = 1, .distance_m = 2, .eyes_m = 0.063 });
+    require(json);
+    json_decref(json);
 }
 
 const struct target profile_target = { "profile", start_profile, run_profile };
@@ -67,10 +69,12 @@ static void calibrate(struct vg_ratings *ratings)
         double ncvr = letter % 5 / 8.0, div = letter % 3 / 4.0;
         rating->zones = (struct vg_zones){ 1 - ncvr - div, ncvr, div };
     }
+
     struct vg_error error = { 0 };
     struct vg_calibration calibration;
     if (!accepted(vg_calibrate(ratings, vg_training_scenes(ratings->scenes.count), 0.7, &calibration, &error), &error))
         return;
+
     FILE *out = fopen("/dev/null", "we");
     require(out);
     vg_calibration_plot(ratings, &calibration, out);
@@ -79,11 +83,12 @@ static void calibrate(struct vg_ratings *ratings)
 
 static void run_ratings(struct input *input)
 {
-    enum { MOST_SCENES = 8 }; /* more have many splits, and nothing new */
+    enum { MAX_SCENES = 8 }; /* more have many splits, and nothing new */
     struct vg_error error = { 0 };
     struct vg_ratings ratings = { 0 };
+
     char *text = take_text(input);
-    if (accepted(vg_ratings_parse(&ratings, text, &error), &error) && ratings.scenes.count <= MOST_SCENES)
+    if (accepted(vg_ratings_parse(&ratings, text, &error), &error) && ratings.scenes.count <= MAX_SCENES)
         calibrate(&ratings);
     vg_ratings_free(&ratings);
     free(text);

@@ -1,3 +1,4 @@
+/* The HTTP client of daemon.h: libcurl for ordinary requests, and bare sockets for the rest. */
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
 
@@ -12,11 +13,11 @@
 enum { TIMEOUT_S = 120 };
 
 /* Criterion runs each test in a process of its own, so these belong to one test. */
-static struct kept {
-    struct kept *next;
+static struct stored_reply {
+    struct stored_reply *next;
     char *headers, *body;
     json_t *json;
-} * kept;
+} * stored_replies;
 
 static curl_mime *make_form(CURL *curl, const char *const *fields)
 {
@@ -51,6 +52,7 @@ static FILE *send_file(CURL *curl, const char *path)
     FILE *file = fopen(path, "re");
     struct stat status = { 0 };
     cr_assert(file && fstat(fileno(file), &status) == 0, "cannot read %s", path);
+
     curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(curl, CURLOPT_READDATA, file);
     curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)status.st_size);
@@ -62,7 +64,9 @@ static CURLcode perform(CURL *curl, const struct daemon *daemon, const struct ca
     struct curl_slist *headers = make_headers(daemon, call);
     curl_mime *form = call->form[0] ? make_form(curl, call->form) : NULL;
     FILE *file = call->file ? send_file(curl, call->file) : NULL;
-    const char *method = call->method ? call->method : form || file || call->json ? "POST" : "GET";
+    const char *default_method = form || file || call->json ? "POST" : "GET";
+    const char *method = call->method ? call->method : default_method;
+
     if (form)
         curl_easy_setopt(curl, CURLOPT_MIMEPOST, form);
     if (call->json)
@@ -71,12 +75,14 @@ static CURLcode perform(CURL *curl, const struct daemon *daemon, const struct ca
         curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
     if (daemon->certificate)
         curl_easy_setopt(curl, CURLOPT_CAINFO, daemon->certificate);
+
     curl_easy_setopt(curl, CURLOPT_URL, text_of("%s%s", daemon->url, call->path));
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)TIMEOUT_S);
+
     CURLcode code = curl_easy_perform(curl);
     curl_mime_free(form);
     curl_slist_free_all(headers);
@@ -87,22 +93,25 @@ static CURLcode perform(CURL *curl, const struct daemon *daemon, const struct ca
 
 struct reply daemon_send(const struct daemon *daemon, const struct call *call)
 {
-    struct kept *entry = calloc(1, sizeof *entry);
+    struct stored_reply *entry = calloc(1, sizeof *entry);
     if (!entry)
         abort();
-    entry->next = kept;
-    kept = entry;
+    entry->next = stored_replies;
+    stored_replies = entry;
+
     size_t size, headers_size;
     FILE *body = open_memstream(&entry->body, &size), *headers = open_memstream(&entry->headers, &headers_size);
     CURL *curl = curl_easy_init();
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, headers);
+
     CURLcode code = perform(curl, daemon, call);
     long status = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
     curl_easy_cleanup(curl);
     fclose(body);
     fclose(headers);
+
     cr_assert(code == CURLE_OK, "%s: %s\n%s", call->path, curl_easy_strerror(code), read_text(daemon->log));
     entry->json = json_loadb(entry->body, size, 0, NULL);
     return (struct reply){ (int)status, entry->headers, entry->body, size, entry->json };
@@ -121,6 +130,7 @@ json_t *daemon_get(const struct daemon *daemon, const char *format, ...)
     va_start(values, format);
     vsnprintf(path, sizeof path, format, values);
     va_end(values);
+
     struct reply reply = daemon_call(daemon, path);
     cr_assert(reply.status == 200 && reply.json, "%s was answered with %d: %s", path, reply.status, reply.body);
     return reply.json;
@@ -176,12 +186,13 @@ int daemon_connect(const struct daemon *daemon, const char *text)
     struct sockaddr_in address = { .sin_family = AF_INET,
                                    .sin_port = htons(daemon->port),
                                    .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    int link = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){ .tv_sec = TIMEOUT_S }, sizeof(struct timeval));
-    bool sent = connect(link, (struct sockaddr *)&address, sizeof address) == 0 &&
-                send(link, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text);
+    int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){ .tv_sec = TIMEOUT_S }, sizeof(struct timeval));
+
+    bool sent = connect(connection, (struct sockaddr *)&address, sizeof address) == 0 &&
+                send(connection, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text);
     cr_assert(sent, "cannot reach the daemon");
-    return link;
+    return connection;
 }
 
 int daemon_begin(const struct daemon *daemon, const char *method, const char *path, const char *headers)
@@ -192,11 +203,12 @@ int daemon_begin(const struct daemon *daemon, const char *method, const char *pa
 
 const char *read_until(int socket, const char *text)
 {
-    const char *so_far = "";
+    const char *received = "";
     char piece[1 << 16];
     ssize_t size = 0;
-    while (!(text && strstr(so_far, text)) && (size = recv(socket, piece, sizeof piece, 0)) > 0)
-        so_far = text_of("%s%.*s", so_far, (int)size, piece);
-    cr_assert(text ? size > 0 : size == 0, "%s did not come after: %s", text ? text : "the end", so_far);
-    return so_far;
+    while (!(text && strstr(received, text)) && (size = recv(socket, piece, sizeof piece, 0)) > 0)
+        received = text_of("%s%.*s", received, (int)size, piece);
+
+    cr_assert(text ? size > 0 : size == 0, "%s did not come after: %s", text ? text : "the end", received);
+    return received;
 }

@@ -12,11 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PAUSE_US = 10000, MOST_PAUSES = 6000 };
+enum { PAUSE_US = 10000, MAX_PAUSES = 6000 };
 
 void be_patient(int *tries, const char *what)
 {
-    cr_assert(++*tries < MOST_PAUSES, "gave up waiting for %s", what);
+    cr_assert(++*tries < MAX_PAUSES, "gave up waiting for %s", what);
     usleep(PAUSE_US);
 }
 
@@ -27,28 +27,30 @@ const char *idle_worker(void)
     return path;
 }
 
-static const char **append_words(const char **end, const char *const *words)
+static const char **append_arguments(const char **end, const char *const *words)
 {
-    for (int i = 0; i < DAEMON_WORDS && words[i]; i++)
+    for (int i = 0; i < DAEMON_MAX_ARGUMENTS && words[i]; i++)
         *end++ = words[i];
     return end;
 }
 
 static pid_t spawn(const struct daemon *daemon)
 {
-    const char *words[3 * DAEMON_WORDS] = { 0 };
-    const char *own[DAEMON_WORDS] = { built_path("vergenced"), "--listen", "127.0.0.1:0", "--state-dir",
-                                      daemon->state_dir };
-    append_words(append_words(append_words(words, daemon->wrapper), own), daemon->words);
+    const char *words[3 * DAEMON_MAX_ARGUMENTS] = { 0 };
+    const char *command[DAEMON_MAX_ARGUMENTS] = { built_path("vergenced"), "--listen", "127.0.0.1:0", "--state-dir",
+                                                  daemon->state_dir };
+    append_arguments(append_arguments(append_arguments(words, daemon->wrapper), command), daemon->words);
+
     int log = open(daemon->log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
-        execvp(daemon->wrapper[0] ? daemon->wrapper[0] : own[0], (char *const *)words);
+        execvp(daemon->wrapper[0] ? daemon->wrapper[0] : command[0], (char *const *)words);
         _exit(127);
     }
+
     close(log);
     cr_assert(log >= 0 && child > 0, "cannot start the daemon");
     return child;
@@ -81,6 +83,7 @@ int daemon_end(struct daemon *daemon, int signal)
     cr_assert(daemon->pid > 0 && kill(daemon->pid, signal) == 0, "the daemon is not running");
     for (int tries = 0; waitpid(daemon->pid, &status, WNOHANG) == 0;)
         be_patient(&tries, "the daemon to end");
+
     daemon->pid = 0;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

@@ -6,13 +6,13 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-enum { DAEMON_WORDS = 32 };
+enum { DAEMON_MAX_ARGUMENTS = 32 };
 
 struct daemon {
-    const char *words[DAEMON_WORDS];   /* flags beyond --listen and --state-dir */
-    const char *wrapper[DAEMON_WORDS]; /* a command to run it through, such as env */
-    const char *certificate;           /* to trust, for HTTPS */
-    const char *state_dir;             /* scratch("state") unless set */
+    const char *words[DAEMON_MAX_ARGUMENTS];   /* flags beyond --listen and --state-dir */
+    const char *wrapper[DAEMON_MAX_ARGUMENTS]; /* a command to run it through, such as env */
+    const char *certificate;                   /* to trust, for HTTPS */
+    const char *state_dir;                     /* scratch("state") unless set */
 
     /* Set by starting it. */
     pid_t pid;
@@ -21,14 +21,14 @@ struct daemon {
     const char *log; /* the path of its stdout and stderr, since it last started */
 };
 
-/* As in `struct daemon daemon = { .words = { "--workers", "1" } }; daemon_start(&daemon);`. Again after it has ended,
- * this restarts it on the same state. */
+/* As in `struct daemon daemon = { .words = { "--workers", "1" } }; daemon_start(&daemon);`. Called again after it has
+ * ended, this restarts it on the same state. */
 void daemon_start(struct daemon *daemon);
 /* Sends the signal, and returns the exit code, or 128 plus the signal that ended it. */
 int daemon_end(struct daemon *daemon, int signal);
 /* Asserts a clean exit on SIGTERM, which under ASan also means no leaks. */
 void daemon_stop(struct daemon *daemon);
-/* Until the log has this text. */
+/* Waits until the log has this text. */
 void daemon_await_log(const struct daemon *daemon, const char *text);
 
 /* A program for --worker-program that measures nothing, so that jobs run until they are stopped. */
@@ -83,5 +83,5 @@ double number_at(const json_t *value, const char *path);
 int daemon_connect(const struct daemon *daemon, const char *text);
 /* The same, with a request that carries the token. Each of `headers` ends in CRLF. */
 int daemon_begin(const struct daemon *daemon, const char *method, const char *path, const char *headers);
-/* What comes on it until that includes `text`, or with NULL until it closes. */
+/* Reads from it until `text` has come or, with NULL, until it closes. Returns all that was read. */
 const char *read_until(int socket, const char *text);

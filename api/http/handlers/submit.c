@@ -27,7 +27,7 @@ struct upload {
     struct vg_form form;
     int64_t size, max_size;
     size_t batch_size;
-    char *batch;
+    char batch[BATCH_BYTES];
 };
 
 static enum vg_status check_size(const struct upload *upload, int64_t size, struct vg_error *error)
@@ -71,7 +71,6 @@ static void free_upload(struct vg_request *request)
     vg_form_close(&upload->form);
     if (upload->owns_draft)
         request->server->jobs->abandon(request->server->jobs, &upload->draft);
-    free(upload->batch);
     free(upload);
 }
 
@@ -96,9 +95,6 @@ static enum vg_status begin(struct vg_request *request, const struct submit_rout
     if (!upload)
         return vg_fail_memory(error);
     request->free_state = free_upload;
-    upload->batch = malloc(BATCH_BYTES);
-    if (!upload->batch)
-        return vg_fail_memory(error);
 
     upload->route = route;
     upload->max_size = settings->max_upload_mb * INT64_C(1000000);

@@ -21,7 +21,6 @@ struct vg_server {
     uv_loop_t *loop;
     struct vg_jobs *jobs;
     struct vg_server_settings settings;
-    char state_dir[PATH_MAX], profile_dir[PATH_MAX];
 
     struct MHD_Daemon *daemon;
     struct vg_tls *tls; /* or NULL */

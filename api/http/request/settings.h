@@ -9,7 +9,7 @@ struct vg_identity {
     bool read_only;
 };
 
-/* The server copies what it keeps. */
+/* The server borrows the two folders until it is closed, and the TLS paths only during a call. */
 struct vg_server_settings {
     const char *state_dir;                 /* large replies pass through temporary files here */
     const char *profile_dir;               /* or NULL */

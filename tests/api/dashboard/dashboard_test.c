@@ -7,15 +7,15 @@
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-static void need_browser(void)
+static void require_browser(void)
 {
     if (access(source_path("node_modules/playwright-core"), F_OK) != 0)
         cr_skip_test("the browser tests need what scripts/test installs");
 }
 
-TestSuite(dashboard, .init = need_browser);
+TestSuite(dashboard, .init = require_browser);
 
-static void drive(const char *script, const char *first, const char *second, const char *third)
+static void run_script(const char *script, const char *first, const char *second, const char *third)
 {
     struct daemon daemon = { 0 };
     daemon_start(&daemon);
@@ -32,10 +32,12 @@ Test(dashboard, a_clip_is_uploaded_watched_scrubbed_and_judged_for_another_scree
     };
     struct scene near = calm;
     near.boxes[0].disparity_percent = -5;
+
     ffmpeg("-i", scene_write_y4m(&calm, VG_EYES, 20, scratch("calm.y4m")), "-i",
            scene_write_y4m(&near, VG_EYES, 20, scratch("near.y4m")), "-filter_complex",
            "overlay=enable='between(n,12,15)'", "-crf", "16", scratch("clip.mp4"));
-    drive("review.js", scratch("clip.mp4"), write_text(scratch("notes.mp4"), "These are not pictures.\n"), NULL);
+
+    run_script("review.js", scratch("clip.mp4"), write_text(scratch("notes.mp4"), "These are not pictures.\n"), NULL);
 }
 
 Test(dashboard, a_live_feed_is_watched_and_a_stale_reading_is_never_shown)
@@ -45,7 +47,8 @@ Test(dashboard, a_live_feed_is_watched_and_a_stale_reading_is_never_shown)
     };
     struct camera camera = { .clips = { camera_clip("rig", &scene, VG_EYES, "bframes=0") } };
     camera_start(&camera);
-    drive("live.js", camera_url(&camera, NULL, "rig"), text_of("%d", (int)camera.pid), NULL);
+
+    run_script("live.js", camera_url(&camera, NULL, "rig"), text_of("%d", (int)camera.pid), NULL);
     camera_kill(&camera);
 }
 
@@ -55,9 +58,10 @@ Test(dashboard, a_verification_shows_its_cameras_best_first)
     ffmpeg("-f", "lavfi", "-i", "color=0x303030:s=320x240,drawbox=110:70:100:100:white:fill", "-frames:v", "1",
            scratch("view.png"));
     const char *lens = "\"fx\": 100, \"fy\": 100, \"rvec\": [0, 0, 0], \"tvec\": [0, 0, 1]";
-    drive("verification.js", scratch("view.png"),
-          write_text(scratch("square.obj"), "v -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\nl 1 2 3 4 1\n"),
-          write_text(scratch("cameras.json"), text_of("[{\"name\": \"off\", \"cx\": 180, \"cy\": 140, %s},"
-                                                      " {\"name\": \"true\", \"cx\": 159.5, \"cy\": 119.5, %s}]",
-                                                      lens, lens)));
+
+    run_script("verification.js", scratch("view.png"),
+               write_text(scratch("square.obj"), "v -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\nl 1 2 3 4 1\n"),
+               write_text(scratch("cameras.json"), text_of("[{\"name\": \"off\", \"cx\": 180, \"cy\": 140, %s},"
+                                                           " {\"name\": \"true\", \"cx\": 159.5, \"cy\": 119.5, %s}]",
+                                                           lens, lens)));
 }

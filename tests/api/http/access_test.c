@@ -1,3 +1,4 @@
+/* Tokens, cookies, and the router. */
 #include "api/http/routes.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
@@ -24,7 +25,7 @@ static void stop(void)
 
 TestSuite(http_access, .init = start);
 
-static const char *example_of(const struct vg_route *route)
+static const char *example_path(const struct vg_route *route)
 {
     const char *path = route->pattern;
     for (const char *brace; (brace = strchr(path, '{'));)
@@ -54,14 +55,16 @@ Test(http_access, only_health_and_the_dashboards_files_are_served_without_a_toke
 {
     const char *reader = first_line(token_command("--add-token", "reader", "--read-only").out);
     for (const struct vg_route *route = vg_routes; route->method; route++) {
-        const char *path = example_of(route);
+        const char *path = example_path(route);
         bool open = !strcmp(path, "/") || !strcmp(path, "/assets/0") || !strcmp(path, "/v1/health");
         bool changes = strcmp(route->method, "GET") != 0 && strcmp(path, "/v1/session") != 0;
+
         struct reply none = daemon_call(&service, path, route->method, .token = "");
         struct reply wrong = daemon_call(&service, path, route->method, .token = service.token + 1);
         cr_expect((none.status == 401) == !open && (wrong.status == 401) == !open, "%s %s", route->method, path);
         cr_expect((daemon_call(&service, path, route->method, .token = reader).status == 403) == changes, "%s", path);
     }
+
     struct reply unknown = daemon_call(&service, "/v1/nothing", .token = "");
     expect_problem(unknown, 401, "Authorization: Bearer");
     cr_expect(strstr(header_of(unknown, "WWW-Authenticate"), "Bearer") != NULL);
@@ -76,6 +79,7 @@ Test(http_access, the_router_derives_404_405_and_head_and_names_a_bad_query)
     expect_problem(daemon_call(&service, "/assets/..%2Ftoken"), 404, "nothing");
     expect_problem(daemon_call(&service, NO_JOB "/frames/-1/zones.png"), 404, "nothing");
     expect_problem(daemon_call(&service, "/v1/%ff"), 404, "\xef\xbf\xbd");
+
     struct reply put = daemon_call(&service, "/v1/jobs", "PUT");
     expect_problem(put, 405, "-X POST");
     cr_expect(!strcmp(header_of(put, "Allow"), "POST, GET, HEAD"));
@@ -103,11 +107,11 @@ Test(http_access, the_dashboard_is_served_from_the_program_under_a_strict_policy
     cr_expect(strstr(policy, "default-src 'none'; script-src 'self';") && !strstr(policy, "unsafe"), "%s", policy);
 
     struct reply script = daemon_call(&service, "/assets/main.js", .token = "");
-    const char *held = text_of("If-None-Match: %s", header_of(script, "ETag"));
+    const char *if_none_match = text_of("If-None-Match: %s", header_of(script, "ETag"));
     cr_expect(!strcmp(script.body, read_text(source_path("api/dashboard/main.js"))));
     cr_expect(!strcmp(header_of(script, "Content-Type"), "text/javascript; charset=utf-8"));
-    cr_expect(daemon_call(&service, "/assets/main.js", .headers = { held }).status == 304);
-    cr_expect(daemon_call(&service, "/assets/api.js", .headers = { held }).status == 200);
+    cr_expect(daemon_call(&service, "/assets/main.js", .headers = { if_none_match }).status == 304);
+    cr_expect(daemon_call(&service, "/assets/api.js", .headers = { if_none_match }).status == 200);
     stop();
 }
 
@@ -115,9 +119,11 @@ Test(http_access, a_browser_signs_in_by_redirect_and_changes_things_only_from_ou
 {
     struct reply failed = daemon_call(&service, "/?token=wrong", .token = "");
     cr_expect(failed.status == 303 && !*header_of(failed, "Set-Cookie") && !strstr(failed.headers, "wrong"));
+
     struct reply reply = daemon_call(&service, text_of("/?token=%s", service.token), .token = "");
     cr_expect(reply.status == 303 && !strcmp(header_of(reply, "Location"), "/") &&
               !strstr(reply.headers, service.token));
+
     const char *cookie = cookie_from(reply), *ours = text_of("Origin: %s", service.url);
     cr_expect(!strcmp(text_at(daemon_call(&service, "/v1/session", .token = "", .headers = { cookie }).json, "name"),
                       "admin"));
@@ -141,15 +147,17 @@ Test(http_access, a_browser_signs_in_by_redirect_and_changes_things_only_from_ou
                             .headers = { cookie, cases[i].first, cases[i].second });
         cr_expect(reply.status == cases[i].status, "case %zu gave %d", i, reply.status);
     }
+
     reply = daemon_call(&service, "/v1/session", "DELETE", .token = "", .headers = { cookie, ours });
     cr_expect(reply.status == 204 && strstr(header_of(reply, "Set-Cookie"), "=; Path=/; Max-Age=0"));
     stop();
 }
 
-Test(http_access, a_token_is_stored_hashed_and_holds_from_adding_until_revoking)
+Test(http_access, a_token_is_stored_hashed_and_is_valid_until_it_is_revoked)
 {
     struct stat status;
     cr_expect(stat(scratch("state/token"), &status) == 0 && (status.st_mode & 0777) == 0600);
+
     const char *token = first_line(token_command("--add-token", "farm", NULL).out);
     cr_expect(run("grep", "-rq", token, service.state_dir).status == 1);
     cr_expect(!strcmp(run("find", service.state_dir, "-perm", "/077").out, ""));
@@ -160,6 +168,7 @@ Test(http_access, a_token_is_stored_hashed_and_holds_from_adding_until_revoking)
     const char *clip = write_text(scratch("clip.mp4"), "pictures");
     const char *id = daemon_submit(&service, .token = token, .file = clip);
     const char *cookie = cookie_from(daemon_call(&service, "/v1/session", "POST", .token = token));
+
     struct daemon as_farm = service;
     as_farm.token = token;
     int events = daemon_begin(&as_farm, "GET", text_of("/v1/jobs/%s/events", id), "Connection: close\r\n");

@@ -1,3 +1,4 @@
+/* Checks openapi.yaml against the tables of routes and options, and against real replies. */
 #include "api/http/routes.h"
 #include "api/options/options.h"
 #include "tests/support/daemon.h"
@@ -20,21 +21,21 @@ static void load(void)
 
 TestSuite(openapi, .init = load);
 
-static const char *replaced(const char *text, const char *piece, const char *by)
+static const char *replace_first(const char *text, const char *piece, const char *by)
 {
     const char *at = strstr(text, piece);
     return at ? text_of("%.*s%s%s", (int)(at - text), text, by, at + strlen(piece)) : text;
 }
 
-static json_t *resolved(json_t *node)
+static json_t *resolve(json_t *node)
 {
     const char *reference = text_at(node, "$ref");
     while (strchr(reference, '/'))
-        reference = replaced(reference, "/", ".");
+        reference = replace_first(reference, "/", ".");
     return *reference ? json_at(api, reference + strlen("#.")) : node;
 }
 
-static bool lists(const json_t *array, const char *text)
+static bool contains(const json_t *array, const char *text)
 {
     for (size_t i = 0; i < json_array_size(array); i++)
         if (!strcmp(text_at(json_array_get(array, i), ""), text))
@@ -47,14 +48,15 @@ static const char *described_path(const struct vg_route *route, const struct vg_
 {
     if (!view)
         return route->pattern;
+
     const char *path;
     json_t *item;
     json_object_foreach(json_at(api, "paths"), path, item) {
         json_t *parameters = json_at(item, "parameters"),
                *last = json_array_get(parameters, json_array_size(parameters) - 1);
         const char *leaf =
-            lists(json_at(last, "schema.enum"), view->name) ? text_of("{%s}", text_at(last, "name")) : view->name;
-        if (!strcmp(path, replaced(route->pattern, "{view}", leaf)))
+            contains(json_at(last, "schema.enum"), view->name) ? text_of("{%s}", text_at(last, "name")) : view->name;
+        if (!strcmp(path, replace_first(route->pattern, "{view}", leaf)))
             return path;
     }
     return "";
@@ -72,8 +74,9 @@ static bool describes(const json_t *schema, const struct vg_option *option)
 {
     static const char *const types[] = { "string", "string", "boolean", "integer", "number" };
     size_t choices = 0;
-    while (option->choices && option->choices[choices] && lists(json_at(schema, "enum"), option->choices[choices]))
+    while (option->choices && option->choices[choices] && contains(json_at(schema, "enum"), option->choices[choices]))
         choices++;
+
     if (strcmp(text_at(schema, "type"), types[option->type]) != 0)
         return false;
     if (option->choices)
@@ -96,7 +99,8 @@ static void expect_described(const struct vg_route *route, const struct vg_view 
     json_t *query = json_object();
     size_t i;
     json_array_foreach(json_at(operation, "parameters"), i, parameter)
-        json_object_update(query, json_at(resolved(json_at(resolved(parameter), "schema")), "properties"));
+        json_object_update(query, json_at(resolve(json_at(resolve(parameter), "schema")), "properties"));
+
     for (const struct vg_option *option = vg_options; option->name; option++) {
         if (!(option->scope & (view ? view->scopes : route->scopes)))
             continue;
@@ -104,6 +108,7 @@ static void expect_described(const struct vg_route *route, const struct vg_view 
                   option->name, path);
         json_object_del(query, option->name);
     }
+
     cr_expect(json_object_size(query) == 0, "%s does not take %s", path, json_object_iter_key(json_object_iter(query)));
     json_decref(query);
 }
@@ -116,6 +121,7 @@ Test(openapi, it_has_every_route_view_and_option_and_no_others)
         for (const struct vg_view *view = route->views; view && view->name; view++)
             expect_described(route, view);
     }
+
     const char *path, *method;
     json_t *item, *operation;
     json_object_foreach(json_at(api, "paths"), path, item)
@@ -133,8 +139,8 @@ static struct reply record(const char *method, const char *path, struct reply re
 
 static bool record_route(const struct vg_route *route, const struct vg_view *view, const char *id)
 {
-    const char *path = replaced(replaced(route->pattern, "{id}", id), "{index}", "0");
-    path = replaced(replaced(path, "{view}", view ? view->name : ""), "{name}", "index.html");
+    const char *path = replace_first(replace_first(route->pattern, "{id}", id), "{index}", "0");
+    path = replace_first(replace_first(path, "{view}", view ? view->name : ""), "{name}", "index.html");
     struct reply reply = record(route->method, described_path(route, view), daemon_call(&service, path, route->method));
     cr_expect(reply.status < 500, "%s: %s", path, reply.body);
     return reply.status < 300;
@@ -143,18 +149,19 @@ static bool record_route(const struct vg_route *route, const struct vg_view *vie
 /* Returns how many of the requests about this job succeeded. */
 static int record_job(const char *id)
 {
-    int good = 0;
+    int succeeded = 0;
     daemon_finish(&service, id);
     for (const struct vg_route *route = vg_routes; route->method; route++) {
         if (!strcmp(route->method, "DELETE"))
             continue;
         if (!route->views)
-            good += record_route(route, NULL, id) && strstr(route->pattern, "{id}");
+            succeeded += record_route(route, NULL, id) && strstr(route->pattern, "{id}");
         for (const struct vg_view *view = route->views; view && view->name; view++)
-            good += record_route(route, view, id);
+            succeeded += record_route(route, view, id);
     }
+
     record("DELETE", "/v1/jobs/{id}", daemon_call(&service, text_of("/v1/jobs/%s", id), "DELETE"));
-    return good;
+    return succeeded;
 }
 
 static int count_views(const struct vg_view *views)
@@ -169,11 +176,13 @@ Test(openapi, real_replies_conform_to_it)
 {
     daemon_start(&service);
     cr_expect(json_equal(daemon_get(&service, "/v1/openapi.json"), api));
+
     struct scene scene = {
         .width = 320, .height = 180, .seed = 1, .backdrop_percent = 1, .boxes = { { 0, 0.2, 0.4, 0.5, -5, 0, 0 } }
     };
     const char *clip = scene_write_clip(&scene, 4, scratch("clip.mp4"));
     ffmpeg("-i", clip, "-frames:v", "1", scratch("view.png"));
+
     const char *model = write_text(scratch("model.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     const char *cameras =
         write_text(scratch("cameras.json"), "[{\"name\": \"a\", \"fx\": 300, \"fy\": 300, \"cx\": 160, \"cy\": 40, "
@@ -183,6 +192,7 @@ Test(openapi, real_replies_conform_to_it)
     struct reply reply = daemon_call(&service, "/v1/jobs?layout=sbs&baseline_mm=60", .file = clip);
     cr_expect(record_job(accepted_id(record("POST", "/v1/jobs", reply))) ==
               3 + count_views(vg_job_views) + count_views(vg_frame_views));
+
     reply = daemon_call(&service, "/v1/verifications",
                         .form = { text_of("image=@%s", scratch("view.png")), text_of("model=@%s", model),
                                   text_of("cameras=@%s", cameras) });

@@ -1,3 +1,4 @@
+/* Reading jobs over HTTP: views, long polls, event streams and conditional requests. */
 #include "core/record/archive.h"
 #include "tests/support/daemon.h"
 #include "tests/support/records.h"
@@ -48,6 +49,7 @@ Test(http_reading, a_clip_is_scored_and_then_read_for_any_screen)
 {
     daemon_start(&service);
     const char *id = submit_plane(3), *job = text_of("/v1/jobs/%s", id);
+
     const char *events = daemon_call(&service, text_of("%s/events?screen=cinema", job)).body;
     cr_expect(count_of(events, "event: frame\n") == 3 && strstr(events, "id: 2\nevent: frame\ndata: {\"index\":2,"),
               "%s", events);
@@ -59,6 +61,7 @@ Test(http_reading, a_clip_is_scored_and_then_read_for_any_screen)
     json_t *cinema = daemon_get(&service, "%s?screen=cinema", job);
     cr_expect(fabs(number_at(cinema, "summary.score") - 72.35) < 1 &&
               number_at(cinema, "viewing.screen_width_m") == 10);
+
     json_t *page = daemon_get(&service, "%s/frames?from=1&limit=1&screen=cinema", job);
     cr_expect(number_at(page, "next") == 2 && fabs(number_at(page, "frames.0.score") - 72.35) < 1);
     expect_problem(daemon_call(&service, text_of("%s/report?profile=strict", job)), 400, "strict");
@@ -75,6 +78,7 @@ Test(http_reading, a_clip_is_scored_and_then_read_for_any_screen)
                             "/v1/openapi.json" };
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
         expect_conditional(paths[i]);
+
     const char *metrics = daemon_call(&service, "/metrics").body;
     cr_expect(strstr(metrics, "\nvergence_frames_total 3\n") && strstr(metrics, "{class=\"4xx\"} 3\n"), "%s", metrics);
     daemon_stop(&service);
@@ -84,7 +88,7 @@ Test(http_reading, a_waiting_request_is_answered_when_its_job_ends_or_its_time_i
 {
     const char *id = start_idle_job(), *job = text_of("/v1/jobs/%s", id), *wait = text_of("%s?wait=3600", job);
     cr_expect(json_is_null(json_at(daemon_get(&service, "%s?wait=0.1&screen=giant", job), "verdict")));
-    const char *held = text_of("If-None-Match: %s", header_of(daemon_call(&service, "/v1/jobs"), "ETag"));
+    const char *if_none_match = text_of("If-None-Match: %s", header_of(daemon_call(&service, "/v1/jobs"), "ETag"));
 
     int waiting = daemon_begin(&service, "GET", wait, ""),
         events = daemon_begin(&service, "GET", text_of("%s/events", job), "");
@@ -92,7 +96,7 @@ Test(http_reading, a_waiting_request_is_answered_when_its_job_ends_or_its_time_i
     cr_expect(!strcmp(text_at(daemon_call(&service, text_of("%s/stop", job), "POST").json, "state"), "cancelled"));
     cr_expect(strstr(read_until(waiting, "}\n"), "\"state\":\"cancelled\"") != NULL);
     cr_expect(strstr(read_until(events, "event: end"), "\"state\":\"cancelled\"") != NULL);
-    cr_expect(daemon_call(&service, "/v1/jobs", .headers = { held }).status == 200);
+    cr_expect(daemon_call(&service, "/v1/jobs", .headers = { if_none_match }).status == 200);
 
     const char *other = text_of("/v1/jobs/%s", daemon_submit(&service, .file = scratch("clip")));
     cr_expect(!strcmp(text_at(daemon_get(&service, "/v1/jobs?state=cancelled"), "jobs.0.id"), id));
@@ -106,12 +110,13 @@ Test(http_reading, a_waiting_request_is_answered_when_its_job_ends_or_its_time_i
     daemon_stop(&service);
 }
 
-Test(http_reading, a_client_that_hangs_up_while_it_waits_frees_its_connection)
+Test(http_reading, a_client_that_disconnects_while_it_waits_frees_its_connection)
 {
     const char *id = start_idle_job();
     int waiting = daemon_begin(&service, "GET", text_of("/v1/jobs/%s?wait=3600", id), "");
     int events = daemon_begin(&service, "GET", text_of("/v1/jobs/%s/events", id), "");
     read_until(events, "event: state");
+
     close(waiting);
     close(events);
     for (int tries = 0; !strstr(daemon_call(&service, "/metrics").body, "\nvergence_http_connections 1\n");)
@@ -124,6 +129,7 @@ static const char *start_with_long_job(int frames)
 {
     const char *id = start_idle_job(), *job = text_of("/v1/jobs/%s", id);
     daemon_call(&service, text_of("%s/stop", job), "POST");
+
     struct vg_archive *archive;
     struct vg_error error;
     cr_assert(!vg_archive_open(&archive, scratch("state/jobs/%s", id), 0, &error), "%s", error.detail);
@@ -134,7 +140,7 @@ static const char *start_with_long_job(int frames)
     return job;
 }
 
-Test(http_reading, long_replies_arrive_whole_and_a_stream_resumes_where_it_was)
+Test(http_reading, long_replies_arrive_complete_and_a_stream_resumes_where_it_was)
 {
     const char *job = start_with_long_job(6000);
     /* This one is never read, and must hold up nothing. */
@@ -148,6 +154,7 @@ Test(http_reading, long_replies_arrive_whole_and_a_stream_resumes_where_it_was)
     const char *events = daemon_call(&service, path, .headers = { "Last-Event-ID: 5799" }).body;
     cr_expect(!strncmp(events, "id: 5800\n", 9) && count_of(events, "event: frame") == 200 &&
               strstr(events, "id: 5999\n"));
+
     events = daemon_call(&service, text_of("%s&limit=70", path)).body;
     cr_expect(!strncmp(events, "id: 10\n", 7) && count_of(events, "event: frame") == 70 &&
               strstr(events, "event: end"));
@@ -162,6 +169,7 @@ static void begin_endless_reports(const char *job)
     int profile = open(write_text(scratch("slow.conf"), ""), O_RDONLY | O_CLOEXEC);
     if (fcntl(profile, F_SETLEASE, F_WRLCK) != 0)
         cr_skip_test("this file system has no leases");
+
     for (int i = 0; i < 30; i++)
         daemon_begin(&service, "GET", text_of("%s/report?profile=slow", job), "");
     for (int tries = 0; fcntl(profile, F_GETLEASE) == F_WRLCK;)
