@@ -686,9 +686,10 @@ components:
         shots: {description: In order., type: array, maxItems: 5000, items: {$ref: "#/components/schemas/Shot"}}
 
     FindingType:
-      enum: [divergence, too-near, too-far, depth-jump, fast-depth-motion, window-violation, vertical-misalignment,
-             rotation, zoom-mismatch, colour-mismatch, focus-mismatch, swapped-eyes, out-of-sync, not-3d,
-             one-eye-object, unmeasurable]
+      description: A report's `profile.rules` lists every type. A later release may add more.
+      type: string
+      pattern: "^[a-z0-9]+(-[a-z0-9]+)*$"
+      examples: [too-near, window-violation, out-of-sync]
 
     Profile:
       type: object

@@ -1,4 +1,5 @@
-/* The JSON shapes that several replies share. Each returns a new reference, or NULL when out of memory. */
+/* The JSON shapes of core types that several replies share. Each returns a new reference, or NULL when out of memory.
+ */
 #pragma once
 
 #include "core/judge/summary.h"
@@ -9,8 +10,10 @@ json_t *vg_json_viewing(const struct vg_viewing *viewing);
 json_t *vg_json_summary(const struct vg_summary *summary);
 json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struct vg_viewing *viewing);
 json_t *vg_json_timecode(struct vg_timecode timecode);
+
+/* These give null for values that are NAN. */
 json_t *vg_json_zones(struct vg_zones zones);
 json_t *vg_json_disparity(double near_percent, double median_percent, double far_percent);
 
-/* Adds a "damaged-frames" warning to the array, in place of any earlier one, if the summary counts such frames. */
+/* If the summary counts damaged frames, adds a "damaged-frames" warning to the array, in place of any earlier one. */
 void vg_warn_of_damage(json_t *warnings, const struct vg_summary *summary);

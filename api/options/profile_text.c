@@ -6,120 +6,129 @@
 #include <string.h>
 #include <strings.h>
 
-static const double LARGEST = 1e6;
+static const double MAX_NUMBER = 1e6;
 
-struct layer {
-    struct vg_profile base, *result;
-    cfg_opt_t rule_options[5], options[VG_FINDING_TYPES + 2];
+/* The keys of each type's section. libconfuse copies these, and never writes to them. */
+static cfg_opt_t rule_keys[] = {
+    CFG_STR("warn", NULL, CFGF_NONE),
+    CFG_STR("fail", NULL, CFGF_NONE),
+    CFG_STR("allow_s", NULL, CFGF_NONE),
+    CFG_STR("fail_after_s", NULL, CFGF_NONE),
+    CFG_END(),
 };
 
-/* A plain decimal number, and what follows it. */
-static bool parse_number(const char *text, double *number, const char **rest)
+/* A section for each type, the description, and the end. */
+enum { MAX_OPTIONS = VG_MAX_FINDING_TYPES + 2 };
+
+/* Parses a plain decimal number, and points `suffix` at what follows it. */
+static bool parse_number(const char *text, double *number, const char **suffix)
 {
     char *end;
     *number = strtod(text, &end);
-    *rest = end + strspn(end, " ");
-    return end > text && strspn(text, " +-.0123456789eE") >= (size_t)(end - text) && fabs(*number) <= LARGEST;
+    *suffix = end + strspn(end, " ");
+    return end > text && strspn(text, " +-.0123456789eE") >= (size_t)(end - text) && fabs(*number) <= MAX_NUMBER;
 }
 
-static enum vg_status take_threshold(cfg_t *section, enum vg_finding_type type, const char *key,
-                                     struct vg_threshold *threshold, struct vg_error *error)
+static enum vg_status parse_threshold(cfg_t *section, const struct vg_finding_type *type, const char *key,
+                                      struct vg_threshold *threshold, struct vg_error *error)
 {
-    const struct vg_finding_kind *kind = &vg_finding_kinds[type];
-    const char *text = cfg_getstr(section, key), *unit;
+    const char *text = cfg_getstr(section, key), *suffix;
     if (!text)
         return VG_OK;
+
     if (strcasecmp(text, "always") == 0 || strcasecmp(text, "never") == 0) {
-        *threshold = (struct vg_threshold){ .size = strcasecmp(text, "never") == 0 ? INFINITY : 0 };
+        *threshold = (struct vg_threshold){ .size = strcasecmp(text, "never") == 0 ? VG_NEVER : VG_ALWAYS };
         return VG_OK;
     }
-    if (!kind->unit)
-        return vg_fail(error, VG_BAD_PROFILE, "%s has no size, so %s must be always or never", kind->name, key);
+
+    /* Profiles give disparities in the unit of a flat screen. */
+    struct vg_unit unit = vg_finding_unit(type, &vg_flat_screen);
+    if (!unit.name)
+        return vg_fail(error, VG_BAD_PROFILE, "%s has no size, so %s must be always or never", type->name, key);
+
+    /* A limit in front of the screen may be written with its sign. */
     double size;
-    if (parse_number(text, &size, &unit) && (size >= 0 || type == VG_FINDING_TOO_NEAR)) {
-        bool of_screen = vg_depends_on_screen(type) && strcasecmp(unit, "x") == 0;
-        if (of_screen || !*unit || (strcmp(unit, "%") == 0 && strchr(kind->symbol, '%'))) {
-            *threshold = (struct vg_threshold){ .size = fabs(size), .of_screen = of_screen };
-            return VG_OK;
-        }
-    }
+    bool is_size = parse_number(text, &size, &suffix) && (size >= 0 || type->display_limit == VG_NEAR_LIMIT);
+    bool may_be_relative = type->display_limit != VG_NO_DISPLAY_LIMIT;
+    *threshold =
+        (struct vg_threshold){ .size = fabs(size), .relative = may_be_relative && strcasecmp(suffix, "x") == 0 };
+
+    if (is_size && (threshold->relative || !*suffix || (strcmp(suffix, "%") == 0 && strchr(unit.symbol, '%'))))
+        return VG_OK;
     return vg_fail(error, VG_BAD_PROFILE, "%s in %s is \"%.40s\": give a size in %s such as 1.5, %salways or never",
-                   key, kind->name, text, kind->unit,
-                   vg_depends_on_screen(type) ? "a multiple of the screen's limit such as 1.5x, " : "");
+                   key, type->name, text, unit.name,
+                   may_be_relative ? "a multiple of the screen's limit such as 1.5x, " : "");
 }
 
-static enum vg_status take_seconds(cfg_t *section, const char *key, double *seconds, struct vg_error *error)
+static enum vg_status parse_seconds(cfg_t *section, const char *key, double *seconds, struct vg_error *error)
 {
-    const char *text = cfg_getstr(section, key), *unit;
+    const char *text = cfg_getstr(section, key), *suffix;
     if (!text)
         return VG_OK;
+
     if (strcmp(key, "fail_after_s") == 0 && strcasecmp(text, "never") == 0)
-        *seconds = INFINITY;
-    else if (!parse_number(text, seconds, &unit) || *seconds < 0 || (*unit && strcasecmp(unit, "s") != 0))
+        *seconds = VG_NEVER;
+    else if (!parse_number(text, seconds, &suffix) || *seconds < 0 || (*suffix && strcasecmp(suffix, "s") != 0))
         return vg_fail(error, VG_BAD_PROFILE, "%s in %s is \"%.40s\": give seconds, such as 2.5", key,
                        cfg_name(section), text);
     return VG_OK;
 }
 
-static enum vg_status take_rule(cfg_t *section, enum vg_finding_type type, struct vg_rule *rule, struct vg_error *error)
+static enum vg_status parse_rule(cfg_t *section, const struct vg_finding_type *type, struct vg_rule *rule,
+                                 struct vg_error *error)
 {
-    if (take_threshold(section, type, "warn", &rule->warn, error) ||
-        take_threshold(section, type, "fail", &rule->fail, error) ||
-        take_seconds(section, "allow_s", &rule->allow_s, error) ||
-        take_seconds(section, "fail_after_s", &rule->fail_after_s, error))
+    if (parse_threshold(section, type, "warn", &rule->warn, error) ||
+        parse_threshold(section, type, "fail", &rule->fail, error) ||
+        parse_seconds(section, "allow_s", &rule->allow_s, error) ||
+        parse_seconds(section, "fail_after_s", &rule->fail_after_s, error))
         return VG_BAD_PROFILE;
-    bool comparable = rule->warn.of_screen == rule->fail.of_screen || isinf(rule->warn.size);
+
+    bool comparable = rule->warn.relative == rule->fail.relative || isinf(rule->warn.size);
     if (cfg_getstr(section, "warn") && comparable && rule->warn.size > rule->fail.size)
         return vg_fail(error, VG_BAD_PROFILE, "%s would fail before it warns: give it a fail that is no less than warn",
-                       vg_finding_kinds[type].name);
+                       type->name);
     return VG_OK;
 }
 
-static enum vg_status take_profile(cfg_t *parsed, void *context, struct vg_error *error)
+static enum vg_status apply_profile(cfg_t *parsed, void *context, struct vg_error *error)
 {
-    struct layer *layer = context;
-    struct vg_profile *profile = layer->result;
-    *profile = layer->base;
+    struct vg_profile *profile = context;
     const char *description = cfg_getstr(parsed, "description");
     if (description)
         snprintf(profile->description, sizeof profile->description, "%s", description);
-    bool states_something = description;
-    for (int type = 0; type < VG_FINDING_TYPES; type++) {
-        cfg_t *section = cfg_getsec(parsed, vg_finding_kinds[type].name);
-        if (take_rule(section, type, &profile->rules[type], error))
+
+    bool empty = !description;
+    for (int type = 0; type < vg_finding_type_count; type++) {
+        cfg_t *section = cfg_getsec(parsed, vg_finding_types[type]->name);
+        if (parse_rule(section, vg_finding_types[type], &profile->rules[type], error))
             return VG_BAD_PROFILE;
-        for (const cfg_opt_t *key = layer->rule_options; key->name; key++)
-            states_something = states_something || cfg_getstr(section, key->name);
+        for (const cfg_opt_t *key = rule_keys; key->name; key++)
+            empty = empty && !cfg_getstr(section, key->name);
     }
+
     /* An empty file is more likely a failed copy than a wish for the default limits. */
-    return states_something ? VG_OK
-                            : vg_fail(error, VG_BAD_PROFILE, "the profile is empty: give a limit or a description");
+    return empty ? vg_fail(error, VG_BAD_PROFILE, "the profile is empty: give a limit or a description") : VG_OK;
 }
 
-static struct vg_conf conf_for(struct layer *layer, struct vg_profile *profile)
+/* `options` must be zeroed, and must outlive the result. */
+static struct vg_conf conf_for(struct vg_profile *profile, cfg_opt_t options[MAX_OPTIONS])
 {
-    *layer = (struct layer){
-        .base = *profile,
-        .result = profile,
-        .rule_options = { CFG_STR("warn", NULL, CFGF_NONE), CFG_STR("fail", NULL, CFGF_NONE),
-                          CFG_STR("allow_s", NULL, CFGF_NONE), CFG_STR("fail_after_s", NULL, CFGF_NONE) },
-        .options[VG_FINDING_TYPES] = CFG_STR("description", NULL, CFGF_NONE),
-    };
-    for (int type = 0; type < VG_FINDING_TYPES; type++)
-        layer->options[type] = (cfg_opt_t)CFG_SEC(vg_finding_kinds[type].name, layer->rule_options, CFGF_NOCASE);
-    return (struct vg_conf){ layer->options, take_profile, layer, VG_BAD_PROFILE };
+    for (int type = 0; type < vg_finding_type_count; type++)
+        options[type] = (cfg_opt_t)CFG_SEC(vg_finding_types[type]->name, rule_keys, CFGF_NOCASE);
+    options[vg_finding_type_count] = (cfg_opt_t)CFG_STR("description", NULL, CFGF_NONE);
+
+    return (
+        struct vg_conf){ .options = options, .apply = apply_profile, .context = profile, .failure = VG_BAD_PROFILE };
 }
 
 enum vg_status vg_profile_parse(struct vg_profile *profile, const struct vg_embedded *text, struct vg_error *error)
 {
-    struct layer layer;
-    struct vg_conf conf = conf_for(&layer, profile);
+    struct vg_conf conf = conf_for(profile, (cfg_opt_t[MAX_OPTIONS]){ 0 });
     return vg_conf_parse(&conf, text->name, text->data, text->size, error);
 }
 
 enum vg_status vg_profile_read(struct vg_profile *profile, const char *name, FILE *file, struct vg_error *error)
 {
-    struct layer layer;
-    struct vg_conf conf = conf_for(&layer, profile);
+    struct vg_conf conf = conf_for(profile, (cfg_opt_t[MAX_OPTIONS]){ 0 });
     return vg_conf_read(&conf, name, file, error);
 }

@@ -1,4 +1,4 @@
-/* The text of a profile. What it states is set on top of `profile`; `name` is the file's, for messages. */
+/* The parser of profile files, whose syntax etc/profiles/default.conf describes. */
 #pragma once
 
 #include "api/embedded.h"
@@ -6,5 +6,7 @@
 
 #include <stdio.h>
 
+/* These set what the text states on top of `profile`, which is left partly changed after a failure. `name` is the
+ * file's, for messages. */
 enum vg_status vg_profile_parse(struct vg_profile *profile, const struct vg_embedded *text, struct vg_error *error);
 enum vg_status vg_profile_read(struct vg_profile *profile, const char *name, FILE *file, struct vg_error *error);

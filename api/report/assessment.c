@@ -4,53 +4,110 @@
 #include "api/json/shapes.h"
 #include "api/options/options.h"
 #include "api/report/profiles.h"
+#include "core/judge/detect.h"
 
 #include <string.h>
 
-static enum vg_status assess(struct vg_assessment *assessment, const struct vg_records *records, int64_t skip,
-                             struct vg_error *error)
+bool vg_result_job_is(const struct vg_result *result, const char *member, const char *value)
 {
-    const json_t *options = assessment->result->options;
-    enum vg_status status = vg_profile_load(&assessment->profile, vg_json_get_text(options, "profile"),
-                                            assessment->result->profile_dir, error);
-    if (status)
-        return status;
+    const char *text = vg_json_get_text(result->job, member);
+    return text && strcmp(text, value) == 0;
+}
+
+static enum vg_status review_records(struct vg_assessment *assessment, const struct vg_records *records, int64_t skip,
+                                     struct vg_error *error)
+{
+    const struct vg_result *result = assessment->result;
     assessment->first = records->first + skip;
     assessment->review = (struct vg_review){
         .records = skip < records->count ? records->items + skip : NULL,
         .count = records->count - skip,
         .profile = &assessment->profile,
-        .viewing = vg_options_viewing(options),
+        .viewing = vg_options_viewing(result->options),
+        .rig_setup = {
+            .baseline_mm = vg_json_get_number(result->options, "baseline_mm", NAN),
+            .focal_length_mm = vg_json_get_number(result->options, "focal_length_mm", NAN),
+            .sensor_width_mm = vg_json_get_number(result->options, "sensor_width_mm", NAN),
+            .convergence_m = vg_json_get_number(result->options, "convergence_distance_m", NAN),
+        },
+        .eye_width_px = vg_json_get_number(json_object_get(result->job, "input"), "eye_width", NAN),
     };
-    assessment->allowed = vg_allowed_span(&assessment->profile, &assessment->review.viewing);
-    assessment->camera = (struct vg_camera){
-        .baseline_mm = vg_json_get_number(options, "baseline_mm", NAN),
-        .focal_length_mm = vg_json_get_number(options, "focal_length_mm", NAN),
-        .sensor_width_mm = vg_json_get_number(options, "sensor_width_mm", NAN),
-        .convergence_m = vg_json_get_number(options, "convergence_distance_m", NAN),
+
+    if (vg_profile_load(&assessment->profile, vg_json_get_text(result->options, "profile"), result->profile_dir,
+                        error) ||
+        vg_review_open(&assessment->review, error))
+        return error->status;
+    return vg_detect_findings(&assessment->review, NULL, error);
+}
+
+static enum vg_status decide_verdict(struct vg_assessment *assessment, struct vg_error *error)
+{
+    const struct vg_result *result = assessment->result;
+    const json_t *listed = json_object_get(result->job, "warnings");
+
+    struct vg_source_warning *warnings = calloc(json_array_size(listed) + 1, sizeof *warnings);
+    if (!warnings)
+        return vg_fail_memory(error);
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        warnings[i] = (struct vg_source_warning){
+            .code = vg_json_get_text(json_array_get(listed, i), "code"),
+            .detail = vg_json_get_text(json_array_get(listed, i), "detail"),
+        };
+
+    struct vg_job_facts facts = {
+        .active = vg_result_job_is(result, "state", "queued") || vg_result_job_is(result, "state", "running"),
+        .done = vg_result_job_is(result, "state", "done"),
+        .failed = vg_result_job_is(result, "state", "failed"),
+        .cancelled = vg_result_job_is(result, "state", "cancelled"),
+        .error_detail = vg_json_get_text(json_object_get(result->job, "error"), "detail"),
+        .warnings = warnings,
+        .warning_count = json_array_size(listed),
+        .frames_measured = (int64_t)vg_json_get_number(json_object_get(result->job, "progress"), "frames_done", 0),
+        .frames_stored = assessment->records.total,
+        .frames_expired = assessment->records.oldest,
+        .frames_dropped = (int64_t)vg_json_get_number(json_object_get(result->job, "live"), "frames_dropped", 0),
     };
-    return vg_review_run(&assessment->review, error);
+    enum vg_status status = vg_verdict_decide(&assessment->review, &facts, &assessment->verdict, error);
+
+    free(warnings);
+    return status;
 }
 
 enum vg_status vg_assessment_open(struct vg_assessment *assessment, const struct vg_result *result,
                                   struct vg_error *error)
 {
     *assessment = (struct vg_assessment){ .result = result };
-    enum vg_status status = vg_records_open_all(&assessment->records, result->folder, error);
-    return status ? status : assess(assessment, &assessment->records, 0, error);
+
+    if (vg_records_open_all(&assessment->records, result->folder, error) ||
+        review_records(assessment, &assessment->records, 0, error))
+        return error->status;
+    return decide_verdict(assessment, error);
 }
 
 enum vg_status vg_assessment_open_part(struct vg_assessment *assessment, const struct vg_result *result,
                                        const struct vg_records *records, int64_t skip, struct vg_error *error)
 {
     *assessment = (struct vg_assessment){ .result = result, .partial = true };
-    return assess(assessment, records, skip, error);
+    return review_records(assessment, records, skip, error);
 }
 
 void vg_assessment_close(struct vg_assessment *assessment)
 {
+    free(assessment->verdict.reasons.items);
     vg_review_close(&assessment->review);
     vg_records_close(&assessment->records);
+}
+
+enum vg_status vg_assessment_write(const struct vg_result *result,
+                                   enum vg_status (*write)(const struct vg_assessment *, FILE *, struct vg_error *),
+                                   const char *what, FILE *out, struct vg_error *error)
+{
+    struct vg_assessment assessment;
+    bool failed = vg_assessment_open(&assessment, result, error) || write(&assessment, out, error) ||
+                  (ferror(out) && vg_fail_errno(error, "cannot write %s", what));
+
+    vg_assessment_close(&assessment);
+    return failed ? error->status : VG_OK;
 }
 
 json_t *vg_assessment_index(const struct vg_assessment *assessment, int64_t frame)
@@ -64,13 +121,7 @@ json_t *vg_assessment_timecode(const struct vg_assessment *assessment, int64_t f
     return frame >= 0 && frame < review->count ? vg_json_timecode(review->records[frame].moment.timecode) : json_null();
 }
 
-double vg_assessment_pixels(const struct vg_assessment *assessment, double percent)
+json_t *vg_assessment_shot_number(const struct vg_assessment *assessment, int64_t shot)
 {
-    return percent / 100 * vg_json_get_number(json_object_get(assessment->result->job, "input"), "eye_width", NAN);
-}
-
-bool vg_job_has(const struct vg_result *result, const char *member, const char *value)
-{
-    const char *text = vg_json_get_text(result->job, member);
-    return text && strcmp(text, value) == 0;
+    return assessment->partial ? json_null() : json_integer(shot + 1);
 }

@@ -1,14 +1,14 @@
 /* Views of a job's numbers, frame by frame. */
 #pragma once
 
-#include "api/report/view.h"
+#include "api/report/result.h"
 #include "core/record/archive.h"
 
-/* A page of frames, by `from` and `limit`. */
-enum vg_status vg_view_frames(const struct vg_result *result, FILE *out, struct vg_error *error);
+/* A page of frames, by the options `from` and `limit`. */
+enum vg_status vg_frames_page_write(const struct vg_result *result, FILE *out, struct vg_error *error);
 
 /* The frames from `from` to `to` in at most `buckets` buckets, each with its extremes, so that one bad frame shows. */
-enum vg_status vg_view_timeline(const struct vg_result *result, FILE *out, struct vg_error *error);
+enum vg_status vg_timeline_write(const struct vg_result *result, FILE *out, struct vg_error *error);
 
 /* The records as a JSON array, written one at a time. */
 enum vg_status vg_frames_write(const struct vg_records *records, const json_t *options, FILE *out,

@@ -1,11 +1,11 @@
-/* Pictures of one frame. The result's options give `width`, and for zones `overlay` and `hatch`. */
+/* Images of the result's frame. Its options give `width`, and for zones `overlay` and `hatch`. */
 #pragma once
 
-#include "api/report/view.h"
-#include "core/image/image.h"
+#include "api/report/result.h"
+#include "core/judge/paint.h"
 
-enum vg_image_look { VG_LOOK_ZONES, VG_LOOK_DEPTH, VG_LOOK_ANAGLYPH, VG_LOOK_LEFT, VG_LOOK_RIGHT };
+/* Such as vg_png_write. */
+typedef enum vg_status vg_image_encoder(const struct vg_rgb *rgb, FILE *out, struct vg_error *error);
 
-/* Allocates `rgb`. */
-enum vg_status vg_frame_draw(const struct vg_result *result, enum vg_image_look look, struct vg_rgb *rgb,
-                             struct vg_error *error);
+enum vg_status vg_frame_image_write(const struct vg_result *result, enum vg_image_kind kind, vg_image_encoder *encode,
+                                    FILE *out, struct vg_error *error);

@@ -1,15 +1,19 @@
-#include "api/report/report.h"
+#include "api/report/recent.h"
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/parts.h"
+#include "api/report/sections/advice.h"
+#include "api/report/sections/findings.h"
+#include "api/report/sections/shots.h"
 #include "core/util/clock.h"
 
 static const double DEFAULT_WINDOW_S = 5;
-static const double FASTEST_RATE = 240; /* bounds how many frames a window can hold */
-static const double STALE_S = 2;
-enum { LONGEST_PEAK_HOLD = 54000 }; /* frames: half an hour at 30 a second */
+static const double MAX_FRAME_RATE = 240;    /* bounds how many frames a window can hold */
+static const double STALE_S = 2;             /* with no new frame for longer, the signal is lost */
+static const double MAX_PEAK_FRAMES = 54000; /* half an hour at 30 frames a second */
+static const double EPSILON_S = 1e-6;        /* keeps out a frame that is exactly one window old */
 
+/* The seconds since the newest frame arrived; NAN if that is not known. */
 static double age_of(const struct vg_records *records)
 {
     double received_s = records->count ? records->items[records->count - 1].moment.received_s : 0;
@@ -19,27 +23,28 @@ static double age_of(const struct vg_records *records)
 static int64_t window_start(const struct vg_records *records, double window_s)
 {
     int64_t start = records->count;
-    while (start > 0 &&
-           records->items[records->count - 1].moment.time_s - records->items[start - 1].moment.time_s < window_s - 1e-6)
+    while (start > 0 && records->items[records->count - 1].moment.time_s - records->items[start - 1].moment.time_s <
+                            window_s - EPSILON_S)
         start--;
     return start;
 }
 
-static json_t *peak_json(const struct vg_assessment *assessment, const struct vg_records *records, int64_t from)
+static json_t *peak_json(const struct vg_review *review, const struct vg_records *records, int64_t from)
 {
     int64_t skip = from > records->first ? from - records->first : 0, count = records->count - skip;
-    struct vg_span depth = count > 0 ? vg_span_of(records->items + skip, count) : (struct vg_span){ NAN, NAN };
+    struct vg_depth_range depth =
+        count > 0 ? vg_depth_range_of(records->items + skip, count) : (struct vg_depth_range){ NAN, NAN };
     if (isnan(depth.near))
         return json_null();
-    double shift = assessment->review.viewing.shift_percent;
+
     /* clang-format off */
     return json_pack("{sI so so so so so}",
         "first_frame", (json_int_t)records->first + skip,
         "first_timecode", vg_json_timecode(records->items[skip].moment.timecode),
-        "near_percent", vg_json_number(depth.near + shift, 3),
-        "far_percent", vg_json_number(depth.far + shift, 3),
+        "near_percent", vg_json_number(vg_shifted(&review->viewing, depth.near), 3),
+        "far_percent", vg_json_number(vg_shifted(&review->viewing, depth.far), 3),
         "range_percent", vg_json_number(depth.far - depth.near, 3),
-        "advice", vg_json_rig_advice(assessment, depth, "At its peak, the depth"));
+        "advice", vg_json_rig_advice(review, depth, "At its peak, the depth"));
     /* clang-format on */
 }
 
@@ -48,7 +53,8 @@ static enum vg_status describe(const struct vg_result *result, const struct vg_r
 {
     /* When the signal is lost, the last good frames must not pass for the present. */
     double age_s = age_of(records);
-    bool stale = vg_job_has(result, "state", "running") && age_s > STALE_S;
+    bool stale = vg_result_job_is(result, "state", "running") && age_s > STALE_S;
+
     struct vg_assessment assessment;
     enum vg_status status = vg_assessment_open_part(&assessment, result, records,
                                                     stale ? records->count : window_start(records, window_s), error);
@@ -63,38 +69,38 @@ static enum vg_status describe(const struct vg_result *result, const struct vg_r
             "stale", stale,
             "viewing", vg_json_viewing(&assessment.review.viewing),
             "findings", vg_json_findings(&assessment),
-            "peak", peak_json(&assessment, records, peak_from));
+            "peak", peak_json(&assessment.review, records, peak_from));
         /* clang-format on */
-        *recent = vg_json_join(json, vg_json_survey(&assessment, false));
+        *recent = vg_json_join(json, vg_json_shots_and_advice(&assessment));
         status = *recent ? VG_OK : vg_fail_memory(error);
     }
+
     vg_assessment_close(&assessment);
     return status;
 }
 
 enum vg_status vg_recent_json(const struct vg_result *result, json_t **recent, struct vg_error *error)
 {
+    /* Opening no frames gives their number. */
     struct vg_records records;
-    enum vg_status status = vg_records_open(&records, result->folder, 0, 0, error);
-    if (status)
-        return status;
+    if (vg_records_open(&records, result->folder, 0, 0, error))
+        return error->status;
     double total = (double)records.total;
     vg_records_close(&records);
 
     double window_s = vg_json_get_number(result->options, "window_s", DEFAULT_WINDOW_S);
-    double peak_from = fmax(vg_json_get_number(result->options, "peak_from", 0), total - LONGEST_PEAK_HOLD);
-    int64_t first = (int64_t)fmax(fmin(peak_from, total - window_s * FASTEST_RATE), 0);
-    status = vg_records_open(&records, result->folder, first, (int64_t)total - first, error);
-    if (status)
-        return status;
-    status = describe(result, &records, window_s, (int64_t)peak_from, recent, error);
+    double peak_from = fmax(vg_json_get_number(result->options, "peak_from", 0), total - MAX_PEAK_FRAMES);
+    int64_t first = (int64_t)fmax(fmin(peak_from, total - window_s * MAX_FRAME_RATE), 0);
+    if (vg_records_open(&records, result->folder, first, (int64_t)total - first, error))
+        return error->status;
+
+    enum vg_status status = describe(result, &records, window_s, (int64_t)peak_from, recent, error);
     vg_records_close(&records);
     return status;
 }
 
 enum vg_status vg_recent_write(const struct vg_result *result, FILE *out, struct vg_error *error)
 {
-    json_t *recent;
-    enum vg_status status = vg_recent_json(result, &recent, error);
-    return status ? status : vg_json_write_new(recent, out, error);
+    json_t *recent = NULL;
+    return vg_recent_json(result, &recent, error) ? error->status : vg_json_write_new(recent, out, error);
 }

@@ -2,47 +2,64 @@
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/parts.h"
-#include "api/report/profiles.h"
+#include "api/report/recent.h"
+#include "api/report/sections/findings.h"
+#include "api/report/sections/shots.h"
+
+static json_t *reasons_json(const struct vg_verdict *verdict)
+{
+    json_t *list = json_array();
+
+    for (int i = 0; i < verdict->reasons.count; i++) {
+        const struct vg_verdict_reason *reason = &verdict->reasons.items[i];
+        /* clang-format off */
+        list = vg_json_push(list, json_pack("{ss ss so}",
+            "code", reason->code,
+            "severity", vg_grade_name(reason->severity),
+            "detail", vg_json_text(reason->detail.text)));
+        /* clang-format on */
+    }
+    return list;
+}
 
 static json_t *counts_json(const struct vg_review *review)
 {
-    json_int_t failures = 0, failing_shots = 0, warning_shots = 0;
-    for (int64_t i = 0; i < review->findings.count; i++)
-        failures += review->findings.items[i].severity == VG_FAIL;
-    for (int64_t i = 0; i < review->shot_count; i++) {
-        failing_shots += review->shots[i].failures > 0;
-        warning_shots += review->shots[i].warnings && !review->shots[i].failures;
-    }
-    return json_pack("{s{sI sI sI} s{sI sI sI}}", "findings", "total", (json_int_t)review->findings.count, "fail",
-                     failures, "warn", review->findings.count - failures, "shots", "total",
-                     (json_int_t)review->shot_count, "fail", failing_shots, "warn", warning_shots);
+    int findings[VG_FAIL + 1] = { 0 }, shots[VG_FAIL + 1] = { 0 };
+    for (int i = 0; i < review->findings.count; i++)
+        findings[review->findings.items[i].severity]++;
+    for (int i = 0; i < review->shots.count; i++)
+        shots[review->shots.items[i].grade]++;
+
+    /* clang-format off */
+    return json_pack("{s{si si si} s{si si si}}",
+        "findings", "total", review->findings.count, "fail", findings[VG_FAIL], "warn", findings[VG_WARN],
+        "shots", "total", review->shots.count, "fail", shots[VG_FAIL], "warn", shots[VG_WARN]);
+    /* clang-format on */
 }
 
-/* A rig that is running is set by what it sees now, not by what it saw an hour ago. */
-static enum vg_status advise_from_window(const struct vg_result *result, json_t *report, struct vg_error *error)
+/* A running rig is adjusted by what it sees now, not by what it saw an hour ago. */
+static enum vg_status use_recent_advice(const struct vg_result *result, json_t *report, struct vg_error *error)
 {
-    bool on_air = vg_job_has(result, "kind", "live") && vg_job_has(result, "state", "running");
+    bool on_air = vg_result_job_is(result, "kind", "live") && vg_result_job_is(result, "state", "running");
     if (!on_air && !json_object_get(result->options, "window_s"))
         return VG_OK;
+
     json_t *recent;
-    enum vg_status status = vg_recent_json(result, &recent, error);
-    if (status)
-        return status;
+    if (vg_recent_json(result, &recent, error))
+        return error->status;
     json_object_set(report, "advice", json_object_get(recent, "advice"));
     json_decref(recent);
     return VG_OK;
 }
 
-enum vg_status vg_assessment_report(const struct vg_assessment *assessment, json_t **report, struct vg_error *error)
+enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
+                                         struct vg_error *error)
 {
     const struct vg_review *review = &assessment->review;
-    enum vg_grade verdict;
-    json_t *reasons = vg_json_reasons(assessment, &verdict);
     /* clang-format off */
     json_t *json = json_pack("{ss so so so so so so so so so}",
-        "verdict", vg_grade_name(verdict),
-        "reasons", reasons,
+        "verdict", vg_grade_name(assessment->verdict.grade),
+        "reasons", reasons_json(&assessment->verdict),
         "counts", counts_json(review),
         "first_frame", vg_assessment_index(assessment, 0),
         "last_frame", vg_assessment_index(assessment, review->count - 1),
@@ -52,8 +69,9 @@ enum vg_status vg_assessment_report(const struct vg_assessment *assessment, json
         "profile", vg_json_profile(&assessment->profile, &review->viewing),
         "findings", vg_json_findings(assessment));
     /* clang-format on */
-    json = vg_json_join(json, vg_json_survey(assessment, true));
-    enum vg_status status = json ? advise_from_window(assessment->result, json, error) : vg_fail_memory(error);
+    json = vg_json_join(json, vg_json_shots_and_advice(assessment));
+
+    enum vg_status status = json ? use_recent_advice(assessment->result, json, error) : vg_fail_memory(error);
     if (status)
         json_decref(json);
     *report = status ? NULL : json;
@@ -63,33 +81,43 @@ enum vg_status vg_assessment_report(const struct vg_assessment *assessment, json
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error)
 {
     struct vg_assessment assessment;
-    enum vg_status status = vg_assessment_open(&assessment, result, error);
-    if (!status)
-        status = vg_assessment_report(&assessment, report, error);
-    vg_assessment_close(&assessment);
-    return status;
-}
+    *report = NULL;
+    bool failed =
+        vg_assessment_open(&assessment, result, error) || vg_report_from_assessment(&assessment, report, error);
 
-enum vg_status vg_report_verdict(const struct vg_result *result, const char **verdict, struct vg_error *error)
-{
-    struct vg_assessment assessment;
-    enum vg_status status = vg_assessment_open(&assessment, result, error);
-    if (!status) {
-        enum vg_grade grade;
-        json_t *reasons = vg_json_reasons(&assessment, &grade);
-        if (reasons)
-            *verdict = vg_grade_name(grade);
-        else
-            status = vg_fail_memory(error);
-        json_decref(reasons);
-    }
     vg_assessment_close(&assessment);
-    return status;
+    return failed ? error->status : VG_OK;
 }
 
 enum vg_status vg_report_write(const struct vg_result *result, FILE *out, struct vg_error *error)
 {
     json_t *report;
-    enum vg_status status = vg_report_json(result, &report, error);
-    return status ? status : vg_json_write_new(report, out, error);
+    return vg_report_json(result, &report, error) ? error->status : vg_json_write_new(report, out, error);
+}
+
+static enum vg_status judge(const struct vg_assessment *assessment, json_t **members, struct vg_error *error)
+{
+    const struct vg_review *review = &assessment->review;
+    struct vg_summary summary;
+    if (vg_summarise(review->records, review->count, &review->viewing, &summary, error))
+        return error->status;
+    summary.lowest_frame += assessment->first;
+
+    /* clang-format off */
+    *members = json_pack("{so so ss}",
+        "viewing", vg_json_viewing(&review->viewing),
+        "summary", vg_json_summary(&summary),
+        "verdict", vg_grade_name(assessment->verdict.grade));
+    /* clang-format on */
+    return *members ? VG_OK : vg_fail_memory(error);
+}
+
+enum vg_status vg_result_judge(const struct vg_result *result, json_t **members, struct vg_error *error)
+{
+    struct vg_assessment assessment;
+    *members = NULL;
+    bool failed = vg_assessment_open(&assessment, result, error) || judge(&assessment, members, error);
+
+    vg_assessment_close(&assessment);
+    return failed ? error->status : VG_OK;
 }

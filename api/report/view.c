@@ -1,45 +1,36 @@
 #include "api/report/view.h"
 
 #include "api/options/options.h"
+#include "api/report/export/csv.h"
+#include "api/report/export/markers.h"
 #include "api/report/frames.h"
 #include "api/report/images.h"
-#include "api/report/report.h"
+#include "api/report/page/page.h"
+#include "api/report/recent.h"
 #include "core/image/encode.h"
 
 #include <string.h>
 
-static enum vg_status write_image(const struct vg_result *result, enum vg_image_look look,
-                                  enum vg_status (*encode)(const struct vg_rgb *, FILE *, struct vg_error *), FILE *out,
-                                  struct vg_error *error)
-{
-    struct vg_rgb rgb;
-    enum vg_status status = vg_frame_draw(result, look, &rgb, error);
-    if (!status)
-        status = encode(&rgb, out, error);
-    vg_rgb_free(&rgb);
-    return status;
-}
-
-#define IMAGE_WRITER(name, look, encode)                                                                               \
+#define IMAGE_WRITER(name, kind, encode)                                                                               \
     static enum vg_status name(const struct vg_result *result, FILE *out, struct vg_error *error)                      \
     {                                                                                                                  \
-        return write_image(result, look, encode, out, error);                                                          \
+        return vg_frame_image_write(result, kind, encode, out, error);                                                 \
     }
 
-IMAGE_WRITER(zones_png, VG_LOOK_ZONES, vg_png_write)
-IMAGE_WRITER(zones_jpeg, VG_LOOK_ZONES, vg_jpeg_write)
-IMAGE_WRITER(depth_png, VG_LOOK_DEPTH, vg_png_write)
-IMAGE_WRITER(depth_jpeg, VG_LOOK_DEPTH, vg_jpeg_write)
-IMAGE_WRITER(anaglyph_png, VG_LOOK_ANAGLYPH, vg_png_write)
-IMAGE_WRITER(anaglyph_jpeg, VG_LOOK_ANAGLYPH, vg_jpeg_write)
-IMAGE_WRITER(left_jpeg, VG_LOOK_LEFT, vg_jpeg_write)
-IMAGE_WRITER(right_jpeg, VG_LOOK_RIGHT, vg_jpeg_write)
+IMAGE_WRITER(zones_png, VG_IMAGE_ZONES, vg_png_write)
+IMAGE_WRITER(zones_jpeg, VG_IMAGE_ZONES, vg_jpeg_write)
+IMAGE_WRITER(depth_png, VG_IMAGE_DEPTH, vg_png_write)
+IMAGE_WRITER(depth_jpeg, VG_IMAGE_DEPTH, vg_jpeg_write)
+IMAGE_WRITER(anaglyph_png, VG_IMAGE_ANAGLYPH, vg_png_write)
+IMAGE_WRITER(anaglyph_jpeg, VG_IMAGE_ANAGLYPH, vg_jpeg_write)
+IMAGE_WRITER(left_jpeg, VG_IMAGE_LEFT, vg_jpeg_write)
+IMAGE_WRITER(right_jpeg, VG_IMAGE_RIGHT, vg_jpeg_write)
 
 enum { IMAGE_SCOPES = VG_SCOPE_JUDGE | VG_SCOPE_IMAGE };
 
 const struct vg_view vg_job_views[] = {
-    { "frames", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE, false, vg_view_frames },
-    { "timeline", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_view_timeline },
+    { "frames", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE, false, vg_frames_page_write },
+    { "timeline", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_timeline_write },
     { "report", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_RECENT, false, vg_report_write },
     { "advice", "application/json", VG_SCOPE_JUDGE | VG_SCOPE_RECENT, false, vg_recent_write },
     { "report.html", "text/html; charset=utf-8", VG_SCOPE_JUDGE, false, vg_page_write },

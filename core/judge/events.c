@@ -1,160 +1,182 @@
 #include "core/judge/events.h"
 
-#include <stdlib.h>
+static const double MAX_CLEAR_GAP_S = 0.5;  /* of frames well under the limit, that a finding continues through */
+static const double MAX_GAP_S = 2;          /* likewise, of frames that are close to the limit or unknown */
+static const double CLOSE_TO_LIMIT = 0.9;   /* as a share of the limit */
+static const double TOLERANCE_S = 1e-3;     /* containers round frame times to milliseconds */
+static const double ZERO_LIMIT_EXCESS = 10; /* ranks a finding that has no limit to be a multiple of */
+static const int MAX_NOISE_FRAMES = 2;      /* the longest warning that a noisy type drops */
 
-static const double CLEAR_GAP_S = 0.5, UNSURE_GAP_S = 2, CLOSE_TO_LIMIT = 0.9;
-static const double SLACK_S = 1e-3; /* containers round frame times to milliseconds */
-static const double YES_OR_NO_EXCESS = 10;
-enum { NOISE_FRAMES = 2 };
-
-void vg_event_grade(const struct vg_review *review, struct vg_finding *event)
+static double seconds_between(const struct vg_review *review, int64_t from, int64_t to)
 {
-    struct vg_bounds bounds = vg_bounds_for(review->profile, event->type, &review->viewing);
-    double value = event->reading.value;
-    event->severity = vg_is_over(value, bounds.fail) ? VG_FAIL : VG_WARN;
-    event->limit = copysign(event->severity == VG_FAIL ? bounds.fail : bounds.warn, value);
-    event->excess = bounds.warn > 0 ? fabs(value) / bounds.warn : YES_OR_NO_EXCESS;
-    if (event->type == VG_FINDING_WINDOW) /* a large one is a symptom of being too near, which should come first */
-        event->excess = 1 + fabs(value) / 100;
-    if (event->type == VG_FINDING_UNMEASURABLE && event->cause == VG_REASON_ONE_EYE_BLACK)
-        event->severity = VG_FAIL;
-    else if (event->type == VG_FINDING_UNMEASURABLE)
-        event->excess = 1;
+    return review->records[to].moment.time_s - review->records[from].moment.time_s;
 }
 
-static void finish(struct vg_review *review, struct vg_finding *event, const struct vg_reading *readings)
+/* Extends a finding by a later one. */
+static void merge(struct vg_finding *finding, const struct vg_finding *later)
 {
-    if (!event->frames_over)
-        return;
-    /* Among equals, the middle frame shows the fault better than the first, which may be part of a fade. */
-    int64_t middle = (event->first + event->last) / 2, start = review->shots[event->first_shot].first;
-    if (readings[middle - start].value == event->reading.value) {
-        event->worst = middle;
-        event->reading = readings[middle - start];
+    if (vg_finding_size(later) > vg_finding_size(finding)) {
+        finding->worst = later->worst;
+        finding->reading = later->reading;
+        finding->limit = later->limit;
+        finding->excess = later->excess;
     }
-    vg_event_grade(review, event);
-    bool is_noise = vg_finding_kinds[event->type].noisy && event->severity == VG_WARN &&
-                    event->frames_over <= NOISE_FRAMES &&
-                    2 * event->frames_over < review->shots[event->first_shot].scored;
-    if (!is_noise)
-        vg_findings_add(&review->findings, event);
-    event->frames_over = 0;
+    if (later->severity > finding->severity)
+        finding->severity = later->severity;
+
+    finding->last = later->last;
+    finding->last_shot = later->last_shot;
+    finding->frames_over += later->frames_over;
+    finding->seconds_over += later->seconds_over;
+    finding->sum_over += later->sum_over;
 }
 
-static void extend(struct vg_finding *event, const struct vg_finding *next)
+static struct vg_finding finding_of_frame(const struct vg_check *check, const struct vg_reading *readings, int64_t i)
 {
-    if (fabsf(next->reading.value) > fabsf(event->reading.value)) {
-        event->worst = next->worst;
-        event->reading = next->reading;
-        event->limit = next->limit;
-        event->excess = next->excess;
-    }
-    if (next->severity > event->severity)
-        event->severity = next->severity;
-    event->last = next->last;
-    event->last_shot = next->last_shot;
-    event->frames_over += next->frames_over;
-    event->seconds_over += next->seconds_over;
-    event->sum_over += next->sum_over;
+    return (struct vg_finding){
+        .review = check->review,
+        .type = check->type,
+        .variant = check->variant,
+        .first = check->first + i,
+        .last = check->first + i,
+        .worst = check->first + i,
+        .first_shot = check->shot,
+        .last_shot = check->shot,
+        .frames_over = 1,
+        .seconds_over = vg_frame_seconds(check->review, check->first + i),
+        .sum_over = readings[i].value,
+        .reading = readings[i],
+    };
 }
 
-void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type type, int cause,
-                    const struct vg_reading *readings)
+/* The finding that begins at readings[start], up to the first gap that is too long. */
+static struct vg_finding finding_from(const struct vg_check *check, const struct vg_reading *readings, int64_t start)
 {
-    const struct vg_shot *span = &review->shots[shot];
-    double limit = vg_bounds_for(review->profile, type, &review->viewing).warn, clear_s = 0;
-    struct vg_finding event = { 0 };
-    for (int64_t i = 0; i < span->count; i++) {
-        int64_t frame = span->first + i;
-        bool over = vg_is_over(readings[i].value, limit);
-        if (event.frames_over) {
-            double gap_s = review->records[frame].moment.time_s - review->records[event.last].moment.time_s;
-            if (clear_s > CLEAR_GAP_S || (gap_s > UNSURE_GAP_S && gap_s > vg_frame_seconds(review, event.last)))
-                finish(review, &event, readings);
+    const struct vg_review *review = check->review;
+    double limit = review->bounds[check->type].warn, clear_s = 0;
+    struct vg_finding finding = finding_of_frame(check, readings, start);
+
+    for (int64_t i = start + 1; i < check->count && clear_s <= MAX_CLEAR_GAP_S; i++) {
+        double gap_s = seconds_between(review, finding.last, check->first + i);
+        if (gap_s > MAX_GAP_S && gap_s > vg_frame_seconds(review, finding.last))
+            break;
+
+        if (vg_is_over(readings[i].value, limit)) {
+            struct vg_finding next = finding_of_frame(check, readings, i);
+            merge(&finding, &next);
+            clear_s = 0;
+        } else if (!isnan(readings[i].value) && !vg_is_over(readings[i].value, CLOSE_TO_LIMIT * limit)) {
+            clear_s += vg_frame_seconds(review, check->first + i);
         }
-        if (!over) {
-            bool unsure = isnan(readings[i].value) || vg_is_over(readings[i].value, CLOSE_TO_LIMIT * limit);
-            if (event.frames_over && !unsure)
-                clear_s += vg_frame_seconds(review, frame);
+    }
+
+    /* Among equally bad frames, the middle one shows the fault better than the first, which may be part of a fade. */
+    int64_t middle = (finding.first + finding.last) / 2;
+    if (readings[middle - check->first].value == finding.reading.value) {
+        finding.worst = middle;
+        finding.reading = readings[middle - check->first];
+    }
+    return finding;
+}
+
+static void grade_by_value(struct vg_finding *finding)
+{
+    struct vg_bounds bounds = finding->review->bounds[finding->type];
+
+    finding->severity = vg_is_over(finding->reading.value, bounds.fail) ? VG_FAIL : VG_WARN;
+    finding->limit = copysign(finding->severity == VG_FAIL ? bounds.fail : bounds.warn, finding->reading.value);
+    finding->excess = bounds.warn > 0 ? vg_finding_size(finding) / bounds.warn : ZERO_LIMIT_EXCESS;
+}
+
+/* In a still or a very short shot, a frame or two is too much of it to dismiss. */
+static bool is_noise(const struct vg_finding *finding)
+{
+    return vg_finding_types[finding->type]->noisy && finding->severity == VG_WARN &&
+           finding->frames_over <= MAX_NOISE_FRAMES &&
+           2 * finding->frames_over < finding->review->shots.items[finding->first_shot].scored;
+}
+
+bool vg_events_find(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings)
+{
+    for (int64_t i = 0; i < check->count; i++) {
+        if (!vg_is_over(readings[i].value, review->bounds[check->type].warn))
             continue;
-        }
-        struct vg_finding next = {
-            .type = type,
-            .cause = cause,
-            .first = frame,
-            .last = frame,
-            .worst = frame,
-            .first_shot = shot,
-            .last_shot = shot,
-            .frames_over = 1,
-            .seconds_over = vg_frame_seconds(review, frame),
-            .sum_over = readings[i].value,
-            .reading = readings[i],
-        };
-        if (event.frames_over)
-            extend(&event, &next);
-        else
-            event = next;
-        clear_s = 0;
+
+        struct vg_finding finding = finding_from(check, readings, i);
+        i = finding.last - check->first;
+
+        grade_by_value(&finding);
+        if (vg_finding_types[check->type]->refine)
+            vg_finding_types[check->type]->refine(check, readings, &finding);
+        if (!is_noise(&finding) && !vg_list_add(&review->findings, finding))
+            return false;
     }
-    finish(review, &event, readings);
+    return true;
 }
 
-static int compare_course(const void *left, const void *right)
+static int compare_by_type_and_time(const void *left, const void *right)
 {
     const struct vg_finding *a = left, *b = right;
+
     if (a->type != b->type)
-        return (int)a->type - (int)b->type;
-    return a->cause != b->cause ? a->cause - b->cause : (a->first > b->first) - (a->first < b->first);
+        return a->type - b->type;
+    return a->variant != b->variant ? a->variant - b->variant : (a->first > b->first) - (a->first < b->first);
 }
 
-static bool carries_over_cut(const struct vg_review *review, const struct vg_finding *a, const struct vg_finding *b)
+static bool continues_across_cut(const struct vg_finding *earlier, const struct vg_finding *later)
 {
-    double gap_s = review->records[b->first].moment.time_s - review->records[a->last].moment.time_s;
-    return a->type == b->type && a->cause == b->cause && a->last_shot != b->first_shot && gap_s <= CLEAR_GAP_S &&
-           a->type != VG_FINDING_DEPTH_JUMP && (a->type != VG_FINDING_SYNC || a->reading.value == b->reading.value);
+    const struct vg_finding_type *type = vg_finding_types[earlier->type];
+
+    return earlier->type == later->type && earlier->variant == later->variant &&
+           earlier->last_shot != later->first_shot &&
+           seconds_between(earlier->review, earlier->last, later->first) <= MAX_CLEAR_GAP_S &&
+           (!type->continues || type->continues(earlier, later));
 }
 
-/* Grades an event by the length of the chain that it is part of. False if it is let through. */
-static bool settle(const struct vg_review *review, struct vg_finding *event, double chain_s)
+/* Grades a warning by the duration of the chain that it is part of. False if it is to be dropped. */
+static bool grade_by_duration(struct vg_finding *finding)
 {
-    const struct vg_rule *rule = &review->profile->rules[event->type];
-    if (event->severity == VG_FAIL)
+    if (finding->severity == VG_FAIL)
         return true;
-    bool brief = chain_s <= rule->allow_s + SLACK_S && review->count > 1; /* a still stays on the screen */
-    bool too_long = chain_s > rule->fail_after_s + SLACK_S;
-    if (event->type == VG_FINDING_UNMEASURABLE) {
-        /* Flashes and fades lose their detail for a moment. Damage, and eyes that do not match, are never intended. */
-        brief = brief && event->cause == VG_REASON_NO_DETAIL && vg_review_coverage(review) == VG_PASS;
-        too_long = too_long && event->cause != VG_REASON_BLACK;
-    }
-    if (event->type == VG_FINDING_FLAT && isfinite(rule->fail_after_s) && 2 * event->frames_over > review->scored)
-        too_long = true; /* a flat clip, however short, and not a flat title in it */
-    if (event->doubtful)
-        brief = brief &&
-                !vg_is_over(event->reading.value, vg_bounds_for(review->profile, event->type, &review->viewing).fail);
-    event->sustained = too_long;
-    if (event->sustained)
-        event->severity = VG_FAIL;
-    return event->sustained || !brief;
+
+    const struct vg_review *review = finding->review;
+    const struct vg_rule *rule = &review->profile->rules[finding->type];
+    bool is_still = review->count == 1; /* it stays on the screen, so it is never brief */
+    bool would_fail = finding->doubtful && vg_is_over(finding->reading.value, review->bounds[finding->type].fail);
+    struct vg_duration_grade grade = {
+        .allowed = finding->chain_s <= rule->allow_s + TOLERANCE_S && !is_still && !would_fail,
+        .too_long = finding->chain_s > rule->fail_after_s + TOLERANCE_S,
+    };
+    if (vg_finding_types[finding->type]->grade_duration)
+        vg_finding_types[finding->type]->grade_duration(finding, &grade);
+
+    finding->sustained = grade.too_long;
+    finding->severity = grade.too_long ? VG_FAIL : VG_WARN;
+    return grade.too_long || !grade.allowed;
 }
 
-void vg_events_settle(struct vg_review *review)
+void vg_events_apply_durations(struct vg_review *review)
 {
-    struct vg_finding *events = review->findings.items;
-    int64_t count = review->findings.count, kept = 0;
+    struct vg_finding *findings = review->findings.items;
+    int count = review->findings.count, kept = 0;
     if (count)
-        qsort(events, count, sizeof *events, compare_course);
-    for (int64_t first = 0, end; first < count; first = end) {
-        double chain_s = events[first].seconds_over;
-        for (end = first + 1; end < count && carries_over_cut(review, &events[end - 1], &events[end]); end++)
-            chain_s += events[end].seconds_over;
-        bool merge = vg_finding_kinds[events[first].type].spans_cuts;
-        for (int64_t i = first + 1; merge && i < end; i++)
-            extend(&events[first], &events[i]);
-        for (int64_t i = first; i < (merge ? first + 1 : end); i++)
-            if (settle(review, &events[i], chain_s))
-                events[kept++] = events[i];
+        qsort(findings, count, sizeof *findings, compare_by_type_and_time);
+
+    /* The findings from `first` up to `end` are one chain. */
+    for (int first = 0, end; first < count; first = end) {
+        double chain_s = findings[first].seconds_over;
+        for (end = first + 1; end < count && continues_across_cut(&findings[end - 1], &findings[end]); end++)
+            chain_s += findings[end].seconds_over;
+
+        bool as_one = vg_finding_types[findings[first].type]->spans_cuts;
+        for (int i = first + 1; as_one && i < end; i++)
+            merge(&findings[first], &findings[i]);
+
+        for (int i = first; i < (as_one ? first + 1 : end); i++) {
+            findings[i].chain_s = chain_s;
+            if (grade_by_duration(&findings[i]))
+                findings[kept++] = findings[i];
+        }
     }
     review->findings.count = kept;
 }

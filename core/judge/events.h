@@ -1,17 +1,13 @@
-/* From a value for each frame to findings that do not flicker.
+/* The event engine: from a reading for each frame to findings that do not flicker.
  *
- * An event runs from the first frame over the warning limit to the last. It goes on through a short dip, and through a
- * longer one that stays close to the limit or cannot be read. Nothing is averaged, so one frame can be an event. */
+ * A finding runs from the first frame over the warning limit to the last. It continues through a short dip, and through
+ * a longer one that stays close to the limit or cannot be read. Nothing is averaged, so one frame can be a finding. */
 #pragma once
 
 #include "core/judge/review.h"
 
-/* Adds the events in one shot's readings to the review's findings. */
-void vg_events_find(struct vg_review *review, int64_t shot, enum vg_finding_type type, int cause,
-                    const struct vg_reading *readings);
+/* Adds the findings in one shot's readings to the review. False when out of memory. */
+bool vg_events_find(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings);
 
-/* Sets the severity, limit and excess from the reading. */
-void vg_event_grade(const struct vg_review *review, struct vg_finding *event);
-
-/* Once every shot is done, applies the rules on how long an event lasts. The clock runs on across cuts. */
-void vg_events_settle(struct vg_review *review);
+/* Applies the profile's rules on duration, once every shot is checked. Durations add up across cuts. */
+void vg_events_apply_durations(struct vg_review *review);

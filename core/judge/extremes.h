@@ -1,19 +1,24 @@
 /* The nearest and farthest disparities that findings and advice rest on. None of them includes a shift. */
 #pragma once
 
-#include "core/judge/findings/faults.h"
+#include "core/judge/finding.h"
+#include "core/record/record.h"
 
 /* Disparities, in percent of width. */
-struct vg_span {
+struct vg_depth_range {
     double near, far;
 };
 
-/* A measured frame's near or far. */
+/* A measured frame's near or far disparity, and where in the picture it lies. */
 double vg_extreme_of(const struct vg_record *record, enum vg_extreme extreme);
+struct vg_place vg_extreme_place(const struct vg_record *record, enum vg_extreme extreme);
 
-/* Whether that may be a false match: it is a speck, neither neighbouring frame shows it, and the other eye's edges do
- * not confirm it. Most false matches lie in plain areas, with no edges to test, so they are seldom contradicted. */
+/* The result of the edge test: whether the right eye has that part's contours at that disparity. */
+enum vg_confirmation vg_extreme_confirmation(const struct vg_record *record, enum vg_extreme extreme);
+
+/* Whether an extreme of shot[frame] may be a false match: it is a speckle, neither neighbouring frame shows it, and the
+ * edge test does not confirm it. Most false matches lie in textureless areas, so the test seldom contradicts them. */
 bool vg_extreme_is_doubtful(const struct vg_record *shot, int64_t count, int64_t frame, enum vg_extreme extreme);
 
-/* How near and how far these frames reach, without doubtful specks. NAN if none is measured. */
-struct vg_span vg_span_of(const struct vg_record *shot, int64_t count);
+/* The range that these frames cover, without doubtful speckles. NAN if none is measured. */
+struct vg_depth_range vg_depth_range_of(const struct vg_record *shot, int64_t count);

@@ -1,76 +1,73 @@
 /* Findings: runs of frames in which something is over a profile's limit. */
 #pragma once
 
-#include "core/judge/findings/faults.h"
+#include "core/record/evidence.h"
 
-enum vg_finding_type {
-    VG_FINDING_DIVERGENCE,
-    VG_FINDING_TOO_NEAR,
-    VG_FINDING_TOO_FAR,
-    VG_FINDING_DEPTH_JUMP,
-    VG_FINDING_DEPTH_MOTION,
-    VG_FINDING_WINDOW,
-    VG_FINDING_VERTICAL,
-    VG_FINDING_ROTATION,
-    VG_FINDING_ZOOM,
-    VG_FINDING_COLOUR,
-    VG_FINDING_FOCUS,
-    VG_FINDING_SWAPPED,
-    VG_FINDING_SYNC,
-    VG_FINDING_FLAT,
-    VG_FINDING_ONE_EYE,
-    VG_FINDING_UNMEASURABLE,
-    VG_FINDING_TYPES
-};
+#include <math.h>
+#include <stdbool.h>
 
 /* Both a finding's severity and a verdict, from best to worst. */
 enum vg_grade { VG_PASS, VG_WARN, VG_FAIL };
 
-struct vg_finding_kind {
-    const char *name, *title, *group;
-    const char *unit, *symbol; /* of its value, for programs and for people; NULL if it is simply there or not */
-    bool spans_cuts;           /* one finding covers any number of shots */
-    bool noisy;                /* a frame or two just over the limit may be error in the measurement */
+/* Whether the other eye's edges are found at the disparity that a finding rests on. */
+enum vg_confirmation { VG_UNTESTED, VG_CONFIRMED, VG_CONTRADICTED };
+
+/* A rectangle of the left eye, in shares of its width and height. A width of 0 means no particular place. */
+struct vg_place {
+    float x, y, width, height;
 };
 
-extern const struct vg_finding_kind vg_finding_kinds[VG_FINDING_TYPES];
+/* What one frame shows of one type of finding. */
+struct vg_reading {
+    float value; /* in the type's unit, with a sign if it has a direction; 0 if absent, and NAN if unknown */
+    struct vg_place place;
+    const char *part; /* static text such as a side, an eye or a colour channel; or NULL */
+};
 
-/* Frames and shots are given by their places in the review. */
+#define VG_UNKNOWN_READING ((struct vg_reading){ .value = NAN })
+
+/* Frames and shots are indexes into the review. */
 struct vg_finding {
-    enum vg_finding_type type;
-    int cause; /* tells apart findings of one type: a window's side as enum vg_fault, or an enum vg_reason */
+    const struct vg_review *review;
+    int type;    /* an index into vg_finding_types */
+    int variant; /* from 0 to one less than the type's `variants` */
     enum vg_grade severity;
-    bool sustained; /* it fails for how long it lasts, not for its value */
+    bool sustained; /* it fails for its duration, not for its value */
     bool doubtful;  /* it may rest on false matches, so its value cannot fail it */
+
     int64_t first, last, worst;
     int64_t first_shot, last_shot;
-    int64_t frames_over;               /* fewer than it spans, where it dips under the limit */
-    double seconds_over, sum_over;     /* their time, and the sum of their values */
+    int64_t frames_over;           /* fewer than it spans, if it dips under the limit */
+    double seconds_over, sum_over; /* the duration of those frames, and the sum of their values */
+    double chain_s;                /* `seconds_over`, with that of the findings that continue it across cuts */
+
     struct vg_reading reading;         /* of the worst frame */
+    enum vg_confirmation confirmation; /* of the worst frame */
     double limit;                      /* the one that the value passed, with the value's sign */
     double excess;                     /* the value in multiples of the warning limit, by which findings are ranked */
-    enum vg_confirmation confirmation; /* of the worst frame */
 };
-
-struct vg_findings {
-    struct vg_finding *items;
-    int64_t count, room;
-    bool out_of_memory; /* something could not be added */
-};
-
-static inline double vg_finding_mean(const struct vg_finding *finding)
-{
-    return finding->sum_over / (double)finding->frames_over;
-}
-
-/* Whether its worst value is noticeably more than its usual one. */
-static inline bool vg_finding_varies(const struct vg_finding *finding)
-{
-    return vg_finding_mean(finding) / finding->reading.value < 0.97;
-}
-
-void vg_findings_add(struct vg_findings *findings, const struct vg_finding *finding);
-void vg_findings_sort_worst_first(struct vg_findings *findings);
 
 /* "pass", "warn" or "fail". */
 const char *vg_grade_name(enum vg_grade grade);
+
+struct vg_place vg_place_of(struct vg_box box);
+
+/* The absolute value of the worst reading. */
+static inline double vg_finding_size(const struct vg_finding *finding)
+{
+    return fabsf(finding->reading.value);
+}
+
+/* Chooses a word by the sign of the worst reading. */
+static inline const char *vg_by_sign(const struct vg_finding *finding, const char *positive, const char *negative)
+{
+    return finding->reading.value > 0 ? positive : negative;
+}
+
+double vg_finding_mean(const struct vg_finding *finding);
+
+/* Whether the worst value is noticeably larger than the mean. */
+bool vg_finding_varies(const struct vg_finding *finding);
+
+/* For qsort: failures first, then by excess, by length and by time. */
+int vg_finding_compare_worst_first(const void *left, const void *right);

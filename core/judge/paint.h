@@ -1,8 +1,16 @@
-/* Pictures of a frame's depth, drawn from what was stored. Each fills `rgb`, which is already allocated at any size. */
+/* Images of a frame and its depth, painted from the stored map and small pictures. */
 #pragma once
 
-#include "core/judge/zones.h"
+#include "core/judge/display.h"
 #include "core/record/pictures.h"
+
+enum vg_image_kind {
+    VG_IMAGE_LEFT,
+    VG_IMAGE_RIGHT,
+    VG_IMAGE_ZONES,
+    VG_IMAGE_DEPTH,    /* orange in front of the screen, grey on it and blue behind, scaled to the display's limits */
+    VG_IMAGE_ANAGLYPH, /* for red and cyan glasses, with the viewing's shift applied to the right eye */
+};
 
 enum vg_zone_style {
     VG_ZONES_BARE,    /* pure green, yellow and red, and black where nothing was measured */
@@ -10,14 +18,12 @@ enum vg_zone_style {
     VG_ZONES_HATCHED, /* tinted, with stripes on NCVR and a grid on DIV, for viewers without colour vision */
 };
 
-enum vg_status vg_paint_eye(const struct vg_picture *small, const struct vg_rgb *rgb, struct vg_error *error);
-enum vg_status vg_paint_zones(const struct vg_pictures *pictures, const struct vg_viewing *viewing,
-                              enum vg_zone_style style, const struct vg_rgb *rgb, struct vg_error *error);
+struct vg_paint_params {
+    enum vg_image_kind kind;
+    enum vg_zone_style zone_style;
+    struct vg_viewing viewing;
+};
 
-/* Orange in front of the screen, grey on it and blue behind, on a scale that the screen fixes. */
-enum vg_status vg_paint_depth(const struct vg_pictures *pictures, const struct vg_viewing *viewing,
-                              const struct vg_rgb *rgb, struct vg_error *error);
-
-/* For red and cyan glasses, with the viewing's shift applied to the right eye. */
-enum vg_status vg_paint_anaglyph(const struct vg_pictures *pictures, const struct vg_viewing *viewing,
-                                 const struct vg_rgb *rgb, struct vg_error *error);
+/* Fills `rgb`, which the caller has allocated at any size. */
+enum vg_status vg_paint(const struct vg_pictures *pictures, const struct vg_paint_params *params,
+                        const struct vg_rgb *rgb, struct vg_error *error);

@@ -1,40 +1,37 @@
 /* A profile: the limits that findings are held to. */
 #pragma once
 
-#include "core/judge/finding.h"
+#include "core/judge/finding_type.h"
 
-/* A size, whatever the sign of the values that it is for. 0 is passed by any amount, and INFINITY by none. */
+/* A limit on the absolute value of a reading. It may be VG_ALWAYS or VG_NEVER. */
 struct vg_threshold {
     double size;
-    bool of_screen; /* in multiples of the screen's own limit: for divergence, too near and too far */
+    bool relative; /* in multiples of the type's display limit, rather than in its unit */
 };
 
 struct vg_rule {
     struct vg_threshold warn, fail;
-    double allow_s;      /* a warning that lasts no longer than this is let through */
+    double allow_s;      /* a warning that lasts no longer than this is dropped */
     double fail_after_s; /* a warning that lasts longer than this fails */
 };
 
 struct vg_profile {
     char name[65], description[256];
-    struct vg_rule rules[VG_FINDING_TYPES];
+    struct vg_rule rules[VG_MAX_FINDING_TYPES]; /* indexed like vg_finding_types */
 };
 
-/* A rule's sizes on one screen, in its finding's unit. `warn` is never over `fail`. */
+/* A rule's thresholds on one display, in the type's unit. `warn` is never over `fail`. */
 struct vg_bounds {
     double warn, fail;
 };
 
-struct vg_bounds vg_bounds_for(const struct vg_profile *profile, enum vg_finding_type type,
-                               const struct vg_viewing *viewing);
+/* Fills in the default profile, from the descriptors. */
+void vg_profile_init(struct vg_profile *profile);
 
-static inline bool vg_is_over(double value, double size)
-{
-    return value != 0 && fabs(value) >= size;
-}
+struct vg_bounds vg_bounds_for(const struct vg_profile *profile, int type, const struct vg_viewing *viewing);
 
-/* Whether the type's thresholds can be multiples of a limit of the screen. */
-static inline bool vg_depends_on_screen(enum vg_finding_type type)
+/* False for a value that is 0 or NAN, whatever the limit. */
+static inline bool vg_is_over(double value, double limit)
 {
-    return type == VG_FINDING_DIVERGENCE || type == VG_FINDING_TOO_NEAR || type == VG_FINDING_TOO_FAR;
+    return value != 0 && fabs(value) >= limit;
 }

@@ -1,38 +1,60 @@
-/* The review of a run of frames for one screen and profile: its shots, and what is wrong in them.
+/* The review of a run of frames for one display and profile: its shots, and the findings in them.
  *
- * It reads the records alone, in time linear in their number. */
+ * Fill in the inputs, call vg_review_open and then vg_detect_findings (detect.h). Both read the records alone, in time
+ * linear in their number. Findings point back to their review, so it cannot be copied once it is open. */
 #pragma once
 
-#include "core/judge/extremes.h"
+#include "core/judge/advice.h"
 #include "core/judge/profile.h"
+#include "core/util/list.h"
 
 struct vg_shot {
     int64_t first, count, scored;
-    struct vg_span depth;
-    int64_t warnings, failures; /* the findings that touch it */
-    unsigned types;             /* theirs, a bit each */
+    struct vg_depth_range depth;
+    enum vg_grade grade;      /* the worst severity among the findings that touch it */
+    struct vg_type_set types; /* of those findings */
 };
 
 struct vg_review {
-    /* Given, and borrowed. */
+    /* Inputs, which are borrowed. */
     const struct vg_record *records;
     int64_t count;
     const struct vg_profile *profile;
     struct vg_viewing viewing;
+    struct vg_rig_setup rig_setup;
+    double eye_width_px; /* NAN if it is not known */
 
-    /* Found, and owned. */
-    struct vg_shot *shots;
-    int64_t shot_count, scored, black;
-    struct vg_findings findings; /* worst first */
+    /* Set by vg_review_open. */
+    struct vg_limits limits;
+    struct vg_bounds bounds[VG_MAX_FINDING_TYPES];
+    struct vg_depth_range allowed; /* both comfortable on the display and within the profile */
+    VG_LIST(struct vg_shot) shots;
+    int64_t scored, black; /* numbers of frames */
+
+    /* Set by vg_detect_findings. */
+    VG_LIST(struct vg_finding) findings; /* worst first */
+    struct vg_type_set types;            /* of the findings */
 };
 
-/* Close it whether or not this succeeds. */
-enum vg_status vg_review_run(struct vg_review *review, struct vg_error *error);
+/* Works out the limits and finds the shots. Close the review whether or not this succeeds. */
+enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error);
 void vg_review_close(struct vg_review *review);
 
-/* What too few scored frames cost: a failure if there are none, or if most of those that show anything have no score;
- * a warning if most frames are black. */
+/* Grades the share of frames that have a score. It fails if none has, or under half of those that are not black; it
+ * warns if under half of all frames have. */
 enum vg_grade vg_review_coverage(const struct vg_review *review);
 
-/* How long a frame is on the screen. In a live feed it stands in for those dropped after it. */
+/* How long a frame is on the screen. In a live feed, that includes the time of the frames dropped after it. */
 double vg_frame_seconds(const struct vg_review *review, int64_t frame);
+
+/* Converts percent of the eye's width to pixels; NAN if the width is not known. */
+static inline double vg_review_pixels(const struct vg_review *review, double percent)
+{
+    return percent / 100 * review->eye_width_px;
+}
+
+/* The unit of disparity for a sentence about this finding, such as "% of the width". */
+static inline const char *vg_disparity_words(const struct vg_finding *finding)
+{
+    return vg_display_of(&finding->review->viewing)->disparity_words;
+}

@@ -1,134 +1,160 @@
 #include "core/judge/shift.h"
 
+#include "core/judge/zones.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>
 
+static const double GUARD_PERCENT = 0.05; /* about the error of a disparity: nothing is put closer to a limit */
+static const int GUARDS_PER_RANGE = 10;   /* at least, so that the guard shrinks with a narrow range */
+static const double SAME_SCORE = 0.05;    /* shifts whose merits differ by less are equally good */
+
 static const double BINS_PER_PERCENT = (double)VG_STEPS_PER_PERCENT / VG_STEPS_PER_BIN;
-static const double AREA_UNITS = 1 << 16;
-static const double GUARD_PERCENT = 0.05; /* about the error of a disparity: nothing is parked closer to a limit */
-static const double SAME_SCORE = 0.05;
-enum { ZERO_BIN = -INT16_MIN / VG_STEPS_PER_BIN + 1 };
+static const double FRAME_AREA = 1 << 16; /* in the histogram's units */
+enum { ZERO_BIN = -INT16_MIN / VG_STEPS_PER_BIN + 1, MAX_EDGE = 4 * VG_HISTOGRAM_BINS };
 
 static int bin_of(int steps)
 {
     return (int)((unsigned)(steps + ZERO_BIN * VG_STEPS_PER_BIN) / VG_STEPS_PER_BIN);
 }
 
-static void widen(struct vg_disparity_histogram *pool, int low, int high)
+static void use_bins(struct vg_area_histogram *histogram, int first, int end)
 {
-    pool->low = pool->high ? vg_min(pool->low, low) : low;
-    pool->high = vg_max(pool->high, high);
+    histogram->first = histogram->end ? vg_min(histogram->first, first) : first;
+    histogram->end = vg_max(histogram->end, end);
 }
 
-void vg_pool_add(struct vg_disparity_histogram *pool, const struct vg_record *records, int64_t count)
+void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_record *records, int64_t count)
 {
-    uint32_t areas[VG_CELLS];
+    uint32_t cell_areas[VG_CELLS];
     for (int cell = 0; cell < VG_CELLS; cell++)
-        areas[cell] = (uint32_t)lrint(AREA_UNITS * (vg_cell_edge(cell + 1) - vg_cell_edge(cell)));
-    for (int64_t i = 0; i < count; i++) {
-        if (!vg_record_is_measured(&records[i]))
-            continue;
-        const int16_t *cells = records[i].distribution.cells;
-        widen(pool, bin_of(cells[0]), bin_of(cells[VG_CELLS - 1]) + 1);
-        for (int cell = 0; cell < VG_CELLS; cell++)
-            pool->area[bin_of(cells[cell])] += areas[cell];
-    }
+        cell_areas[cell] = (uint32_t)lrint(FRAME_AREA * (vg_cell_edge(cell + 1) - vg_cell_edge(cell)));
+
+    for (int64_t i = 0; i < count; i++)
+        if (vg_record_is_measured(&records[i])) {
+            const int16_t *cells = records[i].distribution.cells;
+            use_bins(histogram, bin_of(cells[0]), bin_of(cells[VG_CELLS - 1]) + 1);
+            for (int cell = 0; cell < VG_CELLS; cell++)
+                histogram->area[bin_of(cells[cell])] += cell_areas[cell];
+        }
 }
 
-void vg_pool_merge(struct vg_disparity_histogram *pool, const struct vg_disparity_histogram *more)
+void vg_area_histogram_merge(struct vg_area_histogram *histogram, const struct vg_area_histogram *more)
 {
-    if (more->high)
-        widen(pool, more->low, more->high);
-    for (int bin = more->low; bin < more->high; bin++)
-        pool->area[bin] += more->area[bin];
+    if (more->end)
+        use_bins(histogram, more->first, more->end);
+
+    for (int bin = more->first; bin < more->end; bin++)
+        histogram->area[bin] += more->area[bin];
 }
 
-/* The limits as edges of bins. */
+/* The limits of the zones, as edges of bins. */
 struct edges {
     int near, far, divergence;
 };
 
+/* Shifts are counted in bins. */
+struct search {
+    const struct vg_area_histogram *cumulative;
+    struct edges display, guarded; /* the display's own limits, and the allowed range less the guard */
+    double k;
+};
+
 static int edge_of(double percent)
 {
-    return (int)lrint(fmax(-VG_POOL_BINS * 4, fmin(percent * BINS_PER_PERCENT, VG_POOL_BINS * 4))) + ZERO_BIN;
+    return (int)lrint(fmax(-MAX_EDGE, fmin(percent * BINS_PER_PERCENT, MAX_EDGE))) + ZERO_BIN;
 }
 
-/* These read a pool whose areas have become running totals. */
-static double area_before(const struct vg_disparity_histogram *totals, int edge)
+static struct edges edges_of(double near, double far, double divergence)
 {
-    return edge <= totals->low ? 0 : (double)totals->area[vg_min(edge, totals->high) - 1];
+    return (struct edges){ edge_of(near), edge_of(far), edge_of(divergence) };
 }
 
-static double score_at(const struct vg_disparity_histogram *totals, const struct edges *edges, int shift, double k)
+static double area_before(const struct search *search, int edge)
 {
-    double comfortable = area_before(totals, edges->far - shift) - area_before(totals, edges->near - shift);
-    double fused = area_before(totals, edges->divergence - shift);
-    return 100 * ((1 - k) * comfortable + k * fused) / area_before(totals, totals->high);
+    const struct vg_area_histogram *cumulative = search->cumulative;
+    return edge <= cumulative->first ? 0 : (double)cumulative->area[vg_min(edge, cumulative->end) - 1];
 }
 
-/* Half of the merit is the score itself, and half the score within the guarded limits of the profile. */
-static double merit_of(const struct vg_disparity_histogram *totals, const struct edges edges[2], int shift, double k)
+static double score_at(const struct search *search, struct edges edges, int shift)
 {
-    return (score_at(totals, &edges[0], shift, k) + score_at(totals, &edges[1], shift, k)) / 2;
+    double comfortable = area_before(search, edges.far - shift) - area_before(search, edges.near - shift);
+    double fused = area_before(search, edges.divergence - shift);
+
+    return 100 * ((1 - search->k) * comfortable + search->k * fused) / area_before(search, search->cumulative->end);
 }
 
-static int best_between(const struct vg_disparity_histogram *totals, const struct edges edges[2], int low, int high,
-                        double k)
+static double merit_of(const struct search *search, int shift)
+{
+    return (score_at(search, search->display, shift) + score_at(search, search->guarded, shift)) / 2;
+}
+
+/* Of the shifts from `min` to `max` that are as good as the best, the one nearest to zero. */
+static int best_between(const struct search *search, int min, int max)
 {
     double best = 0;
-    for (int shift = low; shift <= high; shift++)
-        best = fmax(best, merit_of(totals, edges, shift, k));
-    int smallest = vg_clamp(0, low, high);
-    for (int step = 0; step <= high - low; step++) {
-        if (smallest - step >= low && merit_of(totals, edges, smallest - step, k) >= best - SAME_SCORE)
+    for (int shift = min; shift <= max; shift++)
+        best = fmax(best, merit_of(search, shift));
+
+    int smallest = vg_clamp(0, min, max);
+    for (int step = 0; step <= max - min; step++) {
+        if (smallest - step >= min && merit_of(search, smallest - step) >= best - SAME_SCORE)
             return smallest - step;
-        if (smallest + step <= high && merit_of(totals, edges, smallest + step, k) >= best - SAME_SCORE)
+        if (smallest + step <= max && merit_of(search, smallest + step) >= best - SAME_SCORE)
             return smallest + step;
     }
     return smallest;
 }
 
-double vg_pool_take_shift(struct vg_disparity_histogram *pool, struct vg_span depth, struct vg_span allowed,
-                          const struct vg_viewing *viewing)
+static int best_shift_in_bins(const struct vg_area_histogram *cumulative, struct vg_depth_range depth,
+                              const struct vg_review *review)
 {
-    if (!pool->high)
-        return NAN;
-    for (int bin = pool->low + 1; bin < pool->high; bin++)
-        pool->area[bin] += pool->area[bin - 1];
-    struct vg_limits limits = vg_limits_for(viewing);
-    double guard = fmin(GUARD_PERCENT, (allowed.far - allowed.near) / 10);
-    const struct edges edges[2] = {
-        { edge_of(limits.near_percent), edge_of(limits.far_percent), edge_of(limits.divergence_percent) },
-        { edge_of(allowed.near + guard), edge_of(allowed.far - guard), edge_of(limits.divergence_percent - guard) },
+    struct vg_depth_range allowed = review->allowed;
+    double guard = fmin(GUARD_PERCENT, (allowed.far - allowed.near) / GUARDS_PER_RANGE);
+    struct search search = {
+        .cumulative = cumulative,
+        .display = edges_of(review->limits.near_percent, review->limits.far_percent, review->limits.divergence_percent),
+        .guarded = edges_of(allowed.near + guard, allowed.far - guard, review->limits.divergence_percent - guard),
+        .k = review->viewing.k,
     };
 
-    double least = allowed.near - depth.near, most = allowed.far - depth.far;
-    int low = (int)floor(least * BINS_PER_PERCENT) + 1, high = (int)ceil(most * BINS_PER_PERCENT) - 1;
-    if (low <= high) {
-        int inset = vg_min((int)lrint(guard * BINS_PER_PERCENT), (high - low) / 2);
-        bool fits_as_shot = low <= 0 && high >= 0;
-        low = fits_as_shot ? 0 : low + inset;
-        high = fits_as_shot ? 0 : high - inset;
-    } else {
-        /* Beyond these, one end of the picture has only more room to lose. */
-        int far_fits = edges[1].far - pool->high, near_fits = edges[1].near - pool->low;
-        low = vg_min(far_fits, near_fits);
-        high = vg_max(far_fits, near_fits);
+    /* The shifts that put the whole depth strictly inside the allowed range. */
+    int min = (int)floor((allowed.near - depth.near) * BINS_PER_PERCENT) + 1;
+    int max = (int)ceil((allowed.far - depth.far) * BINS_PER_PERCENT) - 1;
+    if (min <= 0 && max >= 0)
+        return 0;
+    if (min <= max) {
+        int inset = vg_min((int)lrint(guard * BINS_PER_PERCENT), (max - min) / 2);
+        return best_between(&search, min + inset, max - inset);
     }
-    int shift = best_between(pool, edges, low, high, viewing->k);
-    memset(pool->area + pool->low, 0, sizeof *pool->area * (pool->high - pool->low));
-    pool->low = pool->high = 0;
+
+    /* No shift fits. Once one end of the depth is inside the range, going further only loses more at the other. */
+    int far_fits = search.guarded.far - cumulative->end, near_fits = search.guarded.near - cumulative->first;
+    return best_between(&search, vg_min(far_fits, near_fits), vg_max(far_fits, near_fits));
+}
+
+double vg_best_shift(struct vg_area_histogram *histogram, struct vg_depth_range depth, const struct vg_review *review)
+{
+    if (!histogram->end)
+        return NAN;
+
+    for (int bin = histogram->first + 1; bin < histogram->end; bin++)
+        histogram->area[bin] += histogram->area[bin - 1];
+    int shift = best_shift_in_bins(histogram, depth, review);
+
+    memset(histogram->area + histogram->first, 0, (histogram->end - histogram->first) * sizeof *histogram->area);
+    histogram->first = histogram->end = 0;
     return shift / BINS_PER_PERCENT;
 }
 
 double vg_scores_with_shift(const struct vg_record *records, int64_t count, struct vg_viewing viewing,
                             double shift_percent)
 {
-    double sum = 0;
     viewing.shift_percent = shift_percent;
+
+    double sum = 0;
     for (int64_t i = 0; i < count; i++)
         if (vg_record_is_measured(&records[i]))
-            sum += vg_score_of(vg_zones_of(&records[i].distribution, &viewing), viewing.k);
+            sum += vg_judge_frame(&records[i], &viewing).score;
     return sum;
 }

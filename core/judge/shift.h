@@ -1,28 +1,28 @@
-/* Advice for footage already shot: the shift that scores best.
+/* Advice for footage that is already shot: the convergence shift that scores best.
  *
- * A mean score is linear in area, so the frames' distributions are pooled into one histogram, and each shift is then
- * scored from a few of its running totals. */
+ * A mean score is linear in area, so the frames' distributions are added into one histogram of area by disparity. Each
+ * candidate shift is then scored from a few of its cumulative sums. */
 #pragma once
 
-#include "core/judge/advice.h"
+#include "core/judge/review.h"
 
-/* Bins and shifts are 0.01 % apart. */
-enum { VG_STEPS_PER_BIN = 5, VG_POOL_BINS = (1 << 16) / VG_STEPS_PER_BIN + 2 };
+/* Bins, and candidate shifts, are 0.01 % apart. */
+enum { VG_STEPS_PER_BIN = 5, VG_HISTOGRAM_BINS = (1 << 16) / VG_STEPS_PER_BIN + 2 };
 
 /* All zeros is empty. */
-struct vg_disparity_histogram {
-    int low, high; /* the bins in use are from `low` up to, but not with, `high` */
-    uint64_t area[VG_POOL_BINS];
+struct vg_area_histogram {
+    int first, end; /* the bins in use; `end` is one past the last */
+    uint64_t area[VG_HISTOGRAM_BINS];
 };
 
-void vg_pool_add(struct vg_disparity_histogram *pool, const struct vg_record *records, int64_t count);
-void vg_pool_merge(struct vg_disparity_histogram *pool, const struct vg_disparity_histogram *more);
+/* Adds the measured frames among the records. */
+void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_record *records, int64_t count);
+void vg_area_histogram_merge(struct vg_area_histogram *histogram, const struct vg_area_histogram *more);
 
-/* The shift from the footage as it was shot, whatever shift the viewing has; NAN for an empty pool. Where some shifts
- * put all of `depth` in `allowed`, it is one of those. Of shifts that do equally well, it is the smallest. Empties the
- * pool. */
-double vg_pool_take_shift(struct vg_disparity_histogram *pool, struct vg_span depth, struct vg_span allowed,
-                          const struct vg_viewing *viewing);
+/* The best shift from the footage as it was shot, whatever shift the review has; NAN for an empty histogram. If some
+ * shifts put all of `depth` in the allowed range, it is one of those. Of equally good shifts, it is the smallest.
+ * Leaves the histogram empty. */
+double vg_best_shift(struct vg_area_histogram *histogram, struct vg_depth_range depth, const struct vg_review *review);
 
 /* The sum of the measured frames' scores with this shift in place of the viewing's. */
 double vg_scores_with_shift(const struct vg_record *records, int64_t count, struct vg_viewing viewing,

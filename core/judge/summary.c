@@ -1,97 +1,106 @@
 #include "core/judge/summary.h"
 
 #include "core/util/arithmetic.h"
+#include "core/util/statistics.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct vg_totals *vg_totals_new(const struct vg_viewing *viewing)
 {
-    struct vg_totals *tally = calloc(1, sizeof *tally);
-    if (tally) {
-        tally->viewing = *viewing;
-        vg_totals_reset(tally);
+    struct vg_totals *totals = calloc(1, sizeof *totals);
+    if (totals) {
+        totals->viewing = *viewing;
+        vg_totals_reset(totals);
     }
-    return tally;
+    return totals;
 }
 
-void vg_totals_reset(struct vg_totals *tally)
+static int bins_in_use(const struct vg_totals *totals)
 {
-    if (tally->sums.scored)
-        memset(tally->medians + tally->lowest_median, 0,
-               sizeof *tally->medians * (tally->highest_median - tally->lowest_median + 1));
-    tally->sums = (struct vg_summary){ .near_percent = INFINITY, .far_percent = -INFINITY, .lowest_score = INFINITY };
-    tally->lowest_median = UINT16_MAX;
-    tally->highest_median = 0;
+    return vg_max(totals->highest_median - totals->lowest_median + 1, 0);
 }
 
-double vg_totals_add(struct vg_totals *tally, const struct vg_record *record)
+void vg_totals_reset(struct vg_totals *totals)
 {
-    struct vg_summary *sums = &tally->sums;
+    memset(totals->medians + totals->lowest_median, 0, bins_in_use(totals) * sizeof *totals->medians);
+    totals->lowest_median = UINT16_MAX;
+    totals->highest_median = 0;
+    totals->sums = (struct vg_summary){ .near_percent = INFINITY, .far_percent = -INFINITY, .lowest_score = INFINITY };
+}
+
+double vg_totals_add(struct vg_totals *totals, const struct vg_record *record)
+{
+    struct vg_summary *sums = &totals->sums;
     sums->frames++;
     sums->damaged += record->reason == VG_REASON_DAMAGED;
     if (!vg_record_is_measured(record))
         return NAN;
 
-    const struct vg_distribution *distribution = &record->distribution;
-    struct vg_zones zones = vg_zones_of(distribution, &tally->viewing);
-    double score = vg_score_of(zones, tally->viewing.k);
+    struct vg_judged_frame frame = vg_judge_frame(record, &totals->viewing);
     sums->scored++;
-    sums->score += score;
-    sums->zones.cvr += zones.cvr;
-    sums->zones.ncvr += zones.ncvr;
-    sums->zones.div += zones.div;
+    sums->score += frame.score;
+    sums->zones.cvr += frame.zones.cvr;
+    sums->zones.ncvr += frame.zones.ncvr;
+    sums->zones.div += frame.zones.div;
     sums->confidence += record->confidence;
-    sums->near_percent = fmin(sums->near_percent, vg_percent_of(distribution->near));
-    sums->far_percent = fmax(sums->far_percent, vg_percent_of(distribution->far));
-    if (score < sums->lowest_score) {
-        sums->lowest_score = score;
+    if (frame.score < sums->lowest_score) {
+        sums->lowest_score = frame.score;
         sums->lowest_frame = sums->frames - 1;
     }
-    int bin = distribution->median - INT16_MIN;
-    tally->medians[bin]++;
-    tally->lowest_median = vg_min(tally->lowest_median, bin);
-    tally->highest_median = vg_max(tally->highest_median, bin);
-    return score;
+
+    sums->near_percent = fmin(sums->near_percent, vg_percent_of(record->distribution.near));
+    sums->far_percent = fmax(sums->far_percent, vg_percent_of(record->distribution.far));
+
+    int bin = record->distribution.median - INT16_MIN;
+    totals->medians[bin]++;
+    totals->lowest_median = vg_min(totals->lowest_median, bin);
+    totals->highest_median = vg_max(totals->highest_median, bin);
+    return frame.score;
 }
 
-/* The frames' median that has `rank` others before it, in steps. */
-static int ranked_median(const struct vg_totals *tally, int64_t rank)
+/* The frames' median of this rank, counted from 1, in steps. */
+static int median_of_rank(const struct vg_totals *totals, int64_t rank)
 {
-    int bin = tally->lowest_median;
-    while (bin < tally->highest_median && (rank -= tally->medians[bin]) >= 0)
-        bin++;
-    return bin + INT16_MIN;
+    const int *counts = (const int *)totals->medians + totals->lowest_median;
+    return INT16_MIN + totals->lowest_median + vg_histogram_rank(counts, bins_in_use(totals), (double)rank);
 }
 
-struct vg_summary vg_totals_summary(const struct vg_totals *tally)
+struct vg_summary vg_totals_summary(const struct vg_totals *totals)
 {
-    struct vg_summary summary = tally->sums;
-    double scored = summary.scored ? (double)summary.scored : NAN;
-    double shift = summary.scored ? tally->viewing.shift_percent : NAN;
-    summary.score /= scored;
-    summary.zones.cvr /= scored;
-    summary.zones.ncvr /= scored;
-    summary.zones.div /= scored;
-    summary.confidence /= scored;
-    summary.near_percent += shift;
-    summary.far_percent += shift;
-    int middles = ranked_median(tally, (summary.scored - 1) / 2) + ranked_median(tally, summary.scored / 2);
-    summary.median_percent = vg_percent_of(middles / 2.0) + shift;
-    if (!summary.scored)
-        summary.lowest_score = NAN;
-    return summary;
+    const struct vg_summary *sums = &totals->sums;
+    bool any = sums->scored > 0;
+    double scored = any ? (double)sums->scored : NAN;
+    double median_steps =
+        any ? (median_of_rank(totals, (sums->scored + 1) / 2) + median_of_rank(totals, sums->scored / 2 + 1)) / 2.0
+            : NAN;
+
+    return (struct vg_summary){
+        .frames = sums->frames,
+        .scored = sums->scored,
+        .damaged = sums->damaged,
+        .score = sums->score / scored,
+        .zones = { sums->zones.cvr / scored, sums->zones.ncvr / scored, sums->zones.div / scored },
+        .confidence = sums->confidence / scored,
+        .near_percent = any ? vg_shifted(&totals->viewing, sums->near_percent) : NAN,
+        .far_percent = any ? vg_shifted(&totals->viewing, sums->far_percent) : NAN,
+        .median_percent = vg_shifted(&totals->viewing, vg_percent_of(median_steps)),
+        .lowest_score = any ? sums->lowest_score : NAN,
+        .lowest_frame = sums->lowest_frame,
+    };
 }
 
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,
                             struct vg_summary *summary, struct vg_error *error)
 {
-    struct vg_totals *tally = vg_totals_new(viewing);
-    if (!tally)
+    struct vg_totals *totals = vg_totals_new(viewing);
+    if (!totals)
         return vg_fail_memory(error);
+
     for (int64_t i = 0; i < count; i++)
-        vg_totals_add(tally, &records[i]);
-    *summary = vg_totals_summary(tally);
-    free(tally);
+        vg_totals_add(totals, &records[i]);
+    *summary = vg_totals_summary(totals);
+
+    free(totals);
     return VG_OK;
 }

@@ -1,35 +1,36 @@
-/* A run of frames in a few numbers. */
+/* The summary of a run of frames: mean score and zones, and the extremes of depth. */
 #pragma once
 
 #include "core/judge/zones.h"
-#include "core/record/record.h"
 
 /* Disparities include the viewing's shift. All but the counts are NAN when no frame was scored. */
 struct vg_summary {
     int64_t frames, scored, damaged;
-    double score; /* the mean of the scored frames', as are the zones and the confidence */
+    double score; /* the mean over the scored frames, as are the zones and the confidence */
     struct vg_zones zones;
     double confidence;
-    double near_percent, far_percent; /* the extremes of the frames' */
-    double median_percent;            /* the median of the frames' */
+    double near_percent, far_percent; /* the extremes over the frames */
+    double median_percent;            /* the median of the frames' medians */
     double lowest_score;
     int64_t lowest_frame; /* the first frame with that score, counted from the run's start */
 };
 
-/* A running total, whose size does not grow with the frames added. It holds no pointers. */
+/* Running totals, whose size does not grow with the frames added. They hold no pointers. */
 struct vg_totals {
     struct vg_viewing viewing;
-    struct vg_summary sums;
-    int lowest_median, highest_median;
-    uint32_t medians[1 << 16];
+    struct vg_summary sums;            /* with sums in place of means, and disparities without the shift */
+    int lowest_median, highest_median; /* the first and last bins in use */
+    uint32_t medians[1 << 16];         /* a histogram of the frames' medians, indexed by steps - INT16_MIN */
 };
 
 /* NULL when out of memory. Freed with free(). */
 struct vg_totals *vg_totals_new(const struct vg_viewing *viewing);
-void vg_totals_reset(struct vg_totals *tally);
-/* Returns the frame's score, or NAN if it has none. */
-double vg_totals_add(struct vg_totals *tally, const struct vg_record *record);
-struct vg_summary vg_totals_summary(const struct vg_totals *tally);
+void vg_totals_reset(struct vg_totals *totals);
 
+/* Returns the frame's score, or NAN if it has none. */
+double vg_totals_add(struct vg_totals *totals, const struct vg_record *record);
+struct vg_summary vg_totals_summary(const struct vg_totals *totals);
+
+/* The summary of `count` records, in one call. */
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,
                             struct vg_summary *summary, struct vg_error *error);

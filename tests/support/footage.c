@@ -1,10 +1,12 @@
 #include "tests/support/footage.h"
 
+#include "core/judge/detect.h"
 #include "core/measure/evidence/gather.h"
 #include "core/measure/method.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct scene faultless = {
     .width = 320,
@@ -35,12 +37,14 @@ static void expose(const struct exposure *exposure, uint32_t random, struct vg_e
 {
     scene_draw(&exposure->scene, exposure->frame, exposure->eye, &eye->picture);
     const struct vg_plane *luma = &eye->picture.y, *red = &eye->picture.cr;
+
     for (int pass = 0; pass < exposure->blur_passes; pass++) {
         for (int y = 0; y < luma->height; y++)
             blur_along(vg_row(luma, y), luma->width, 1);
         for (int x = 0; x < luma->width; x++)
             blur_along(luma->data + x, luma->height, luma->stride);
     }
+
     struct vg_rect active = { exposure->mask_left, exposure->bars,
                               luma->width - exposure->mask_left - exposure->mask_right,
                               luma->height - 2 * exposure->bars };
@@ -52,9 +56,11 @@ static void expose(const struct exposure *exposure, uint32_t random, struct vg_e
             bool shown = x >= active.x && x < active.x + active.width && y >= active.y && y < active.y + active.height;
             vg_row(luma, y)[x] = shown ? vg_clamp(level, 16, 235) : 16;
         }
+
     for (int y = 0; y < red->height; y++)
         for (int x = 0; x < red->width; x++)
             vg_row(red, y)[x] += exposure->red_cast;
+
     eye->detail = *luma;
     eye->active = active;
 }
@@ -68,6 +74,7 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
     struct vg_depth depth;
     struct vg_gatherer *gatherer;
     void *workspace;
+
     struct exposure first = { .scene = faultless };
     plant(&first, 0, VG_LEFT, amount);
     struct vg_eye_format format = { first.scene.width, first.scene.height, 1 }; /* so small that it is not resized */
@@ -83,10 +90,12 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
             plant(&exposure, i, eye, amount);
             expose(&exposure, 977 * (2 * i + eye), &eyes[i][eye]);
         }
+
         frames[i] = (struct vg_frame){ format, eyes[i], { eyes[i][VG_LEFT].picture, eyes[i][VG_RIGHT].picture } };
         struct vg_history history = { 0 };
         for (int k = 0; k < vg_min(i, VG_EVIDENCE_HISTORY); k++)
             history.earlier[k] = frames[i - 1 - k].small;
+
         depth = (struct vg_depth){ .map = depth.map, .support = depth.support };
         must(!vg_method_dense.measure(workspace, &frames[i], &(struct vg_prepared){ 0 }, &depth, &error));
         footage.records[i] =
@@ -101,29 +110,56 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
     vg_map_free(&depth.map);
     vg_gatherer_close(gatherer);
     vg_method_dense.close(workspace);
+
     footage_read(&footage, 0);
     return &footage;
 }
 
-void footage_read(struct footage *footage, double shift_percent)
+static struct footage *being_read;
+
+/* The scenes' depths and the frames without a score are not faults that the tests plant. */
+static void keep_readings(const struct vg_check *check, const struct vg_reading *readings)
 {
-    struct vg_viewing television = { 1.018, 2, 0.063, 0.7235, shift_percent };
-    struct vg_reading *readings[VG_FAULTS];
-    struct vg_error error;
-    for (int fault = 0; fault < VG_FAULTS; fault++)
-        readings[fault] = footage->readings[fault];
-    must(!vg_faults_read(footage->records, footage->count, &television, readings, &error));
+    if (vg_finding_types[check->type]->display_limit || check->type == vg_finding_type_index("unmeasurable"))
+        return;
+
+    must(check->variant < FOOTAGE_VARIANTS);
+    memcpy(being_read->readings[check->type][check->variant], readings, check->count * sizeof *readings);
 }
 
-unsigned footage_faults(const struct footage *footage)
+void footage_read(struct footage *footage, double shift_percent)
 {
-    static const float warnings[VG_FAULTS] = {
-        [VG_FAULT_WINDOW_LEFT] = 0.3F, [VG_FAULT_WINDOW_RIGHT] = 0.3F, [VG_FAULT_DEPTH_MOTION] = 4,
-        [VG_FAULT_COLOUR] = 6,         [VG_FAULT_FOCUS] = 0.07F,       [VG_FAULT_ONE_EYE] = 0.3F,
+    struct vg_error error;
+    struct vg_profile profile;
+    vg_profile_init(&profile);
+    for (int i = 0; i < footage->count; i++)
+        footage->records[i].moment.timecode = (struct vg_timecode){ .frames = i, .rate_num = 25, .rate_den = 1 };
+
+    struct vg_review review = {
+        .records = footage->records,
+        .count = footage->count,
+        .profile = &profile,
+        .viewing = { .width_m = 1.018, .distance_m = 2, .eyes_m = 0.063, .k = 0.7235, .shift_percent = shift_percent },
     };
-    unsigned faults = 0;
-    for (int fault = 0; fault < VG_FAULTS; fault++)
-        for (int i = 0; i < footage->count; i++)
-            faults |= (fabsf(footage->readings[fault][i].value) > warnings[fault]) << fault;
+    must(!vg_review_open(&review, &error));
+    review.shots.count = 1;
+    review.shots.items[0] = (struct vg_shot){ .count = review.count, .scored = review.scored };
+
+    being_read = footage;
+    must(!vg_detect_findings(&review, keep_readings, &error));
+    vg_review_close(&review);
+}
+
+int footage_faults(const struct footage *footage)
+{
+    int faults = 0;
+
+    for (int type = 0; type < vg_finding_type_count; type++)
+        for (int variant = 0; variant < FOOTAGE_VARIANTS; variant++) {
+            bool over = false;
+            for (int i = 0; i < footage->count; i++)
+                over |= vg_is_over(footage->readings[type][variant][i].value, vg_finding_types[type]->warn);
+            faults += over;
+        }
     return faults;
 }

@@ -1,10 +1,10 @@
 /* Generated footage with faults planted in it, measured and then read as a report would read it. */
 #pragma once
 
-#include "core/judge/findings/faults.h"
+#include "core/judge/finding_type.h"
 #include "tests/support/scene.h"
 
-enum { FOOTAGE_FRAMES = 24 };
+enum { FOOTAGE_FRAMES = 24, FOOTAGE_VARIANTS = 8 };
 
 /* What one eye shows on one frame. */
 struct exposure {
@@ -20,7 +20,8 @@ struct exposure {
 struct footage {
     int count;
     struct vg_record records[FOOTAGE_FRAMES];
-    struct vg_reading readings[VG_FAULTS][FOOTAGE_FRAMES];
+    /* By type and variant, for the types that are read from the pictures' evidence. The rest are zeros. */
+    struct vg_reading readings[VG_MAX_FINDING_TYPES][FOOTAGE_VARIANTS][FOOTAGE_FRAMES];
 };
 
 /* Changes an exposure, which starts as a faultless one of a backdrop at 1.5 % and three moving boxes nearer than it. */
@@ -28,7 +29,9 @@ typedef void footage_plant(struct exposure *exposure, int frame, int eye, int am
 
 /* The footage lasts until the next call. It is read as one shot, on a television. */
 struct footage *footage_measure(int count, footage_plant *plant, int amount);
+
+/* Reads the records again, with a planned shift. */
 void footage_read(struct footage *footage, double shift_percent);
 
-/* A bit for each fault that passes the default profile's warning on some frame. */
-unsigned footage_faults(const struct footage *footage);
+/* The number of types and variants whose reading passes the default profile's warning on some frame. */
+int footage_faults(const struct footage *footage);

@@ -1,8 +1,10 @@
 #include "api/report/page/html.h"
 
+#include <math.h>
 #include <string.h>
 
-void vg_html_text(FILE *out, const char *text)
+/* Escapes text for an element or a quoted attribute, and keeps a percent sign on the line of its number. */
+static void write_text(FILE *out, const char *text)
 {
     for (; *text; text++) {
         if (strchr("<>&\"'", *text))
@@ -17,8 +19,9 @@ void vg_html_text(FILE *out, const char *text)
 static void write_value(FILE *out, const json_t *value, const char *style)
 {
     double number = json_number_value(value);
+
     if (json_is_string(value))
-        vg_html_text(out, json_string_value(value));
+        write_text(out, json_string_value(value));
     else if (!json_is_number(value))
         fputs("&ndash;", out);
     else if (!style)
@@ -35,6 +38,7 @@ void vg_html(FILE *out, const json_t *values, const char *markup)
 {
     for (const char *open; (open = strchr(markup, '{')); markup = strchr(open, '}') + 1) {
         fwrite(markup, 1, open - markup, out);
+
         const json_t *value = values;
         const char *end = open;
         do {
@@ -42,6 +46,7 @@ void vg_html(FILE *out, const json_t *values, const char *markup)
             end = name + strcspn(name, ".:}");
             value = json_object_getn(value, name, end - name);
         } while (*end == '.');
+
         write_value(out, value, *end == ':' ? end + 1 : NULL);
     }
     fputs(markup, out);

@@ -1,10 +1,12 @@
-/* The report as one page that needs nothing else: no scripts, and its style and pictures inside it. */
-#include "api/report/report.h"
+#include "api/report/page/page.h"
 
 #include "api/embedded.h"
 #include "api/json/json.h"
+#include "api/report/page/chart.h"
+#include "api/report/page/findings.h"
 #include "api/report/page/html.h"
-#include "api/report/parts.h"
+#include "api/report/report.h"
+#include "api/report/sections/shots.h"
 #include "core/util/arithmetic.h"
 
 extern const struct vg_embedded vg_page_style[];
@@ -20,23 +22,30 @@ static void write_head(FILE *out, const json_t *job)
     fprintf(out, "<style>\n%s</style></head><body>\n", vg_page_style->data);
 }
 
-static void write_verdict(FILE *out, const json_t *job, const json_t *report)
+static void write_title(FILE *out, const json_t *job, const json_t *report)
 {
     vg_html(out, job, "<header><p class=kicker>Vergence stereo report</p><h1>{name}</h1>\n<p class=facts>");
     vg_html(out, report, "{first_timecode} to {last_timecode} &middot; {summary.frames} frames");
     if (json_object_get(json_object_get(job, "input"), "eye_width"))
         vg_html(out, job, " &middot; {input.eye_width} &times; {input.eye_height} an eye");
+
     vg_html(out, report,
             "<br>Judged for a screen {viewing.screen_width_m} m wide, seen from {viewing.viewing_distance_m} m, "
             "by the profile <b>{profile.name}</b>");
     if (vg_json_get_number(json_object_get(report, "viewing"), "shift_percent", 0) != 0)
         vg_html(out, report, ", <b>with a planned shift of {viewing.shift_percent:+2} %</b>");
-    vg_html(out, report, "</p></header>\n<section class='verdict {verdict}'><strong>{verdict}</strong><ul>");
+    fputs("</p></header>\n", out);
+}
+
+static void write_verdict(FILE *out, const json_t *report)
+{
+    vg_html(out, report, "<section class='verdict {verdict}'><strong>{verdict}</strong><ul>");
     const json_t *reasons = json_object_get(report, "reasons");
     for (size_t i = 0; i < json_array_size(reasons); i++)
         vg_html(out, json_array_get(reasons, i), "<li>{detail}</li>");
     if (!json_array_size(reasons))
         fputs("<li>Nothing is over the profile's limits on this screen.</li>", out);
+
     vg_html(out, report,
             "</ul></section>\n<dl class=figures>"
             "<div><dt>Comfort score<dd>{summary.score:1}<small>lowest frame {summary.lowest_score:1}</small></div>"
@@ -62,6 +71,7 @@ static void write_advice(FILE *out, const json_t *report)
     const json_t *text = json_object_get(json_object_get(report, "advice"), "text");
     if (!text)
         return;
+
     fputs("<section><h2>Advice on depth</h2><dl class=advice>", out);
     for (size_t i = 0; i < VG_COUNT(lines); i++)
         if (vg_json_get_text(text, lines[i].member))
@@ -77,6 +87,7 @@ static void write_shot(FILE *out, const json_t *shot)
             "<td class=n>{score:1}<td class=n>{zones.cvr:%}<td class=n>{disparity_percent.near:+2}"
             "<td class=n>{disparity_percent.far:+2}<td class=n>{advice.shift_percent:+2}"
             "<td class=n>{advice.baseline_scale:2}<td>");
+
     const json_t *types = json_object_get(shot, "finding_types");
     for (size_t i = 0; i < json_array_size(types); i++)
         fprintf(out, "%s%s", i ? ", " : "", json_string_value(json_array_get(types, i)));
@@ -88,9 +99,11 @@ static void write_shots(FILE *out, const struct vg_review *review, const json_t 
     const json_t *shots = json_object_get(report, "shots");
     if (!json_array_size(shots))
         return;
+
     fputs("<section><h2>Shots</h2>", out);
-    if ((int64_t)json_array_size(shots) < review->shot_count)
+    if ((int)json_array_size(shots) < review->shots.count)
         fprintf(out, "<p class=note>Only %d are listed, failing ones first.</p>", VG_MAX_LISTED_SHOTS);
+
     fputs("<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th>Last<th>Verdict<th class=n>Score"
           "<th class=n>Comfortable<small>% of area</small><th class=n>Near<small>%</small>"
           "<th class=n>Far<small>%</small><th class=n>Best shift<small>%</small>"
@@ -104,23 +117,27 @@ static void write_shots(FILE *out, const struct vg_review *review, const json_t 
 static void write_threshold(FILE *out, const json_t *rule, const char *member, const char *symbol)
 {
     double size = vg_json_get_number(rule, member, NAN);
+
     if (isnan(size) || size == 0)
         fputs(size == 0 ? "<td>always" : "<td>never", out);
     else
         fprintf(out, "<td>%s%.3g%s", size < 0 ? "&minus;" : "", fabs(size), symbol);
 }
 
-static void write_profile(FILE *out, const json_t *report)
+static void write_profile(FILE *out, const struct vg_review *review, const json_t *report)
 {
     const json_t *profile = json_object_get(report, "profile"), *rules = json_object_get(profile, "rules");
     vg_html(out, profile,
             "<section class=limits><h2>Limits of the profile {name}</h2><p class=note>{description}</p>"
             "<table><thead><tr><th>Finding<th>Warns<th>Fails<th>Duration</thead>\n");
+
     for (size_t type = 0; type < json_array_size(rules); type++) {
         const json_t *rule = json_array_get(rules, type);
+        const char *symbol = vg_finding_unit(vg_finding_types[type], vg_display_of(&review->viewing)).symbol;
         vg_html(out, rule, "<tr><td>{title}");
-        write_threshold(out, rule, "warn", vg_finding_kinds[type].symbol);
-        write_threshold(out, rule, "fail", vg_finding_kinds[type].symbol);
+        write_threshold(out, rule, "warn", symbol);
+        write_threshold(out, rule, "fail", symbol);
+
         fputs("<td>", out);
         if (vg_json_get_number(rule, "allow_s", 0) > 0)
             vg_html(out, rule, "Allowed for {allow_s} s. ");
@@ -131,35 +148,30 @@ static void write_profile(FILE *out, const json_t *report)
     fputs("</table></section>\n", out);
 }
 
-static enum vg_status write_page(FILE *out, const struct vg_assessment *assessment, const json_t *report,
-                                 struct vg_error *error)
+static enum vg_status write_page(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
 {
+    json_t *report;
+    if (vg_report_from_assessment(assessment, &report, error))
+        return error->status;
+
     write_head(out, assessment->result->job);
-    write_verdict(out, assessment->result->job, report);
-    vg_page_chart(out, assessment);
+    write_title(out, assessment->result->job, report);
+    write_verdict(out, report);
+    vg_page_chart(out, &assessment->review);
     write_advice(out, report);
-    enum vg_status status = vg_page_findings(out, assessment, report, error);
-    if (status)
-        return status;
+    enum vg_status status = vg_page_findings(out, assessment, json_object_get(report, "findings"), error);
     write_shots(out, &assessment->review, report);
-    write_profile(out, report);
+    write_profile(out, &assessment->review, report);
     fputs("<footer>Depth is the disparity between the eyes, in percent of the picture's width; negative is in front of "
           "the screen. The score is 100 when the whole picture is in the comfortable range. It says nothing of the "
           "other faults, so the verdict comes from the findings.</footer></body></html>\n",
           out);
-    return ferror(out) ? vg_fail_errno(error, "cannot write the report") : VG_OK;
+
+    json_decref(report);
+    return status;
 }
 
 enum vg_status vg_page_write(const struct vg_result *result, FILE *out, struct vg_error *error)
 {
-    struct vg_assessment assessment;
-    json_t *report = NULL;
-    enum vg_status status = vg_assessment_open(&assessment, result, error);
-    if (!status)
-        status = vg_assessment_report(&assessment, &report, error);
-    if (!status)
-        status = write_page(out, &assessment, report, error);
-    json_decref(report);
-    vg_assessment_close(&assessment);
-    return status;
+    return vg_assessment_write(result, write_page, "the report", out, error);
 }

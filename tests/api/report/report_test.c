@@ -1,6 +1,8 @@
+/* The report and its exports, made from stored records. */
 #include "api/json/json.h"
 #include "api/report/page/html.h"
-#include "api/report/report.h"
+#include "api/report/view.h"
+#include "core/record/archive.h"
 #include "tests/support/film.h"
 #include "tests/support/scratch.h"
 
@@ -32,6 +34,7 @@ static void store(int count)
 {
     struct vg_archive *archive;
     cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
+
     for (int i = 0; i < count; i++)
         if (vg_archive_append(archive, &film[i], &(struct vg_packed){ 0 }, &error))
             cr_assert_fail("%s", error.detail);
@@ -45,6 +48,7 @@ static const char *view(const char *name, const char *job, const char *options)
     struct vg_result result = { .folder = scratch("."), .job = job_json, .options = options_json };
     cr_assert(job_json && options_json && out);
     cr_assert(!vg_view_find(vg_job_views, name)->write(&result, out, &error), "%s", error.detail);
+
     fclose(out);
     json_decref(job_json);
     json_decref(options_json);
@@ -84,7 +88,7 @@ static bool says(const char *path, const char *words)
     return json_is_string(at(path)) && strstr(json_string_value(at(path)), words);
 }
 
-Test(report, only_a_whole_finished_job_passes)
+Test(report, only_a_complete_finished_job_passes)
 {
     static const char *const cases[][3] = {
         { "{\"state\": \"cancelled\"}", "warn", "cancelled" },
@@ -97,9 +101,11 @@ Test(report, only_a_whole_finished_job_passes)
     };
     load("report", DONE, "{}");
     cr_expect(is("verdict", "fail") && is("reasons.0.code", "mostly-unmeasurable") && json_is_null(at("advice")));
+
     store(FRAMES);
     load("report", DONE, "{}");
     cr_expect(is("verdict", "pass") && json_array_size(at("reasons")) == 0 && is("profile.name", "default"));
+
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         load("report", cases[i][0], "{}");
         cr_expect(is("verdict", cases[i][1]) && is("reasons.0.code", cases[i][2]), "%s", cases[i][0]);
@@ -114,6 +120,7 @@ Test(report, a_good_average_does_not_hide_a_bad_shot_which_sets_the_advice)
     cr_expect(json_number_value(at("summary.score")) > 99.8 && is("verdict", "fail"));
     cr_expect(is("shots.0.verdict", "pass") && is("shots.1.verdict", "fail") && about("shots.1.first_frame", 490));
     cr_expect(about("shots.1.score", 94.47) && about("shots.1.lowest_frame", 490));
+
     /* Nine tenths of 4.951 over a range of 8; and 63 mm is 1 % of 6.3 m. */
     cr_expect(about("advice.shot", 2) && about("advice.baseline_mm", 55.70) && about("advice.widest_screen_m", 6.3));
     cr_expect(about("advice.far_target_percent", 2.228) && says("shots.0.advice.text.rig", "room for more"));
@@ -138,10 +145,13 @@ Test(report, live_advice_is_from_the_window_while_the_peak_is_held_until_reset)
     load("advice", LIVE, "{\"window_s\": 2}");
     cr_expect(about("first_frame", 450) && about("next_frame", 500) && about("advice.baseline_scale", 2.228));
     cr_expect(about("peak.near_percent", -7) && about("peak.advice.baseline_scale", 0.557));
+
     load("advice", LIVE, "{\"peak_from\": 101}");
     cr_expect(about("peak.near_percent", -1) && about("peak.first_frame", 101));
+
     load("advice", LIVE, "{\"peak_from\": 500}");
     cr_expect(json_is_null(at("peak")));
+
     load("report", LIVE, "{}");
     cr_expect(about("advice.baseline_scale", 2.228) && is("verdict", "fail"));
 }
@@ -162,9 +172,11 @@ Test(report, lists_are_bounded_and_indexes_survive_expiry)
     store(MANY);
     load("report", DONE, "{}");
     cr_expect(about("counts.findings.total", 2666) && json_array_size(at("findings")) == 2000);
+
     const char *markers = view("markers.edl", DONE, "{}");
     cr_expect(strstr(markers, "\n999  ") && !strstr(markers, "\n1000  ") && strstr(markers, "00:26:00:00 RED"));
     cr_expect(strlen(view("report.html", DONE, "{}")) < 1000000);
+
     vg_archive_expire(scratch("."), 38000, 38000);
     load("report", DONE, "{}");
     cr_expect(json_integer_value(at("first_frame")) > 0 && about("findings.0.worst_frame", 39000));

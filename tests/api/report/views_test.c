@@ -1,5 +1,7 @@
-#include "api/report/frames.h"
+/* The views of frames: pages of numbers, the timeline, and images. */
 #include "api/report/images.h"
+#include "api/report/view.h"
+#include "core/record/archive.h"
 #include "tests/support/records.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
@@ -8,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES = 3000, LEAP = 1234, BLACK = 7 };
+enum { FRAMES = 3000, SPIKE = 1234, BLACK = 7 };
 
 static struct vg_error error;
 
@@ -19,11 +21,13 @@ static struct vg_packed banded_pictures(void)
     struct vg_pictures pictures;
     struct vg_packed packed;
     cr_assert(!vg_map_alloc(&pictures.map, 64, 32, &error));
+
     for (int i = 0; i < 64 * 32; i++)
         pictures.map.steps[i] = bands[i % 64 / 16];
     for (int eye = 0; eye < VG_EYES; eye++)
         scene_draw(&(struct scene){ .width = 64, .height = 32 }, 0, eye, &pictures.small[eye]);
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
+
     vg_pictures_free(&pictures);
     return packed;
 }
@@ -33,8 +37,9 @@ static void store_frames(void)
     struct vg_archive *archive;
     struct vg_packed first = banded_pictures(), none = { 0 };
     cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
+
     for (int i = 0; i < FRAMES; i++) {
-        struct vg_record record = record_of_planes(i, i == LEAP ? -5 : -1, 0.5F, 1);
+        struct vg_record record = record_of_planes(i, i == SPIKE ? -5 : -1, 0.5F, 1);
         record.reason = i == BLACK ? VG_REASON_BLACK : VG_MEASURED;
         vg_archive_append(archive, &record, i ? &none : &first, &error);
     }
@@ -50,6 +55,7 @@ static json_t *view_json(const char *name, const char *options)
     FILE *out = fopen(scratch("view.json"), "w");
     struct vg_result result = { .folder = scratch("."), .options = parsed };
     cr_assert(!vg_view_find(vg_job_views, name)->write(&result, out, &error), "%s", error.detail);
+
     fclose(out);
     json_decref(parsed);
     return json_load_file(scratch("view.json"), 0, NULL);
@@ -63,13 +69,16 @@ Test(views, pages_of_frames_are_judged_for_the_screen_asked_for)
     const char *reason, *timecode;
     cr_assert(json_unpack(page, "{si s[{si sf ss} {sn sn ss}!]}", "next", &next, "frames", "index", &index, "score",
                           &score, "timecode", &timecode, "score", "zones", "reason", &reason) == 0);
+
     /* Half of the picture is at +1 %, where a cinema diverges. */
     cr_expect(next == 8 && index == 6 && score == 50);
     cr_expect(strcmp(reason, "black") == 0 && strcmp(timecode, "00:00:00:06") == 0);
+
     json_decref(page);
 
     page = view_json("frames", "{\"from\": 2999}");
     cr_expect(json_is_null(json_object_get(page, "next")) && json_array_size(json_object_get(page, "frames")) == 1);
+
     json_decref(page);
 }
 
@@ -81,26 +90,43 @@ Test(views, one_bad_frame_shows_in_a_coarse_timeline)
     cr_assert(json_unpack(timeline, "{s[{sf} {sf sf si s{sf}} {}!]}", "buckets", "lowest_score", &calm, "lowest_score",
                           &lowest, "highest_score", &highest, "lowest_frame", &lowest_frame, "disparity_percent",
                           "near", &near) == 0);
-    cr_expect(calm == 100 && highest == 100 && lowest_frame == LEAP && near == -5);
+    cr_expect(calm == 100 && highest == 100 && lowest_frame == SPIKE && near == -5);
     cr_expect_float_eq(lowest, 86.175, 0.01);
+
     json_decref(timeline);
 }
 
+/* An encoder that writes the size and then the pixels as they are. */
+static enum vg_status write_raw(const struct vg_rgb *rgb, FILE *out, struct vg_error *unused)
+{
+    (void)unused;
+    fwrite((int[]){ rgb->width, rgb->height }, sizeof(int), 2, out);
+    fwrite(rgb->data, 3, (size_t)rgb->width * rgb->height, out);
+    return VG_OK;
+}
+
+/* `colours` has a letter for each band: blacK, Green, Yellow or Red. */
 static void expect_bands(int width, const char *options, const char *colours)
 {
     json_t *parsed = json_loads(options, 0, NULL);
-    struct vg_rgb rgb;
-    cr_assert(
-        !vg_frame_draw(&(struct vg_result){ .folder = scratch("."), .options = parsed }, VG_LOOK_ZONES, &rgb, &error));
-    cr_assert(rgb.width == width && rgb.height == width / 2);
+    struct vg_result result = { .folder = scratch("."), .options = parsed };
+    FILE *raw = fopen(scratch("raw"), "w+");
+    cr_assert(raw && !vg_frame_image_write(&result, VG_IMAGE_ZONES, write_raw, raw, &error));
+
+    int size[2];
+    rewind(raw);
+    cr_assert(fread(size, sizeof size, 1, raw) == 1 && size[0] == width && size[1] == width / 2);
+
     int wrong = 0;
-    for (int i = 0; i < width * rgb.height; i++) {
+    for (int i = 0; i < width * size[1]; i++) {
         char colour = colours[i % width / (width / 4)];
         uint8_t wanted[] = { strchr("yr", colour) ? 255 : 0, strchr("gy", colour) ? 255 : 0, 0 };
-        wrong += memcmp(rgb.data + 3 * i, wanted, 3) != 0;
+        uint8_t pixel[3];
+        wrong += fread(pixel, sizeof pixel, 1, raw) != 1 || memcmp(pixel, wanted, sizeof pixel) != 0;
     }
     cr_expect_eq(wrong, 0, "%s", options);
-    vg_rgb_free(&rgb);
+
+    fclose(raw);
     json_decref(parsed);
 }
 

@@ -1,4 +1,6 @@
+/* From frame records to findings and advice. */
 #include "api/report/profiles.h"
+#include "core/judge/detect.h"
 #include "core/judge/shift.h"
 #include "tests/support/film.h"
 #include "tests/support/random.h"
@@ -7,8 +9,8 @@
 #include <stdlib.h>
 
 /* On this television the comfortable range is -2.475 to +2.475 %, and the eyes diverge from 6.189 %. */
-static const struct vg_viewing TV = { 1.018, 2, 0.063, 0.7235, 0 };
-static const struct vg_viewing CINEMA = { 10, 12, 0.063, 0.7235, 0 };
+static const struct vg_viewing TV = { .width_m = 1.018, .distance_m = 2, .eyes_m = 0.063, .k = 0.7235 };
+static const struct vg_viewing CINEMA = { .width_m = 10, .distance_m = 12, .eyes_m = 0.063, .k = 0.7235 };
 
 enum { FRAMES = 400 };
 static struct vg_record film[FRAMES];
@@ -33,7 +35,10 @@ static int64_t run_on(int count, const char *name, struct vg_viewing viewing)
     struct vg_error error;
     vg_review_close(&review);
     review = (struct vg_review){ .records = film, .count = count, .profile = &profile, .viewing = viewing };
-    cr_assert(!vg_profile_load(&profile, name, NULL, &error) && !vg_review_run(&review, &error), "%s", error.detail);
+    cr_assert(!vg_profile_load(&profile, name, NULL, &error) && !vg_review_open(&review, &error) &&
+                  !vg_detect_findings(&review, NULL, &error),
+              "%s", error.detail);
+
     return review.findings.count;
 }
 
@@ -42,11 +47,11 @@ static int64_t run(void)
     return run_on(FRAMES, NULL, TV);
 }
 
-static bool found(int rank, enum vg_finding_type type, enum vg_grade severity, int first, int last)
+static bool found(int rank, const char *type, enum vg_grade severity, int first, int last)
 {
     const struct vg_finding *finding = rank < review.findings.count ? &review.findings.items[rank] : NULL;
-    return finding && finding->type == type && finding->severity == severity && finding->first == first &&
-           finding->last == last;
+    return finding && finding->type == vg_finding_type_index(type) && finding->severity == severity &&
+           finding->first == first && finding->last == last;
 }
 
 static void set_rig(int first, int count, struct vg_rig rig)
@@ -61,11 +66,12 @@ static void set_reason(int first, int count, enum vg_reason reason)
         film[i].reason = reason;
 }
 
-Test(review, a_clean_shot_has_no_findings_and_a_one_frame_leap_has_one)
+Test(review, a_clean_shot_has_no_findings_and_a_one_frame_spike_has_one)
 {
-    cr_expect(run() == 0 && review.shot_count == 1);
+    cr_expect(run() == 0 && review.shots.count == 1);
+
     film_depth(film, 73, 1, -4, 0.05F, 1);
-    cr_assert(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 73, 73));
+    cr_assert(run() == 1 && found(0, "too-near", VG_FAIL, 73, 73));
     cr_expect(review.findings.items->reading.value == -4 && fabs(review.findings.items->limit + 3.713) < 0.001);
 }
 
@@ -76,31 +82,34 @@ Test(review, a_value_that_wavers_about_its_limit_is_one_finding_and_the_worst_co
     film_depth(film, 300, 5, -3, 0.2F, 1);
     film_depth(film, 310, 5, -3.2F, 0.2F, 1);
     cr_assert(run() == 2);
-    cr_expect(found(0, VG_FINDING_TOO_NEAR, VG_WARN, 300, 314) && review.findings.items->worst == 310);
-    cr_expect(found(1, VG_FINDING_TOO_NEAR, VG_WARN, 20, 120));
+    cr_expect(found(0, "too-near", VG_WARN, 300, 314) && review.findings.items->worst == 310);
+    cr_expect(found(1, "too-near", VG_WARN, 20, 120));
 }
 
 Test(review, the_screen_and_the_shift_decide_and_divergence_is_not_also_too_far)
 {
-    cr_expect(run_on(FRAMES, NULL, CINEMA) == 1 && found(0, VG_FINDING_DIVERGENCE, VG_FAIL, 0, FRAMES - 1));
+    cr_expect(run_on(FRAMES, NULL, CINEMA) == 1 && found(0, "divergence", VG_FAIL, 0, FRAMES - 1));
+
     struct vg_viewing shifted = CINEMA;
     shifted.shift_percent = -0.45;
     cr_expect(run_on(FRAMES, NULL, shifted) == 0);
 }
 
-Test(review, a_speck_that_nothing_bears_out_only_warns_and_does_not_set_the_advice)
+Test(review, an_unconfirmed_speckle_only_warns_and_does_not_set_the_advice)
 {
     film_depth(film, 10, 1, 1, 0.99F, 14);
-    cr_expect(run() == 1 && found(0, VG_FINDING_DIVERGENCE, VG_WARN, 10, 10) && review.shots->depth.far == 1);
+    cr_expect(run() == 1 && found(0, "divergence", VG_WARN, 10, 10) && review.shots.items->depth.far == 1);
+
     film_shot(film, 0, FRAMES, -0.9F, 1);
     film_depth(film, 10, 1, -6, 0.01F, 1);
-    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_NEAR, VG_WARN, 10, 10));
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, "too-near", VG_WARN, 10, 10));
 
     film[10].evidence.extremes[VG_NEAREST] = (struct vg_extreme_test){ .tested = 100, .passed = 90 };
-    cr_expect(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 10, 10) && review.shots->depth.near == -6);
+    cr_expect(run() == 1 && found(0, "too-near", VG_FAIL, 10, 10) && review.shots.items->depth.near == -6);
+
     film[10].evidence.extremes[VG_NEAREST].passed = 0;
     film_depth(film, 11, 1, -6, 0.01F, 1);
-    cr_expect(run() == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 10, 11), "two frames bear each other out");
+    cr_expect(run() == 1 && found(0, "too-near", VG_FAIL, 10, 11), "two frames confirm each other");
 }
 
 Test(review, broadcast_allows_three_seconds_and_its_clock_runs_across_cuts)
@@ -108,22 +117,26 @@ Test(review, broadcast_allows_three_seconds_and_its_clock_runs_across_cuts)
     film_shot(film, 0, FRAMES, -0.9F, 1);
     film_depth(film, 100, 75, -1.5F, 0.2F, 1);
     cr_expect(run_on(FRAMES, "broadcast", TV) == 0);
+
     film_depth(film, 175, 1, -1.5F, 0.2F, 1);
-    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_NEAR, VG_FAIL, 100, 175));
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, "too-near", VG_FAIL, 100, 175));
+
     film_shot(film, 150, FRAMES - 150, -0.9F, 1);
     film_depth(film, 150, 26, -1.5F, 0.2F, 1);
-    cr_expect(run_on(FRAMES, "broadcast", TV) == 2 && found(1, VG_FINDING_TOO_NEAR, VG_FAIL, 150, 175));
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 2 && found(1, "too-near", VG_FAIL, 150, 175));
+
     film_shot(film, 0, FRAMES, -0.9F, 1);
     film_depth(film, 5, 1, -0.9F, 0.2F, 4.1F);
-    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, VG_FINDING_TOO_FAR, VG_FAIL, 5, 5));
+    cr_expect(run_on(FRAMES, "broadcast", TV) == 1 && found(0, "too-far", VG_FAIL, 5, 5));
 }
 
 Test(review, a_depth_jump_is_signed_and_needs_a_cut_without_a_pause)
 {
     film_shot(film, 200, 200, -2.3F, -0.3F);
-    cr_assert(run() == 1 && review.shot_count == 2 && found(0, VG_FINDING_DEPTH_JUMP, VG_WARN, 199, 200));
+    cr_assert(run() == 1 && review.shots.count == 2 && found(0, "depth-jump", VG_WARN, 199, 200));
     cr_expect(fabs(review.findings.items->reading.value + 1.3) < 0.01);
-    cr_expect(review.shots[0].warnings == 0 && review.shots[1].warnings == 1);
+    cr_expect(review.shots.items[0].grade == VG_PASS && review.shots.items[1].grade == VG_WARN);
+
     set_reason(190, 10, VG_REASON_BLACK);
     cr_expect(run() == 0);
 }
@@ -131,10 +144,24 @@ Test(review, a_depth_jump_is_signed_and_needs_a_cut_without_a_pause)
 Test(review, one_rig_error_gives_one_signed_finding)
 {
     set_rig(0, FRAMES, (struct vg_rig){ -12, 0.3F, 0.6F });
-    cr_assert(run() == 1 && found(0, VG_FINDING_VERTICAL, VG_FAIL, 0, FRAMES - 1));
+    cr_assert(run() == 1 && found(0, "vertical-misalignment", VG_FAIL, 0, FRAMES - 1));
     cr_expect(review.findings.items->reading.value == -12 && review.findings.items->limit == -1);
+
     set_rig(0, FRAMES, (struct vg_rig){ -0.4F, 0.3F, 2.5F });
-    cr_expect(run() == 3 && found(0, VG_FINDING_ZOOM, VG_FAIL, 0, FRAMES - 1));
+    cr_expect(run() == 3 && found(0, "zoom-mismatch", VG_FAIL, 0, FRAMES - 1));
+}
+
+Test(review, eyes_out_of_sync_explain_a_small_rig_error_but_not_a_large_one)
+{
+    /* Delaying the left eye by two frames removes all the mismatch between the eyes' motions. */
+    for (int i = 0; i < FRAMES; i++)
+        film[i].evidence.lags[VG_MAX_LAG + 2] = (struct vg_lag_trial){ .as_is = 100, .held_back = 0 };
+
+    set_rig(0, FRAMES, (struct vg_rig){ .vertical_percent = 2.9F });
+    cr_expect(run() == 1 && found(0, "out-of-sync", VG_FAIL, 0, FRAMES - 1));
+
+    set_rig(0, FRAMES, (struct vg_rig){ .vertical_percent = 3.1F });
+    cr_expect(run() == 2 && found(0, "vertical-misalignment", VG_FAIL, 0, FRAMES - 1));
 }
 
 Test(review, a_rig_blip_is_noise_unless_it_fails_or_is_a_still)
@@ -142,8 +169,9 @@ Test(review, a_rig_blip_is_noise_unless_it_fails_or_is_a_still)
     set_rig(0, 2, (struct vg_rig){ .vertical_percent = 0.5F });
     cr_expect(run() == 0);
     cr_expect(run_on(1, NULL, TV) == 1);
+
     set_rig(50, 1, (struct vg_rig){ .rotation_deg = 1.5F });
-    cr_expect(run() == 1 && found(0, VG_FINDING_ROTATION, VG_FAIL, 50, 50));
+    cr_expect(run() == 1 && found(0, "rotation", VG_FAIL, 50, 50));
 }
 
 Test(review, black_and_a_brief_flash_are_fine_but_damage_and_a_missing_eye_are_not)
@@ -151,18 +179,21 @@ Test(review, black_and_a_brief_flash_are_fine_but_damage_and_a_missing_eye_are_n
     set_reason(0, 50, VG_REASON_BLACK);
     set_reason(100, 5, VG_REASON_NO_DETAIL);
     cr_expect(run() == 0 && vg_review_coverage(&review) == VG_PASS);
+
     set_reason(200, 1, VG_REASON_DAMAGED);
     set_reason(300, 1, VG_REASON_ONE_EYE_BLACK);
-    cr_expect(run() == 2 && found(0, VG_FINDING_UNMEASURABLE, VG_FAIL, 300, 300));
-    cr_expect(found(1, VG_FINDING_UNMEASURABLE, VG_WARN, 200, 200));
+    cr_expect(run() == 2 && found(0, "unmeasurable", VG_FAIL, 300, 300));
+    cr_expect(found(1, "unmeasurable", VG_WARN, 200, 200));
+
     set_reason(0, 250, VG_REASON_BLACK);
     cr_expect(run() == 2 && vg_review_coverage(&review) == VG_WARN);
+
     set_reason(0, 250, VG_REASON_NO_DETAIL);
     cr_expect(run() == 2 && vg_review_coverage(&review) == VG_FAIL);
 }
 
 /* Disparity, in percent, of a point at `distance_m`, from the geometry of two pinhole cameras. */
-static double disparity_of(struct vg_camera camera, double distance_m)
+static double disparity_of(struct vg_rig_setup camera, double distance_m)
 {
     double offset_mm = camera.focal_length_mm * camera.baseline_mm / 1000 * (1 / camera.convergence_m - 1 / distance_m);
     return 100 * offset_mm / camera.sensor_width_mm;
@@ -172,16 +203,21 @@ Test(review, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
 {
     uint64_t seed = 1;
     for (int trial = 0; trial < 200; trial++) {
-        struct vg_camera camera = { random_between(&seed, 20, 200), random_between(&seed, 18, 85), 24.9,
-                                    random_between(&seed, 2, 9) };
+        struct vg_rig_setup camera = { random_between(&seed, 20, 200), random_between(&seed, 18, 85), 24.9,
+                                       random_between(&seed, 2, 9) };
         double nearest_m = random_between(&seed, 1, 4), farthest_m = random_between(&seed, 6, 60);
-        struct vg_camera told = camera;
+        struct vg_rig_setup known = camera;
+
+        /* Without the convergence distance, the advice assumes a background at infinity or parallel cameras. */
+        if (trial % 3 != 0)
+            known.convergence_m = NAN;
         if (trial % 3 == 1)
-            told.convergence_m = NAN, farthest_m = INFINITY;
+            farthest_m = INFINITY;
         if (trial % 3 == 2)
-            told.convergence_m = NAN, camera.convergence_m = INFINITY;
-        struct vg_span depth = { disparity_of(camera, nearest_m), disparity_of(camera, farthest_m) };
-        struct vg_camera advised = vg_advise_rig(depth, (struct vg_span){ -1, 2 }, &told).camera;
+            camera.convergence_m = INFINITY;
+
+        struct vg_depth_range depth = { disparity_of(camera, nearest_m), disparity_of(camera, farthest_m) };
+        struct vg_rig_setup advised = vg_advise_rig(depth, (struct vg_depth_range){ -1, 2 }, &known).setup;
         if (trial % 2)
             advised.baseline_mm = camera.baseline_mm;
         else
@@ -194,9 +230,9 @@ Test(review, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
 static double advised_shift(int count, struct vg_viewing viewing)
 {
     run_on(count, NULL, viewing);
-    static struct vg_disparity_histogram pool;
-    vg_pool_add(&pool, film, count);
-    return vg_pool_take_shift(&pool, vg_span_of(film, count), vg_allowed_span(&profile, &viewing), &viewing);
+    static struct vg_area_histogram histogram;
+    vg_area_histogram_add(&histogram, film, count);
+    return vg_best_shift(&histogram, vg_depth_range_of(film, count), &review);
 }
 
 Test(review, no_shift_beats_the_advised_one)
@@ -220,6 +256,7 @@ Test(review, no_shift_beats_the_advised_one)
 Test(review, the_shift_is_zero_for_what_fits_and_cures_even_one_frame_of_many)
 {
     cr_expect(advised_shift(FRAMES, TV) == 0);
+
     film_depth(film, 9, 1, -3, 0.03F, 1);
     struct vg_viewing shifted = TV;
     shifted.shift_percent = advised_shift(FRAMES, TV);

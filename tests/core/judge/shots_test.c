@@ -1,3 +1,4 @@
+/* Shot boundaries, in generated pictures and in arbitrary records. */
 #include "core/judge/shots.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/footage.h"
@@ -24,10 +25,20 @@ static void edit(struct exposure *exposure, int frame, int eye, int index)
 {
     (void)eye;
     char scene = edits[index].scenes[frame], light = edits[index].light[frame];
-    exposure->scene.width = 192, exposure->scene.height = 108;
+    exposure->scene.width = 192;
+    exposure->scene.height = 108;
     exposure->scene.seed = scene == 'A' ? 'a' : scene;
-    exposure->gain = light == '+' ? 1.6 : light == '#' ? 0 : (light - '0') / 9.0;
-    exposure->lift = light == '+' ? 40 : light == '#' ? 220 : 0;
+
+    if (light == '+') {
+        exposure->gain = 1.6;
+        exposure->lift = 40;
+    } else if (light == '#') {
+        exposure->gain = 0;
+        exposure->lift = 220;
+    } else {
+        exposure->gain = (light - '0') / 9.0;
+    }
+
     for (int i = 0; i < frame; i++)
         exposure->frame += edits[index].scenes[i] == 'A' ? 8 : 0; /* a capital runs nine times as fast */
 }
@@ -37,6 +48,7 @@ Test(shots, cuts_are_placed_exactly_and_light_and_speed_make_none)
     for (size_t i = 0; i < VG_COUNT(edits); i++) {
         int count = (int)strlen(edits[i].scenes);
         const struct vg_record *records = footage_measure(count, edit, (int)i)->records;
+
         char cuts[FOOTAGE_FRAMES + 1] = { 0 };
         memset(cuts, '.', count);
         for (int64_t end = vg_shot_end(records, count, 0); end < count; end = vg_shot_end(records, count, end))
@@ -45,7 +57,7 @@ Test(shots, cuts_are_placed_exactly_and_light_and_speed_make_none)
     }
 }
 
-Test(shots, only_a_mix_of_unlike_pictures_is_a_dissolve)
+Test(shots, only_a_blend_of_different_pictures_is_a_dissolve)
 {
     struct vg_record records[9] = { 0 };
     for (int pan = 0; pan < 2; pan++) {
@@ -70,6 +82,7 @@ Test(shots, any_records_are_cut_into_shots_that_move_forward)
                 bytes[k] = (random = random * 1664525 + 1013904223) >> 24;
             records[i].evidence.signature.contrast %= 12;
         }
+
         for (int64_t start = 0, end; start < count; start = end) {
             end = vg_shot_end(records, count, start);
             cr_assert(end > start && end <= count);

@@ -1,3 +1,4 @@
+/* The flat screen's limits, the zones and score of a frame, and the summary of many. */
 #include "core/judge/summary.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/random.h"
@@ -38,9 +39,10 @@ Test(zones, every_zone_agrees_with_the_distance_at_which_the_point_is_seen)
         /* Equation 1 gives the distance, and equations 5 and 6 hold it within 0.2 dioptres of the screen's. */
         double span_m = random_between(&seed, -0.3, 0.1);
         double seen_m = viewing.eyes_m * viewing.distance_m / (viewing.eyes_m - span_m);
-        enum vg_zone zone = seen_m < 0                                        ? VG_ZONE_DIV
-                            : fabs(1 / seen_m - 1 / viewing.distance_m) < 0.2 ? VG_ZONE_CVR
-                                                                              : VG_ZONE_NCVR;
+        enum vg_zone zone = fabs(1 / seen_m - 1 / viewing.distance_m) < 0.2 ? VG_ZONE_CVR : VG_ZONE_NCVR;
+        if (seen_m < 0)
+            zone = VG_ZONE_DIV;
+
         struct vg_limits limits = vg_limits_for(&viewing);
         wrong += vg_zone_of(&limits, 100 * span_m / viewing.width_m) != zone;
     }
@@ -54,6 +56,7 @@ Test(zones, shares_are_those_of_the_samples_to_within_a_cell)
         struct vg_viewing viewing = tv;
         viewing.shift_percent = random_between(&seed, -3, 3);
         struct vg_limits limits = vg_limits_for(&viewing);
+
         struct vg_sample samples[50];
         double weights[3] = { 0 }, total = 0;
         int count = 1 + random_below(&seed, VG_COUNT(samples));
@@ -62,6 +65,7 @@ Test(zones, shares_are_those_of_the_samples_to_within_a_cell)
             weights[vg_zone_of(&limits, samples[i].disparity_percent + viewing.shift_percent)] += samples[i].weight;
             total += samples[i].weight;
         }
+
         struct vg_distribution distribution;
         vg_distribution_from_samples(&distribution, samples, count);
         struct vg_zones zones = vg_zones_of(&distribution, &viewing);
@@ -71,7 +75,7 @@ Test(zones, shares_are_those_of_the_samples_to_within_a_cell)
     }
 }
 
-Test(zones, a_speck_of_divergence_is_not_rounded_away)
+Test(zones, a_tiny_area_of_divergence_is_not_rounded_away)
 {
     struct vg_record record = record_of_planes(0, 0, 0.999F, 1);
     cr_expect_float_eq(vg_zones_of(&record.distribution, &cinema).div, 0.001, 0.00025);
@@ -90,6 +94,23 @@ Test(zones, a_maps_extremes_are_percentiles_of_its_measured_pixels)
     cr_expect_float_eq(distribution.median, 499.5, 1);
     cr_expect_float_eq(distribution.far, 1489.5, 1);
     cr_expect_float_eq(vg_distribution_below(&distribution, 0), 0.25, 0.0021); /* half a cell */
+}
+
+Test(zones, a_frame_is_judged_with_the_shift_applied_and_an_unmeasured_one_has_no_numbers)
+{
+    /* Shifted by -2 %, a quarter of the area is at -3 %, which is uncomfortable, and the rest at -1 %. */
+    struct vg_viewing shifted = tv;
+    shifted.shift_percent = -2;
+    struct vg_record record = record_of_planes(0, -1, 0.25F, 1);
+
+    struct vg_judged_frame frame = vg_judge_frame(&record, &shifted);
+    cr_expect(frame.near_percent == -3 && frame.median_percent == -1 && frame.far_percent == -1);
+    cr_expect_float_eq(frame.zones.ncvr, 0.25, 0.0021); /* half a cell */
+    cr_expect_float_eq(frame.score, 75 + 25 * 0.7235, 0.06);
+
+    record.reason = VG_REASON_NO_MATCH;
+    frame = vg_judge_frame(&record, &shifted);
+    cr_expect(isnan(frame.score) && isnan(frame.zones.cvr) && isnan(frame.near_percent) && isnan(frame.far_percent));
 }
 
 Test(summary, a_clip_is_the_mean_of_its_scored_frames_and_the_extremes_of_their_depths)

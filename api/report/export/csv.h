@@ -1,0 +1,7 @@
+/* The frames and the findings as CSV (RFC 4180), a row for each. */
+#pragma once
+
+#include "api/report/result.h"
+
+enum vg_status vg_frames_csv_write(const struct vg_result *result, FILE *out, struct vg_error *error);
+enum vg_status vg_findings_csv_write(const struct vg_result *result, FILE *out, struct vg_error *error);

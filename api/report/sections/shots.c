@@ -1,0 +1,165 @@
+#include "api/report/sections/shots.h"
+
+#include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/report/sections/advice.h"
+#include "core/judge/shift.h"
+#include "core/util/arithmetic.h"
+
+struct pass {
+    const struct vg_assessment *assessment;
+    const struct vg_review *review;
+    struct vg_totals *totals;
+    struct vg_area_histogram shot_histogram, clip_histogram;
+    int quota[VG_FAIL + 1]; /* how many more shots of each grade are listed */
+};
+
+static void set_quotas(struct pass *pass)
+{
+    for (int i = 0; i < pass->review->shots.count; i++)
+        pass->quota[pass->review->shots.items[i].grade]++;
+
+    for (int grade = VG_FAIL, left = VG_MAX_LISTED_SHOTS; grade >= VG_PASS; grade--) {
+        pass->quota[grade] = vg_min(pass->quota[grade], left);
+        left -= pass->quota[grade];
+    }
+}
+
+static struct vg_summary summarise(const struct pass *pass, int64_t first, int64_t count)
+{
+    vg_totals_reset(pass->totals);
+    for (int64_t i = first; i < first + count; i++)
+        vg_totals_add(pass->totals, &pass->review->records[i]);
+
+    struct vg_summary summary = vg_totals_summary(pass->totals);
+    summary.lowest_frame += pass->assessment->first + first;
+    return summary;
+}
+
+/* Fills in the best shift and the scores for the summary's frames, which begin at `first`. */
+static void advise_shift(const struct vg_review *review, struct vg_area_histogram *histogram, int64_t first,
+                         const struct vg_summary *summary, struct vg_advice_basis *basis)
+{
+    basis->score = summary->score;
+    basis->shift_percent = vg_best_shift(histogram, basis->depth, review);
+    basis->score_after_shift =
+        vg_scores_with_shift(review->records + first, summary->frames, review->viewing, basis->shift_percent) /
+        (double)summary->scored;
+}
+
+/* Of two types, either of which may be NULL, the one whose prerequisite comes first; NULL if neither has one. */
+static const struct vg_finding_type *more_urgent(const struct vg_finding_type *first,
+                                                 const struct vg_finding_type *other)
+{
+    if (other && other->prerequisite && (!first || other->prerequisite_priority > first->prerequisite_priority))
+        return other;
+    return first;
+}
+
+static struct vg_advice_basis advise_shot(struct pass *pass, int index, const struct vg_summary *summary)
+{
+    const struct vg_shot *shot = &pass->review->shots.items[index];
+    struct vg_advice_basis basis = { .deepest_shot = shot->scored ? index : -1, .depth = shot->depth };
+    for (int type = 0; type < vg_finding_type_count; type++)
+        if (shot->types.has[type])
+            basis.fix_first = more_urgent(basis.fix_first, vg_finding_types[type]);
+
+    vg_area_histogram_add(&pass->shot_histogram, pass->review->records + shot->first, shot->count);
+    vg_area_histogram_merge(&pass->clip_histogram, &pass->shot_histogram);
+    advise_shift(pass->review, &pass->shot_histogram, shot->first, summary, &basis);
+    basis.score_after_shot_shifts = basis.score_after_shift;
+    return basis;
+}
+
+static double depth_of(const struct vg_review *review, int shot)
+{
+    return review->shots.items[shot].depth.far - review->shots.items[shot].depth.near;
+}
+
+static void add_to_clip(const struct vg_review *review, const struct vg_advice_basis *shot, int64_t scored,
+                        struct vg_advice_basis *clip)
+{
+    if (clip->deepest_shot < 0 || depth_of(review, shot->deepest_shot) > depth_of(review, clip->deepest_shot))
+        clip->deepest_shot = shot->deepest_shot;
+
+    clip->depth.near = fmin(clip->depth.near, shot->depth.near);
+    clip->depth.far = fmax(clip->depth.far, shot->depth.far);
+    clip->fix_first = more_urgent(clip->fix_first, shot->fix_first);
+    clip->score_after_shot_shifts += shot->score_after_shift * (double)scored / (double)review->scored;
+}
+
+static json_t *shot_json(const struct vg_assessment *assessment, int index, const struct vg_summary *summary,
+                         const struct vg_advice_basis *basis)
+{
+    const struct vg_shot *shot = &assessment->review.shots.items[index];
+    json_t *types = json_array();
+    for (int type = 0; type < vg_finding_type_count; type++)
+        if (shot->types.has[type])
+            types = vg_json_push(types, json_string(vg_finding_types[type]->name));
+
+    /* clang-format off */
+    json_t *json = json_pack("{si so so so so ss? so}",
+        "number", index + 1,
+        "first_frame", vg_assessment_index(assessment, shot->first),
+        "last_frame", vg_assessment_index(assessment, shot->first + shot->count - 1),
+        "first_timecode", vg_assessment_timecode(assessment, shot->first),
+        "last_timecode", vg_assessment_timecode(assessment, shot->first + shot->count - 1),
+        "verdict", shot->scored || shot->grade != VG_PASS ? vg_grade_name(shot->grade) : NULL,
+        "finding_types", types);
+    /* clang-format on */
+    json = vg_json_join(json, vg_json_summary(summary));
+    return vg_json_join(json, json_pack("{so}", "advice", vg_json_advice(assessment, basis)));
+}
+
+static json_t *run(struct pass *pass)
+{
+    const struct vg_review *review = pass->review;
+    struct vg_advice_basis clip = { .deepest_shot = -1,
+                                    .several_shots = review->shots.count > 1,
+                                    .depth = { NAN, NAN } };
+    json_t *shots = json_array();
+    if (!pass->assessment->partial)
+        set_quotas(pass);
+
+    for (int i = 0; i < review->shots.count; i++) {
+        const struct vg_shot *shot = &review->shots.items[i];
+        struct vg_summary summary = summarise(pass, shot->first, shot->count);
+        struct vg_advice_basis basis = advise_shot(pass, i, &summary);
+
+        if (shot->scored)
+            add_to_clip(review, &basis, shot->scored, &clip);
+        if (pass->quota[shot->grade]-- > 0)
+            shots = vg_json_push(shots, shot_json(pass->assessment, i, &summary, &basis));
+    }
+
+    struct vg_summary summary = summarise(pass, 0, review->count);
+    if (summary.scored)
+        advise_shift(review, &pass->clip_histogram, 0, &summary, &clip);
+
+    /* clang-format off */
+    json_t *json = json_pack("{so so so}",
+        "summary", vg_json_summary(&summary),
+        "advice", vg_json_advice(pass->assessment, &clip),
+        "shots", shots);
+    /* clang-format on */
+    if (pass->assessment->partial)
+        json_object_del(json, "shots");
+    return json;
+}
+
+json_t *vg_json_shots_and_advice(const struct vg_assessment *assessment)
+{
+    /* The histograms are too large for the stack. */
+    struct pass *pass = calloc(1, sizeof *pass);
+    if (!pass)
+        return NULL;
+
+    pass->assessment = assessment;
+    pass->review = &assessment->review;
+    pass->totals = vg_totals_new(&assessment->review.viewing);
+    json_t *json = pass->totals ? run(pass) : NULL;
+
+    free(pass->totals);
+    free(pass);
+    return json;
+}

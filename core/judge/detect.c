@@ -1,0 +1,160 @@
+#include "core/judge/detect.h"
+
+#include "core/judge/events.h"
+#include "core/util/arithmetic.h"
+
+#include <string.h>
+
+/* The buffers are allocated once, for the longest shot. */
+struct detector {
+    struct vg_review *review;
+    vg_readings_observer *observer;
+    int order[VG_MAX_FINDING_TYPES], ordered; /* the types, causes first */
+    struct vg_reading *readings;
+    uint16_t *scratch;
+    bool *silenced; /* for the present shot: a row for each type, with an element for each frame */
+};
+
+/* Whether `cause` must be checked before `symptom`. */
+static bool precedes(const struct vg_finding_type *cause, const struct vg_finding_type *symptom)
+{
+    for (const char *const *name = cause->silences; name && *name; name++)
+        if (strcmp(*name, symptom->name) == 0)
+            return true;
+
+    return symptom->explained_by && strcmp(symptom->explained_by, cause->name) == 0;
+}
+
+/* A topological sort, depth first: appends a type to the order after all its causes. */
+static void add_to_order(struct detector *detector, int type, struct vg_type_set *visited)
+{
+    if (visited->has[type])
+        return;
+    visited->has[type] = true;
+
+    for (int other = 0; other < vg_finding_type_count; other++)
+        if (precedes(vg_finding_types[other], vg_finding_types[type]))
+            add_to_order(detector, other, visited);
+    detector->order[detector->ordered++] = type;
+}
+
+static void read_type(const struct detector *detector, const struct vg_check *check)
+{
+    const struct vg_finding_type *type = vg_finding_types[check->type];
+
+    if (type->read_shot) {
+        memset(detector->readings, 0, check->count * sizeof *detector->readings);
+        type->read_shot(check, detector->readings);
+    }
+    for (int64_t i = 0; i < check->count; i++) {
+        if (detector->silenced[check->type * check->count + i])
+            detector->readings[i] = VG_UNKNOWN_READING;
+        else if (type->read_frame)
+            detector->readings[i] = type->read_frame(check, i);
+    }
+}
+
+/* The shot's findings begin at index `first_finding` of the review's. */
+static void discount_explained(const struct detector *detector, const struct vg_check *check, int first_finding)
+{
+    const struct vg_finding_type *type = vg_finding_types[check->type];
+
+    for (int k = first_finding; type->explained_by && k < check->review->findings.count; k++) {
+        const struct vg_finding *cause = &check->review->findings.items[k];
+        if (strcmp(vg_finding_types[cause->type]->name, type->explained_by) != 0)
+            continue;
+
+        /* A finding at a cut begins in the shot before. */
+        int64_t start = cause->first > check->first ? cause->first - check->first : 0;
+        for (int64_t i = start; i <= cause->last - check->first; i++)
+            detector->readings[i].value = type->discount(check, cause, detector->readings[i].value);
+    }
+}
+
+static void silence_symptoms(const struct detector *detector, const struct vg_check *check)
+{
+    for (const char *const *name = vg_finding_types[check->type]->silences; name && *name; name++) {
+        bool *silenced = detector->silenced + vg_finding_type_index(*name) * check->count;
+        for (int64_t i = 0; i < check->count; i++)
+            silenced[i] |= vg_is_over(detector->readings[i].value, VG_ALWAYS);
+    }
+}
+
+/* False when out of memory. */
+static bool check_shot(const struct detector *detector, int shot)
+{
+    struct vg_review *review = detector->review;
+    int first_finding = review->findings.count;
+    struct vg_check check = {
+        .review = review,
+        .shot = shot,
+        .records = review->records + review->shots.items[shot].first,
+        .first = review->shots.items[shot].first,
+        .count = review->shots.items[shot].count,
+        .scratch = detector->scratch,
+    };
+    memset(detector->silenced, 0, vg_finding_type_count * check.count * sizeof *detector->silenced);
+
+    for (int i = 0; i < detector->ordered; i++) {
+        check.type = detector->order[i];
+        for (check.variant = 0; check.variant < vg_max(vg_finding_types[check.type]->variants, 1); check.variant++) {
+            read_type(detector, &check);
+            discount_explained(detector, &check, first_finding);
+            silence_symptoms(detector, &check);
+
+            if (detector->observer)
+                detector->observer(&check, detector->readings);
+            if (!vg_events_find(review, &check, detector->readings))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void grade_shots(struct vg_review *review)
+{
+    for (int i = 0; i < review->findings.count; i++) {
+        const struct vg_finding *finding = &review->findings.items[i];
+        review->types.has[finding->type] = true;
+
+        for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++) {
+            review->shots.items[shot].grade = vg_max(review->shots.items[shot].grade, finding->severity);
+            review->shots.items[shot].types.has[finding->type] = true;
+        }
+    }
+}
+
+enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer *observer, struct vg_error *error)
+{
+    int64_t longest = 1;
+    for (int shot = 0; shot < review->shots.count; shot++)
+        if (review->shots.items[shot].count > longest)
+            longest = review->shots.items[shot].count;
+
+    struct detector detector = {
+        .review = review,
+        .observer = observer,
+        .readings = calloc(longest, sizeof *detector.readings),
+        .scratch = calloc(longest, sizeof *detector.scratch),
+        .silenced = calloc(longest * vg_finding_type_count, sizeof *detector.silenced),
+    };
+    struct vg_type_set visited = { 0 };
+    for (int type = 0; type < vg_finding_type_count; type++)
+        add_to_order(&detector, type, &visited);
+
+    bool ok = detector.readings && detector.scratch && detector.silenced;
+    for (int shot = 0; ok && shot < review->shots.count; shot++)
+        ok = check_shot(&detector, shot);
+    free(detector.readings);
+    free(detector.scratch);
+    free(detector.silenced);
+    if (!ok)
+        return vg_fail_memory(error);
+
+    vg_events_apply_durations(review);
+    if (review->findings.count)
+        qsort(review->findings.items, review->findings.count, sizeof *review->findings.items,
+              vg_finding_compare_worst_first);
+    grade_shots(review);
+    return VG_OK;
+}

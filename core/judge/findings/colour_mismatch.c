@@ -1,0 +1,45 @@
+/* Colour mismatch: the right eye's level against the left, in percent, in the channel that differs most. */
+#include "core/judge/review.h"
+
+static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
+{
+    static const char *const names[VG_CHANNELS] = { "red", "green", "blue" };
+    if (!(check->records[frame].evidence.known & VG_KNOWN_COLOUR))
+        return VG_UNKNOWN_READING;
+
+    const int16_t *hundredths = check->records[frame].evidence.colour;
+    int worst = 0;
+    for (int channel = 1; channel < VG_CHANNELS; channel++)
+        if (abs(hundredths[channel]) > abs(hundredths[worst]))
+            worst = channel;
+
+    /* If every channel differs by at least half as much, it is a matter of exposure, and no channel is named. */
+    struct vg_reading reading = { .value = hundredths[worst] / 100.0F };
+    for (int channel = 0; channel < VG_CHANNELS; channel++)
+        if (2 * abs(hundredths[channel] - hundredths[worst]) > abs(hundredths[worst]))
+            reading.part = names[worst];
+    return reading;
+}
+
+static struct vg_phrase describe(const struct vg_finding *finding)
+{
+    if (finding->reading.part)
+        return vg_phrase("The right eye has %.0f %% %s %s than the left", vg_finding_size(finding),
+                         vg_by_sign(finding, "more", "less"), finding->reading.part);
+    return vg_phrase("The right eye is %.0f %% %s than the left", vg_finding_size(finding),
+                     vg_by_sign(finding, "brighter", "darker"));
+}
+
+const struct vg_finding_type vg_finding_colour_mismatch = {
+    .name = "colour-mismatch",
+    .title = "Colour mismatch",
+    .group = "rig",
+    .unit = { "percent", " %" },
+    .warn = 6,
+    .fail = 15,
+    .read_frame = read_frame,
+    .noisy = true,
+    .describe = describe,
+    .fix = "Grade the right eye to match the left, or match the cameras' exposure and white balance.",
+    .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_RIGHT } },
+};

@@ -1,0 +1,69 @@
+/* Not 3D: both eyes show one flat picture, whatever the shift between them. */
+#include "core/judge/findings/shared/viterbi.h"
+#include "core/judge/review.h"
+
+static const int CARD_PLAIN_PERCENT = 60;     /* a picture with this much of one level is a title card, or fading */
+static const double MIN_RANGE_PERCENT = 0.08; /* with the noise that the range leaves out, 3 px of full HD */
+static const double MIN_OBJECT_PERCENT = 0.4; /* by which a small object must stand out from the median depth */
+static const int MIN_OBJECT_POINTS = 30;      /* of its contour, that the other eye must confirm */
+
+/* How well each kind of frame fits the flat state. */
+static const float FLAT_SCORE = 1, CARD_SCORE = -0.25F, OBJECT_SCORE = -1, DEEP_SCORE = -2;
+
+/* Something too small to count in the depth range may still stand out from a flat background. */
+static bool has_small_object(const struct vg_record *record)
+{
+    const struct vg_distribution *depth = &record->distribution;
+    int offsets[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
+
+    for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
+        if (vg_percent_of(offsets[extreme]) > MIN_OBJECT_PERCENT &&
+            record->evidence.extremes[extreme].passed >= MIN_OBJECT_POINTS &&
+            vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
+            return true;
+    return false;
+}
+
+static void score_frame(const struct vg_record *record, float *scores)
+{
+    const struct vg_evidence *evidence = &record->evidence;
+
+    if (!(evidence->known & VG_KNOWN_DEPTH_RANGE) || evidence->signature.plain_percent >= CARD_PLAIN_PERCENT)
+        scores[1] = CARD_SCORE;
+    else if (vg_percent_of(evidence->depth_range) >= MIN_RANGE_PERCENT)
+        scores[1] = DEEP_SCORE;
+    else
+        scores[1] = has_small_object(record) ? OBJECT_SCORE : FLAT_SCORE;
+}
+
+static void read_shot(const struct vg_check *check, struct vg_reading *readings)
+{
+    vg_viterbi(&(struct vg_viterbi_params){ .states = 2, .entry_cost = 0, .change_cost = 1.2F, .score = score_frame },
+               check, readings);
+}
+
+/* The time that a profile allows is meant for a flat title. A clip that is mostly flat fails however short it is. */
+static void grade_duration(const struct vg_finding *finding, struct vg_duration_grade *grade)
+{
+    const struct vg_review *review = finding->review;
+
+    if (isfinite(review->profile->rules[finding->type].fail_after_s) && 2 * finding->frames_over > review->scored)
+        grade->too_long = true;
+}
+
+const struct vg_finding_type vg_finding_not_3d = {
+    .name = "not-3d",
+    .title = "Not 3D",
+    .group = "delivery",
+    .warn = VG_ALWAYS,
+    .fail = VG_NEVER,
+    .fail_after_s = 2,
+    .read_shot = read_shot,
+    /* A flat picture has no depth edges to give the order of the eyes. */
+    .silences = (const char *const[]){ "swapped-eyes", NULL },
+    .spans_cuts = true,
+    .grade_duration = grade_duration,
+    .description = "Both eyes show the same flat picture",
+    .fix = "Check that one eye was not exported twice.",
+    .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_ANAGLYPH } },
+};

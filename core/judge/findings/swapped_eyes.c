@@ -1,0 +1,38 @@
+/* Swapped eyes: at depth edges, the outline belongs to the farther side, which cannot happen in a real scene. */
+#include "core/judge/findings/shared/viterbi.h"
+
+static const int VOTES_PER_EDGE = 20; /* the rows of one edge err together, so a few votes count for less */
+static const float Z_MARGIN = 1;      /* in standard deviations: the benefit of the doubt */
+static const float MAX_SCORE = 4;     /* so that no single frame decides a shot */
+
+/* The z-score of the reversed edges' lead, against as many tosses of a coin. */
+static void score_frame(const struct vg_record *record, float *scores)
+{
+    int reversed = record->evidence.edges_reversed, votes = reversed + record->evidence.edges_in_order;
+    float z = (2 * reversed - votes) / sqrtf(votes + VOTES_PER_EDGE);
+
+    scores[1] = votes ? fminf(fmaxf(z - Z_MARGIN, -MAX_SCORE), MAX_SCORE) : 0;
+}
+
+static void read_shot(const struct vg_check *check, struct vg_reading *readings)
+{
+    vg_viterbi(&(struct vg_viterbi_params){ .states = 2, .entry_cost = 0.5F, .change_cost = 16, .score = score_frame },
+               check, readings);
+}
+
+const struct vg_finding_type vg_finding_swapped_eyes = {
+    .name = "swapped-eyes",
+    .title = "Swapped eyes",
+    .group = "delivery",
+    .warn = VG_ALWAYS,
+    .fail = VG_ALWAYS,
+    .read_shot = read_shot,
+    /* Both depend on which side of an edge is in front. */
+    .silences = (const char *const[]){ "one-eye-object", "window-violation", NULL },
+    .spans_cuts = true,
+    .description = "The eyes are swapped: what hides other things appears behind them",
+    .fix = "Exchange the eyes in the delivery; to judge it as if they were, set swap_eyes.",
+    .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_DEPTH } },
+    .prerequisite = "Exchange the eyes",
+    .prerequisite_priority = 3,
+};

@@ -1,0 +1,33 @@
+/* Zoom mismatch: the right eye's size against the left, in percent. Positive is larger. */
+#include "core/judge/findings/shared/rig_error.h"
+
+static struct vg_phrase describe(const struct vg_finding *finding)
+{
+    return vg_phrase("The right eye is %s than the left by %.2f %%", vg_by_sign(finding, "larger", "smaller"),
+                     vg_finding_size(finding));
+}
+
+static struct vg_phrase suggest_fix(const struct vg_finding *finding)
+{
+    struct vg_rig_correction correction = vg_rig_correction_for(finding);
+    return vg_phrase("Scale the right eye to %.2f %%%s, or zoom the right lens %s.",
+                     100 * 100 / (100 + correction.error), correction.note, vg_by_sign(finding, "out", "in"));
+}
+
+const struct vg_finding_type vg_finding_zoom_mismatch = {
+    .name = "zoom-mismatch",
+    .title = "Zoom mismatch",
+    .group = "rig",
+    .unit = { "percent", " %" },
+    .warn = 0.5,
+    .fail = 2,
+    .read_shot = vg_rig_error_read,
+    .explained_by = "out-of-sync",
+    .discount = vg_rig_error_discount,
+    .noisy = true,
+    .describe = describe,
+    .suggest_fix = suggest_fix,
+    .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_ANAGLYPH } },
+    .prerequisite = "Align the eyes",
+    .prerequisite_priority = 1,
+};

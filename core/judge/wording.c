@@ -1,0 +1,49 @@
+#include "core/judge/wording.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char DOUBT[] = " It is a speck that the next frames and the other eye's edges do not bear out.";
+
+static struct vg_phrase limit_clause(const struct vg_finding *finding)
+{
+    const struct vg_finding_type *type = vg_finding_types[finding->type];
+    const char *symbol = vg_finding_unit(type, vg_display_of(&finding->review->viewing)).symbol;
+    if (!symbol || finding->limit == 0)
+        return (struct vg_phrase){ "" };
+
+    const char *lead = finding->severity == VG_FAIL && !finding->sustained ? "fails from" : "the limit is";
+    if (type->display_limit != VG_NO_DISPLAY_LIMIT)
+        return vg_phrase(" (%s %+.3g%s)", lead, finding->limit, symbol);
+
+    /* A unit that is a word loses its plural "s", as in "1 degree". */
+    bool singular = fabs(finding->limit) == 1 && !strchr(symbol, '%');
+    return vg_phrase(" (%s %.3g%.*s)", lead, fabs(finding->limit), (int)strlen(symbol) - singular, symbol);
+}
+
+/* A type's own rule may fail a finding that is shorter than the profile allows. */
+static struct vg_phrase duration_clause(const struct vg_finding *finding)
+{
+    double fail_after_s = finding->review->profile->rules[finding->type].fail_after_s;
+
+    if (finding->sustained && finding->chain_s > fail_after_s)
+        return vg_phrase(", for longer than the %g s allowed", fail_after_s);
+    return (struct vg_phrase){ "" };
+}
+
+struct vg_phrase vg_finding_detail(const struct vg_finding *finding)
+{
+    const struct vg_finding_type *type = vg_finding_types[finding->type];
+    struct vg_phrase what = type->describe ? type->describe(finding) : vg_phrase("%s", type->description);
+
+    if (vg_finding_varies(finding))
+        what = vg_phrase("At worst, %c%s", tolower(what.text[0]), what.text + 1);
+    return vg_phrase("%s%s%s.%s", what.text, limit_clause(finding).text, duration_clause(finding).text,
+                     finding->doubtful ? DOUBT : "");
+}
+
+struct vg_phrase vg_finding_fix(const struct vg_finding *finding)
+{
+    const struct vg_finding_type *type = vg_finding_types[finding->type];
+    return type->suggest_fix ? type->suggest_fix(finding) : vg_phrase("%s", type->fix);
+}
