@@ -4,7 +4,7 @@
  * second eye. So the copy in memory is rewritten to put the wanted part first. This relies on the decoder reading only
  * the first header and the first offset table, and not checking the part number in each chunk.
  *
- * Versions: seen in FFmpeg 5.1. The rewritten file also decodes in 7.1.
+ * Versions: FFmpeg 5.1 to 7.1.
  * Remove when: the `part` option selects the last part in the oldest FFmpeg that we support. */
 #pragma once
 
