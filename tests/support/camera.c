@@ -13,27 +13,31 @@
 void camera_start(struct camera *camera)
 {
     /* GStreamer's bindings are the distribution's, which another python3 on the path would lack. */
-    const char *words[] = { "/usr/bin/python3",
-                            source_path("tests/support/rtsp_server.py"),
-                            text_of("%d", camera->port),
-                            camera->login ? camera->login : "",
-                            camera->clips[0],
-                            camera->clips[1],
-                            NULL };
-    int ends[2];
-    cr_assert(pipe2(ends, O_CLOEXEC) == 0);
+    const char *argv[] = { "/usr/bin/python3",
+                           source_path("tests/support/rtsp_server.py"),
+                           text_of("%d", camera->port),
+                           camera->login ? camera->login : "",
+                           camera->clips[0],
+                           camera->clips[1],
+                           NULL };
+
+    int output[2];
+    cr_assert(pipe2(output, O_CLOEXEC) == 0);
     camera->pid = fork();
     if (camera->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(ends[1], STDOUT_FILENO);
-        execv(words[0], (char *const *)words);
+        dup2(output[1], STDOUT_FILENO);
+        execv(argv[0], (char *const *)argv);
         _exit(127);
     }
-    close(ends[1]);
+    close(output[1]);
+
+    /* The server prints its port once it is listening. */
     char line[16] = "";
-    for (size_t i = 0; i < sizeof line - 1 && read(ends[0], &line[i], 1) == 1 && line[i] != '\n'; i++)
+    for (size_t i = 0; i < sizeof line - 1 && read(output[0], &line[i], 1) == 1 && line[i] != '\n'; i++)
         continue;
-    close(ends[0]);
+    close(output[0]);
+
     camera->port = (int)strtol(line, NULL, 10);
     cr_assert(camera->port > 0, "the RTSP server did not start; scripts/packages lists what it needs");
 }
@@ -51,9 +55,11 @@ const char *camera_url(const struct camera *camera, const char *login, const cha
 
 const char *camera_clip(const char *name, const struct scene *scene, int eye, const char *x264)
 {
-    const char *second = scratch("%s-once.mp4", name), *path = scratch("%s.mp4", name);
+    const char *one_second = scratch("%s-once.mp4", name), *path = scratch("%s.mp4", name);
+
+    /* One second is encoded, and then repeated without encoding it again. */
     ffmpeg("-stream_loop", "24", "-i", scene_write_y4m(scene, eye, 1, scratch("%s.y4m", name)), "-c:v", "libx264",
-           "-preset", "ultrafast", "-crf", "18", "-x264-params", x264, second);
-    ffmpeg("-stream_loop", "119", "-i", second, "-c", "copy", path);
+           "-preset", "ultrafast", "-crf", "18", "-x264-params", x264, one_second);
+    ffmpeg("-stream_loop", "119", "-i", one_second, "-c", "copy", path);
     return path;
 }

@@ -9,7 +9,7 @@ struct camera {
     const char *clips[2]; /* each is served at its name: "rig.mp4" at /rig */
     const char *login;    /* "user:password", or NULL */
 
-    /* Set by starting it. Started again, it has the same port. */
+    /* Set by camera_start. A camera that is restarted keeps its port. */
     pid_t pid;
     int port;
 };
@@ -17,7 +17,7 @@ struct camera {
 void camera_start(struct camera *camera);
 void camera_kill(struct camera *camera);
 
-/* With `login` in it as it is given, unless that is NULL. */
+/* The URL of the stream `name`. `login` is inserted without escaping, unless it is NULL. */
 const char *camera_url(const struct camera *camera, const char *login, const char *name);
 
 /* Two minutes of a still scene at 25 frames a second: one eye, or both side by side for VG_EYES. `x264` is a list of

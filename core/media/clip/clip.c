@@ -1,13 +1,13 @@
-/* Reads a range of pairs by a plan. */
 #include "core/media/clip/clip.h"
 
 #include "core/media/clip/timeline.h"
 #include "core/media/decode/track.h"
+#include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 
-/* Each decoding thread holds frames of its own, and more than these gain little. */
+/* For all tracks together. Each decoding thread holds frames of its own, and more threads than this gain little. */
 enum { MAX_THREADS = 4 };
 
 struct clip {
@@ -15,8 +15,21 @@ struct clip {
     struct vg_plan plan;
     struct vg_timeline timeline;
     struct vg_track *tracks[2];
-    int next, end;
+    int next, end; /* the pairs that remain to be read */
 };
+
+/* Reads the next pair's frames, which the caller frees even on failure. `second` stays zeroed if one frame holds both
+ * eyes. */
+static enum vg_status read_frames(struct clip *self, struct vg_track_frame *first, struct vg_track_frame *second,
+                                  struct vg_error *error)
+{
+    const int32_t *numbers = self->timeline.frames[self->next];
+
+    enum vg_status status = vg_track_read(self->tracks[0], numbers[0], first, error);
+    if (status || (self->plan.track_count == 1 && numbers[1] == numbers[0]))
+        return status;
+    return vg_track_read(self->tracks[self->plan.track_count - 1], numbers[1], second, error);
+}
 
 static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair, struct vg_error *error)
 {
@@ -24,19 +37,20 @@ static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair,
     *pair = NULL;
     if (self->next == self->end)
         return VG_OK;
-    const int32_t *numbers = self->timeline.frames[self->next];
-    struct vg_track *last = self->tracks[self->plan.track_count - 1];
+
     struct vg_track_frame first, second = { 0 };
-    enum vg_status status = vg_track_read(self->tracks[0], numbers[0], &first, error);
-    if (!status && (last != self->tracks[0] || numbers[1] != numbers[0]))
-        status = vg_track_read(last, numbers[1], &second, error);
+    enum vg_status status = read_frames(self, &first, &second, error);
+
+    /* MV-HEVC delivers the other eye as a second view of the first frame. */
     const AVFrame *other = second.views[0] ? second.views[0] : first.views[1];
     bool damaged = first.damaged || second.damaged;
-    if (!status && !damaged && !other && vg_layout_takes_two_frames(self->plan.packing.layout))
+    if (!status && !damaged && !other && vg_layout_has_frame_per_eye(self->plan.packing.layout))
         status = vg_fail_plan(error);
-    if (!status &&
-        !(status = vg_pair_from_frames(&self->plan.packing, damaged ? NULL : first.views[0], other, pair, error)))
+    if (!status)
+        status = vg_pair_from_frames(&self->plan.packing, damaged ? NULL : first.views[0], other, pair, error);
+    if (*pair)
         (*pair)->moment = vg_timeline_moment(&self->timeline, self->next++);
+
     vg_track_frame_free(&first);
     vg_track_frame_free(&second);
     return status;
@@ -45,6 +59,7 @@ static enum vg_status read_pair(struct vg_source *source, struct vg_pair **pair,
 static void close_clip(struct vg_source *source)
 {
     struct clip *self = (struct clip *)source;
+
     vg_track_close(self->tracks[0]);
     vg_track_close(self->tracks[1]);
     vg_timeline_free(&self->timeline);
@@ -52,16 +67,27 @@ static void close_clip(struct vg_source *source)
     free(self);
 }
 
+static enum vg_status select_range(struct clip *self, int64_t first, int64_t count, struct vg_error *error)
+{
+    if (first < 0 || count < 0 || count > self->timeline.length - first)
+        return vg_fail(error, VG_BAD_OPTION, "%" PRId64 " frames from frame %" PRId64 " are not all in a clip of %d",
+                       count, first, self->timeline.length);
+
+    self->next = (int)first;
+    self->end = (int)(first + count);
+    return VG_OK;
+}
+
 static enum vg_status open_tracks(struct clip *self, const struct vg_input *input, int threads, struct vg_error *error)
 {
-    enum vg_status status = VG_OK;
-    for (int i = 0; !status && i < self->plan.track_count; i++) {
-        const struct vg_track_plan *track = &self->plan.tracks[i];
+    int track_threads = vg_min(threads, MAX_THREADS / self->plan.track_count);
+
+    for (int i = 0; i < self->plan.track_count; i++) {
         struct vg_location location = vg_track_location(input, i);
-        status = vg_track_open(&location, track, vg_min(threads, MAX_THREADS / self->plan.track_count),
-                               &self->tracks[i], error);
+        if (vg_track_open(&location, &self->plan.tracks[i], track_threads, &self->tracks[i], error))
+            return error->status;
     }
-    return status;
+    return VG_OK;
 }
 
 enum vg_status vg_clip_open(const struct vg_input *input, const json_t *plan, int64_t first, int64_t count,
@@ -70,18 +96,14 @@ enum vg_status vg_clip_open(const struct vg_input *input, const json_t *plan, in
     struct clip *self = calloc(1, sizeof *self);
     if (!self)
         return vg_fail_memory(error);
-    enum vg_status status = vg_plan_from_json(&self->plan, json_object_get(plan, "reading"), error);
-    if (!status)
-        status = vg_timeline_make(&self->timeline, &self->plan, error);
-    if (!status && (first < 0 || count < 0 || count > self->timeline.length - first))
-        status = vg_fail(error, VG_BAD_OPTION, "%" PRId64 " frames from frame %" PRId64 " are not all in a clip of %d",
-                         count, first, self->timeline.length);
-    if (status || (status = open_tracks(self, input, decoder_threads, error))) {
+
+    if (vg_plan_from_json(&self->plan, json_object_get(plan, "reading"), error) ||
+        vg_timeline_make(&self->timeline, &self->plan, error) || select_range(self, first, count, error) ||
+        open_tracks(self, input, decoder_threads, error)) {
         close_clip(&self->source);
-        return status;
+        return error->status;
     }
-    self->next = (int)first;
-    self->end = (int)(first + count);
+
     self->source =
         (struct vg_source){ .format = vg_packing_format(&self->plan.packing), .read = read_pair, .close = close_clip };
     *source = &self->source;

@@ -5,123 +5,129 @@
 #include <math.h>
 #include <string.h>
 
-bool vg_track_start(const struct vg_track_survey *track, struct vg_timecode *start)
+/* Sizes that differ by a 50th or less are a crop, which scaling would turn into disparity. */
+enum { CROP_DIVISOR = 50 };
+
+/* Relative. It allows for the rounding of a scaled picture's size. */
+static const double MAX_ASPECT_DIFFERENCE = 0.002;
+
+static struct vg_eye_format upright_format(const struct vg_track_info *track)
 {
-    AVRational rate = track->plan.index.rate;
-    const char *tag = track->tags.timecode;
-    *start =
-        (struct vg_timecode){ 0, rate.num, rate.den, strpbrk(tag, ";.,") && rate.den == 1001 && rate.num % 30000 == 0 };
-    /* Writers of pictures leave zeros in a header field that they do not fill. */
-    if (vg_timecode_parse(start, tag) && (start->frames > 0 || track->plan.kind == VG_TRACK_VIDEO))
-        return true;
-    *start = (struct vg_timecode){ track->plan.first_number, rate.num, rate.den, 0 };
-    return false;
+    struct vg_packing whole_frame = vg_packing_whole_frame(&track->packing);
+    return vg_packing_format(&whole_frame);
 }
 
-static struct vg_eye_format upright(const struct vg_track_survey *track)
+static bool differ_only_in_scale(struct vg_eye_format a, struct vg_eye_format b)
 {
-    struct vg_packing whole = track->packing;
-    whole.layout = VG_LAYOUT_SEPARATE;
-    whole.one_field = false;
-    return vg_packing_format(&whole);
+    double aspect_ratio = (a.pixel_aspect * a.width / a.height) / (b.pixel_aspect * b.width / b.height);
+
+    return fabs(aspect_ratio - 1) < MAX_ASPECT_DIFFERENCE &&
+           (abs(a.width - b.width) > a.width / CROP_DIVISOR || abs(a.height - b.height) > a.height / CROP_DIVISOR);
 }
 
-static bool nearly(double a, double b)
+enum vg_status vg_eyes_match_shapes(const struct vg_track_info tracks[2], struct vg_packing *packing, json_t *warnings,
+                                    struct vg_error *error)
 {
-    return fabs(a / b - 1) < 0.002;
-}
-
-enum vg_status vg_eyes_match_shapes(const struct vg_track_survey tracks[2], struct vg_packing *packing,
-                                    json_t *warnings, struct vg_error *error)
-{
-    struct vg_eye_format left = upright(&tracks[0]), right = upright(&tracks[1]);
     packing->shapes[1] = tracks[1].packing.shapes[0];
-    packing->one_field |= tracks[1].packing.one_field;
+    packing->interlaced |= tracks[1].packing.interlaced;
+
+    struct vg_eye_format left = upright_format(&tracks[0]), right = upright_format(&tracks[1]);
     if (left.width == right.width && left.height == right.height)
         return VG_OK;
-    /* A difference of a few pixels is a crop, which scaling would turn into disparity. */
-    bool scaled = abs(left.width - right.width) > left.width / 50 || abs(left.height - right.height) > left.height / 50;
-    if (!scaled ||
-        !nearly(left.pixel_aspect * left.width / left.height, right.pixel_aspect * right.width / right.height))
+    if (!differ_only_in_scale(left, right))
         return vg_fail(error, VG_EYES_DIFFER,
                        "the eyes differ in shape: the left is %dx%d and the right is %dx%d; export both at one size",
                        left.width, left.height, right.width, right.height);
+
     struct vg_eye_format smaller = left.width * left.height < right.width * right.height ? left : right;
     for (int i = 0; i < 2; i++) {
-        bool across = packing->shapes[i].turn & VG_TURN_TRANSPOSE;
-        packing->shapes[i].width = across ? smaller.height : smaller.width;
-        packing->shapes[i].height = across ? smaller.width : smaller.height;
+        bool transposed = packing->shapes[i].orientation & VG_TRANSPOSE;
+        packing->shapes[i].width = transposed ? smaller.height : smaller.width;
+        packing->shapes[i].height = transposed ? smaller.width : smaller.height;
     }
     packing->sample_aspect = smaller.pixel_aspect;
+
     return vg_warn(warnings, error, "eye-sizes-differ",
                    "the left eye is %dx%d and the right is %dx%d; both are measured at %dx%d", left.width, left.height,
                    right.width, right.height, smaller.width, smaller.height);
 }
 
+/* Less a microsecond, to which times are rounded. */
 static double duration_s(const struct vg_index *index)
 {
-    return vg_index_time_s(index, index->frame_count - 1) + 1 / av_q2d(index->rate);
+    return vg_index_time_s(index, index->frame_count - 1) + 1 / av_q2d(index->rate) - 1e-6;
 }
 
-/* How much later the right eye starts, by the best clock that both have, which it names. */
-static double start_difference_s(const struct vg_track_survey tracks[2], const char **clock)
+struct start_delay {
+    double seconds;    /* by which the right eye starts after the left */
+    const char *clock; /* what that was read from, for messages */
+};
+
+/* Uses the most reliable clock that both tracks have. */
+static struct start_delay find_start_delay(const struct vg_track_info *left, const struct vg_track_info *right)
 {
-    struct vg_timecode starts[2];
-    bool left_tagged = vg_track_start(&tracks[0], &starts[0]), right_tagged = vg_track_start(&tracks[1], &starts[1]);
-    bool numbered = tracks[0].plan.kind == VG_TRACK_SEQUENCE && tracks[1].plan.kind == VG_TRACK_SEQUENCE;
-    double period_s = 1 / av_q2d(tracks[1].plan.index.rate);
-    if (numbered) {
-        *clock = "frame numbers";
-        return (tracks[1].plan.first_number - tracks[0].plan.first_number) * period_s;
-    }
-    if (left_tagged && right_tagged && strcmp(tracks[0].tags.timecode, tracks[1].tags.timecode) != 0) {
-        *clock = "timecodes";
-        return starts[1].frames * period_s - starts[0].frames / av_q2d(tracks[0].plan.index.rate);
-    }
-    /* Kinds of container start their clocks at different times. */
-    *clock = "timestamps";
-    return strcmp(tracks[0].container, tracks[1].container) == 0 ? tracks[1].start_s - tracks[0].start_s : 0;
+    double period_s = 1 / av_q2d(right->plan.index.rate);
+    if (left->plan.kind == VG_TRACK_SEQUENCE && right->plan.kind == VG_TRACK_SEQUENCE)
+        return (struct start_delay){ (right->plan.first_number - left->plan.first_number) * period_s, "frame numbers" };
+
+    struct vg_timecode left_start, right_start;
+    if (vg_track_start_timecode(left, &left_start) && vg_track_start_timecode(right, &right_start) &&
+        strcmp(left->tags.timecode, right->tags.timecode) != 0)
+        return (struct start_delay){ right_start.frames * period_s - left_start.frames / av_q2d(left->plan.index.rate),
+                                     "timecodes" };
+
+    /* Different container formats start their clocks at different times, so those cannot be compared. */
+    bool comparable = strcmp(left->container, right->container) == 0;
+    return (struct start_delay){ comparable ? right->scan.start_s - left->scan.start_s : 0, "timestamps" };
 }
 
-enum vg_status vg_eyes_align(const struct vg_track_survey tracks[2], int right_offset_frames, struct vg_plan *plan,
-                             json_t *warnings, struct vg_error *error)
+static enum vg_status report_start_delay(struct start_delay delay, double rate, bool overlap, json_t *warnings,
+                                         struct vg_error *error)
+{
+    double frames = fabs(delay.seconds) * rate;
+    if (frames < 0.5)
+        return VG_OK;
+
+    if (!overlap)
+        return vg_warn(warnings, error, "starts-differ",
+                       "by their %s the eyes do not overlap, so they are paired from their first frames; give "
+                       "right_offset_frames if that is wrong",
+                       delay.clock);
+    return vg_warn(warnings, error, "starts-differ",
+                   "by their %s the right eye starts %.0f frame%s %s the left, and they are paired by that; "
+                   "right_offset_frames=%.0f pairs their first frames instead",
+                   delay.clock, frames, frames < 1.5 ? "" : "s", delay.seconds > 0 ? "after" : "before",
+                   delay.seconds * rate);
+}
+
+enum vg_status vg_eyes_synchronise(const struct vg_track_info tracks[2], int right_offset_frames, struct vg_plan *plan,
+                                   json_t *warnings, struct vg_error *error)
 {
     const struct vg_index *left = &tracks[0].plan.index, *right = &tracks[1].plan.index;
-    const char *clock;
-    double rate = av_q2d(right->rate), later_s = start_difference_s(tracks, &clock),
-           offset_s = right_offset_frames / rate;
-    double frames = fabs(later_s) * rate;
-    const char *side = later_s > 0 ? "after" : "before";
-    enum vg_status status = VG_OK;
-    if (later_s - offset_s >= duration_s(left) - 1e-6 || offset_s - later_s >= duration_s(right) - 1e-6) {
-        if (frames >= 0.5)
-            status = vg_warn(warnings, error, "starts-differ",
-                             "by their %s the eyes do not overlap, so they are paired from their first frames; give "
-                             "right_offset_frames if that is wrong",
-                             clock);
-        later_s = 0;
-    } else if (frames >= 0.5) {
-        status = vg_warn(warnings, error, "starts-differ",
-                         "by their %s the right eye starts %.0f frame%s %s the left, and they are paired by that; "
-                         "right_offset_frames=%.0f pairs their first frames instead",
-                         clock, frames, frames < 1.5 ? "" : "s", side, later_s * rate);
-    }
-    plan->second_start_us = llround((later_s - offset_s) * 1e6);
-    if (!status && av_cmp_q(left->rate, right->rate) != 0)
-        status = vg_warn(warnings, error, "rates-differ",
-                         "the left eye runs at %.5g frames a second and the right at %.5g; each frame is paired with "
-                         "the nearest in time",
-                         av_q2d(left->rate), rate);
-    return status;
+    struct start_delay delay = find_start_delay(&tracks[0], &tracks[1]);
+    double rate = av_q2d(right->rate), offset_s = right_offset_frames / rate;
+
+    /* If the tracks would not overlap, their clocks are unrelated, and are ignored. */
+    bool overlap = delay.seconds - offset_s < duration_s(left) && offset_s - delay.seconds < duration_s(right);
+    plan->second_start_us = llround(((overlap ? delay.seconds : 0) - offset_s) * 1e6);
+
+    enum vg_status status = report_start_delay(delay, rate, overlap, warnings, error);
+    if (status || av_cmp_q(left->rate, right->rate) == 0)
+        return status;
+    return vg_warn(warnings, error, "rates-differ",
+                   "the left eye runs at %.5g frames a second and the right at %.5g; each frame is paired with "
+                   "the nearest in time",
+                   av_q2d(left->rate), rate);
 }
 
 static enum vg_status report_track(const struct vg_timeline *timeline, int track, json_t *warnings,
                                    struct vg_error *error)
 {
     int total = timeline->plan->tracks[track].index.frame_count, unpaired = total - timeline->length;
-    int before = timeline->frames[0][track], after = total - 1 - timeline->frames[timeline->length - 1][track];
     if (unpaired == 0)
         return VG_OK;
+
+    int before = timeline->frames[0][track], after = total - 1 - timeline->frames[timeline->length - 1][track];
     return vg_warn(warnings, error, "unpaired-frames",
                    "%d of the %s eye's %d frames %s left unpaired and not measured: %d at the start, %d at the end "
                    "and %d in between",
@@ -138,9 +144,11 @@ enum vg_status vg_eyes_report_unpaired(const struct vg_timeline *timeline, json_
                            "no frame of the left eye (%d) falls at the time of one of the right (%d); check "
                            "right_offset_frames",
                            plan->tracks[0].index.frame_count, plan->tracks[1].index.frame_count);
+
         enum vg_status status = report_track(timeline, 0, warnings, error);
         return status ? status : report_track(timeline, 1, warnings, error);
     }
+
     if (timeline->length == 0)
         return vg_fail(error, VG_NOT_STEREO, "one frame cannot be frame-alternate stereo; give another layout");
     if (plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE && plan->tracks[0].index.frame_count % 2)

@@ -1,15 +1,22 @@
-/* Chooses a clip's layout: the request beats a tag, and a tag beats the content. */
+/* Chooses the packing of a clip or feed. For the layout, the request overrides a tag, and a tag overrides the content.
+ */
 #pragma once
 
 #include "core/media/clip/track_info.h"
 #include "core/media/stereo/layout_votes.h"
 
-/* Fills `ballot` from a track's pictures. `packing` has the tagged layout, if any. */
-typedef enum vg_status vg_content_poll(void *context, const struct vg_packing *packing, struct vg_ballot *ballot,
-                                       struct vg_error *error);
+/* Samples a track's pictures into `votes`, which start zeroed. `packing` has the tagged layout, if there is one. */
+struct vg_layout_sampler {
+    enum vg_status (*sample)(void *context, const struct vg_packing *packing, struct vg_layout_votes *votes,
+                             struct vg_error *error);
+    void *context;
+};
 
-/* For a clip or feed that is one track. Sets the layout and the eye order in `packing`, and says how they were chosen.
- * `look` is called only if the content is needed. */
-enum vg_status vg_layout_choose_by(const struct vg_input *input, const struct vg_track_survey *track,
-                                   vg_content_poll *look, void *context, struct vg_packing *packing,
-                                   const char **chosen_by, json_t *warnings, struct vg_error *error);
+/* The track's frame shape with the requested eye swap and flips, and no layout yet. */
+struct vg_packing vg_requested_packing(const struct vg_input *input, const struct vg_track_info *track);
+
+/* For one track that holds both eyes. Completes a requested packing with its layout and eye order, and sets
+ * `*layout_from` to "request", "tag" or "content". The sampler runs only if the content is needed. */
+enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_track_info *track,
+                                struct vg_layout_sampler sampler, struct vg_packing *packing, const char **layout_from,
+                                json_t *warnings, struct vg_error *error);

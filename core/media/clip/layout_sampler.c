@@ -3,97 +3,96 @@
 #include "core/util/arithmetic.h"
 
 enum {
-    SPREAD = 16,          /* glimpses across the clip */
-    WITHOUT_SEEKS = 3000, /* frames that are looked through where none can be skipped */
+    POSITIONS = 16,               /* samples that are spread across the range */
+    MAX_UNSEEKABLE_FRAMES = 3000, /* limits the range in a stream that must be decoded from its start */
 };
 
-struct poll {
-    struct vg_file_poll file;
+struct sampler {
+    const struct vg_sample_range *range;
     const struct vg_packing *packing;
+    struct vg_layout_votes *votes;
     struct vg_track *track;
-    struct vg_ballot *ballot;
-    int seen[2 * SPREAD + 2], seen_count;
-    int last_stereo; /* where the latest vote was cast */
+    int sampled[2 * POSITIONS + 2], sample_count; /* the first frame of each sample */
+    int last_stereo;                              /* the first frame of the latest sample that voted for a layout */
 };
 
-static int votes_cast(const struct vg_ballot *ballot)
+static enum vg_status sample_at(struct sampler *self, int first, struct vg_error *error)
 {
-    int votes = 0;
-    for (size_t i = 0; i < VG_COUNT(ballot->votes); i++)
-        votes += ballot->votes[i];
-    return votes;
-}
-
-static enum vg_status glimpse_at(struct poll *poll, int first, struct vg_error *error)
-{
-    int length = poll->file.track->plan.index.frame_count, count = 0, votes = votes_cast(poll->ballot);
-    AVFrame *frames[VG_GLIMPSE_FRAMES];
+    int length = self->range->track->plan.index.frame_count, count = 0, stereo_before = self->votes->stereo;
+    struct vg_track_frame frames[VG_LAYOUT_SAMPLE_FRAMES] = { 0 };
+    AVFrame *views[VG_LAYOUT_SAMPLE_FRAMES];
     enum vg_status status = VG_OK;
-    vg_heartbeat_beat(poll->file.heartbeat);
-    for (bool whole = true; whole && count < vg_min(VG_GLIMPSE_FRAMES, length - first);) {
-        struct vg_track_frame frame;
-        status = vg_track_read(poll->track, first + count, &frame, error);
-        whole = !status && !frame.damaged;
-        if (whole) {
-            frames[count++] = frame.views[0];
-            frame.views[0] = NULL;
-        }
-        vg_track_frame_free(&frame);
+    vg_heartbeat_beat(self->range->heartbeat);
+
+    for (; count < vg_min(VG_LAYOUT_SAMPLE_FRAMES, length - first); count++) {
+        status = vg_track_read(self->track, first + count, &frames[count], error);
+        if (status || frames[count].damaged)
+            break;
+        views[count] = frames[count].views[0];
     }
-    /* One frame of a moving clip cannot tell its fields from two eyes. */
-    struct vg_packing packing = *poll->packing;
-    packing.one_field |= count == 1 && length > 1;
+
+    /* In a single frame of a moving clip, two fields cannot be distinguished from two eyes. */
+    struct vg_packing packing = *self->packing;
+    packing.interlaced |= count == 1 && length > 1;
     if (!status && count)
-        status = vg_ballot_add(poll->ballot, &packing, frames, count, error);
-    while (count)
-        av_frame_free(&frames[--count]);
-    poll->last_stereo = votes_cast(poll->ballot) > votes ? first : poll->last_stereo;
+        status = vg_layout_votes_add(self->votes, &packing, views, count, error);
+    if (self->votes->stereo > stereo_before)
+        self->last_stereo = first;
+
+    for (int i = 0; i < VG_LAYOUT_SAMPLE_FRAMES; i++)
+        vg_track_frame_free(&frames[i]);
     return status;
 }
 
-/* Glimpses there, unless that has been seen or the answer is known. */
-static enum vg_status visit(struct poll *poll, int first, struct vg_error *error)
+/* Samples there, unless the votes already suffice or an earlier sample covered that frame. */
+static enum vg_status sample_if_needed(struct sampler *self, int first, struct vg_error *error)
 {
-    enum vg_layout tagged = poll->packing->layout;
-    if (vg_ballot_is_clear(poll->ballot) || (tagged && poll->ballot->votes[tagged]))
+    if (vg_layout_votes_suffice(self->votes, self->packing->layout))
         return VG_OK;
-    for (int i = 0; i < poll->seen_count; i++)
-        if (first >= poll->seen[i] && first < poll->seen[i] + VG_GLIMPSE_FRAMES)
+    for (int i = 0; i < self->sample_count; i++)
+        if (first >= self->sampled[i] && first < self->sampled[i] + VG_LAYOUT_SAMPLE_FRAMES)
             return VG_OK;
-    poll->seen[poll->seen_count++] = first;
-    return glimpse_at(poll, first, error);
+
+    self->sampled[self->sample_count++] = first;
+    return sample_at(self, first, error);
 }
 
-/* Key frames come first, from the middle outward, since they cost least and programmes open and close on titles. */
-static enum vg_status take_poll(struct poll *poll, struct vg_error *error)
+static enum vg_status sample_range(struct sampler *self, struct vg_error *error)
 {
-    static const int sixteenths[SPREAD] = { 8, 4, 12, 6, 10, 2, 14, 7, 9, 5, 11, 3, 13, 1, 15, 0 };
-    const struct vg_index *index = &poll->file.track->plan.index;
-    int first = poll->file.first;
-    int count = index->order_unknown ? vg_min(poll->file.count, WITHOUT_SEEKS) : poll->file.count;
-    int last = first + count - 1;
+    const struct vg_index *index = &self->range->track->plan.index;
+    int count = index->order_unknown ? vg_min(self->range->count, MAX_UNSEEKABLE_FRAMES) : self->range->count;
+    int first = self->range->first, last = first + count - 1;
     enum vg_status status = VG_OK;
-    for (int i = 0; i < SPREAD && !status && !index->order_unknown; i++)
-        status = visit(poll, vg_max(vg_index_key_frame(index, first + count * sixteenths[i] / SPREAD), first), error);
-    if (!status && poll->seen_count == 1)
-        status = visit(poll, vg_min(poll->seen[0] + VG_GLIMPSE_FRAMES, last), error);
-    bool enough_keys = poll->seen_count == SPREAD && poll->ballot->showing >= SPREAD / 2;
-    for (int i = 0; i <= SPREAD && !status && !enough_keys; i++)
-        status = visit(poll, vg_min(first + count * i / SPREAD, last), error);
-    /* A short shot after a long slate gets one glimpse, and needs a second to count. */
-    if (!status && votes_cast(poll->ballot) == 1 && !vg_ballot_winner(poll->ballot))
-        status = glimpse_at(poll, poll->last_stereo < last ? poll->last_stereo + 1 : vg_max(last - 1, 0), error);
-    return status;
+
+    /* Key frames cost least to decode. The middle comes first, since programmes open and close on titles. */
+    static const int sixteenths[POSITIONS] = { 8, 4, 12, 6, 10, 2, 14, 7, 9, 5, 11, 3, 13, 1, 15, 0 };
+    for (int i = 0; i < POSITIONS && !status && !index->order_unknown; i++) {
+        int key_frame = vg_index_key_frame(index, first + count * sixteenths[i] / POSITIONS);
+        status = sample_if_needed(self, vg_max(key_frame, first), error);
+    }
+
+    /* If there was only one key frame, the frames right after its sample are the next cheapest. */
+    if (!status && self->sample_count == 1)
+        status = sample_if_needed(self, vg_min(self->sampled[0] + VG_LAYOUT_SAMPLE_FRAMES, last), error);
+
+    /* If key frames were scarce or mostly blank, sample evenly whatever it costs. */
+    bool enough_key_frames = self->sample_count == POSITIONS && self->votes->non_blank >= POSITIONS / 2;
+    for (int i = 0; i <= POSITIONS && !status && !enough_key_frames; i++)
+        status = sample_if_needed(self, vg_min(first + count * i / POSITIONS, last), error);
+
+    /* A short shot after a long slate gets only one sample, and needs a second vote to win. */
+    if (status || self->votes->stereo != 1 || vg_layout_votes_winner(self->votes))
+        return status;
+    return sample_at(self, self->last_stereo < last ? self->last_stereo + 1 : vg_max(last - 1, 0), error);
 }
 
-enum vg_status vg_poll_file(void *context, const struct vg_packing *packing, struct vg_ballot *ballot,
-                            struct vg_error *error)
+enum vg_status vg_sample_file_layout(void *context, const struct vg_packing *packing, struct vg_layout_votes *votes,
+                                     struct vg_error *error)
 {
-    struct poll poll = { .file = *(const struct vg_file_poll *)context, .packing = packing, .ballot = ballot };
-    *ballot = (struct vg_ballot){ 0 };
-    enum vg_status status = vg_track_open(&poll.file.track->location, &poll.file.track->plan, 1, &poll.track, error);
-    if (!status)
-        status = take_poll(&poll, error);
-    vg_track_close(poll.track);
-    return status;
+    struct sampler self = { .range = context, .packing = packing, .votes = votes };
+
+    bool failed = vg_track_open(&self.range->track->location, &self.range->track->plan, 1, &self.track, error) ||
+                  sample_range(&self, error);
+    vg_track_close(self.track);
+    return failed ? error->status : VG_OK;
 }

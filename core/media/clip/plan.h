@@ -1,22 +1,23 @@
-/* All that reading a clip needs, as the probe decided it, and its form in JSON. */
+/* The probe's decisions that reading a clip depends on, and their stored form in JSON. That form holds names and not
+ * enum values, so the enums may be reordered. */
 #pragma once
 
 #include "core/media/demux/packets.h"
 #include "core/media/stereo/packing.h"
 
-/* Freeing a zeroed one is fine. */
+/* A zeroed plan may be freed. */
 struct vg_plan {
     struct vg_packing packing;
-    int track_count; /* two if each eye has its own */
+    int track_count; /* two if each eye is read separately */
     struct vg_track_plan tracks[2];
-    int64_t second_start_us;  /* when the second track's first frame is shown, after the first's */
+    int64_t second_start_us;  /* how long after the first track's first frame the second track's is shown */
     struct vg_timecode start; /* of the first track's first frame */
 };
 
-/* Where the track's file is. */
+/* The file that holds that track. The location borrows the input's strings. */
 struct vg_location vg_track_location(const struct vg_input *input, int track);
 
-/* NULL if memory runs out. */
+/* Returns NULL if memory runs out. */
 json_t *vg_plan_to_json(const struct vg_plan *plan);
 
 /* Free the plan even if this fails. */

@@ -4,29 +4,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Times are rounded to microseconds, so a smaller difference than this is a tie. */
+static const double TOLERANCE_S = 2e-6;
+
 static void add_pair(struct vg_timeline *timeline, int first, int second)
 {
     timeline->frames[timeline->length][0] = first;
     timeline->frames[timeline->length++][1] = second;
 }
 
-/* Two frames pair if each is the other's nearest, and they are within half a frame of the faster track. */
+/* Merges the two tracks in time order. Two frames pair if each is the other's nearest neighbour, and they are within
+ * half a frame of the faster track. */
 static void pair_by_time(struct vg_timeline *timeline)
 {
     const struct vg_index *a = &timeline->plan->tracks[0].index, *b = &timeline->plan->tracks[1].index;
-    const double slack_s = 2e-6; /* times are rounded to microseconds */
-    double start_s = (double)timeline->plan->second_start_us / 1e6;
-    double reach_s = 0.5 / fmax(av_q2d(a->rate), av_q2d(b->rate)) + slack_s;
+    double b_start_s = (double)timeline->plan->second_start_us / 1e6;
+    double max_gap_s = 0.5 / fmax(av_q2d(a->rate), av_q2d(b->rate)) + TOLERANCE_S;
+
     for (int i = 0, j = 0; i < a->frame_count && j < b->frame_count;) {
-        double first = vg_index_time_s(a, i), second = vg_index_time_s(b, j) + start_s, apart = fabs(first - second);
-        if (i + 1 < a->frame_count && fabs(vg_index_time_s(a, i + 1) - second) < apart - slack_s)
-            i++;
-        else if (j + 1 < b->frame_count && fabs(vg_index_time_s(b, j + 1) + start_s - first) < apart - slack_s)
-            j++;
-        else if (apart <= reach_s)
+        double a_s = vg_index_time_s(a, i), b_s = vg_index_time_s(b, j) + b_start_s, gap_s = fabs(a_s - b_s);
+        bool next_a_is_nearer = i + 1 < a->frame_count && fabs(vg_index_time_s(a, i + 1) - b_s) < gap_s - TOLERANCE_S;
+        bool next_b_is_nearer =
+            j + 1 < b->frame_count && fabs(vg_index_time_s(b, j + 1) + b_start_s - a_s) < gap_s - TOLERANCE_S;
+
+        if (!next_a_is_nearer && !next_b_is_nearer && gap_s <= max_gap_s)
             add_pair(timeline, i++, j++);
+        else if (next_a_is_nearer || (!next_b_is_nearer && a_s < b_s))
+            i++;
         else
-            *(first < second ? &i : &j) += 1;
+            j++;
     }
 }
 
@@ -36,19 +42,19 @@ enum vg_status vg_timeline_make(struct vg_timeline *timeline, const struct vg_pl
     *timeline = (struct vg_timeline){ .plan = plan, .frames = calloc((size_t)count, sizeof *timeline->frames) };
     if (!timeline->frames)
         return vg_fail_memory(error);
-    int alternate = plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE;
+
+    int frames_per_pair = plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE ? 2 : 1;
     if (plan->track_count == 2)
         pair_by_time(timeline);
     else
-        for (int i = 0; i + alternate < count; i += 1 + alternate)
-            add_pair(timeline, i, i + alternate);
+        for (int i = 0; i + frames_per_pair <= count; i += frames_per_pair)
+            add_pair(timeline, i, i + frames_per_pair - 1);
     return VG_OK;
 }
 
 void vg_timeline_free(struct vg_timeline *timeline)
 {
     free(timeline->frames);
-    timeline->frames = NULL;
 }
 
 struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair)
@@ -56,9 +62,11 @@ struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair
     const struct vg_plan *plan = timeline->plan;
     const struct vg_track_plan *track = &plan->tracks[0];
     int frame = timeline->frames[pair][0];
-    bool counts_pairs = plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE && track->kind != VG_TRACK_SEQUENCE;
+
+    /* Frame-alternate video is numbered by pair, but a sequence keeps the numbers of its files. */
+    bool numbered_by_pair = plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE && track->kind != VG_TRACK_SEQUENCE;
     struct vg_moment moment = {
-        .source_frame = counts_pairs ? pair : (int64_t)track->first_number + frame,
+        .source_frame = numbered_by_pair ? pair : (int64_t)track->first_number + frame,
         .time_s = vg_index_time_s(&track->index, frame),
         .timecode = plan->start,
     };
@@ -66,32 +74,35 @@ struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair
     return moment;
 }
 
-/* A frame number or a timecode, as a place on the scale that it counts by. */
-struct mark {
-    bool by_timecode;
-    int64_t place;
+/* One end of a requested range. */
+struct bound {
+    bool is_timecode;
+    int64_t frame; /* a source frame number, or a timecode's count of frames */
 };
 
-static int64_t place_of(const struct vg_timeline *timeline, int pair, bool by_timecode)
+/* Where a pair lies, on the scale of a bound. */
+static int64_t frame_of(const struct vg_timeline *timeline, int pair, bool as_timecode)
 {
     struct vg_moment moment = vg_timeline_moment(timeline, pair);
-    return by_timecode ? moment.timecode.frames : moment.source_frame;
+    return as_timecode ? moment.timecode.frames : moment.source_frame;
 }
 
-static bool parse_mark(const struct vg_timeline *timeline, const char *text, struct mark *mark)
+static bool parse_bound(const struct vg_timeline *timeline, const char *text, struct bound *bound)
 {
     char *end;
-    *mark = (struct mark){ false, strtoll(text, &end, 10) };
+    *bound = (struct bound){ .frame = strtoll(text, &end, 10) };
     if (end != text && end[strspn(end, " \t\r\n")] == '\0')
-        return mark->place >= 0;
-    struct vg_timecode at = timeline->plan->start, noon = at;
-    if (!vg_timecode_parse(&at, text) || !vg_timecode_parse(&noon, "12:00:00:00"))
+        return bound->frame >= 0;
+
+    struct vg_timecode timecode = timeline->plan->start, noon = timecode;
+    if (!vg_timecode_parse(&timecode, text) || !vg_timecode_parse(&noon, "12:00:00:00"))
         return false;
-    /* In a clip that runs past midnight, a label long before its start is on the next day. */
-    int64_t day = 2 * (int64_t)noon.frames;
+
+    /* In a clip that runs past midnight, a timecode more than an hour before its start is on the next day. */
+    int64_t day = 2 * (int64_t)noon.frames, hour = day / 24;
     bool next_day =
-        place_of(timeline, timeline->length - 1, true) >= day && at.frames < timeline->plan->start.frames - day / 24;
-    *mark = (struct mark){ true, at.frames + (next_day ? day : 0) };
+        frame_of(timeline, timeline->length - 1, true) >= day && timecode.frames < timeline->plan->start.frames - hour;
+    *bound = (struct bound){ .is_timecode = true, .frame = timecode.frames + (next_day ? day : 0) };
     return true;
 }
 
@@ -99,6 +110,7 @@ static enum vg_status refuse_range(const struct vg_timeline *timeline, const cha
 {
     struct vg_moment first = vg_timeline_moment(timeline, 0), last = vg_timeline_moment(timeline, timeline->length - 1);
     char from[VG_TIMECODE_SIZE], to[VG_TIMECODE_SIZE];
+
     return vg_fail(error, VG_BAD_OPTION, "%s; the clip runs from frame %" PRId64 " (%s) to frame %" PRId64 " (%s)",
                    problem, first.source_frame, vg_timecode_format(first.timecode, from), last.source_frame,
                    vg_timecode_format(last.timecode, to));
@@ -107,20 +119,23 @@ static enum vg_status refuse_range(const struct vg_timeline *timeline, const cha
 enum vg_status vg_timeline_range(const struct vg_timeline *timeline, const struct vg_input *input, int *first,
                                  int *count, struct vg_error *error)
 {
-    struct mark from = { false, 0 }, to = { false, INT64_MAX };
-    if (input->first_frame && *input->first_frame && !parse_mark(timeline, input->first_frame, &from))
+    struct bound from = { .frame = 0 }, to = { .frame = INT64_MAX };
+    if (input->first_frame && *input->first_frame && !parse_bound(timeline, input->first_frame, &from))
         return refuse_range(timeline, "first_frame is neither a frame number nor a timecode at the clip's rate", error);
-    if (input->last_frame && *input->last_frame && !parse_mark(timeline, input->last_frame, &to))
+    if (input->last_frame && *input->last_frame && !parse_bound(timeline, input->last_frame, &to))
         return refuse_range(timeline, "last_frame is neither a frame number nor a timecode at the clip's rate", error);
+
     int start = 0, end = timeline->length;
-    while (start < end && place_of(timeline, start, from.by_timecode) < from.place)
+    while (start < end && frame_of(timeline, start, from.is_timecode) < from.frame)
         start++;
     if (start == end)
         return refuse_range(timeline, "first_frame is past the end", error);
-    while (end > start && place_of(timeline, end - 1, to.by_timecode) > to.place)
+
+    while (end > start && frame_of(timeline, end - 1, to.is_timecode) > to.frame)
         end--;
     if (start == end)
         return refuse_range(timeline, "last_frame comes before the first frame to measure", error);
+
     *first = start;
     *count = end - start;
     return VG_OK;

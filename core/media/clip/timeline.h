@@ -3,11 +3,11 @@
 
 #include "core/media/clip/plan.h"
 
-/* Freeing a zeroed one is fine. */
+/* A zeroed timeline may be freed. */
 struct vg_timeline {
     const struct vg_plan *plan; /* borrowed */
-    int length;
-    int32_t (*frames)[2]; /* of each pair: in the first track and in the last, which may be the same one */
+    int length;                 /* in pairs */
+    int32_t (*frames)[2];       /* each pair's frame in the first track and in the last, which may be the same track */
 };
 
 enum vg_status vg_timeline_make(struct vg_timeline *timeline, const struct vg_plan *plan, struct vg_error *error);
@@ -15,6 +15,7 @@ void vg_timeline_free(struct vg_timeline *timeline);
 
 struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair);
 
-/* The pairs from the input's `first_frame` to its `last_frame`. The timeline must not be empty. */
+/* Finds the pairs from the input's `first_frame` to its `last_frame`. The timeline must not be empty. On failure,
+ * `*first` and `*count` are unchanged. */
 enum vg_status vg_timeline_range(const struct vg_timeline *timeline, const struct vg_input *input, int *first,
                                  int *count, struct vg_error *error);

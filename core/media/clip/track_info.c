@@ -10,121 +10,173 @@
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
+#include <string.h>
 
-enum { ASSUMED_RATE = 24, KEYS_TRIED = 16, ORDER_TRIAL = 24 };
+enum {
+    ASSUMED_RATE = 24,         /* frames a second, for pictures that have none */
+    MAX_KEY_FRAMES_TRIED = 16, /* before a track is called undecodable */
+    REORDER_TEST_FRAMES = 24,  /* longer than any usual run of B-frames */
+    MPEGTS_MVC_STREAM = 0x20,  /* the stream type of Blu-ray's second view */
+};
 
-void vg_survey_frame(struct vg_track_survey *track, const AVFrame *frame, AVRational container_aspect)
+static bool is_positive(AVRational ratio)
 {
-    const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
+    return ratio.num > 0 && ratio.den > 0;
+}
+
+static bool is_interlaced(const AVFrame *frame)
+{
+#ifdef AV_FRAME_FLAG_INTERLACED
+    return frame->flags & AV_FRAME_FLAG_INTERLACED;
+#else
+    return frame->interlaced_frame;
+#endif
+}
+
+static const char *transfer_name(const AVFrame *frame)
+{
+    if (av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_FLOAT)
+        return "linear";
+    if (frame->color_trc == AVCOL_TRC_SMPTE2084)
+        return "pq";
+    return frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ? "hlg" : NULL;
+}
+
+void vg_track_info_read_frame(struct vg_track_info *track, const AVFrame *frame, AVRational container_aspect)
+{
     vg_tags_read_frame(&track->tags, frame);
-    track->packing = vg_packing_for(frame, track->tags.turn);
-    if (container_aspect.num > 0 && container_aspect.den > 0)
-        track->packing.sample_aspect =
-            av_q2d(track->tags.turn & VG_TURN_TRANSPOSE ? av_inv_q(container_aspect) : container_aspect);
-    track->bit_depth = format->comp[0].depth;
-    track->transfer = format->flags & AV_PIX_FMT_FLAG_FLOAT        ? "linear"
-                      : frame->color_trc == AVCOL_TRC_SMPTE2084    ? "pq"
-                      : frame->color_trc == AVCOL_TRC_ARIB_STD_B67 ? "hlg"
-                                                                   : NULL;
+    track->bit_depth = av_pix_fmt_desc_get(frame->format)->comp[0].depth;
+    track->transfer = transfer_name(frame);
+
+    struct vg_frame_shape shape = { frame->width, frame->height, track->tags.orientation };
+    track->packing = (struct vg_packing){ .shapes = { shape, shape }, .interlaced = is_interlaced(frame) };
+
+    AVRational aspect = is_positive(container_aspect) ? container_aspect : frame->sample_aspect_ratio;
+    if (is_positive(aspect))
+        track->packing.sample_aspect = av_q2d(shape.orientation & VG_TRANSPOSE ? av_inv_q(aspect) : aspect);
+}
+
+bool vg_track_start_timecode(const struct vg_track_info *track, struct vg_timecode *start)
+{
+    AVRational rate = track->plan.index.rate;
+    bool drop_frame = strpbrk(track->tags.timecode, ";.,") && rate.den == 1001 && rate.num % 30000 == 0;
+    *start = (struct vg_timecode){ 0, rate.num, rate.den, drop_frame };
+
+    /* Picture writers leave zeros in a header field that they do not fill. */
+    if (vg_timecode_parse(start, track->tags.timecode) && (start->frames > 0 || track->plan.kind == VG_TRACK_VIDEO))
+        return true;
+
+    *start = (struct vg_timecode){ track->plan.first_number, rate.num, rate.den, false };
+    return false;
 }
 
 /* MV-HEVC gives its base view first, and may say which eye that is. */
-static void describe_views(struct vg_track_survey *track, const struct vg_track_frame *frame)
+static void read_multiview_tags(struct vg_track_info *track, const struct vg_track_frame *frame)
 {
-    const AVFrameSideData *stereo = av_frame_get_side_data(frame->views[0], AV_FRAME_DATA_STEREO3D);
-    /* A further layer that a capable decoder gives no view for is something else, such as alpha. */
-    if (track->plan.two_views && !frame->views[1])
-        track->plan.two_views = track->second_view = false;
-    if (track->plan.two_views) {
+    if (frame->views[1]) {
+        const AVFrameSideData *stereo = av_frame_get_side_data(frame->views[0], AV_FRAME_DATA_STEREO3D);
         track->tags.layout = VG_LAYOUT_MULTIVIEW;
         track->tags.right_first = stereo && ((const AVStereo3D *)stereo->data)->view == AV_STEREO3D_VIEW_RIGHT;
+    } else {
+        /* If a multiview decoder gives no second view, the extra layer is something else, such as alpha. */
+        track->plan.two_views = track->scan.second_view = false;
     }
 }
 
-/* Muxing a bare stream stamps its packets in stored order. That shows as frames that leave the decoder out of turn. */
-static enum vg_status try_order(struct vg_track_survey *track, struct vg_error *error)
+/* Muxing a bare stream stamps its packets in decoding order, so its timestamps hide any reordering. Decoding the first
+ * frames shows whether they really come out in the order of their packets. */
+static enum vg_status test_reordering(struct vg_track_info *track, struct vg_error *error)
 {
     struct vg_index *index = &track->plan.index;
     struct vg_track *reader = NULL;
-    struct vg_track_frame frame = { 0 };
     bool reordered = false;
+
     index->order_unknown = true;
     enum vg_status status = vg_track_open(&track->location, &track->plan, 1, &reader, error);
-    for (int i = 0, last = -1; !status && !reordered && i < vg_min(index->frame_count, ORDER_TRIAL); i++) {
+    for (int i = 0, last = -1; !status && !reordered && i < vg_min(index->frame_count, REORDER_TEST_FRAMES); i++) {
+        struct vg_track_frame frame = { 0 };
         status = vg_track_read(reader, i, &frame, error);
         reordered = frame.views[0] && frame.packet < last;
         last = frame.views[0] ? frame.packet : last;
         vg_track_frame_free(&frame);
     }
+
     vg_track_close(reader);
     index->order_unknown = reordered;
     return status;
 }
 
-static enum vg_status refuse_undecodable(const struct vg_track_survey *track, struct vg_error *error)
+static enum vg_status refuse_undecodable(const struct vg_track_info *track, struct vg_error *error)
 {
     if (track->plan.kind == VG_TRACK_VIDEO)
         return vg_fail(error, VG_UNREADABLE,
                        "the %s video in %s cannot be decoded: it is damaged or encrypted; export it again",
                        track->codec, track->location.name);
+
     return vg_fail(error, VG_UNREADABLE,
                    "%s cannot be decoded: it is truncated, damaged, over %d megapixels, or a kind of %s that FFmpeg "
                    "does not read; copy or export it again",
                    track->location.name, VG_MAX_FRAME_PIXELS / 1000000, track->codec);
 }
 
-/* The first key frame that decodes. */
-static enum vg_status read_first(const struct vg_index *index, struct vg_track *reader, struct vg_track_frame *frame,
-                                 int *number, struct vg_error *error)
+/* Reads the first frame that decodes, trying one from each group of pictures, and the track's last. */
+static enum vg_status read_first_frame(const struct vg_track_info *track, struct vg_track *reader,
+                                       struct vg_track_frame *frame, struct vg_error *error)
 {
-    enum vg_status status = VG_OK;
-    for (int i = 0, tried = 0, key = -1; !status && !frame->views[0] && i < index->frame_count && tried < KEYS_TRIED;
-         i++) {
-        int next_key = index->packets[index->packet_of[i]].key;
-        if (next_key == key && i + 1 < index->frame_count)
+    const struct vg_index *index = &track->plan.index;
+
+    for (int i = 0, tried = 0, last_key = -1;
+         !frame->views[0] && i < index->frame_count && tried < MAX_KEY_FRAMES_TRIED; i++) {
+        int key = index->packets[index->packet_of[i]].key;
+        if (key == last_key && i + 1 < index->frame_count)
             continue;
-        key = next_key;
+        last_key = key;
         tried++;
-        status = vg_track_read(reader, *number = i, frame, error);
+
+        if (vg_track_read(reader, i, frame, error))
+            return error->status;
+        if (i > 0 && frame->views[0]) /* Its timecode is not that of the clip's start. */
+            av_dict_set(&frame->views[0]->metadata, "timecode", NULL, 0);
     }
-    return status;
+
+    if (!frame->views[0] || (frame->damaged && track->plan.kind == VG_TRACK_STILL))
+        return refuse_undecodable(track, error);
+    return vg_frame_size_check(track->location.name, frame->views[0]->width, frame->views[0]->height, error);
 }
 
-static enum vg_status look_at_first_frame(struct vg_track_survey *track, AVRational container_aspect,
+static enum vg_status inspect_first_frame(struct vg_track_info *track, AVRational container_aspect,
                                           struct vg_error *error)
 {
     struct vg_index *index = &track->plan.index;
     struct vg_track *reader = NULL;
     struct vg_track_frame frame = { 0 };
-    int number = 0;
-    enum vg_status status = vg_track_open(&track->location, &track->plan, 1, &reader, error);
-    if (!status)
-        status = read_first(index, reader, &frame, &number, error);
-    if (!status && (!frame.views[0] || (frame.damaged && track->plan.kind == VG_TRACK_STILL)))
-        status = refuse_undecodable(track, error);
-    if (!status)
-        status = vg_frame_size_check(track->location.name, frame.views[0]->width, frame.views[0]->height, error);
-    bool suspect = false;
-    if (!status) {
-        if (number > 0) /* its timecode is not that of the clip's start */
-            av_dict_set(&frame.views[0]->metadata, "timecode", NULL, 0);
-        vg_survey_frame(track, frame.views[0], container_aspect);
-        describe_views(track, &frame);
+    bool may_hide_reordering = false;
+
+    bool failed = vg_track_open(&track->location, &track->plan, 1, &reader, error) ||
+                  read_first_frame(track, reader, &frame, error);
+    if (!failed) {
+        vg_track_info_read_frame(track, frame.views[0], container_aspect);
+        if (track->plan.two_views)
+            read_multiview_tags(track, &frame);
+
         const AVCodecContext *decoder = vg_track_decoder(reader);
-        if (track->rate_assumed && decoder->framerate.num > 0 && decoder->framerate.den > 0) {
+        if (track->rate_assumed && is_positive(decoder->framerate)) {
             index->rate = vg_rate_meant(av_q2d(decoder->framerate));
             track->rate_assumed = false;
         }
-        suspect = decoder->has_b_frames && !index->reorder_depth && !index->order_unknown && !track->plan.two_views;
+        may_hide_reordering =
+            decoder->has_b_frames && !index->reorder_depth && !index->order_unknown && !track->plan.two_views;
     }
+
     vg_track_frame_free(&frame);
     vg_track_close(reader);
-    return suspect ? try_order(track, error) : status;
+    return failed || (may_hide_reordering && test_reordering(track, error)) ? error->status : VG_OK;
 }
 
 static bool is_titled_right(const AVStream *stream)
 {
     static const char *const keys[] = { "title", "name", "handler_name" };
+
     for (size_t i = 0; i < VG_COUNT(keys); i++) {
         const AVDictionaryEntry *entry = av_dict_get(stream->metadata, keys[i], NULL, 0);
         const char *word = entry ? av_stristr(entry->value, "right") : NULL;
@@ -144,12 +196,15 @@ static bool is_video(const AVStream *stream)
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
 }
 
-/* The largest video stream and, if there is one, another of its size. Smaller ones are previews. */
+/* Chooses the largest video stream and, if there is one, another of its size, and returns how many. Smaller streams
+ * are previews. */
 static int choose_streams(const AVFormatContext *format, int chosen[2], struct vg_frame_shape *smaller)
 {
     int64_t largest = 0;
     for (unsigned i = 0; i < format->nb_streams; i++)
-        largest = is_video(format->streams[i]) ? FFMAX(largest, area_of(format->streams[i])) : largest;
+        if (is_video(format->streams[i]))
+            largest = FFMAX(largest, area_of(format->streams[i]));
+
     int count = 0;
     for (int i = 0; i < (int)format->nb_streams && count < 2; i++) {
         const AVStream *stream = format->streams[i];
@@ -161,116 +216,135 @@ static int choose_streams(const AVFormatContext *format, int chosen[2], struct v
     return count;
 }
 
-/* Blu-ray carries MVC's second view as a stream of its own type. */
 static bool has_mvc_stream(const struct vg_container *container)
 {
     for (unsigned i = 0; vg_container_is(container, "mpegts") && i < container->format->nb_streams; i++)
-        if (container->format->streams[i]->codecpar->codec_tag == 0x20)
+        if (container->format->streams[i]->codecpar->codec_tag == MPEGTS_MVC_STREAM)
             return true;
     return false;
 }
 
-static enum vg_status survey_stream(const struct vg_survey_params *params, struct vg_container *container, int number,
-                                    struct vg_track_survey *track, struct vg_error *error)
+static enum vg_status inspect_stream(const struct vg_inspect_params *params, struct vg_container *container, int number,
+                                     struct vg_track_info *track, struct vg_error *error)
 {
+    /* Scanning may reopen the container, so everything is read from the stream before that. */
     const AVStream *stream = container->format->streams[number];
-    struct vg_structure structure = vg_structure_of(&container->file);
-    enum AVCodecID codec = stream->codecpar->codec_id;
+    bool wants_two_views = VG_DECODES_MULTIVIEW && stream->codecpar->codec_id == AV_CODEC_ID_HEVC && !params->one_track;
     AVRational aspect = stream->sample_aspect_ratio;
-    track->plan = (struct vg_track_plan){ .kind = VG_TRACK_VIDEO, .file_size = container->file.size, .stream = number };
-    track->container = container->format->iformat->name;
-    track->codec = avcodec_get_name(codec);
-    track->tags = (struct vg_tags){ .layout = structure.layout,
-                                    .right_first = structure.right_first,
-                                    .spherical = structure.spherical };
+    struct vg_structure structure = vg_structure_of(&container->file);
+
+    *track = (struct vg_track_info){
+        .location = params->location,
+        .plan = { .kind = VG_TRACK_VIDEO, .file_size = container->file.size, .stream = number },
+        .tags = { .layout = structure.layout, .right_first = structure.right_first, .spherical = structure.spherical },
+        .container = container->format->iformat->name,
+        .codec = avcodec_get_name(stream->codecpar->codec_id),
+    };
     vg_tags_read_stream(&track->tags, container->format, stream);
 
-    struct vg_scan scan;
-    enum vg_status status =
-        vg_frame_size_check(track->location.name, stream->codecpar->width, stream->codecpar->height, error);
-    if (status ||
-        (status = vg_scan_track(container, number, structure, params->heartbeat, &track->plan.index, &scan, error)))
-        return status;
-    track->start_s = scan.start_s;
-    track->losses = scan.losses;
-    track->first_loss = scan.first_loss;
-    track->second_view = scan.second_view || has_mvc_stream(container);
-    track->plan.two_views = VG_DECODES_MULTIVIEW && scan.second_view && codec == AV_CODEC_ID_HEVC && !params->one_track;
-    return look_at_first_frame(track, aspect, error);
+    if (vg_frame_size_check(track->location.name, stream->codecpar->width, stream->codecpar->height, error) ||
+        vg_scan_track(container, number, structure, params->heartbeat, &track->plan.index, &track->scan, error))
+        return error->status;
+    track->plan.two_views = wants_two_views && track->scan.second_view;
+    track->scan.second_view |= has_mvc_stream(container);
+
+    return inspect_first_frame(track, aspect, error);
 }
 
-static enum vg_status survey_video(const struct vg_survey_params *params, struct vg_track_survey *tracks, int *count,
-                                   struct vg_error *error)
+static enum vg_status inspect_streams(const struct vg_inspect_params *params, struct vg_container *container,
+                                      struct vg_track_info *tracks, int *count, struct vg_error *error)
+{
+    int streams[2] = { 0, 0 };
+    struct vg_frame_shape smaller = { 0 };
+    *count = choose_streams(container->format, streams, &smaller);
+    if (*count == 0)
+        return vg_fail(error, VG_NOT_VIDEO, "%s has no video track; give the picture file", params->location.name);
+
+    if (params->one_track || has_mvc_stream(container))
+        *count = 1;
+    if (*count == 2 && is_titled_right(container->format->streams[streams[0]]) &&
+        !is_titled_right(container->format->streams[streams[1]]))
+        FFSWAP(int, streams[0], streams[1]);
+
+    for (int i = 0; i < *count; i++)
+        if ((i > 0 && vg_container_rewind(container, streams[i], error)) ||
+            inspect_stream(params, container, streams[i], &tracks[i], error))
+            return error->status;
+    tracks[0].smaller_track = smaller;
+    return VG_OK;
+}
+
+static enum vg_status inspect_video(const struct vg_inspect_params *params, struct vg_track_info *tracks, int *count,
+                                    struct vg_error *error)
 {
     struct vg_container container;
-    int streams[2] = { 0, 0 };
-    enum vg_status status = vg_container_open(&container, &params->location, error);
-    if (!status && !(*count = choose_streams(container.format, streams, &tracks->smaller_track)))
-        status = vg_fail(error, VG_NOT_VIDEO, "%s has no video track; give the picture file", params->location.name);
-    if (!status && (params->one_track || has_mvc_stream(&container)))
-        *count = 1;
-    if (!status && *count == 2 && is_titled_right(container.format->streams[streams[0]]) &&
-        !is_titled_right(container.format->streams[streams[1]]))
-        FFSWAP(int, streams[0], streams[1]);
-    for (int i = 0; !status && i < *count; i++) {
-        tracks[i].location = params->location;
-        if (i == 0 || !(status = vg_container_rewind(&container, streams[i], error)))
-            status = survey_stream(params, &container, streams[i], &tracks[i], error);
-    }
+
+    bool failed = vg_container_open(&container, &params->location, error) ||
+                  inspect_streams(params, &container, tracks, count, error);
     vg_container_close(&container);
-    return status;
+    return failed ? error->status : VG_OK;
 }
 
-/* `common` says where the pictures are, and `first` is the first of them. */
-static enum vg_status survey_pictures(const struct vg_survey_params *params, const struct vg_track_plan *common,
-                                      int length, const struct vg_file *first, struct vg_track_survey *tracks,
-                                      int *count, struct vg_error *error)
+/* For a still, or a sequence of `length` pictures of which `first` is the first. Each view's plan starts as `common`.
+ */
+static enum vg_status inspect_pictures(const struct vg_inspect_params *params, const struct vg_track_plan *common,
+                                       int length, const struct vg_file *first, struct vg_track_info *tracks,
+                                       int *count, struct vg_error *error)
 {
     struct vg_photo photo;
-    enum vg_status status = vg_photo_inspect(first, params->location.name, &photo, error);
+    if (vg_photo_inspect(first, params->location.name, &photo, error))
+        return error->status;
+
     *count = params->one_track ? 1 : photo.view_count;
-    for (int i = 0; !status && i < *count; i++) {
-        struct vg_track_survey *track = &tracks[i];
-        *track = (struct vg_track_survey){ .location = params->location,
-                                           .plan = *common,
-                                           .container = "pictures",
-                                           .codec = avcodec_get_name(vg_photo_codec(first)),
-                                           .tags.spherical = photo.spherical,
-                                           .rate_assumed = !(params->frame_rate > 0) };
+    for (int i = 0; i < *count; i++) {
+        struct vg_track_info *track = &tracks[i];
+        *track = (struct vg_track_info){
+            .location = params->location,
+            .plan = *common,
+            .tags.spherical = photo.spherical,
+            .container = "pictures",
+            .codec = avcodec_get_name(vg_photo_codec(first)),
+            .rate_assumed = !(params->frame_rate > 0),
+        };
         track->plan.view = photo.views[i];
         av_strlcpy(track->tags.timecode, photo.timecode, sizeof track->tags.timecode);
+
         AVRational rate = vg_rate_meant(track->rate_assumed ? ASSUMED_RATE : params->frame_rate);
-        if (!(status = vg_index_uniform(&track->plan.index, length, rate, error)))
-            status = look_at_first_frame(track, (AVRational){ 0, 1 }, error);
+        if (vg_index_uniform(&track->plan.index, length, rate, error) ||
+            inspect_first_frame(track, (AVRational){ 0, 1 }, error))
+            return error->status;
     }
-    return status;
+    return VG_OK;
 }
 
-enum vg_status vg_survey(const struct vg_survey_params *params, struct vg_track_survey *tracks, int *count,
-                         struct vg_error *error)
+enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct vg_track_info *tracks, int *count,
+                                 struct vg_error *error)
 {
     struct vg_track_plan plan = { .kind = vg_is_sequence(params->location.path) ? VG_TRACK_SEQUENCE : VG_TRACK_STILL };
     struct vg_location first = params->location;
     char path[PATH_MAX];
     int length = 1;
-    enum vg_status status;
     if (plan.kind == VG_TRACK_SEQUENCE) {
-        if ((status = vg_sequence_find(&params->location, &plan.first_number, &length, error)))
-            return status;
+        if (vg_sequence_find(&params->location, &plan.first_number, &length, error))
+            return error->status;
         first = vg_sequence_member(&params->location, plan.first_number, path);
     }
+
     struct vg_file file;
-    if ((status = vg_file_open(&first, &file, error)))
+    enum vg_status status = vg_file_open(&first, &file, error);
+    if (status)
         return status;
     plan.file_size = file.size;
+
     if (file.size == 0)
         status = vg_fail(error, VG_NOT_VIDEO, "%s is empty; copy or export it again", first.name);
     else if (vg_photo_codec(&file))
-        status = survey_pictures(params, &plan, length, &file, tracks, count, error);
+        status = inspect_pictures(params, &plan, length, &file, tracks, count, error);
     else if (plan.kind == VG_TRACK_SEQUENCE)
         status = vg_fail(error, VG_NOT_VIDEO, "%s is not a DPX, EXR, TIFF, PNG or JPEG picture", first.name);
     else
-        status = survey_video(params, tracks, count, error);
+        status = inspect_video(params, tracks, count, error);
+
     vg_file_close(&file);
     return status;
 }

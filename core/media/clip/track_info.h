@@ -1,36 +1,39 @@
-/* What one file or sequence holds: its tracks, indexed, and what their tags and first frames say. */
+/* Inspects one file or image sequence: selects its tracks, indexes them, and reads their tags and first frames. */
 #pragma once
 
 #include "core/media/decode/track.h"
 #include "core/media/demux/scan.h"
 #include "core/media/stereo/tags.h"
 
-struct vg_track_survey {
+struct vg_track_info {
     struct vg_location location;
     struct vg_track_plan plan;
+    struct vg_scan scan; /* zeroed for pictures */
     struct vg_tags tags;
-    struct vg_packing packing; /* the shape of its frames; no layout yet */
-    const char *container, *codec;
+    struct vg_packing packing;     /* the shape, aspect and interlacing of its frames; no layout yet */
+    const char *container, *codec; /* FFmpeg's names */
     int bit_depth;
-    const char *transfer;   /* "pq", "hlg" or "linear"; NULL for the rest */
-    double start_s;         /* by the container's clock */
-    bool second_view;       /* as in vg_scan */
-    int losses, first_loss; /* likewise */
-    bool rate_assumed;
-    struct vg_frame_shape smaller_track; /* of a video track that was passed over, if any */
+    const char *transfer;                /* "pq", "hlg" or "linear"; NULL for the rest */
+    bool rate_assumed;                   /* neither the request nor the file gives a frame rate */
+    struct vg_frame_shape smaller_track; /* the size of a video track that was skipped, if any */
 };
 
-struct vg_survey_params {
+struct vg_inspect_params {
     struct vg_location location;
     bool one_track;    /* only the main picture is wanted, even if the file has two */
     double frame_rate; /* as in vg_input */
     struct vg_heartbeat heartbeat;
 };
 
-/* Fills one of `tracks`, which start zeroed, or two if the file has one for each eye, the left first. Free their
+/* Fills one of `tracks`, which start zeroed, or two if the file has a track for each eye, the left first. Free their
  * indexes even if this fails. */
-enum vg_status vg_survey(const struct vg_survey_params *params, struct vg_track_survey *tracks, int *count,
-                         struct vg_error *error);
+enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct vg_track_info *tracks, int *count,
+                                 struct vg_error *error);
 
-/* Adds what a track's first frame says to its tags, packing, bit depth and transfer. */
-void vg_survey_frame(struct vg_track_survey *track, const AVFrame *frame, AVRational container_aspect);
+/* Completes the tags from a track's first frame, and sets the packing, bit depth and transfer. A valid
+ * `container_aspect` overrides the frame's sample aspect. */
+void vg_track_info_read_frame(struct vg_track_info *track, const AVFrame *frame, AVRational container_aspect);
+
+/* Gives the timecode of a track's first frame, and returns whether that came from a tag. Without one, it counts from
+ * 0, or from a sequence's first number. */
+bool vg_track_start_timecode(const struct vg_track_info *track, struct vg_timecode *start);

@@ -1,57 +1,39 @@
-#include "core/media/live/feed.h"
+#include "core/media/live/live.h"
 
-#include "core/media/demux/timing.h"
-#include "core/util/address.h"
+#include "core/media/live/layout.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
-static const double STALLED_S = 1, STALLED_INTERVALS = 2.5; /* it takes both */
+static const struct {
+    double stall_s, stall_intervals, target_age_s, wait_step_s;
+} tuning = {
+    /* A camera has stalled when no frame has arrived for both this long and this many frame intervals. */
+    .stall_s = 1,
+    .stall_intervals = 2.5,
+    /* Readings must be under half a second old. The feed's wait budget falls by as much as a reading exceeds the target
+     * age, and otherwise rises by a small step. */
+    .target_age_s = 0.35,
+    .wait_step_s = 0.005,
+};
 
-/* Readings must be under half a second old. Patience shrinks by as much as one misses this aim, and grows slowly. */
-static const double AIMED_AGE_S = 0.35, FIRST_PATIENCE_S = 0.1, PATIENCE_GROWTH_S = 0.005;
+struct vg_live {
+    struct vg_feed feed;
+    struct vg_live_segment segment;
 
-static enum vg_status check_url(const char *url, const struct vg_live_params *params, struct vg_error *error)
-{
-    if (strncasecmp(url, "rtsps:", 6) == 0)
-        return vg_fail(error, VG_UNSUPPORTED,
-                       "rtsps is not read, since FFmpeg would accept any certificate; use rtsp://, through a tunnel "
-                       "that verifies the camera if the network is not trusted");
-    return vg_url_check(url, (const char *const[]){ "rtsp", NULL }, params->allowed_hosts, error);
-}
-
-static enum vg_status start_cameras(struct vg_live *live, struct vg_error *error)
-{
-    const struct vg_input *input = &live->params.input;
-    if (input->first_frame || input->last_frame)
-        return vg_fail(error, VG_BAD_OPTION, "first_frame and last_frame are for files; for a feed give duration_s");
-    live->camera_count = input->clip ? 1 : 2;
-    live->cameras[0] = (struct vg_camera){ .hub = &live->hub,
-                                           .url = input->clip ? input->clip : input->left,
-                                           .name = input->clip ? "the camera" : "the left camera" };
-    live->cameras[1] = (struct vg_camera){ .hub = &live->hub, .url = input->right, .name = "the right camera" };
-    enum vg_status status = VG_OK;
-    for (int i = 0; i < live->camera_count && !status; i++)
-        status = check_url(live->cameras[i].url, &live->params, error);
-    for (int i = 0; i < live->camera_count && !status; i++)
-        status = vg_camera_start(&live->cameras[i], error);
-    return status;
-}
+    /* The feed's lock guards the rest. */
+    bool had_segment;
+    struct vg_error blocked_by; /* why the frames that arrive cannot be measured, if they cannot */
+    int64_t frames_dropped;
+};
 
 enum vg_status vg_live_open(const struct vg_live_params *params, struct vg_live **live, struct vg_error *error)
 {
-    struct vg_live *self = malloc(sizeof *self);
+    struct vg_live *self = calloc(1, sizeof *self);
     if (!self)
         return vg_fail_memory(error);
-    *self = (struct vg_live){
-        .params = *params,
-        .hub = { .params = &self->params, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER },
-        .origin_s = vg_live_clock_s() - params->elapsed_s,
-        .patience_s = FIRST_PATIENCE_S,
-    };
-    enum vg_status status = start_cameras(self, error);
+
+    enum vg_status status = vg_feed_open(&self->feed, params, error);
     if (status)
         vg_live_close(self);
     else
@@ -61,117 +43,128 @@ enum vg_status vg_live_open(const struct vg_live_params *params, struct vg_live 
 
 void vg_live_close(struct vg_live *live)
 {
-    live->hub.closing = true;
-    for (int i = 0; i < live->camera_count; i++)
-        vg_camera_join(&live->cameras[i]);
+    vg_feed_close(&live->feed);
     free(live);
 }
 
-/* Waits until every camera has pictures at a known rate, and starts a take of them. Leaves `take.live` NULL if the time
- * runs out first. */
-static enum vg_status await_pictures(struct vg_live *live, struct vg_track_survey *surveys, struct vg_error *error)
+/* Whether these cameras have delivered pairs, to this worker or to an earlier one. */
+static bool is_known_good(const struct vg_live *live)
 {
-    struct vg_take *take = &live->take;
-    *take = (struct vg_take){ 0 };
-    while (vg_live_has_time_left(live)) {
+    return live->had_segment || live->feed.params.known_good;
+}
+
+/* With the lock held: waits until every camera sends frames at a known rate, and starts a segment. Returns false if a
+ * camera fails for good, or with VG_OK in `error` if the job's time runs out. */
+static bool await_cameras(struct vg_live *live, struct vg_error *error)
+{
+    struct vg_feed *feed = &live->feed;
+
+    while (vg_feed_has_time_left(feed)) {
         int ready = 0;
-        for (int i = 0; i < live->camera_count; i++) {
-            const struct vg_camera *camera = &live->cameras[i];
-            if (camera->trouble.status && camera->trouble.status != VG_UNAVAILABLE)
-                return (*error = camera->trouble).status;
-            ready += vg_cadence_is_known(&camera->cadence);
-            surveys[i] = camera->survey;
-            take->camera_takes[i] = camera->take;
+        for (int i = 0; i < feed->camera_count; i++) {
+            *error = feed->cameras[i].last_error;
+            if (error->status && error->status != VG_UNAVAILABLE)
+                return false;
+            ready += vg_frame_clock_has_rate(&feed->cameras[i].queue.clock);
         }
-        if (ready == live->camera_count) {
-            take->live = live;
-            take->interval_s = live->cameras[0].cadence.interval_s;
-            AVRational rate = vg_rate_meant(fmax(1 / take->interval_s, 1));
-            take->counter = (struct vg_timecode){ .rate_num = rate.num, .rate_den = rate.den };
-            break;
+
+        if (ready == feed->camera_count) {
+            vg_live_segment_init(&live->segment, feed);
+            return true;
         }
-        vg_live_wait(&live->hub);
+        vg_live_sync_wait(&feed->sync);
     }
-    return VG_OK;
+
+    *error = (struct vg_error){ 0 };
+    return false;
 }
 
-/* Shows why the take could not be settled, for a moment, before the next try. */
-static void show_obstacle(struct vg_live *live, const struct vg_error *obstacle)
+/* With the lock held, which it releases while it samples the pictures. */
+static enum vg_status open_next_segment(struct vg_live *live, struct vg_source **source, json_t **description,
+                                        struct vg_error *error)
 {
-    pthread_mutex_lock(&live->hub.lock);
-    live->obstacle = *obstacle;
-    double until_s = vg_live_clock_s() + VG_LIVE_WAIT_S;
-    while (vg_take_goes_on(&live->take) && vg_live_clock_s() < until_s)
-        vg_live_wait(&live->hub);
-    pthread_mutex_unlock(&live->hub.lock);
-}
+    while (await_cameras(live, error)) {
+        pthread_mutex_unlock(&live->feed.sync.lock);
+        enum vg_status status = vg_live_choose_packing(&live->segment, description, error);
+        pthread_mutex_lock(&live->feed.sync.lock);
 
-enum vg_status vg_live_next_take(struct vg_live *live, struct vg_source **take, json_t **description,
-                                 struct vg_error *error)
-{
-    *take = NULL;
-    for (;;) {
-        struct vg_track_survey surveys[VG_EYES];
-        pthread_mutex_lock(&live->hub.lock);
-        enum vg_status status = await_pictures(live, surveys, error);
-        /* A rig that worked may be part-way through a change, as when one camera has its new size and one not yet. */
-        bool known_good = live->take_count || live->params.known_good;
-        pthread_mutex_unlock(&live->hub.lock);
-        if (status || !live->take.live)
-            return status;
-
-        status = vg_take_settle(&live->take, surveys, description, error);
         if (!status) {
-            vg_take_begin(&live->take);
-            *take = &live->take.source;
+            *source = vg_live_segment_open(&live->segment);
+            live->had_segment = true;
+            live->blocked_by = (struct vg_error){ 0 };
             return VG_OK;
         }
-        if (status == VG_NO_MEMORY || (status != VG_UNAVAILABLE && !known_good))
-            return status;
-        show_obstacle(live, error);
+
+        /* A rig that has worked may be part-way through a change, as when only one camera has its new size so far. */
+        if (status == VG_NO_MEMORY || (status != VG_UNAVAILABLE && !is_known_good(live)))
+            break;
+
+        live->blocked_by = *error;
+        double retry_s = vg_monotonic_s() + VG_LIVE_MAX_WAIT_S;
+        while (vg_live_segment_continues(&live->segment) && vg_monotonic_s() < retry_s)
+            vg_live_sync_wait(&live->feed.sync);
     }
+    return error->status;
+}
+
+enum vg_status vg_live_next_take(struct vg_live *live, struct vg_source **source, json_t **description,
+                                 struct vg_error *error)
+{
+    *source = NULL;
+
+    pthread_mutex_lock(&live->feed.sync.lock);
+    enum vg_status status = open_next_segment(live, source, description, error);
+    pthread_mutex_unlock(&live->feed.sync.lock);
+    return status;
 }
 
 void vg_live_note_reading(struct vg_live *live, const struct vg_moment *moment)
 {
-    double excess_s = (double)av_gettime() / 1e6 - moment->received_s - AIMED_AGE_S;
-    pthread_mutex_lock(&live->hub.lock);
-    live->patience_s = fmin(fmax(live->patience_s + (excess_s > 0 ? -excess_s : PATIENCE_GROWTH_S), 0), VG_LIVE_WAIT_S);
-    pthread_mutex_unlock(&live->hub.lock);
+    double excess_s = vg_now_s() - moment->received_s - tuning.target_age_s;
+
+    pthread_mutex_lock(&live->feed.sync.lock);
+    live->feed.wait_budget_s =
+        av_clipd(live->feed.wait_budget_s + (excess_s > 0 ? -excess_s : tuning.wait_step_s), 0, VG_LIVE_MAX_WAIT_S);
+    pthread_mutex_unlock(&live->feed.sync.lock);
 }
 
-/* Frames that were due well before now count too, so that the count rises during an outage and not only after it. */
-static int64_t count_dropped(struct vg_live *live, double now_s)
+/* Frames that are long overdue count too, so that the count rises during an outage and not only after it. */
+static int64_t count_dropped(const struct vg_feed *feed, double now_s)
 {
-    if (!live->pair_count)
+    if (!feed->pair_count)
         return 0;
-    double overdue = fmax(now_s - live->last_arrival_s - STALLED_S, 0) / live->cameras[0].cadence.interval_s;
-    int64_t dropped = live->last_number - live->first_number + 1 - live->pair_count + (int64_t)overdue;
-    if (dropped > live->frames_dropped)
-        live->frames_dropped = dropped;
-    return live->frames_dropped;
+
+    double overdue = fmax(now_s - feed->last_arrival_s - tuning.stall_s, 0) / feed->cameras[0].queue.clock.interval_s;
+    return feed->last_number - feed->first_number + 1 - feed->pair_count + (int64_t)overdue;
 }
 
 void vg_live_get_state(struct vg_live *live, struct vg_live_state *state)
 {
-    pthread_mutex_lock(&live->hub.lock);
-    double now_s = vg_live_clock_s();
-    const char *absent = live->take_count || live->params.known_good ? "lost" : "connecting";
-    bool between_takes = !live->in_take && (vg_live_has_time_left(live) || !live->take_count);
-    *state = (struct vg_live_state){ between_takes ? absent : "live", .frames_dropped = count_dropped(live, now_s) };
-    snprintf(state->detail, sizeof state->detail, "%s", live->obstacle.detail);
-    for (int i = 0; i < live->camera_count; i++) {
-        const struct vg_camera *camera = &live->cameras[i];
-        if (!camera->showing) {
-            state->signal = absent;
-            snprintf(state->detail, sizeof state->detail, "%s", camera->trouble.detail);
+    struct vg_feed *feed = &live->feed;
+    pthread_mutex_lock(&feed->sync.lock);
+    double now_s = vg_monotonic_s();
+
+    /* The count never falls, even if overdue frames do arrive. */
+    live->frames_dropped = FFMAX(live->frames_dropped, count_dropped(feed, now_s));
+
+    /* A job that has reached its duration ends with the signal still live. */
+    const char *no_signal = is_known_good(live) ? "lost" : "connecting";
+    bool has_signal = feed->in_segment || (live->had_segment && !vg_feed_has_time_left(feed));
+    *state = (struct vg_live_state){ has_signal ? "live" : no_signal, .frames_dropped = live->frames_dropped };
+    snprintf(state->detail, sizeof state->detail, "%s", live->blocked_by.detail);
+
+    for (int i = 0; i < feed->camera_count; i++) {
+        const struct vg_frame_queue *queue = &feed->cameras[i].queue;
+        if (!queue->has_video) {
+            state->signal = no_signal;
+            snprintf(state->detail, sizeof state->detail, "%s", feed->cameras[i].last_error.detail);
             break;
         }
-        if (now_s - camera->cadence.arrival_s > fmax(STALLED_S, STALLED_INTERVALS * camera->cadence.interval_s)) {
+        if (now_s - queue->clock.arrival_s > fmax(tuning.stall_s, tuning.stall_intervals * queue->clock.interval_s)) {
             state->signal = "stalled";
             snprintf(state->detail, sizeof state->detail, "%s is connected, but its pictures have stopped or are late",
-                     camera->name);
+                     queue->name);
         }
     }
-    pthread_mutex_unlock(&live->hub.lock);
+    pthread_mutex_unlock(&feed->sync.lock);
 }

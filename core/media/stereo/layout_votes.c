@@ -1,241 +1,305 @@
-/* Each layout is tried by unpacking the frame that way, and asking whether the two parts are a stereo pair. */
 #include "core/media/stereo/layout_votes.h"
 
 #include "core/image/resize.h"
+#include "core/image/ycbcr.h"
 #include "core/media/io/limits.h"
 #include "core/media/stereo/similarity.h"
+#include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-struct glimpse {
-    struct vg_packing packing;
-    AVFrame *const *frames;
-    int count;
-    struct vg_pair *whole;                        /* the first frame, not unpacked */
-    struct vg_sketch sketches[VG_GLIMPSE_FRAMES]; /* left and right of one moment, then of the next */
-    struct vg_error *error;
-    enum vg_status status; /* once it is set, every step does nothing */
+static const struct {
+    double min_dominance, max_gap_gradient, min_combing, max_same_eye_difference, min_anaglyph_parallax;
+    int min_gap_rows, min_anaglyph_matches;
+} tuning = {
+    /* Ratio of matched shares. A picture that repeats both ways is a tiling, unless one way matches far better. */
+    .min_dominance = 1.5,
+    /* Luma levels. Frame packing's gap is blank. */
+    .max_gap_gradient = 1,
+    /* Rows. A thinner gap cannot be distinguished from the edge of a picture. */
+    .min_gap_rows = 4,
+    /* Ratio of the difference between adjacent lines to that between alternate ones. It is under 1 in a 2D picture. */
+    .min_combing = 1.1,
+    /* Ratio of an eye's change over time to its difference from the other eye. */
+    .max_same_eye_difference = 0.85,
+    /* Share of the width, and patches. The colour channels of a 2D picture match too, but with no parallax. */
+    .min_anaglyph_parallax = 0.003,
+    .min_anaglyph_matches = 20,
 };
 
-static struct vg_pair *unpack(struct glimpse *self, const struct vg_packing *packing, int frame)
+struct sample {
+    struct vg_packing packing;
+    AVFrame *const *frames;
+    int frame_count;
+    struct vg_sketch sketches[2 * VG_EYES]; /* the left and right eyes of one moment, then of the next */
+    struct vg_error *error;                 /* once its status is set, every further step does nothing */
+};
+
+/* Unpacks the pair that starts at that frame. Returns NULL on failure. */
+static struct vg_pair *unpack_pair(struct sample *self, const struct vg_packing *packing, int frame)
 {
-    struct vg_pair *pair = NULL;
-    const AVFrame *second = packing->layout == VG_LAYOUT_FRAME_ALTERNATE ? self->frames[frame + 1]
-                            : packing->layout == VG_LAYOUT_SEPARATE      ? self->frames[frame]
-                                                                         : NULL;
-    if (self->status || (self->status = vg_pair_from_frames(packing, self->frames[frame], second, &pair, self->error)))
+    const AVFrame *second = NULL;
+    if (vg_layout_has_frame_per_eye(packing->layout))
+        second = self->frames[packing->layout == VG_LAYOUT_FRAME_ALTERNATE ? frame + 1 : frame];
+
+    struct vg_pair *pair;
+    if (self->error->status || vg_pair_from_frames(packing, self->frames[frame], second, &pair, self->error))
         return NULL;
-    if (!(self->status = pair->unpack(pair, self->error)))
+    if (!pair->unpack(pair, self->error))
         return pair;
+
     pair->release(pair);
     return NULL;
 }
 
-/* Sketches the eyes that `layout` finds from that frame on. False if they are too small, or on failure. */
-static bool sketch_eyes(struct glimpse *self, enum vg_layout layout, int frame, struct vg_sketch sketches[VG_EYES])
+/* Sketches the eyes that `layout` finds from that frame on. Returns false if they are too small, or on failure. */
+static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, struct vg_sketch sketches[VG_EYES])
 {
     struct vg_packing packing = self->packing;
     packing.layout = layout;
     struct vg_eye_format format = vg_packing_format(&packing);
-    struct vg_pair *pair = vg_min(format.width, format.height) < VG_MIN_EYE_SIDE ? NULL : unpack(self, &packing, frame);
+    struct vg_pair *pair =
+        vg_min(format.width, format.height) < VG_MIN_EYE_SIDE ? NULL : unpack_pair(self, &packing, frame);
     if (!pair)
         return false;
-    for (int eye = 0; eye < VG_EYES && !self->status; eye++)
-        self->status = vg_sketch_make(&sketches[eye], &pair->eyes[eye].detail, self->error);
+
+    for (int eye = 0; eye < VG_EYES && !self->error->status; eye++)
+        vg_sketch_make(&sketches[eye], &pair->eyes[eye].detail, self->error);
     pair->release(pair);
-    return !self->status;
+    return !self->error->status;
 }
 
-static struct vg_likeness try_layout(struct glimpse *self, enum vg_layout layout)
+static struct vg_likeness try_layout(struct sample *self, enum vg_layout layout)
 {
     if (!sketch_eyes(self, layout, 0, self->sketches))
         return (struct vg_likeness){ .kinship = VG_KIN_BLANK };
     return vg_likeness_of(&self->sketches[VG_LEFT], &self->sketches[VG_RIGHT]);
 }
 
-/* The mean difference between pixels so far apart, over a sample of the picture. */
-static double roughness(const struct vg_plane *luma, struct vg_rows rows, int dx, int dy)
+static bool is_stereo_as(struct sample *self, enum vg_layout layout)
+{
+    return try_layout(self, layout).kinship == VG_KIN_STEREO;
+}
+
+/* The mean absolute difference between pixels that are (dx, dy) apart. Large pictures are subsampled, by an odd step so
+ * that the lines of both eyes are met. */
+static double mean_gradient(const struct vg_plane *luma, struct vg_rows rows, int dx, int dy)
 {
     int64_t sum = 0, count = 0;
+
     for (int y = rows.first; y + dy < rows.first + rows.count; y += 1 + 2 * (rows.count / 256))
         for (int x = 0; x + dx < luma->width; x += 1 + 2 * (luma->width / 512), count++)
             sum += abs(vg_row(luma, y)[x] - vg_row(luma, y + dy)[x + dx]);
     return count ? (double)sum / (double)count : 0;
 }
 
-/* Read as top-bottom, frame packing has a blank band, and eyes that are half of it apart vertically. */
-static bool is_frame_packed(struct glimpse *self, struct vg_likeness as_top_bottom)
+/* Read as top-bottom, a frame-packed picture has a blank band, and its eyes are offset by half of that band. */
+static bool is_frame_packed(struct sample *self, const struct vg_eye *frame, struct vg_likeness as_top_bottom)
 {
-    const struct vg_plane *luma = &self->whole->eyes[VG_LEFT].picture.y;
+    const struct vg_plane *luma = &frame->picture.y;
     struct vg_rows gap = vg_frame_packing_gap(luma->height);
-    struct vg_rows inside = { gap.first + gap.count / 4, gap.count / 2 };
-    if (gap.count < 4 || roughness(luma, inside, luma->width / 8, 0) > 1)
+    struct vg_rows middle = { gap.first + gap.count / 4, gap.count / 2 };
+    if (gap.count < tuning.min_gap_rows || mean_gradient(luma, middle, luma->width / 8, 0) > tuning.max_gap_gradient)
         return false;
-    /* Letterboxed eyes have such a band too, and then only the standard heights are believed. */
-    bool standard = gap.first == 24 * gap.count;
-    if (!standard && self->whole->eyes[VG_LEFT].active.y > 0)
-        return false;
-    if (standard && self->whole->eyes[VG_LEFT].active.y == 0)
-        return true;
+
+    /* Letterboxed top-bottom eyes have such a band too. HDMI's exact gap, a 24th of an eye, speaks for frame packing,
+     * and bars speak against it. With both or neither, the vertical offset decides. */
+    bool exact_gap = gap.first == 24 * gap.count, letterboxed = frame->active.y > 0;
+    if (exact_gap != letterboxed)
+        return exact_gap;
+
     struct vg_likeness packed = try_layout(self, VG_LAYOUT_FRAME_PACKED);
     return packed.kinship == VG_KIN_STEREO && fabs(packed.vertical) < fabs(as_top_bottom.vertical) / 2;
 }
 
-/* In any one picture, a line is more like its neighbour than like the line after that. */
-static bool is_combed(const struct glimpse *self, int dx, int dy)
+/* In an ordinary picture, a line is more like its neighbour than like the line after that. */
+static bool is_combed(const struct vg_plane *luma, int dx, int dy)
 {
-    const struct vg_plane *luma = &self->whole->eyes[VG_LEFT].detail;
     struct vg_rows all = { 0, luma->height };
-    return roughness(luma, all, dx, dy) > 1.1 * roughness(luma, all, 2 * dx, 2 * dy);
+    return mean_gradient(luma, all, dx, dy) > tuning.min_combing * mean_gradient(luma, all, 2 * dx, 2 * dy);
 }
 
-/* Fields and frames of moving 2D pictures differ too. But there a picture is most like the one just before it, while
- * an eye is most like the same eye a moment later. */
-static bool eyes_persist(struct glimpse *self, enum vg_layout layout, int next_frame)
+/* The fields and frames of moving 2D video differ too. But there a picture is most like the one just before it, while
+ * an eye is most like the same eye a moment later. The first moment's sketches come from try_layout. */
+static bool eyes_persist(struct sample *self, enum vg_layout layout, int next_frame)
 {
-    const struct vg_sketch *now = self->sketches;
-    struct vg_sketch *next = self->sketches + VG_EYES;
+    struct vg_sketch *now = self->sketches, *next = self->sketches + VG_EYES;
     if (!sketch_eyes(self, layout, next_frame, next))
         return false;
-    double same = fmax(vg_sketch_difference(&now[0], &next[0]), vg_sketch_difference(&now[1], &next[1]));
-    double other = fmin(vg_sketch_difference(&now[0], &now[1]),
-                        fmin(vg_sketch_difference(&now[1], &next[0]), vg_sketch_difference(&now[0], &next[1])));
-    return same < 0.85 * other;
+
+    double same_eye = fmax(vg_sketch_difference(&now[0], &next[0]), vg_sketch_difference(&now[1], &next[1]));
+    double other_eye = fmin(vg_sketch_difference(&now[0], &now[1]),
+                            fmin(vg_sketch_difference(&now[1], &next[0]), vg_sketch_difference(&now[0], &next[1])));
+    return same_eye < tuning.max_same_eye_difference * other_eye;
 }
 
-static enum vg_layout find_interleaving(struct glimpse *self)
+/* Tries the layouts whose eyes alternate by column, row or frame. Returns VG_LAYOUT_AUTO if none fits. */
+static enum vg_layout find_interleaving(struct sample *self, const struct vg_plane *luma)
 {
-    if (is_combed(self, 1, 0) && try_layout(self, VG_LAYOUT_COLUMN_INTERLEAVED).kinship == VG_KIN_STEREO)
+    if (is_combed(luma, 1, 0) && is_stereo_as(self, VG_LAYOUT_COLUMN_INTERLEAVED))
         return VG_LAYOUT_COLUMN_INTERLEAVED;
-    if (is_combed(self, 0, 1) && try_layout(self, VG_LAYOUT_ROW_INTERLEAVED).kinship == VG_KIN_STEREO &&
-        (self->count > 1 ? eyes_persist(self, VG_LAYOUT_ROW_INTERLEAVED, 1) : !self->packing.one_field))
+
+    if (is_combed(luma, 0, 1) && is_stereo_as(self, VG_LAYOUT_ROW_INTERLEAVED) &&
+        (self->frame_count > 1 ? eyes_persist(self, VG_LAYOUT_ROW_INTERLEAVED, 1) : !self->packing.interlaced))
         return VG_LAYOUT_ROW_INTERLEAVED;
-    if (self->count == VG_GLIMPSE_FRAMES && try_layout(self, VG_LAYOUT_FRAME_ALTERNATE).kinship == VG_KIN_STEREO &&
+
+    if (self->frame_count == VG_LAYOUT_SAMPLE_FRAMES && is_stereo_as(self, VG_LAYOUT_FRAME_ALTERNATE) &&
         eyes_persist(self, VG_LAYOUT_FRAME_ALTERNATE, 2))
         return VG_LAYOUT_FRAME_ALTERNATE;
+
     return VG_LAYOUT_AUTO;
 }
 
-/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. */
-static void to_primaries(const struct vg_plane planes[3])
+/* Turns Y, Cb and Cr into red, green and blue, in place. */
+static void ycbcr_to_rgb(const struct vg_plane planes[3])
 {
     for (int y = 0; y < planes->height; y++)
         for (int x = 0; x < planes->width; x++) {
-            int luma = vg_row(&planes[0], y)[x], cb = vg_row(&planes[1], y)[x] - 128,
-                cr = vg_row(&planes[2], y)[x] - 128;
-            int primaries[] = { luma + 380 * cr / 256, luma - (66 * cb + 148 * cr) / 256, luma + 454 * cb / 256 };
+            uint8_t rgb[3];
+            vg_ycbcr_to_rgb8(vg_row(&planes[0], y)[x], vg_row(&planes[1], y)[x], vg_row(&planes[2], y)[x], rgb);
             for (int i = 0; i < 3; i++)
-                vg_row(&planes[i], y)[x] = (uint8_t)vg_clamp(primaries[i], 0, 255);
+                vg_row(&planes[i], y)[x] = rgb[i];
         }
 }
 
-/* Green is one eye, and red or blue is the other. */
-static bool is_anaglyph(struct glimpse *self)
+/* Leaves sketches of the red, green and blue channels in `sketches`. Returns false on failure. */
+static bool sketch_channels(struct sample *self, const struct vg_picture *picture)
 {
-    const struct vg_picture *picture = &self->whole->eyes[VG_LEFT].picture;
     const struct vg_plane *from[] = { &picture->y, &picture->cb, &picture->cr };
     struct vg_plane planes[3] = { 0 };
     int width = vg_min(picture->cb.width, VG_SKETCH_WIDTH), height = vg_min(picture->cb.height, VG_SKETCH_HEIGHT);
-    for (int i = 0; i < 3 && !self->status; i++)
-        if (!(self->status = vg_plane_alloc(&planes[i], width, height, self->error)))
-            self->status = vg_plane_resize(from[i], &planes[i], self->error);
-    if (!self->status)
-        to_primaries(planes);
+
+    for (int i = 0; i < 3 && !self->error->status; i++)
+        if (!vg_plane_alloc(&planes[i], width, height, self->error))
+            vg_plane_resize(from[i], &planes[i], self->error);
+    if (!self->error->status)
+        ycbcr_to_rgb(planes);
+
     for (int i = 0; i < 3; i++) {
-        if (!self->status)
-            self->status = vg_sketch_make(&self->sketches[i], &planes[i], self->error);
+        if (!self->error->status)
+            vg_sketch_make(&self->sketches[i], &planes[i], self->error);
         vg_plane_free(&planes[i]);
     }
-    for (int other = 0; other < 3 && !self->status; other += 2) {
-        struct vg_likeness likeness = vg_likeness_of(&self->sketches[1], &self->sketches[other]);
-        if (likeness.kinship == VG_KIN_STEREO && likeness.parallax > 0.003 && likeness.matches >= 20)
-            return true;
-    }
-    return false;
+    return !self->error->status;
 }
 
-static void vote(struct glimpse *self, struct vg_ballot *ballot)
+static bool are_anaglyph_eyes(const struct vg_sketch *green, const struct vg_sketch *other)
 {
-    struct vg_likeness across = try_layout(self, VG_LAYOUT_SBS), down = try_layout(self, VG_LAYOUT_TB);
-    if (across.kinship == VG_KIN_BLANK && down.kinship == VG_KIN_BLANK)
-        return;
-    /* A picture that repeats both ways is a tiling, unless one way is far the better. */
-    bool sbs =
-        across.kinship >= VG_KIN_IDENTICAL && (down.kinship < VG_KIN_IDENTICAL || across.share > 1.5 * down.share);
-    bool tb =
-        down.kinship >= VG_KIN_IDENTICAL && (across.kinship < VG_KIN_IDENTICAL || down.share > 1.5 * across.share);
-    ballot->showing++;
-    if ((sbs && across.kinship == VG_KIN_IDENTICAL) || (tb && down.kinship == VG_KIN_IDENTICAL)) {
-        ballot->identical_halves++;
-        return;
-    }
-    if (sbs) {
-        ballot->votes[VG_LAYOUT_SBS]++;
-        return;
-    }
-    struct vg_packing whole = { .layout = VG_LAYOUT_SEPARATE,
-                                .shapes = { self->packing.shapes[0], self->packing.shapes[0] } };
-    if (!(self->whole = unpack(self, &whole, 0)))
-        return;
-    enum vg_layout layout = !tb                           ? find_interleaving(self)
-                            : is_frame_packed(self, down) ? VG_LAYOUT_FRAME_PACKED
-                                                          : VG_LAYOUT_TB;
-    if (layout)
-        ballot->votes[layout]++;
-    else
-        ballot->anaglyph += is_anaglyph(self);
-    self->whole->release(self->whole);
+    struct vg_likeness similarity = vg_likeness_of(green, other);
+    return similarity.kinship == VG_KIN_STEREO && similarity.parallax > tuning.min_anaglyph_parallax &&
+           similarity.matches >= tuning.min_anaglyph_matches;
 }
 
-enum vg_status vg_ballot_add(struct vg_ballot *ballot, const struct vg_packing *packing, AVFrame *const *frames,
-                             int count, struct vg_error *error)
+/* In an anaglyph, green is one eye, and red or blue is the other. */
+static bool is_anaglyph(struct sample *self, const struct vg_picture *picture)
 {
-    struct glimpse glimpse = { .packing = *packing, .frames = frames, .count = count, .error = error };
-    vote(&glimpse, ballot);
-    return glimpse.status;
+    const struct vg_sketch *red = &self->sketches[0], *green = &self->sketches[1], *blue = &self->sketches[2];
+    return sketch_channels(self, picture) && (are_anaglyph_eyes(green, red) || are_anaglyph_eyes(green, blue));
 }
 
-static enum vg_layout leader(const struct vg_ballot *ballot)
+/* Whether the halves of one split match each other, and those of the other split do so far less. */
+static bool dominates(struct vg_likeness split, struct vg_likeness other)
+{
+    return split.kinship >= VG_KIN_IDENTICAL &&
+           (other.kinship < VG_KIN_IDENTICAL || split.share > tuning.min_dominance * other.share);
+}
+
+/* Returns the layout that the sample votes for, or VG_LAYOUT_AUTO, and counts the other outcomes in `votes`. */
+static enum vg_layout classify(struct sample *self, struct vg_layout_votes *votes)
+{
+    struct vg_likeness as_sbs = try_layout(self, VG_LAYOUT_SBS), as_tb = try_layout(self, VG_LAYOUT_TB);
+    if (as_sbs.kinship == VG_KIN_BLANK && as_tb.kinship == VG_KIN_BLANK)
+        return VG_LAYOUT_AUTO;
+    votes->non_blank++;
+
+    bool sbs = dominates(as_sbs, as_tb), tb = dominates(as_tb, as_sbs);
+    if ((sbs && as_sbs.kinship == VG_KIN_IDENTICAL) || (tb && as_tb.kinship == VG_KIN_IDENTICAL)) {
+        votes->identical_halves++;
+        return VG_LAYOUT_AUTO;
+    }
+    if (sbs)
+        return VG_LAYOUT_SBS;
+
+    /* The remaining tests look at the whole frame. */
+    struct vg_packing whole_frame = vg_packing_whole_frame(&self->packing);
+    struct vg_pair *pair = unpack_pair(self, &whole_frame, 0);
+    if (!pair)
+        return VG_LAYOUT_AUTO;
+
+    const struct vg_eye *frame = &pair->eyes[VG_LEFT];
+    enum vg_layout layout = tb ? VG_LAYOUT_TB : find_interleaving(self, &frame->detail);
+    if (tb && is_frame_packed(self, frame, as_tb))
+        layout = VG_LAYOUT_FRAME_PACKED;
+    if (!layout && is_anaglyph(self, &frame->picture))
+        votes->anaglyph++;
+
+    pair->release(pair);
+    return layout;
+}
+
+enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
+                                   AVFrame *const *frames, int count, struct vg_error *error)
+{
+    struct sample sample = { .packing = *packing, .frames = frames, .frame_count = count, .error = error };
+    error->status = VG_OK;
+
+    enum vg_layout layout = classify(&sample, votes);
+    if (layout) {
+        votes->by_layout[layout]++;
+        votes->stereo++;
+    }
+    return error->status;
+}
+
+static enum vg_layout leading_layout(const struct vg_layout_votes *votes)
 {
     enum vg_layout best = VG_LAYOUT_SBS;
     for (int layout = VG_LAYOUT_SBS; layout < VG_LAYOUT_SEPARATE; layout++)
-        if (ballot->votes[layout] > ballot->votes[best])
+        if (votes->by_layout[layout] > votes->by_layout[best])
             best = layout;
     return best;
 }
 
-bool vg_ballot_is_clear(const struct vg_ballot *ballot)
+/* A clear lead is at least two votes, and two thirds of the samples that are not blank. */
+bool vg_layout_votes_suffice(const struct vg_layout_votes *votes, enum vg_layout tagged)
 {
-    int votes = ballot->votes[leader(ballot)];
-    return votes >= 2 && 3 * votes >= 2 * ballot->showing;
+    int lead = votes->by_layout[leading_layout(votes)];
+    return (lead >= 2 && 3 * lead >= 2 * votes->non_blank) || (tagged && votes->by_layout[tagged]);
 }
 
-/* Slates, bars and titles are often 2D, so a layout needs no majority; but one glimpse among many may be chance. */
-enum vg_layout vg_ballot_winner(const struct vg_ballot *ballot)
+/* Slates, colour bars and titles are often 2D, so an eighth of the samples is enough. A single vote may be chance, so
+ * it must be a third of them. */
+enum vg_layout vg_layout_votes_winner(const struct vg_layout_votes *votes)
 {
-    int votes = ballot->votes[leader(ballot)], against = ballot->showing - ballot->identical_halves;
-    return votes > 0 && (votes > 1 ? 8 : 3) * votes >= against ? leader(ballot) : VG_LAYOUT_AUTO;
+    enum vg_layout layout = leading_layout(votes);
+    int lead = votes->by_layout[layout], samples = votes->non_blank - votes->identical_halves;
+
+    bool wins = (lead == 1 && samples <= 3) || (lead > 1 && samples <= 8 * lead);
+    return wins ? layout : VG_LAYOUT_AUTO;
 }
 
-enum vg_status vg_ballot_refuse(const struct vg_ballot *ballot, const char *name, struct vg_error *error)
+enum vg_status vg_layout_votes_refuse(const struct vg_layout_votes *votes, const char *name, struct vg_error *error)
 {
-    if (ballot->showing == 0)
+    if (votes->non_blank == 0)
         return vg_fail(error, VG_NOT_STEREO,
                        "%s has no stereo tag, and its pictures are too blank to tell stereo from 2D; give layout, such "
                        "as sbs or tb",
                        name);
-    if (2 * ballot->identical_halves >= ballot->showing)
+
+    if (2 * votes->identical_halves >= votes->non_blank)
         return vg_fail(error, VG_NOT_STEREO,
                        "%s looks 2D: its two halves are the same picture, with no stereo depth; give layout=sbs or tb "
                        "to measure it anyway",
                        name);
-    if (3 * ballot->anaglyph >= ballot->showing)
+
+    if (3 * votes->anaglyph >= votes->non_blank)
         return vg_fail(error, VG_UNSUPPORTED,
                        "%s looks like an anaglyph, which mixes the eyes by colour; export them side by side or as two "
                        "files",
                        name);
+
     return vg_fail(error, VG_NOT_STEREO,
                    "%s looks 2D: no stereo layout fits its pictures. If it is one eye, give left and right. If it is "
                    "packed, give layout (sbs, tb, frame-packed, frame-alternate, row-interleaved or "

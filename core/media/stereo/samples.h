@@ -1,16 +1,20 @@
-/* One component of a decoded frame, seen through strides. Turning, mirroring and unpacking only change the strides. */
+/* A strided view of one colour component of a decoded frame. Rotating, mirroring and cutting out an eye change only
+ * the strides, so they copy no pixels. */
 #pragma once
 
-#include "core/media/stereo/packing.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-struct vg_samples {
-    uint8_t *data;
-    ptrdiff_t step, stride; /* bytes to the next sample and the next row; either may be negative */
-    int width, height;
+struct vg_sample_format {
+    int bytes; /* 1 or 2 for integers; 4 for floats, which hold linear light */
+    int shift; /* the left shift that fills 16 bits */
+    bool big_endian;
 };
 
-/* The samples of `eye` in a component of its frame, upright and unflipped. */
-struct vg_samples vg_packing_cut(const struct vg_packing *packing, int eye, const AVFrame *frame, int component);
-
-/* Which of the pair's frames holds `eye`: 0 or 1. */
-int vg_packing_frame_of(const struct vg_packing *packing, int eye);
+struct vg_samples {
+    uint8_t *data;          /* borrowed */
+    ptrdiff_t step, stride; /* bytes to the next sample and to the next row; either may be negative */
+    int width, height;
+    struct vg_sample_format format;
+};

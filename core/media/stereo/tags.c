@@ -24,7 +24,7 @@ static const void *frame_side_data(const AVFrame *frame, enum AVFrameSideDataTyp
     return found ? found->data : NULL;
 }
 
-/* A tag that says 2D is what muxers write when nobody tells them otherwise, so it counts as none. */
+/* Muxers write a 2D tag by default, so such a tag counts as no tag. */
 static void read_stereo(struct vg_tags *tags, const AVStereo3D *stereo)
 {
     static const enum vg_layout layouts[] = {
@@ -34,23 +34,26 @@ static void read_stereo(struct vg_tags *tags, const AVStereo3D *stereo)
     };
     if (!stereo || tags->layout || (unsigned)stereo->type > AV_STEREO3D_COLUMNS)
         return;
+
     if (stereo->type == AV_STEREO3D_CHECKERBOARD)
-        tags->unreadable_layout = "checkerboard 3D";
+        tags->unsupported_layout = "checkerboard 3D";
     tags->layout = layouts[stereo->type];
     tags->right_first = tags->layout && stereo->flags & AV_STEREO3D_FLAG_INVERT;
-    /* Alternating frames each say which eye they are. */
+
+    /* In frame-alternate video, each frame says which eye it is. */
     if (tags->layout == VG_LAYOUT_FRAME_ALTERNATE && stereo->view != AV_STEREO3D_VIEW_PACKED)
         tags->right_first = stereo->view == AV_STEREO3D_VIEW_RIGHT;
 }
 
-/* The matrix sends a stored (x, y) to (m0 x + m3 y, m1 x + m4 y). The nearest quarter turn is taken. */
-static void read_turn(struct vg_tags *tags, const int32_t *matrix)
+/* A display matrix sends a stored (x, y) to (m0 x + m3 y, m1 x + m4 y). It is rounded to the nearest quarter turn. */
+static void read_orientation(struct vg_tags *tags, const int32_t *matrix)
 {
-    if (!matrix || tags->turn)
+    if (!matrix || tags->orientation)
         return;
-    bool across = llabs(matrix[1]) > llabs(matrix[0]);
-    tags->turn = (across ? VG_TURN_TRANSPOSE : 0) | (matrix[across ? 3 : 0] < 0 ? VG_TURN_MIRROR_X : 0) |
-                 (matrix[across ? 1 : 4] < 0 ? VG_TURN_MIRROR_Y : 0);
+
+    bool transposed = llabs(matrix[1]) > llabs(matrix[0]);
+    bool mirror_x = matrix[transposed ? 3 : 0] < 0, mirror_y = matrix[transposed ? 1 : 4] < 0;
+    tags->orientation = (transposed ? VG_TRANSPOSE : 0) | (mirror_x ? VG_MIRROR_X : 0) | (mirror_y ? VG_MIRROR_Y : 0);
 }
 
 static void read_timecode(struct vg_tags *tags, const AVDictionary *metadata)
@@ -63,10 +66,11 @@ static void read_timecode(struct vg_tags *tags, const AVDictionary *metadata)
 void vg_tags_read_stream(struct vg_tags *tags, const AVFormatContext *format, const AVStream *stream)
 {
     read_stereo(tags, stream_side_data(stream, AV_PKT_DATA_STEREO3D));
-    read_turn(tags, stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX));
+    read_orientation(tags, stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX));
+
     const AVDictionaryEntry *mode = av_dict_get(stream->metadata, "stereo_mode", NULL, 0);
     if (mode && strstr(mode->value, "anaglyph"))
-        tags->unreadable_layout = "anaglyph";
+        tags->unsupported_layout = "anaglyph";
 
     /* Newer FFmpeg describes flat pictures as a projection too. */
     const AVSphericalMapping *mapping = stream_side_data(stream, AV_PKT_DATA_SPHERICAL);
@@ -83,7 +87,7 @@ void vg_tags_read_stream(struct vg_tags *tags, const AVFormatContext *format, co
 void vg_tags_read_frame(struct vg_tags *tags, const AVFrame *frame)
 {
     read_stereo(tags, frame_side_data(frame, AV_FRAME_DATA_STEREO3D));
-    read_turn(tags, frame_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX));
+    read_orientation(tags, frame_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX));
     read_timecode(tags, frame->metadata);
 }
 
@@ -95,10 +99,12 @@ enum vg_status vg_tags_check(const struct vg_tags *tags, enum vg_layout requeste
                        "%s is tagged as spherical (360° or 180°), and a screen's geometry does not apply to that; "
                        "export a flat view of each eye",
                        name);
-    if (tags->unreadable_layout && requested == VG_LAYOUT_AUTO)
+
+    if (tags->unsupported_layout && requested == VG_LAYOUT_AUTO)
         return vg_fail(error, VG_UNSUPPORTED,
                        "%s is tagged as %s, which mixes the eyes; export them side by side or as two files, or give "
                        "layout if the tag is wrong",
-                       name, tags->unreadable_layout);
+                       name, tags->unsupported_layout);
+
     return VG_OK;
 }

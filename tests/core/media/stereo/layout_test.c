@@ -1,3 +1,4 @@
+/* Detecting and unpacking stereo layouts, from tags and from content. */
 #include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
@@ -11,7 +12,7 @@ static void expect_layout(const char *layout, const char *from)
     expect_in_plan(&reading, text_of("\"layout\":\"%s\",\"layout_from\":\"%s\"", layout, from));
 }
 
-Test(layout, every_packing_is_told_from_its_content_and_gives_the_same_eyes)
+Test(layout, every_packing_is_detected_from_its_content_and_gives_the_same_eyes)
 {
     static const struct {
         const char *graph, *layout;
@@ -27,6 +28,7 @@ Test(layout, every_packing_is_told_from_its_content_and_gives_the_same_eyes)
         { "vstack,format=yuv444p,stereo3d=abl:irl", "row-interleaved", { 256, 144, 1 } },
         { "hstack,format=yuv444p,stereo3d=sbsl:icl", "column-interleaved", { 256, 144, 1 } },
     };
+
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         const char *words = text_of("-filter_complex %s " X264, cases[i].graph);
         read_clip(&reading, (struct vg_input){ .clip = make_clip(text_of("%zu.mp4", i), 6, words) });
@@ -43,6 +45,7 @@ Test(layout, a_badly_aligned_rig_with_a_large_offset_is_still_stereo)
     scene.backdrop_percent = -28;
     scene.boxes[0].disparity_percent = scene.boxes[1].disparity_percent = -34;
     scene.rig = (struct vg_rig){ -8, 5, 3 };
+
     read_clip(&reading, (struct vg_input){ .clip = scene_write_y4m(&scene, VG_EYES, 1, scratch("rig.y4m")) });
     expect_layout("sbs", "content");
 }
@@ -58,6 +61,7 @@ Test(layout, tags_give_the_layout_and_the_eye_order)
         { "sei.ts", "vstack " X264 "-x264opts frame-packing=4", "tb" },
         { "alternate.ts", "vstack,untile=1x2 " X264 "-x264opts frame-packing=5", "frame-alternate" },
     };
+
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         read_clip(&reading,
                   (struct vg_input){ .clip = make_clip(cases[i][0], 4, text_of("-filter_complex %s", cases[i][1])) });
@@ -65,18 +69,19 @@ Test(layout, tags_give_the_layout_and_the_eye_order)
         expect_layout(cases[i][2], "tag");
         expect_no_warning(&reading);
     }
-    read_clip(&reading,
-              (struct vg_input){ .clip = make_clip("st3d.mp4", 0,
-                                                   text_of("-i %s -c copy -strict -1",
-                                                           make_clip("lr.mkv", 4,
-                                                                     "-filter_complex hstack " X264
-                                                                     "-metadata:s:v stereo_mode=left_right"))) });
+
+    /* Remuxing turns Matroska's tag into an st3d box. */
+    const char *matroska =
+        make_clip("lr.mkv", 4, "-filter_complex hstack " X264 "-metadata:s:v stereo_mode=left_right");
+    const char *mp4 = make_clip("st3d.mp4", 0, text_of("-i %s -c copy -strict -1", matroska));
+    read_clip(&reading, (struct vg_input){ .clip = mp4 });
     expect_layout("sbs", "tag");
+
     read_clip(&reading, (struct vg_input){ .clip = scratch("rl.mkv"), .layout = VG_LAYOUT_SBS });
     expect_scene(&reading, 4, "a request that agrees with the tag");
 }
 
-Test(layout, the_request_beats_the_tag_and_the_tag_beats_the_content_with_a_warning)
+Test(layout, the_request_overrides_the_tag_and_the_tag_overrides_the_content_with_a_warning)
 {
     struct vg_input input = {
         .clip = make_clip("wrong.mkv", 2, "-filter_complex hstack " X264 "-metadata:s:v stereo_mode=bottom_top")
@@ -84,6 +89,7 @@ Test(layout, the_request_beats_the_tag_and_the_tag_beats_the_content_with_a_warn
     read_clip(&reading, input);
     expect_layout("tb", "tag");
     expect_in_plan(&reading, "look like sbs");
+
     input.layout = VG_LAYOUT_SBS;
     read_clip(&reading, input);
     expect_layout("sbs", "request");
@@ -97,9 +103,11 @@ Test(layout, a_programme_may_open_on_black_or_a_slate)
               (struct vg_input){ .clip = make_clip("black.mp4", 6, "-filter_complex vstack,tpad=start=60 " X264) });
     expect_layout("tb", "content");
     cr_expect_eq(reading.pairs[59].active.width, 0);
+
     const char *slated = "-filter_complex testsrc=s=512x144:d=1[s];[0][1]hstack[p];[s][p]concat " X264;
     read_clip(&reading, (struct vg_input){ .clip = make_clip("slate.mp4", 6, slated) });
     expect_layout("sbs", "content");
+
     const char *dark = "-f lavfi -i color=s=256x144:d=0.2 " X264 "-metadata:s:v stereo_mode=left_right";
     read_clip(&reading, (struct vg_input){ .clip = make_clip("dark.mkv", 0, dark) });
     expect_layout("sbs", "tag");
@@ -120,10 +128,12 @@ Test(layout, pictures_that_only_resemble_stereo_are_refused_as_2d)
         "smptehdbars=s=320x180",
         "testsrc=s=320x180",
     };
+
     for (size_t i = 0; i < VG_COUNT(graphs); i++) {
         const char *words = text_of("-filter_complex %s -frames:v 4 -pix_fmt yuv420p", graphs[i]);
         expect_refusal((struct vg_input){ .clip = make_clip(text_of("%zu.y4m", i), 8, words) }, VG_NOT_STEREO, "2D");
     }
+
     read_clip(&reading, (struct vg_input){ .clip = scratch("2.y4m"), .layout = VG_LAYOUT_SBS });
     read_clip(&reading, (struct vg_input){ .left = scratch("0.y4m"), .right = scratch("0.y4m") });
 }
@@ -132,6 +142,7 @@ Test(layout, anaglyph_is_refused_by_name_tagged_or_not)
 {
     const char *untagged = make_clip("a.mp4", 2, "-filter_complex hstack,stereo3d=sbsl:arcc " X264);
     expect_refusal((struct vg_input){ .clip = untagged }, VG_UNSUPPORTED, "anaglyph");
+
     static struct bytes file;
     append_file(&file, make_clip("a.mkv", 2, "-map 0 " X264 "-metadata:s:v stereo_mode=left_right"));
     uint8_t *mode = memmem(file.data, file.size, "\x53\xB8\x81\x01", 4);
@@ -142,18 +153,21 @@ Test(layout, anaglyph_is_refused_by_name_tagged_or_not)
 
 Test(layout, a_projection_box_is_refused_as_spherical_unless_it_is_flat)
 {
-    /* The bit-rate box in the sample description has room for either. */
+    /* The bit-rate box in the sample description is large enough to be overwritten with any of these. */
     static struct bytes file;
     append_file(&file, make_clip("v.mp4", 2, "-filter_complex hstack " X264));
     uint8_t *box = memmem(file.data, file.size, "btrt", 4);
     cr_assert_not_null(box);
+
     struct vg_input input = { .clip = scratch("tagged.mp4"), .layout = VG_LAYOUT_SBS };
     static const char *const spheres[] = { "prji\0\0\0\0hequ", "prji\0\0\0\0fish", "svhd\0\0\0\0\0\0\0\0" };
+
     for (size_t i = 0; i < VG_COUNT(spheres); i++) {
         memcpy(box, spheres[i], 12);
         write_bytes(input.clip, &file);
         expect_refusal(input, VG_UNSUPPORTED, "180°");
     }
+
     static const char flat[12] = "prji\0\0\0\0rect";
     memcpy(box, flat, sizeof flat);
     write_bytes(input.clip, &file);
@@ -166,6 +180,7 @@ Test(layout, a_second_view_that_cannot_be_decoded_is_refused_by_name)
     append_file(&file, make_clip("base.h264", 1, "-map 0 " X264));
     append_bytes(&file, "\0\0\1\x74\x40\x00\x45\x88\x80", 9); /* a slice of type 20 */
     expect_refusal((struct vg_input){ .clip = write_bytes(scratch("mvc.h264"), &file) }, VG_UNSUPPORTED, "MVC");
+
     if (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100))
         return;
     file.size = 0;
@@ -179,14 +194,17 @@ Test(layout, two_tracks_are_the_eyes_in_the_order_of_their_titles_and_a_preview_
     read_clip(&reading, (struct vg_input){ .clip = make_clip("two.mov", 3, "-map 0 -map 1 " X264) });
     expect_scene(&reading, 3, "two tracks");
     expect_layout("separate", "tracks");
+
     read_clip(&reading, (struct vg_input){
                             .clip = make_clip("titled.mkv", 3, "-map 1 -map 0 " X264 "-metadata:s:0 title=RIGHT") });
     expect_scene(&reading, 3, "titled tracks");
+
     read_clip(&reading,
               (struct vg_input){
                   .clip = make_clip("preview.mov", 3,
                                     "-filter_complex [0]scale=64:36[p];[0][1]hstack[v] -map [p] -map [v] " X264) });
     expect_scene(&reading, 3, "a clip with a preview");
+
     expect_refusal((struct vg_input){ .clip = make_clip("odd.mov", 1, "-map 0 -map 1 -s:1 192x144 " X264) },
                    VG_EYES_DIFFER, "256x144 and another 192x144");
 }
@@ -197,6 +215,7 @@ Test(layout, flips_and_swaps_are_undone_before_the_content_is_judged)
               (struct vg_input){ .clip = make_clip("mirror.y4m", 2, "-filter_complex [1]hflip[b];[0][b]hstack"),
                                  .flip_right = VG_FLIP_HORIZONTAL });
     expect_scene(&reading, 2, "a mirror rig");
+
     read_clip(&reading,
               (struct vg_input){
                   .clip = make_clip("all.y4m", 2, "-filter_complex [0]vflip[a];[1]hflip,vflip[b];[b][a]vstack"),
