@@ -4,7 +4,7 @@
 
 #include "api/report/result.h"
 #include "core/judge/verdict.h"
-#include "core/record/archive.h"
+#include "core/record/reader.h"
 
 /* It points into itself, so it cannot be copied. */
 struct vg_assessment {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/report/result.h"
-#include "core/record/archive.h"
+#include "core/record/reader.h"
 
 /* A page of frames, by the options `from` and `limit`. */
 enum vg_status vg_frames_page_write(const struct vg_result *result, FILE *out, struct vg_error *error);

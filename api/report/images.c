@@ -2,7 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/options/options.h"
-#include "core/record/archive.h"
+#include "core/record/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
+#include "api/report/profiles.h"
 #include "api/report/recent.h"
 #include "api/report/sections/findings.h"
 #include "api/report/sections/shots.h"
@@ -78,15 +79,22 @@ enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment,
     return status;
 }
 
-enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error)
+/* Assesses the result, and has `build` make JSON of it. */
+static enum vg_status assess(const struct vg_result *result,
+                             enum vg_status (*build)(const struct vg_assessment *, json_t **, struct vg_error *),
+                             json_t **json, struct vg_error *error)
 {
     struct vg_assessment assessment;
-    *report = NULL;
-    bool failed =
-        vg_assessment_open(&assessment, result, error) || vg_report_from_assessment(&assessment, report, error);
+    *json = NULL;
+    bool failed = vg_assessment_open(&assessment, result, error) || build(&assessment, json, error);
 
     vg_assessment_close(&assessment);
     return failed ? error->status : VG_OK;
+}
+
+enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error)
+{
+    return assess(result, vg_report_from_assessment, report, error);
 }
 
 enum vg_status vg_report_write(const struct vg_result *result, FILE *out, struct vg_error *error)
@@ -114,10 +122,5 @@ static enum vg_status judge(const struct vg_assessment *assessment, json_t **mem
 
 enum vg_status vg_result_judge(const struct vg_result *result, json_t **members, struct vg_error *error)
 {
-    struct vg_assessment assessment;
-    *members = NULL;
-    bool failed = vg_assessment_open(&assessment, result, error) || judge(&assessment, members, error);
-
-    vg_assessment_close(&assessment);
-    return failed ? error->status : VG_OK;
+    return assess(result, judge, members, error);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api/report/assessment.h"
-#include "api/report/profiles.h"
 
 /* These set `*report` to a new object, or to NULL on failure. */
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);

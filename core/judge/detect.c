@@ -10,6 +10,7 @@ struct detector {
     struct vg_review *review;
     vg_readings_observer *observer;
     int order[VG_MAX_FINDING_TYPES], ordered; /* the types, causes first */
+    bool visited[VG_MAX_FINDING_TYPES];
     struct vg_reading *readings;
     uint16_t *scratch;
     bool *silenced; /* for the present shot: a row for each type, with an element for each frame */
@@ -26,15 +27,15 @@ static bool precedes(const struct vg_finding_type *cause, const struct vg_findin
 }
 
 /* A topological sort, depth first: appends a type to the order after all its causes. */
-static void add_to_order(struct detector *detector, int type, struct vg_type_set *visited)
+static void add_to_order(struct detector *detector, int type)
 {
-    if (visited->has[type])
+    if (detector->visited[type])
         return;
-    visited->has[type] = true;
+    detector->visited[type] = true;
 
     for (int other = 0; other < vg_finding_type_count; other++)
         if (precedes(vg_finding_types[other], vg_finding_types[type]))
-            add_to_order(detector, other, visited);
+            add_to_order(detector, other);
     detector->order[detector->ordered++] = type;
 }
 
@@ -115,11 +116,11 @@ static void grade_shots(struct vg_review *review)
 {
     for (int i = 0; i < review->findings.count; i++) {
         const struct vg_finding *finding = &review->findings.items[i];
-        review->types.has[finding->type] = true;
+        review->has_type[finding->type] = true;
 
         for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++) {
             review->shots.items[shot].grade = vg_max(review->shots.items[shot].grade, finding->severity);
-            review->shots.items[shot].types.has[finding->type] = true;
+            review->shots.items[shot].has_type[finding->type] = true;
         }
     }
 }
@@ -138,9 +139,8 @@ enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer
         .scratch = calloc(longest, sizeof *detector.scratch),
         .silenced = calloc(longest * vg_finding_type_count, sizeof *detector.silenced),
     };
-    struct vg_type_set visited = { 0 };
     for (int type = 0; type < vg_finding_type_count; type++)
-        add_to_order(&detector, type, &visited);
+        add_to_order(&detector, type);
 
     bool ok = detector.readings && detector.scratch && detector.silenced;
     for (int shot = 0; ok && shot < review->shots.count; shot++)

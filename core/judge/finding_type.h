@@ -112,8 +112,3 @@ static inline struct vg_unit vg_finding_unit(const struct vg_finding_type *type,
 {
     return type->is_disparity ? display->disparity_unit : type->unit;
 }
-
-/* A set of types. All zeros is empty. */
-struct vg_type_set {
-    bool has[VG_MAX_FINDING_TYPES];
-};

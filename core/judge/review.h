@@ -11,8 +11,8 @@
 struct vg_shot {
     int64_t first, count, scored;
     struct vg_depth_range depth;
-    enum vg_grade grade;      /* the worst severity among the findings that touch it */
-    struct vg_type_set types; /* of those findings */
+    enum vg_grade grade;                 /* the worst severity among the findings that touch it */
+    bool has_type[VG_MAX_FINDING_TYPES]; /* among those findings */
 };
 
 struct vg_review {
@@ -33,7 +33,7 @@ struct vg_review {
 
     /* Set by vg_detect_findings. */
     VG_LIST(struct vg_finding) findings; /* worst first */
-    struct vg_type_set types;            /* of the findings */
+    bool has_type[VG_MAX_FINDING_TYPES];
 };
 
 /* Works out the limits and finds the shots. Close the review whether or not this succeeds. */

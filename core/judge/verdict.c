@@ -5,16 +5,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-struct builder {
-    struct vg_verdict *verdict;
-    bool out_of_memory;
-};
-
-static void add(struct builder *builder, enum vg_grade severity, const char *code, struct vg_phrase detail)
+static void add(struct vg_verdict *verdict, enum vg_grade severity, const char *code, struct vg_phrase detail)
 {
-    builder->verdict->grade = vg_max(builder->verdict->grade, severity);
-    if (!vg_list_add(&builder->verdict->reasons, (struct vg_verdict_reason){ code, severity, detail }))
-        builder->out_of_memory = true;
+    verdict->grade = vg_max(verdict->grade, severity);
+    if (!vg_list_add(&verdict->reasons, (struct vg_verdict_reason){ code, severity, detail }))
+        verdict->out_of_memory = true;
 }
 
 /* The job's own messages are clauses, and may be missing. */
@@ -24,7 +19,7 @@ static struct vg_phrase sentence(const char *lead, const char *clause)
 }
 
 /* Lists the types that have findings of this severity, worst first, as in "Failures: too near (3), rotation." */
-static void add_findings(struct builder *builder, const struct vg_review *review, enum vg_grade severity)
+static void add_findings(struct vg_verdict *verdict, const struct vg_review *review, enum vg_grade severity)
 {
     int counts[VG_MAX_FINDING_TYPES] = { 0 }, types[VG_MAX_FINDING_TYPES], type_count = 0;
     for (int i = 0; i < review->findings.count; i++) {
@@ -42,69 +37,68 @@ static void add_findings(struct builder *builder, const struct vg_review *review
     }
 
     if (type_count)
-        add(builder, severity, "findings", sentence(severity == VG_FAIL ? "Failures" : "Warnings", list.text));
+        add(verdict, severity, "findings", sentence(severity == VG_FAIL ? "Failures" : "Warnings", list.text));
 }
 
-static void add_coverage(struct builder *builder, const struct vg_review *review, enum vg_grade severity)
+static void add_coverage(struct vg_verdict *verdict, const struct vg_review *review, enum vg_grade severity)
 {
     if (vg_review_coverage(review) != severity)
         return;
 
-    add(builder, severity, "mostly-unmeasurable",
+    add(verdict, severity, "mostly-unmeasurable",
         review->scored
             ? vg_phrase("Only %" PRId64 " of %" PRId64 " frames could be measured.", review->scored, review->count)
             : vg_phrase("No frame could be measured."));
 }
 
-static void add_failures(struct builder *builder, const struct vg_review *review, const struct vg_job_facts *job)
+static void add_failures(struct vg_verdict *verdict, const struct vg_review *review, const struct vg_job_facts *job)
 {
     if (job->failed)
-        add(builder, VG_FAIL, "job-failed", sentence("The job failed", job->error_detail));
+        add(verdict, VG_FAIL, "job-failed", sentence("The job failed", job->error_detail));
 
     /* A job that is still waiting for its first frame has not failed to measure it. */
     if (review->count || !job->active)
-        add_coverage(builder, review, VG_FAIL);
+        add_coverage(verdict, review, VG_FAIL);
 
     /* An archive that has lost its end is valid as far as it goes, so only the job's own count shows the loss. */
     if (job->done && job->frames_measured > job->frames_stored)
-        add(builder, VG_FAIL, "frames-lost",
+        add(verdict, VG_FAIL, "frames-lost",
             vg_phrase("Only %" PRId64 " of the %" PRId64 " frames measured are still stored; submit the clip again.",
                       job->frames_stored, job->frames_measured));
 
-    add_findings(builder, review, VG_FAIL);
+    add_findings(verdict, review, VG_FAIL);
 }
 
-static void add_warnings(struct builder *builder, const struct vg_review *review, const struct vg_job_facts *job)
+static void add_warnings(struct vg_verdict *verdict, const struct vg_review *review, const struct vg_job_facts *job)
 {
     if (job->cancelled)
-        add(builder, VG_WARN, "cancelled", vg_phrase("The job was cancelled, so the rest of the clip is unchecked."));
+        add(verdict, VG_WARN, "cancelled", vg_phrase("The job was cancelled, so the rest of the clip is unchecked."));
     else if (!job->done && !job->failed)
-        add(builder, VG_WARN, "unfinished", vg_phrase("The job has not ended, so this covers the frames so far."));
+        add(verdict, VG_WARN, "unfinished", vg_phrase("The job has not ended, so this covers the frames so far."));
 
     if (job->frames_expired > 0)
-        add(builder, VG_WARN, "frames-expired",
+        add(verdict, VG_WARN, "frames-expired",
             vg_phrase("The first %" PRId64 " frames have expired and are not covered.", job->frames_expired));
 
     /* What was measured may not be what was meant: frames left unpaired, for example, or an uncertain layout. */
     for (size_t i = 0; i < job->warning_count; i++)
-        add(builder, VG_WARN, job->warnings[i].code ? job->warnings[i].code : "warning",
+        add(verdict, VG_WARN, job->warnings[i].code ? job->warnings[i].code : "warning",
             sentence("Check the source", job->warnings[i].detail));
 
-    add_coverage(builder, review, VG_WARN);
+    add_coverage(verdict, review, VG_WARN);
     if (job->frames_dropped > job->frames_stored)
-        add(builder, VG_WARN, "mostly-dropped",
+        add(verdict, VG_WARN, "mostly-dropped",
             vg_phrase("Most of the feed, %" PRId64 " frames, was dropped.", job->frames_dropped));
 
-    add_findings(builder, review, VG_WARN);
+    add_findings(verdict, review, VG_WARN);
 }
 
 enum vg_status vg_verdict_decide(const struct vg_review *review, const struct vg_job_facts *job,
                                  struct vg_verdict *verdict, struct vg_error *error)
 {
     *verdict = (struct vg_verdict){ .grade = VG_PASS };
-    struct builder builder = { .verdict = verdict };
 
-    add_failures(&builder, review, job);
-    add_warnings(&builder, review, job);
-    return builder.out_of_memory ? vg_fail_memory(error) : VG_OK;
+    add_failures(verdict, review, job);
+    add_warnings(verdict, review, job);
+    return verdict->out_of_memory ? vg_fail_memory(error) : VG_OK;
 }

@@ -31,6 +31,7 @@ struct vg_verdict_reason {
 struct vg_verdict {
     enum vg_grade grade;
     VG_LIST(struct vg_verdict_reason) reasons; /* failures first; empty for a pass */
+    bool out_of_memory;                        /* a reason could not be added */
 };
 
 /* The caller frees `verdict->reasons.items`, whether or not this succeeds. */

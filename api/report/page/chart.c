@@ -226,7 +226,7 @@ void vg_page_chart(FILE *out, const struct vg_review *review)
 
     int lane_types[VG_MAX_FINDING_TYPES], lanes = 0;
     for (int type = 0; type < vg_finding_type_count; type++)
-        if (review->types.has[type])
+        if (review->has_type[type])
             lane_types[lanes++] = type;
 
     fprintf(out, "<section class=chart><h2>Depth</h2><svg viewBox='0 0 %d %d' role=img aria-label='Depth over time'>",

@@ -6,6 +6,8 @@
 #include "core/image/encode.h"
 #include "core/util/arithmetic.h"
 
+#include <gnutls/gnutls.h>
+
 enum {
     PICTURE_WIDTH = 480,
     MAX_CARDS = 50,     /* findings with pictures */
@@ -20,43 +22,47 @@ static const char *const captions[] = {
     [VG_IMAGE_ANAGLYPH] = "Both eyes, left in red",
 };
 
-/* The caller frees `*jpeg`, even after a failure. */
-static enum vg_status encode(const struct vg_result *result, enum vg_image_kind kind, char **jpeg, size_t *size,
+/* Encodes the image as a JPEG in base64, to be freed with gnutls_free. */
+static enum vg_status encode(const struct vg_result *result, enum vg_image_kind kind, gnutls_datum_t *base64,
                              struct vg_error *error)
 {
-    FILE *memory = open_memstream(jpeg, size);
+    char *jpeg = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&jpeg, &size);
     if (!memory)
         return vg_fail_memory(error);
 
     enum vg_status status = vg_frame_image_write(result, kind, vg_jpeg_write, memory, error);
-    return fclose(memory) && !status ? vg_fail_memory(error) : status;
+    bool closed = fclose(memory) == 0;
+    if (!status && (!closed || gnutls_base64_encode2(&(gnutls_datum_t){ (uint8_t *)jpeg, size }, base64) < 0))
+        status = vg_fail_memory(error);
+
+    free(jpeg);
+    return status;
 }
 
 /* A picture that has expired, or cannot be read, is replaced by a note. */
 static enum vg_status write_picture(FILE *out, const struct vg_result *result, struct vg_illustration illustration,
                                     const json_t *place, struct vg_error *error)
 {
-    char *jpeg = NULL;
-    size_t size = 0;
-    enum vg_status status = encode(result, illustration.image, &jpeg, &size, error);
-
+    gnutls_datum_t base64 = { 0 };
+    enum vg_status status = encode(result, illustration.image, &base64, error);
     if (status) {
         fprintf(out, "<figure class=missing>%s</figure>",
                 status == VG_EXPIRED ? "The picture has expired." : "There is no picture of this frame.");
-    } else {
-        const char *caption = illustration.caption ? illustration.caption : captions[illustration.image];
-        fprintf(out, "<figure><div><img alt='%s' src='data:image/jpeg;base64,", caption);
-        vg_html_base64(out, (const uint8_t *)jpeg, size);
-        fputs("'>", out);
-
-        /* The place is that of the worst frame. */
-        if (json_is_object(place) && !illustration.of_first_frame)
-            vg_html(out, place, "<i style='left:{x:%}%;top:{y:%}%;width:{width:%}%;height:{height:%}%'></i>");
-        fprintf(out, "</div><figcaption>%s</figcaption></figure>", caption);
+        return status == VG_NO_MEMORY ? status : VG_OK;
     }
 
-    free(jpeg);
-    return status == VG_NO_MEMORY ? status : VG_OK;
+    const char *caption = illustration.caption ? illustration.caption : captions[illustration.image];
+    fprintf(out, "<figure><div><img alt='%s' src='data:image/jpeg;base64,%.*s'>", caption, (int)base64.size,
+            (const char *)base64.data);
+    gnutls_free(base64.data);
+
+    /* The place is that of the worst frame. */
+    if (json_is_object(place) && !illustration.of_first_frame)
+        vg_html(out, place, "<i style='left:{x:%}%;top:{y:%}%;width:{width:%}%;height:{height:%}%'></i>");
+    fprintf(out, "</div><figcaption>%s</figcaption></figure>", caption);
+    return VG_OK;
 }
 
 /* `options` are those of the pictures. */

@@ -51,15 +51,3 @@ void vg_html(FILE *out, const json_t *values, const char *markup)
     }
     fputs(markup, out);
 }
-
-void vg_html_base64(FILE *out, const uint8_t *data, size_t size)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < size; i += 3) {
-        size_t left = size - i;
-        unsigned bits = data[i] << 16 | (left > 1 ? data[i + 1] << 8 : 0) | (left > 2 ? data[i + 2] : 0);
-        char group[4] = { digits[bits >> 18], digits[bits >> 12 & 63], left > 1 ? digits[bits >> 6 & 63] : '=',
-                          left > 2 ? digits[bits & 63] : '=' };
-        fwrite(group, 1, sizeof group, out);
-    }
-}

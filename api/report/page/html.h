@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdint.h>
 #include <stdio.h>
 
 /* Copies `markup`, which must be our own, and replaces each {name} in it with that member of `values`, escaped.
@@ -10,5 +9,3 @@
  *   {a.b}    a member of a member          {a:+2}   a number with its sign and two decimals
  *   {a:%}    a share, as a percentage      A value that is null or missing shows as a dash. */
 void vg_html(FILE *out, const json_t *values, const char *markup);
-
-void vg_html_base64(FILE *out, const uint8_t *data, size_t size);

@@ -61,7 +61,7 @@ static struct vg_advice_basis advise_shot(struct pass *pass, int index, const st
     const struct vg_shot *shot = &pass->review->shots.items[index];
     struct vg_advice_basis basis = { .deepest_shot = shot->scored ? index : -1, .depth = shot->depth };
     for (int type = 0; type < vg_finding_type_count; type++)
-        if (shot->types.has[type])
+        if (shot->has_type[type])
             basis.fix_first = more_urgent(basis.fix_first, vg_finding_types[type]);
 
     vg_area_histogram_add(&pass->shot_histogram, pass->review->records + shot->first, shot->count);
@@ -94,7 +94,7 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
     const struct vg_shot *shot = &assessment->review.shots.items[index];
     json_t *types = json_array();
     for (int type = 0; type < vg_finding_type_count; type++)
-        if (shot->types.has[type])
+        if (shot->has_type[type])
             types = vg_json_push(types, json_string(vg_finding_types[type]->name));
 
     /* clang-format off */

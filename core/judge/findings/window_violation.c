@@ -76,7 +76,7 @@ static struct vg_phrase suggest_fix(const struct vg_finding *finding)
     double mask = ceil(10 * vg_finding_size(finding)) / 10;
     struct vg_phrase pixels = vg_phrase_if_known(" (", ceil(vg_review_pixels(review, mask)), 0, " px)");
 
-    bool too_near = review->shots.items[finding->first_shot].types.has[vg_finding_type_index("too-near")];
+    bool too_near = review->shots.items[finding->first_shot].has_type[vg_finding_type_index("too-near")];
     if (too_near && mask > -review->allowed.near)
         return vg_phrase("Cure the depth first. As it is, the %s edge of the %s eye needs a further mask of %.1f %% of "
                          "the width%s.",

@@ -1,6 +1,5 @@
 /* The report and its exports, made from stored records. */
 #include "api/json/json.h"
-#include "api/report/page/html.h"
 #include "api/report/view.h"
 #include "core/record/archive.h"
 #include "tests/support/film.h"
@@ -204,15 +203,6 @@ Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
     const char *page = view("report.html", JOB, "{}");
     cr_expect(!strstr(page, "<script") && strstr(page, "<h1>&#60;script&#62;&#39;{name} 001"));
     cr_expect(strstr(page, "Too near</h3>") && strstr(page, "<svg") && !strstr(page, "nan"));
-}
-
-Test(report, base64_matches_rfc_4648)
-{
-    FILE *out = fopen(scratch("text"), "w");
-    for (size_t size = 4; size <= 6; size++)
-        vg_html_base64(out, (const uint8_t *)"foobar", size);
-    fclose(out);
-    cr_expect_str_eq(read_text(scratch("text")), "Zm9vYg==Zm9vYmE=Zm9vYmFy");
 }
 
 Test(report, a_number_too_large_to_round_is_given_as_it_is)
