@@ -3,7 +3,6 @@
 
 #include "core/image/pair.h"
 #include "core/media/clip/probe.h"
-#include "core/media/clip/still.h"
 
 /* The source delivers exactly the pairs from `first` to `first + count - 1`, or fails. A pair is the same whatever the
  * range and the number of threads. `input` must outlive the source. */

@@ -10,10 +10,12 @@ enum {
 };
 static const double SAMPLE_INTERVAL_S = 0.25;
 
-/* Pops intact frames that arrived after `from_s`, and returns how many: a full sample, unless the segment ends. */
-static int collect_frames(struct vg_live_segment *segment, double from_s, AVFrame **frames)
+/* Waits for a sample of intact frames that arrived after `from_s`, and adds its vote. */
+static enum vg_status add_sample(struct vg_live_segment *segment, double from_s, const struct vg_packing *packing,
+                                 struct vg_layout_votes *votes, struct vg_error *error)
 {
     struct vg_frame_queue *queue = &segment->feed->cameras[0].queue;
+    AVFrame *frames[VG_LAYOUT_SAMPLE_FRAMES];
     int count = 0;
 
     pthread_mutex_lock(&queue->sync->lock);
@@ -26,14 +28,6 @@ static int collect_frames(struct vg_live_segment *segment, double from_s, AVFram
             frames[count++] = vg_frame_queue_pop(queue).frame;
     }
     pthread_mutex_unlock(&queue->sync->lock);
-    return count;
-}
-
-static enum vg_status add_sample(struct vg_live_segment *segment, double from_s, const struct vg_packing *packing,
-                                 struct vg_layout_votes *votes, struct vg_error *error)
-{
-    AVFrame *frames[VG_LAYOUT_SAMPLE_FRAMES];
-    int count = collect_frames(segment, from_s, frames);
 
     enum vg_status status = count == VG_LAYOUT_SAMPLE_FRAMES
                                 ? vg_layout_votes_add(votes, packing, frames, count, error)
@@ -108,7 +102,7 @@ static enum vg_status choose_and_describe(struct vg_live_segment *segment, json_
     if (vg_packing_check(&segment->packing, track->location.name, error))
         return error->status;
 
-    AVRational rate = { segment->next_timecode.rate_num, segment->next_timecode.rate_den };
+    AVRational rate = { segment->timecode.rate_num, segment->timecode.rate_den };
     *description = json_pack("{s:o, s:O}", "input", vg_input_description(track, &segment->packing, layout_from, rate),
                              "warnings", warnings);
     return *description ? VG_OK : vg_fail_memory(error);

@@ -16,7 +16,7 @@ void vg_live_segment_init(struct vg_live_segment *segment, struct vg_feed *feed)
         .generations = { first->generation, second->generation },
         .tracks = { first->info, second->info },
         .interval_s = first->clock.interval_s,
-        .next_timecode = { .rate_num = rate.num, .rate_den = rate.den },
+        .timecode = { .frames = -1, .rate_num = rate.num, .rate_den = rate.den },
     };
 }
 
@@ -62,19 +62,15 @@ static bool align_queues(struct vg_feed *feed)
     return false;
 }
 
-static struct vg_timecode assign_timecode(struct vg_timecode *next, double time_s)
+static struct vg_timecode advance_timecode(struct vg_timecode *timecode, double time_s)
 {
     enum { DAY_S = 86400 };
-    double rate = (double)next->rate_num / next->rate_den;
-    int32_t due = (int32_t)fmod(time_s * rate, DAY_S * round(rate));
+    double rate = (double)timecode->rate_num / timecode->rate_den;
+    int32_t due = (int32_t)fmod(time_s * rate, DAY_S * round(rate)), next = timecode->frames + 1;
 
     /* Rounding must not give two frames one timecode, so the count goes back only at midnight. */
-    if (due > next->frames || next->frames - due > DAY_S / 2)
-        next->frames = due;
-
-    struct vg_timecode timecode = *next;
-    next->frames++;
-    return timecode;
+    timecode->frames = due > next || next - due > DAY_S / 2 ? due : next;
+    return *timecode;
 }
 
 /* Counts the pair at the heads of the queues as delivered, and gives its moment. */
@@ -102,7 +98,7 @@ static struct vg_moment assign_moment(struct vg_live_segment *segment)
         .source_frame = feed->first_source_frame + frame->number - feed->first_number,
         .time_s = time_s,
         .received_s = vg_now_s() - (vg_monotonic_s() - feed->last_arrival_s),
-        .timecode = assign_timecode(&segment->next_timecode, time_s),
+        .timecode = advance_timecode(&segment->timecode, time_s),
     };
 }
 

@@ -14,7 +14,7 @@ struct vg_live_segment {
     double interval_s; /* between the first camera's frames */
 
     struct vg_packing packing;
-    struct vg_timecode next_timecode; /* the earliest that the next pair can have, on the job's time */
+    struct vg_timecode timecode; /* of the latest pair, on the job's time; frame -1 before the first */
 };
 
 /* With the lock held: starts a segment from the present state of the cameras, whose rates must be known. */

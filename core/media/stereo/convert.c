@@ -188,15 +188,16 @@ enum vg_status vg_eye_convert(const struct vg_packing *packing, int eye, const A
                               struct vg_picture *picture, struct vg_eye_buffers *buffers, struct vg_error *error)
 {
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(frame->format);
-    struct vg_samples components[3] = { vg_packing_eye_samples(packing, eye, frame, 0) };
+    bool grey = format->nb_components < 3;
+    struct vg_samples components[3];
+    for (int i = 0; i < (grey ? 1 : 3); i++)
+        components[i] = vg_packing_eye_samples(packing, eye, frame, i);
 
     if (components[0].format.bytes > 1)
         buffers->deep_luma = components[0];
-    if (format->nb_components < 3)
-        return convert_grey(components[0], frame, picture, buffers, error);
 
-    for (int i = 1; i < 3; i++)
-        components[i] = vg_packing_eye_samples(packing, eye, frame, i);
+    if (grey)
+        return convert_grey(components[0], frame, picture, buffers, error);
     if (format->flags & AV_PIX_FMT_FLAG_RGB)
         return convert_rgb(components, frame, picture, buffers, error);
 

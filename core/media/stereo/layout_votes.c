@@ -1,12 +1,12 @@
 #include "core/media/stereo/layout_votes.h"
 
 #include "core/image/resize.h"
-#include "core/image/ycbcr.h"
 #include "core/media/io/limits.h"
 #include "core/media/stereo/similarity.h"
 #include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 
+#include <libavutil/common.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -152,15 +152,19 @@ static enum vg_layout find_interleaving(struct sample *self, const struct vg_pla
     return VG_LAYOUT_AUTO;
 }
 
-/* Turns Y, Cb and Cr into red, green and blue, in place. */
-static void ycbcr_to_rgb(const struct vg_plane planes[3])
+/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. The weights, in 256ths, lie midway between
+ * BT.601 and BT.709. The source may be either, and with BT.709's own weights the eyes of a BT.601 anaglyph leak into
+ * each other's channels, so that some are not recognised. */
+static void separate_channels(const struct vg_plane planes[3])
 {
     for (int y = 0; y < planes->height; y++)
         for (int x = 0; x < planes->width; x++) {
-            uint8_t rgb[3];
-            vg_ycbcr_to_rgb8(vg_row(&planes[0], y)[x], vg_row(&planes[1], y)[x], vg_row(&planes[2], y)[x], rgb);
-            for (int i = 0; i < 3; i++)
-                vg_row(&planes[i], y)[x] = rgb[i];
+            int luma = vg_row(&planes[0], y)[x];
+            int cb = vg_row(&planes[1], y)[x] - 128, cr = vg_row(&planes[2], y)[x] - 128;
+
+            vg_row(&planes[0], y)[x] = av_clip_uint8(luma + 380 * cr / 256);
+            vg_row(&planes[1], y)[x] = av_clip_uint8(luma - (66 * cb + 148 * cr) / 256);
+            vg_row(&planes[2], y)[x] = av_clip_uint8(luma + 454 * cb / 256);
         }
 }
 
@@ -175,7 +179,7 @@ static bool sketch_channels(struct sample *self, const struct vg_picture *pictur
         if (!vg_plane_alloc(&planes[i], width, height, self->error))
             vg_plane_resize(from[i], &planes[i], self->error);
     if (!self->error->status)
-        ycbcr_to_rgb(planes);
+        separate_channels(planes);
 
     for (int i = 0; i < 3; i++) {
         if (!self->error->status)
