@@ -95,21 +95,19 @@ Test(formats, a_job_that_was_running_under_format_1_resumes_after_its_last_intac
     daemon_stop(&daemon);
 }
 
-/* Version 1's `totals` file. */
+/* Version 1's `totals` file begins with this. A histogram of medians and a 64-bit checksum follow it. */
 struct version_1_totals {
     double viewing[5];
     int64_t frames, scored, damaged;
     double score, cvr, ncvr, div, confidence, near_percent, far_percent, median_percent, lowest_score;
     int64_t lowest_frame;
     int32_t lowest_median, highest_median;
-    uint32_t medians[1 << 16]; /* by steps of 0.002 %, from -32768 */
-    uint64_t crc;
 };
 
 /* 8000 of 8192 frames were scored: 80 on average, with a median of -0.5 % in most of them. */
 static void write_version_1_totals(const char *path)
 {
-    static struct version_1_totals totals = {
+    struct version_1_totals totals = {
         .viewing = { 0.531, 0.7, 0.063, 0.7235, 0 },
         .frames = 8192,
         .scored = 8000,
@@ -125,12 +123,16 @@ static void write_version_1_totals(const char *path)
         .lowest_frame = 4321,
         .lowest_median = 32768 - 250,
         .highest_median = 32768 + 250,
-        .medians = { [32768 - 250] = 5000, [32768 + 250] = 3000 },
     };
-    totals.crc = crc32_z(0, (const Bytef *)&totals, offsetof(struct version_1_totals, crc));
+
+    static uint32_t medians[1 << 16]; /* by steps of 0.002 %, from -32768 */
+    medians[totals.lowest_median] = 5000;
+    medians[totals.highest_median] = 3000;
+    uint64_t crc = crc32_z(crc32_z(0, (const Bytef *)&totals, sizeof totals), (const Bytef *)medians, sizeof medians);
 
     FILE *file = fopen(path, "we");
-    cr_assert(file && fwrite(&totals, sizeof totals, 1, file) == 1 && fclose(file) == 0);
+    cr_assert(file && fwrite(&totals, sizeof totals, 1, file) == 1 && fwrite(medians, sizeof medians, 1, file) == 1 &&
+              fwrite(&crc, sizeof crc, 1, file) == 1 && fclose(file) == 0);
 }
 
 Test(formats, a_live_job_of_format_1_keeps_the_totals_of_its_expired_frames)
