@@ -49,5 +49,7 @@ INLINE vec popcount(vec a, vec b, vec c)
 #include "core/image/kernels/simd.h"
 #include "core/image/kernels/vectorised.h"
 
+#include "core/image/kernels/patch_costs.h"
+
 const struct vg_kernels vg_kernels_avx512 = VG_KERNEL_TABLE("avx512");
 #endif

@@ -1,5 +1,5 @@
-/* Each CPU level is one source file. It defines KERNEL as its functions' attributes, includes the kernels' bodies, and
- * lists them with VG_KERNEL_TABLE. */
+/* Each CPU level is one source file. It defines KERNEL and INLINE as its functions' attributes, includes the kernels'
+ * bodies, and lists them with VG_KERNEL_TABLE. */
 #pragma once
 
 #include "core/image/kernels/kernels.h"

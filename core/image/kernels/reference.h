@@ -147,25 +147,26 @@ KERNEL void gather(uint8_t *out, const uint8_t *row, const uint8_t *labels, int 
         out[x] = row[x + labels[x]];
 }
 
-/* Runs of a fixed length let the compiler use the vector instructions that every CPU of the architecture has. */
-KERNEL void patch_costs(int32_t *costs, const struct vg_plane *patch, const uint8_t *in, ptrdiff_t stride, int step,
-                        int count)
+/* The sum of absolute differences, for patch_costs.h. Tiles are packed first: the compiler then vectorises each as one
+ * long sum, which is much faster than a short sum for each row. */
+INLINE int32_t sad(const struct vg_plane *patch, int width, int height, const uint8_t *in, ptrdiff_t stride)
 {
-    enum { RUN = 16 };
-    int width = patch->width, runs_end = width / RUN * RUN;
+    enum { TILE_WIDTH = 16, TILE_HEIGHT = 8 };
+    int32_t sum = 0;
 
-    for (int i = 0; i < count; i++, in += step) {
-        int32_t sum = 0;
-        for (int y = 0; y < patch->height; y++) {
-            const uint8_t *own = vg_row(patch, y), *other = in + y * stride;
-            for (ptrdiff_t x = 0; x < runs_end; x += RUN)
-                for (int k = 0; k < RUN; k++)
-                    sum += abs(own[x + k] - other[x + k]);
-            for (int x = runs_end; x < width; x++)
-                sum += abs(own[x] - other[x]);
+    for (int top = 0; top < height; top += TILE_HEIGHT)
+        for (int left = 0; left < width; left += TILE_WIDTH) {
+            uint8_t own[TILE_HEIGHT * TILE_WIDTH] = { 0 }, other[TILE_HEIGHT * TILE_WIDTH] = { 0 };
+#pragma GCC unroll 8
+            for (int y = 0; y < vg_min(height - top, TILE_HEIGHT); y++) {
+                memcpy(own + y * TILE_WIDTH, vg_row(patch, top + y) + left, vg_min(width - left, TILE_WIDTH));
+                memcpy(other + y * TILE_WIDTH, in + (top + y) * stride + left, vg_min(width - left, TILE_WIDTH));
+            }
+#pragma GCC unroll 8
+            for (int i = 0; i < TILE_HEIGHT * TILE_WIDTH; i++)
+                sum += abs(own[i] - other[i]);
         }
-        costs[i] = sum;
-    }
+    return sum;
 }
 
 KERNEL void jump_penalties(uint8_t *out, const uint8_t *in, ptrdiff_t offset, const uint8_t *penalties, int count)

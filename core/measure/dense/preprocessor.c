@@ -21,7 +21,6 @@ static struct vg_plane *plane_of(struct vg_rectified_pair *views, int index)
 
 void vg_preprocessor_init(struct vg_preprocessor *preprocessor, struct vg_arena *arena, int width, int height)
 {
-    preprocessor->kernels = vg_kernels_best();
     preprocessor->right = vg_arena_plane(arena, width, height);
     for (int eye = 0; eye < VG_EYES; eye++)
         preprocessor->smooth[eye] = vg_arena_plane(arena, width, height);
@@ -91,7 +90,7 @@ static enum vg_status load_luma(struct vg_preprocessor *preprocessor, const stru
         return error->status;
 
     hide_bars(luma, preprocessor->active[eye]);
-    vg_plane_blur(preprocessor->kernels, luma, &preprocessor->smooth[eye]);
+    vg_plane_blur(vg_kernels_best(), luma, &preprocessor->smooth[eye]);
     return VG_OK;
 }
 
@@ -116,9 +115,9 @@ enum vg_status vg_preprocessor_load(struct vg_preprocessor *preprocessor, const 
 void vg_preprocessor_rectify(struct vg_preprocessor *preprocessor, const struct vg_alignment *alignment)
 {
     const struct vg_plane *aligned = &preprocessor->full.luma[VG_RIGHT];
-    vg_rectify(preprocessor->kernels, alignment, &preprocessor->right, preprocessor->active[VG_RIGHT], aligned,
+    vg_rectify(vg_kernels_best(), alignment, &preprocessor->right, preprocessor->active[VG_RIGHT], aligned,
                &preprocessor->full.valid[VG_RIGHT]);
-    vg_plane_blur(preprocessor->kernels, aligned, &preprocessor->smooth[VG_RIGHT]);
+    vg_plane_blur(vg_kernels_best(), aligned, &preprocessor->smooth[VG_RIGHT]);
 }
 
 enum vg_status vg_preprocessor_views(struct vg_preprocessor *preprocessor, int width, int height,

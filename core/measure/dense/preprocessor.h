@@ -7,7 +7,6 @@
 
 /* One thread's buffers, all at the small size. */
 struct vg_preprocessor {
-    const struct vg_kernels *kernels;
     struct vg_rect active[VG_EYES];
     struct vg_rect window;           /* the left eye's rows, and either eye's columns */
     struct vg_plane right;           /* before rectification */

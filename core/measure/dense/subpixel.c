@@ -23,7 +23,6 @@ static void *alloc_with_margin(struct vg_arena *arena, ptrdiff_t stride, int hei
 
 void vg_subpixel_init(struct vg_subpixel_refiner *refiner, struct vg_arena *arena, int width, int height)
 {
-    refiner->kernels = vg_kernels_best();
     refiner->stride = vg_whole_lanes(width) + MAX_RADIUS;
     refiner->labels = alloc_with_margin(arena, refiner->stride, height, 1);
     refiner->rows = vg_arena_alloc(arena, ROWS * ROW_STRIDES, refiner->stride);
@@ -63,7 +62,7 @@ static void clear_margins(const struct vg_subpixel_refiner *refiner, int width, 
 static void cast_votes(struct vg_subpixel_refiner *refiner, const struct vg_plane smooth[VG_EYES],
                        const struct vg_label_map *matches)
 {
-    const struct vg_kernels *kernels = refiner->kernels;
+    const struct vg_kernels *kernels = vg_kernels_best();
     int width = smooth->width, height = smooth->height, nearest = matches->range.nearest;
     struct vg_plane scratch = vg_plane_part(&refiner->scratch, width, height), surround[VG_EYES];
     for (int eye = 0; eye < VG_EYES; eye++) {
@@ -123,7 +122,7 @@ static void clamp_filled_pixels(const struct vg_label_map *matches, struct vg_re
 void vg_subpixel_refine(struct vg_subpixel_refiner *refiner, const struct vg_plane smooth[VG_EYES],
                         const struct vg_label_map *matches, struct vg_rect window, const struct vg_map *map)
 {
-    const struct vg_kernels *kernels = refiner->kernels;
+    const struct vg_kernels *kernels = vg_kernels_best();
     ptrdiff_t stride = refiner->stride;
     float steps_per_px = 100.0F * VG_STEPS_PER_PERCENT / (float)map->width;
 

@@ -5,7 +5,6 @@
 
 /* One thread's buffers. The rows of the votes and labels are `stride` apart, with a margin all round. */
 struct vg_subpixel_refiner {
-    const struct vg_kernels *kernels;
     ptrdiff_t stride;
     struct vg_votes votes[2];
     uint8_t *labels;

@@ -27,8 +27,7 @@ static float chroma_at(const struct vg_evidence_views *views, const struct vg_pl
     int width = vg_max(VG_BLOCK * chroma->width / views->width, 1);
     int height = vg_max(VG_BLOCK * chroma->height / views->height, 1);
 
-    /* A block at an odd position starts halfway through a chroma sample, so both neighbouring positions are averaged.
-     */
+    /* At an odd position a block starts halfway through a chroma sample, so both neighbours are averaged. */
     float sum = 0;
     for (int step = 0; step < 2; step++) {
         int x = vg_min((at.x + step) * chroma->width / views->width, chroma->width - width);

@@ -3,7 +3,6 @@
 #include "core/measure/evidence/contours.h"
 #include "core/measure/match/patch.h"
 #include "core/util/arithmetic.h"
-#include "core/verify/edge_test/feature.h"
 
 #include <stdlib.h>
 
@@ -23,10 +22,8 @@ enum {
 
 struct candidate {
     int16_t column, row;
-    int16_t disparity; /* of its surroundings */
-    int16_t
-        brightness_gap; /* in levels against the other eye: the least at any disparity tried, or 0 if the sign varies */
-    uint8_t tested, passed; /* contour points */
+    int16_t disparity;      /* of its surroundings */
+    int16_t brightness_gap; /* in levels against the other eye: the least at any disparity, or 0 if the sign varies */
 };
 
 struct search {
@@ -82,13 +79,11 @@ static int brightness_gap_at(const struct search *search, int x, int y, const in
     return low > 0 ? low : vg_min(high, 0);
 }
 
-static struct candidate examine(const struct search *search, int column, int row)
+/* Adds an unmatched cell to the candidates if its brightness or most of its contours are missing from the other eye. */
+static void examine(struct search *search, int column, int row)
 {
     int disparities[DIRECTIONS + 1], count = nearby_disparities(search, column, row, disparities);
-    int left = column * VG_CELL, top = row * VG_CELL;
-    struct candidate candidate = {
-        column, row, disparities[0], brightness_gap_at(search, left, top, disparities, count), 0, 0
-    };
+    int left = column * VG_CELL, top = row * VG_CELL, tested = 0, passed = 0;
     struct vg_edge_params params = vg_contour_params();
 
     for (int y = top; y < top + VG_CELL; y++)
@@ -100,24 +95,21 @@ static struct candidate examine(const struct search *search, int column, int row
             bool found = false;
             for (int i = 0; i < count && !found; i++)
                 found = vg_contour_matches(search->own, search->other, &params, point, disparities[i]);
-            candidate.tested++;
-            candidate.passed += found;
+            tested++;
+            passed += found;
         }
-    return candidate;
+
+    int gap = brightness_gap_at(search, left, top, disparities, count);
+    if (abs(gap) >= MIN_BRIGHTNESS_GAP || (tested >= MIN_POINTS && 3 * passed < tested))
+        search->candidates[search->count++] = (struct candidate){ column, row, disparities[0], gap };
 }
 
 static void find_candidates(struct search *search)
 {
     for (int row = 0; row < search->cells->rows; row++)
-        for (int column = 0; column < search->cells->columns && search->count < MAX_CANDIDATES; column++) {
-            if (vg_cell_at(search->cells, search->eye, column, row)->state != VG_CELL_MISSING)
-                continue;
-
-            struct candidate candidate = examine(search, column, row);
-            if (abs(candidate.brightness_gap) >= MIN_BRIGHTNESS_GAP ||
-                (candidate.tested >= MIN_POINTS && 3 * candidate.passed < candidate.tested))
-                search->candidates[search->count++] = candidate;
-        }
+        for (int column = 0; column < search->cells->columns && search->count < MAX_CANDIDATES; column++)
+            if (vg_cell_at(search->cells, search->eye, column, row)->state == VG_CELL_MISSING)
+                examine(search, column, row);
 }
 
 /* Moves the candidates connected to the one at `first` directly after it, and returns the index past the last. */
@@ -208,10 +200,10 @@ static int eye_that_shows(const struct vg_evidence_views *views, const struct gr
     if (abs(group->brightness_gap) < MIN_BRIGHTNESS_GAP)
         return VG_EYES;
 
-    const struct vg_plane *planes[VG_EYES] = { views->left, &views->right };
     int brighter = group->brightness_gap > 0 ? group->eye : !group->eye, outlines[VG_EYES];
     for (int eye = 0; eye < VG_EYES; eye++)
-        outlines[eye] = outline_strength(planes[eye], group->area, eye == group->eye ? 0 : group->disparity);
+        outlines[eye] =
+            outline_strength(vg_views_eye(views, eye), group->area, eye == group->eye ? 0 : group->disparity);
 
     bool is_flare = matched_percent(views, in_left_eye(group)) > MOSTLY_PERCENT;
     bool is_title = 2 * outlines[brighter] > 3 * outlines[!brighter];
@@ -240,10 +232,10 @@ void vg_gather_monocular_object(const struct vg_evidence_views *views, struct vg
         return;
 
     evidence->known |= VG_KNOWN_ONE_EYE;
-    const struct vg_plane *planes[VG_EYES] = { views->left, &views->right };
     struct group largest = { 0 };
     for (int eye = 0; eye < VG_EYES; eye++) {
-        struct search search = { views->kernels, cells, eye, .own = planes[eye], .other = planes[!eye] };
+        struct search search = { views->kernels, cells, eye, .own = vg_views_eye(views, eye),
+                                 .other = vg_views_eye(views, !eye) };
         struct group group = largest_group(&search);
         if (group.count > largest.count)
             largest = group;

@@ -15,7 +15,6 @@ enum {
 };
 
 /* A slower block, in pixels a frame, counts as still. */
-
 #define MIN_SPEED_PX 0.15F
 
 /* No block's mismatch counts for more than this, so that a few lost tracks cannot decide. */

@@ -17,27 +17,19 @@ enum {
     UNIFORM_LEVELS = 5, /* this many adjacent levels count as one uniform level */
 };
 
-struct tiny {
-    uint8_t pixels[HEIGHT * WIDTH + VG_PLANE_SLACK];
-};
-
-static struct vg_plane plane_of(struct tiny *tiny)
-{
-    return (struct vg_plane){ WIDTH, HEIGHT, WIDTH, tiny->pixels };
-}
-
-static enum vg_status shrink(const struct vg_plane *small, struct vg_rect area, struct tiny *tiny,
+/* Both pictures are shrunk to WIDTH x HEIGHT, with no gap between rows. */
+static enum vg_status shrink(const struct vg_plane *small, struct vg_rect area, const struct vg_plane *tiny,
                              struct vg_error *error)
 {
-    struct vg_plane from = vg_plane_crop(small, area), to = plane_of(tiny);
-    return vg_plane_resize(&from, &to, error);
+    struct vg_plane from = vg_plane_crop(small, area);
+    return vg_plane_resize(&from, tiny, error);
 }
 
-static void describe_levels(const struct tiny *tiny, struct vg_scene_signature *signature)
+static void describe_levels(const struct vg_plane *tiny, struct vg_scene_signature *signature)
 {
     int counts[256] = { 0 }, sum = 0, squares = 0, uniform = 0, max_uniform = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++)
-        counts[tiny->pixels[i]]++;
+        counts[tiny->data[i]]++;
 
     for (int level = 0; level < 256; level++) {
         sum += counts[level] * level;
@@ -53,14 +45,14 @@ static void describe_levels(const struct tiny *tiny, struct vg_scene_signature *
 }
 
 /* A high-pass filter and a soft limiter, after which brightness and contrast hardly matter. */
-static void high_pass(struct tiny *tiny)
+static void high_pass(uint8_t *pixels)
 {
     int16_t detail[HEIGHT * WIDTH];
     int total = 0;
     for (int y = 0; y < HEIGHT; y++) {
-        const uint8_t *row = tiny->pixels + y * WIDTH;
-        const uint8_t *above = tiny->pixels + vg_max(y - SURROUND, 0) * WIDTH;
-        const uint8_t *below = tiny->pixels + vg_min(y + SURROUND, HEIGHT - 1) * WIDTH;
+        const uint8_t *row = pixels + y * WIDTH;
+        const uint8_t *above = pixels + vg_max(y - SURROUND, 0) * WIDTH;
+        const uint8_t *below = pixels + vg_min(y + SURROUND, HEIGHT - 1) * WIDTH;
         for (int x = 0; x < WIDTH; x++) {
             int around = above[x] + below[x] + row[vg_max(x - SURROUND, 0)] + row[vg_min(x + SURROUND, WIDTH - 1)];
             detail[y * WIDTH + x] = 4 * row[x] - around;
@@ -71,15 +63,14 @@ static void high_pass(struct tiny *tiny)
     /* The floor keeps noise on a blank picture from being amplified into detail. */
     float mean_detail = fmaxf((float)total / (WIDTH * HEIGHT), 4);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
-        tiny->pixels[i] = MID_GREY + (int)(127.0F * detail[i] / (fabsf((float)detail[i]) + mean_detail));
+        pixels[i] = MID_GREY + (int)(127.0F * detail[i] / (fabsf((float)detail[i]) + mean_detail));
 }
 
-static void measure_change(const struct vg_kernels *kernels, struct tiny *now, struct tiny *before,
+static void measure_change(const struct vg_kernels *kernels, struct vg_plane current, struct vg_plane previous,
                            struct vg_scene_signature *signature)
 {
-    high_pass(now);
-    high_pass(before);
-    struct vg_plane current = plane_of(now), previous = plane_of(before);
+    high_pass(current.data);
+    high_pass(previous.data);
 
     int in_place = vg_patch_sad(kernels, &current, &previous, 0, 0), after_motion = 0;
     for (int y = 0; y < HEIGHT; y += VG_BLOCK)
@@ -103,10 +94,10 @@ enum vg_status vg_gather_scene_signature(const struct vg_evidence_views *views, 
     if (2 * area.width < views->width || 2 * area.height < views->height)
         area = (struct vg_rect){ 0, 0, views->width, views->height }; /* a caption on black, rather than bars */
 
-    struct tiny now = { 0 }, before = { 0 };
-    struct vg_plane tiny = plane_of(&now);
+    uint8_t pixels[2][HEIGHT * WIDTH + VG_PLANE_SLACK] = { 0 };
+    struct vg_plane now = { WIDTH, HEIGHT, WIDTH, pixels[0] }, before = { WIDTH, HEIGHT, WIDTH, pixels[1] };
     struct vg_plane thumbnail = { VG_THUMBNAIL_WIDTH, VG_THUMBNAIL_HEIGHT, VG_THUMBNAIL_WIDTH, signature->thumbnail };
-    if (shrink(views->left, area, &now, error) || vg_plane_resize(&tiny, &thumbnail, error))
+    if (shrink(views->left, area, &now, error) || vg_plane_resize(&now, &thumbnail, error))
         return error->status;
 
     describe_levels(&now, signature);
@@ -116,7 +107,7 @@ enum vg_status vg_gather_scene_signature(const struct vg_evidence_views *views, 
     if (shrink(&history->earlier[0][VG_LEFT].y, area, &before, error))
         return error->status;
 
-    measure_change(views->kernels, &now, &before, signature);
+    measure_change(views->kernels, now, before, signature);
     evidence->known |= VG_KNOWN_CHANGE;
     return VG_OK;
 }

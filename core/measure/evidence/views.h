@@ -30,6 +30,12 @@ float vg_views_right_row(const struct vg_evidence_views *views, float x, float y
 /* Converts small pixels to the units that a record stores, clipped to the picture. */
 struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect area);
 
+/* The comparable picture of either eye. The views must have depth. */
+static inline const struct vg_plane *vg_views_eye(const struct vg_evidence_views *views, int eye)
+{
+    return eye == VG_LEFT ? views->left : &views->right;
+}
+
 /* Converts a disparity from the map's steps to small pixels. */
 static inline float vg_views_pixels(const struct vg_evidence_views *views, int steps)
 {

@@ -8,7 +8,7 @@
 
 enum {
     MARGIN = VG_WINDOW_SIDE / 2 + 2,
-    SIDE = 8,          /* a descriptor samples every other pixel of a patch */
+    SIDE = 8,          /* a descriptor samples every other pixel of a window */
     MIN_RESPONSE = 40, /* about what rounding to whole levels can produce */
     SAME_POINT_PX = 5, /* keypoints this close (L1) are detections of one blob */
     DESCRIPTOR_MEAN = 128,
@@ -63,7 +63,6 @@ void vg_grid_keypoints_detect(const struct vg_kernels *kernels, struct vg_grid_k
     for (int top = active.y + MARGIN; top < bottom; top += cell) {
         for (int x = 0; x < width; x++)
             best[x] = 0;
-
         for (int y = top; y < vg_min(top + cell, bottom); y++)
             kernels->hessian_response(best, vg_row(smooth, y) + left, smooth->stride, y - top, width);
 
@@ -73,6 +72,7 @@ void vg_grid_keypoints_detect(const struct vg_kernels *kernels, struct vg_grid_k
                 peak = best[x] > best[peak] ? x : peak;
             if (best[peak] / VG_MAX_GRID_CELL < MIN_RESPONSE)
                 continue;
+
             struct vg_grid_keypoint point = { left + peak, top + best[peak] % VG_MAX_GRID_CELL };
             describe(keypoints->descriptors + keypoints->count * VG_DESCRIPTOR_BYTES, smooth, point);
             keypoints->points[keypoints->count++] = point;
@@ -108,7 +108,6 @@ int vg_grid_keypoints_match(const struct vg_kernels *kernels, const struct vg_gr
         struct vg_grid_keypoint point = left->points[i];
         while (first < right->count && right->points[first].y < point.y - radius)
             first++;
-
         while (end < right->count && right->points[end].y <= point.y + radius)
             end++;
 

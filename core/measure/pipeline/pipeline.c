@@ -40,11 +40,6 @@ struct thread {
     pthread_t handle;
 };
 
-int vg_pipeline_history(void)
-{
-    return VG_EVIDENCE_HISTORY;
-}
-
 int vg_pipeline_lookahead(const struct vg_method *method)
 {
     return method->prepare ? 1 : 0;
@@ -95,29 +90,32 @@ static void fail(struct run *run, const struct vg_error *error)
     broadcast_and_unlock(run);
 }
 
-/* Returns the next pair's number, and sets `*pair`, to NULL if the source ends there. Returns -1 after a failure, or
- * once another thread has reached the end. */
+/* Runs under the source lock. */
+static int64_t read_locked(struct run *run, struct vg_pair **pair)
+{
+    /* The entry's previous pair must have left the history of every unfinished frame. */
+    int64_t number = run->next;
+    if (number < 0 || !wait_for_counter(run, &run->delivered, number - run->ring_size + VG_EVIDENCE_HISTORY + 1))
+        return -1;
+    if (number - run->lookahead >= run->end)
+        return number;
+
+    struct vg_source *source = run->params->source;
+    run->read_error.status = source->read(source, pair, &run->read_error);
+    if (!run->read_error.status)
+        return number;
+    *pair = NULL;
+    return -1;
+}
+
+/* Returns the next pair's number and sets `*pair`, which is NULL if the range or the source ends there. Returns -1
+ * after a failure, or once another thread has reached the end. */
 static int64_t read_next(struct run *run, struct vg_pair **pair)
 {
     *pair = NULL;
-
     pthread_mutex_lock(&run->source_lock);
-    int64_t number = run->next;
-
-    /* The entry's previous pair must have left the history of every unfinished frame. */
-    if (number >= 0 && wait_for_counter(run, &run->delivered, number - run->ring_size + VG_EVIDENCE_HISTORY + 1)) {
-        struct vg_source *source = run->params->source;
-        if (number - run->lookahead < run->end && source->read(source, pair, &run->read_error)) {
-            *pair = NULL;
-            number = -1;
-        } else {
-            run->read_error.status = VG_OK;
-        }
-        run->next = *pair ? number + 1 : -1;
-    } else {
-        number = -1;
-    }
-
+    int64_t number = read_locked(run, pair);
+    run->next = *pair ? number + 1 : -1;
     pthread_mutex_unlock(&run->source_lock);
 
     if (!*pair) {

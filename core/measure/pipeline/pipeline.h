@@ -3,6 +3,7 @@
  * Each thread takes a whole frame from decoding to packing, so the stages of different frames overlap. */
 #pragma once
 
+#include "core/measure/evidence/history.h"
 #include "core/measure/method.h"
 #include "core/record/pictures.h"
 
@@ -35,8 +36,8 @@ struct vg_pipeline_params {
     double *stage_cpu_s;             /* optional: VG_STAGES totals to add to */
 };
 
-/* How many pairs before and after a range must be read for its records to equal those of a whole run. */
-int vg_pipeline_history(void);
+/* For the records of a range to equal those of a whole run, VG_EVIDENCE_HISTORY pairs must be read before it, and this
+ * many after it. */
 int vg_pipeline_lookahead(const struct vg_method *method);
 
 /* Returns when the source ends, `count` frames are delivered, or something fails. */

@@ -34,7 +34,7 @@ enum vg_status vg_measure(const struct vg_input *input, const json_t *plan, int6
         return VG_OK;
 
     /* The neighbours are read too, so that the records are those of a whole run. */
-    pipeline.lead_in = min64(vg_pipeline_history(), first);
+    pipeline.lead_in = min64(VG_EVIDENCE_HISTORY, first);
     int64_t start = first - pipeline.lead_in;
     int64_t end = min64(first + pipeline.count + vg_pipeline_lookahead(pipeline.method), length);
     if (vg_clip_open(input, plan, start, end - start, vg_min(pipeline.threads, MAX_DECODER_THREADS), &pipeline.source,

@@ -25,7 +25,6 @@ static const double search_tolerance_px = 1.0, refined_tolerance_px = 0.4;
 
 void vg_rig_finder_init(struct vg_rig_finder *finder, struct vg_arena *arena, int width, int height)
 {
-    finder->kernels = vg_kernels_best();
     vg_grid_keypoints_init(&finder->left, arena, width, height);
     vg_grid_keypoints_init(&finder->half_size_left, arena, width / 2, height / 2);
     vg_grid_keypoints_init(&finder->right, arena, width, height);
@@ -43,7 +42,7 @@ static enum vg_status halve(struct vg_rig_finder *finder, const struct vg_plane 
         if (vg_plane_resize(&smooth[eye], &finder->unblurred, error))
             return error->status;
         vg_plane_extend(&finder->unblurred);
-        vg_plane_blur(finder->kernels, &finder->unblurred, &finder->half_size[eye]);
+        vg_plane_blur(vg_kernels_best(), &finder->unblurred, &finder->half_size[eye]);
     }
     return VG_OK;
 }
@@ -58,12 +57,12 @@ static int try_attempt(struct vg_rig_finder *finder, const struct attempt *attem
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct vg_rect area = { active[eye].x / shrink, active[eye].y / shrink, active[eye].width / shrink,
                                 active[eye].height / shrink };
-        vg_grid_keypoints_detect(finder->kernels, keypoints[eye], &eyes[eye], area, attempt->cells[eye]);
+        vg_grid_keypoints_detect(vg_kernels_best(), keypoints[eye], &eyes[eye], area, attempt->cells[eye]);
     }
 
-    int count = vg_grid_keypoints_match(finder->kernels, keypoints[VG_LEFT], keypoints[VG_RIGHT],
+    int count = vg_grid_keypoints_match(vg_kernels_best(), keypoints[VG_LEFT], keypoints[VG_RIGHT],
                                         (int)(max_vertical_disparity * eyes->height), finder->matches);
-    count = vg_lucas_kanade_track(finder->kernels, &eyes[VG_LEFT], &eyes[VG_RIGHT], finder->matches, count);
+    count = vg_lucas_kanade_track(vg_kernels_best(), &eyes[VG_LEFT], &eyes[VG_RIGHT], finder->matches, count);
 
     struct vg_alignment found = { .width = eyes->width, .height = eyes->height };
     int inliers = vg_alignment_fit(&found, finder->matches, count, search_tolerance_px);
@@ -106,7 +105,7 @@ int vg_rig_refine(struct vg_rig_finder *finder, const struct vg_plane *left, con
             finder->matches[count++] = (struct vg_correspondence){ x, y, x + disparity, y, 1 };
     }
 
-    count = vg_lucas_kanade_track(finder->kernels, left, rectified, finder->matches, count);
+    count = vg_lucas_kanade_track(vg_kernels_best(), left, rectified, finder->matches, count);
 
     /* Undo the rectification, so that the fit sees the original rows. */
     for (struct vg_correspondence *match = finder->matches; match < finder->matches + count; match++)

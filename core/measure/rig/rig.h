@@ -6,7 +6,6 @@
 
 /* One thread's buffers. */
 struct vg_rig_finder {
-    const struct vg_kernels *kernels;
     struct vg_grid_keypoints left, half_size_left, right;
     struct vg_plane half_size[VG_EYES], unblurred;
     struct vg_correspondence *matches;

@@ -43,11 +43,13 @@ static const struct {
     .identical_px = 0.15,
 };
 
-struct match {
-    double x, y; /* of the patch's centre in the first sketch */
-    double dx, dy;
-    bool distinct; /* no other position comes close in cost */
-};
+/* A match is distinct if no other position comes close in cost. The others count for less in the fit. */
+static const float distinct_weight = 1, ambiguous_weight = 0.5F;
+
+static double dx_of(const struct vg_correspondence *match)
+{
+    return match->right_x - match->left_x;
+}
 
 static double contrast_of(const struct vg_plane *plane)
 {
@@ -86,12 +88,13 @@ enum vg_status vg_sketch_make(struct vg_sketch *sketch, const struct vg_plane *p
 {
     sketch->width = vg_min(plane->width, VG_SKETCH_WIDTH);
     sketch->height = vg_min(plane->height, VG_SKETCH_HEIGHT);
-    struct vg_plane small = { 0 };
-    enum vg_status status = vg_plane_alloc(&small, sketch->width, sketch->height, error);
-    if (!status && !(status = vg_plane_resize(plane, &small, error)))
-        high_pass(&small, sketch);
-    vg_plane_free(&small);
-    return status;
+
+    uint8_t pixels[VG_SKETCH_HEIGHT * VG_SKETCH_WIDTH];
+    struct vg_plane small = { sketch->width, sketch->height, VG_SKETCH_WIDTH, pixels };
+    if (vg_plane_resize(plane, &small, error))
+        return error->status;
+    high_pass(&small, sketch);
+    return VG_OK;
 }
 
 static struct vg_plane plane_of(const struct vg_sketch *sketch)
@@ -141,7 +144,7 @@ static int second_best(const int32_t *costs, struct vg_patch_grid grid, int x, i
 
 /* Finds the patch of `self`, which lies at (x, y), in the other sketch. */
 static bool find_patch(const struct vg_patch_query *self, int x, int y, const struct vg_plane *other,
-                       struct match *match)
+                       struct vg_correspondence *match)
 {
     int radius_x = other->width * RADIUS_X_PERCENT / 100, radius_y = other->height / RADIUS_Y_DIVISOR;
     int left = vg_max(x - radius_x, 0), right = vg_min(x + radius_x, other->width - PATCH_WIDTH);
@@ -162,58 +165,37 @@ static bool find_patch(const struct vg_patch_query *self, int x, int y, const st
         return false;
 
     /* The sub-pixel fit is biased even for a patch against itself, so that bias is subtracted. */
-    *match = (struct match){
-        .x = x + PATCH_WIDTH / 2.0,
-        .y = y + PATCH_HEIGHT / 2.0,
-        .dx = best.x - x + (subpixel_offset(&query, best.x, best.y) - subpixel_offset(self, x, y)),
-        .dy = best.y - y,
-        .distinct = best.cost < tuning.distinct_ratio * second,
+    *match = (struct vg_correspondence){
+        .left_x = x + PATCH_WIDTH / 2.0,
+        .left_y = y + PATCH_HEIGHT / 2.0,
+        .right_x = best.x + PATCH_WIDTH / 2.0 + subpixel_offset(&query, best.x, best.y) - subpixel_offset(self, x, y),
+        .right_y = best.y + PATCH_HEIGHT / 2.0,
+        .weight = best.cost < tuning.distinct_ratio * second ? distinct_weight : ambiguous_weight,
     };
     return true;
 }
 
-/* Keeps the matches whose vertical disparity fits the best alignment. */
-static int keep_consistent(struct match *matches, int count, int width, int height)
-{
-    struct vg_correspondence points[GRID * GRID];
-    for (int i = 0; i < count; i++) {
-        struct match m = matches[i];
-        points[i] = (struct vg_correspondence){ m.x, m.y, m.x + m.dx, m.y + m.dy, .weight = 1 };
-    }
-
-    struct vg_alignment alignment = { .width = width, .height = height };
-    vg_alignment_fit(&alignment, points, count, tuning.tolerance_px);
-
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-        struct match m = matches[i];
-        if (fabs(m.dy - vg_alignment_drop(&alignment, m.x + m.dx, m.y)) <= tuning.tolerance_px)
-            matches[kept++] = m;
-    }
-    return kept;
-}
-
 static int compare_dx(const void *a, const void *b)
 {
-    double first = ((const struct match *)a)->dx, second = ((const struct match *)b)->dx;
+    double first = dx_of(a), second = dx_of(b);
     return (first > second) - (first < second);
 }
 
-static int count_distinct(const struct match *matches, int count)
+static int count_distinct(const struct vg_correspondence *matches, int count)
 {
     int distinct = 0;
     for (int i = 0; i < count; i++)
-        distinct += matches[i].distinct;
+        distinct += matches[i].weight == distinct_weight;
     return distinct;
 }
 
 /* Sorts the matches by horizontal disparity, and keeps the largest run of them that spans at most `depth`. */
-static int keep_in_depth(struct match *matches, int count, double depth)
+static int keep_in_depth(struct vg_correspondence *matches, int count, double depth)
 {
     qsort(matches, (size_t)count, sizeof *matches, compare_dx);
     int start = 0, longest = 0;
     for (int first = 0, end = 0; first < count; first++) {
-        while (end < count && matches[end].dx - matches[first].dx <= depth)
+        while (end < count && dx_of(&matches[end]) - dx_of(&matches[first]) <= depth)
             end++;
         if (end - first > longest) {
             start = first;
@@ -225,10 +207,11 @@ static int keep_in_depth(struct match *matches, int count, double depth)
     return longest;
 }
 
-static struct vg_likeness classify(struct match *matches, int count, int textured, int width, int height)
+static struct vg_likeness classify(struct vg_correspondence *matches, int count, int textured, int width, int height)
 {
     struct vg_likeness result = { .kinship = VG_KIN_UNRELATED };
-    count = keep_consistent(matches, count, width, height);
+    count = vg_alignment_fit(&(struct vg_alignment){ .width = width, .height = height }, matches, count,
+                             tuning.tolerance_px);
     int all_distinct = count_distinct(matches, count);
     count = keep_in_depth(matches, count, width / 3.0);
 
@@ -238,16 +221,16 @@ static struct vg_likeness classify(struct match *matches, int count, int texture
         return result;
 
     for (int i = 0; i < count; i++)
-        result.vertical += matches[i].dy / count / height;
+        result.vertical += (double)(matches[i].right_y - matches[i].left_y) / count / height;
 
     /* A large offset moves part of one picture out of the other, and that part cannot match. */
-    double overlap = (1 - fabs(matches[count / 2].dx) / width) * (1 - fabs(result.vertical));
+    double overlap = (1 - fabs(dx_of(&matches[count / 2])) / width) * (1 - fabs(result.vertical));
     result.matches = count;
     result.share = count / (overlap * textured);
-    result.parallax = fmax(-matches[count / 4].dx, matches[count - 1 - count / 4].dx) / width;
+    result.parallax = fmax(-dx_of(&matches[count / 4]), dx_of(&matches[count - 1 - count / 4])) / width;
 
-    bool flat = matches[count - 1 - count / 4].dx - matches[count / 4].dx < tuning.flat_px;
-    bool identical = fmax(-matches[count / 16].dx, matches[count - 1 - count / 16].dx) < tuning.identical_px;
+    bool flat = dx_of(&matches[count - 1 - count / 4]) - dx_of(&matches[count / 4]) < tuning.flat_px;
+    bool identical = fmax(-dx_of(&matches[count / 16]), dx_of(&matches[count - 1 - count / 16])) < tuning.identical_px;
     if (result.share >= (flat ? tuning.min_flat_share : tuning.min_share))
         result.kinship = identical ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
     return result;
@@ -260,7 +243,7 @@ struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_ske
     int span_x = a->width - PATCH_WIDTH - 2, span_y = a->height - PATCH_HEIGHT - 1;
     int step_x = vg_max((span_x + GRID - 1) / (GRID - 1), 4), step_y = vg_max((span_y + GRID - 1) / (GRID - 1), 4);
 
-    struct match matches[GRID * GRID];
+    struct vg_correspondence matches[GRID * GRID];
     int textured = 0, count = 0;
     for (int y = 0; y <= span_y; y += step_y)
         for (int x = 1; x <= span_x + 1; x += step_x) {

@@ -58,7 +58,7 @@ static void expect_same_records(const struct vg_method *method)
     cr_assert(!run_on(scene_source(&scene, 0, FRAMES), params, &threaded));
     cr_expect_arr_eq(threaded.checksums, full_run.checksums, sizeof full_run.checksums);
 
-    params.lead_in = vg_pipeline_history();
+    params.lead_in = VG_EVIDENCE_HISTORY;
     params.count = 3;
     int before = (int)params.lead_in, after = vg_pipeline_lookahead(method);
     cr_assert(!run_on(scene_source(&scene, 9 - before, before + 3 + after), params, &range) && range.count == 3);
