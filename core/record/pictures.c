@@ -106,7 +106,7 @@ enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_pa
             break;
     }
 
-    *packed = (struct vg_packed){ used ? malloc(used) : NULL, used };
+    *packed = (struct vg_packed){ block && used ? malloc(used) : NULL, used };
     if (packed->data)
         memcpy(packed->data, block, used);
 
