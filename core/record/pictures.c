@@ -106,9 +106,10 @@ enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_pa
             break;
     }
 
-    *packed = (struct vg_packed){ block && used ? malloc(used) : NULL, used };
-    if (packed->data)
-        memcpy(packed->data, block, used);
+    uint8_t *data = used ? malloc(used) : NULL;
+    if (data)
+        memcpy(data, block, used);
+    *packed = (struct vg_packed){ data, used };
 
     if (encoder)
         tjDestroy(encoder);
