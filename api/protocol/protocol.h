@@ -1,18 +1,18 @@
-/* What the daemon and a `vergence worker` say to each other, whether it runs here or through srun.
+/* The protocol between the daemon and a `vergence worker`, whether that runs locally or through srun.
  *
  * On its stdin the worker reads lines of JSON. The first is the task:
  *
- *   {"task": "measure", "options": {...}, "roots": [...], "threads": 2, "plan": {...}, "from": 0, "count": 100}
- *   {"task": "live", "options": {...}, "allowed_hosts": [...], "threads": 2, "elapsed_s": 0, "known_good": false}
- *   {"task": "verify", "options": {...}, "roots": [...], "folder": "where its files go"}
+ *   {"task": "measure", "plan": {...}, "from": 0, "count": 100}
+ *   {"task": "live", "allowed_hosts": [...], "elapsed_s": 0, "known_good": false}
+ *   {"task": "verify", "folder": "where its files go"}
  *
  * `from` is a frame's index in the job. Without `count` it measures to the end. Without `plan` it probes first, so a
- * count of 0 is a probe alone. Any task may have "memory_limit_mb", "nice" and "max_threads" (default: the cores that
- * it may run on). Later lines are {"threads": N}, to share the cores anew. When stdin ends the worker exits, so none
- * outlives its daemon.
+ * count of 0 is a probe alone. Every task also has "options", and may have "roots" (the folders that it may read),
+ * "threads", "max_threads" (by default, the cores that it may run on), "memory_limit_mb" and "nice". Later lines are
+ * {"threads": N}, a new share of the cores. The worker exits when stdin ends, so none outlives its daemon.
  *
- * On its stdout it writes messages: a header, then `size` bytes. The last is VG_MESSAGE_DONE or VG_MESSAGE_FAILED; a
- * worker that ends without one has crashed. */
+ * On its stdout it writes messages: a header, then `size` bytes. The last is VG_MESSAGE_DONE or VG_MESSAGE_FAILED. A
+ * worker that ends without one has crashed, and one that sends nothing for `worker_stall_s` has hung. */
 #pragma once
 
 #include "core/record/pictures.h"
@@ -20,14 +20,17 @@
 
 #include <jansson.h>
 
+/* Every body but a frame's is a JSON object. */
 enum vg_message_type {
-    VG_MESSAGE_PLAN = 1, /* JSON, opaque to the daemon: to be handed to later ranges */
-    VG_MESSAGE_INPUT,    /* JSON {"input", "warnings", "frames_total"}; after the plan, and on each live connection */
-    VG_MESSAGE_FRAME,    /* a record, then its packed pictures; frames come in order */
-    VG_MESSAGE_SIGNAL,   /* JSON {"signal": "connecting | live | stalled | lost", "detail", "frames_dropped"} */
-    VG_MESSAGE_ALIVE,    /* empty: the task was read, or a long probe is making progress */
-    VG_MESSAGE_FAILED,   /* JSON {"code", "detail"} */
-    VG_MESSAGE_DONE,     /* JSON: members to add to the job, often none */
+    VG_MESSAGE_HEARTBEAT = 1, /* {}: the task has been read, or long work is advancing */
+    VG_MESSAGE_PROGRESS,      /* {"done", "total"}, in frames, from a task that sends no VG_MESSAGE_FRAME */
+    /* {"input", "warnings", "frames_total", "plan"}: what was opened; a live task sends one for each connection. The
+     * plan follows a probe. It is opaque to the daemon, which hands it to later workers. */
+    VG_MESSAGE_INPUT,
+    VG_MESSAGE_FRAME,  /* the record's size as a uint32_t, the record, and its packed pictures; in order */
+    VG_MESSAGE_SIGNAL, /* {"signal": "connecting | live | stalled | lost", "detail", "frames_dropped"} */
+    VG_MESSAGE_FAILED, /* {"code", "detail"} */
+    VG_MESSAGE_DONE,   /* the task's result, for its kind of job; often empty */
 };
 
 enum { VG_MAX_MESSAGE_BYTES = 128 << 20 };
@@ -38,12 +41,12 @@ struct vg_message {
     size_t size;
 };
 
-/* Writing blocks, and any thread may do it. */
-enum vg_status vg_message_send(FILE *out, enum vg_message_type type, json_t *body_to_release, struct vg_error *error);
+/* Sending blocks, and any thread may do it. It releases `body`; NULL means out of memory. */
+enum vg_status vg_message_send(FILE *out, enum vg_message_type type, json_t *body, struct vg_error *error);
 enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record, const struct vg_packed *pictures,
                                      struct vg_error *error);
 
-/* Reading takes bytes as they come, in any pieces. Starts zeroed. */
+/* An incremental parser, which accepts the bytes in pieces of any size. Starts zeroed. */
 struct vg_message_reader {
     uint8_t *buffer;
     size_t capacity, start, end;
@@ -52,9 +55,9 @@ struct vg_message_reader {
 enum vg_status vg_message_feed(struct vg_message_reader *reader, const void *bytes, size_t size,
                                struct vg_error *error);
 
-/* Gives the next whole message, valid until the next feed, or one of type 0 if more bytes are needed. */
+/* Gives the next complete message, valid until the next feed, or one of type 0 if more bytes are needed. */
 enum vg_status vg_message_next(struct vg_message_reader *reader, struct vg_message *message, struct vg_error *error);
 void vg_message_reader_free(struct vg_message_reader *reader);
 
-/* The parts of a VG_MESSAGE_FRAME. `pictures` borrows the message's bytes. */
+/* Unpacks a VG_MESSAGE_FRAME that vg_message_next() gave, widening a shorter record. `pictures` borrows its bytes. */
 void vg_message_frame(const struct vg_message *message, struct vg_record *record, struct vg_packed *pictures);

@@ -1,9 +1,19 @@
-/* The worker's "verify" task. */
+#include "cli/worker/verify.h"
+
 #include "api/json/json.h"
 #include "cli/shared/verify_job.h"
-#include "cli/worker/worker.h"
 
 #include <string.h>
+
+static enum vg_status send_results(struct vg_task *task, const json_t *report, struct vg_error *error)
+{
+    if (json_object_set(task->result, "best", json_object_get(report, "best")))
+        return vg_fail_memory(error);
+
+    vg_task_progress(task, 1, 1);
+    return vg_message_send(task->out, VG_MESSAGE_INPUT, json_pack("{sO}", "input", json_object_get(report, "input")),
+                           error);
+}
 
 enum vg_status vg_task_verify(struct vg_task *task, struct vg_error *error)
 {
@@ -14,12 +24,10 @@ enum vg_status vg_task_verify(struct vg_task *task, struct vg_error *error)
     struct vg_verify_paths paths = vg_verify_paths_of(task->options);
     const char *name = vg_json_get_text(task->options, "name");
     struct vg_verify_job job = { 0 };
-    enum vg_status status = vg_verify_job_run(&job, &paths, task->roots, task->options, error);
-    if (!status)
-        status = vg_verify_job_save(&job, folder, name ? name : basename(paths.image), error);
-    if (!status && (json_object_set(task->members, "best", json_object_get(job.report, "best")) ||
-                    json_object_set(task->members, "input", json_object_get(job.report, "input"))))
-        status = vg_fail_memory(error);
+
+    bool failed = vg_verify_job_run(&job, &paths, task->roots, task->options, error) ||
+                  vg_verify_job_save(&job, folder, name ? name : basename(paths.image), error) ||
+                  send_results(task, job.report, error);
     vg_verify_job_free(&job);
-    return status;
+    return failed ? error->status : VG_OK;
 }

@@ -1,12 +1,14 @@
-/* `vergence worker`: one task from stdin, messages on stdout. See api/protocol/protocol.h. */
-#include "cli/worker/worker.h"
-
+/* `vergence worker`: reads one task from stdin, and writes messages on stdout. See api/protocol/protocol.h. */
 #include "api/json/json.h"
-#include "api/protocol/protocol.h"
 #include "cli/shared/command.h"
+#include "cli/worker/live.h"
+#include "cli/worker/measure.h"
+#include "cli/worker/verify.h"
+#include "core/measure/pipeline/range.h"
 #include "core/util/arithmetic.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -24,51 +26,59 @@ static const struct {
     { "live", vg_task_live },
 };
 
+enum { MAX_NICENESS = 19 };
+
 /* Static, because the thread that sets it runs until the process ends. */
 static _Atomic int thread_limit;
 
-static int threads_in(const json_t *line, const char *name, int otherwise)
+static int read_thread_count(const json_t *line, const char *name, int otherwise)
 {
     return (int)fmin(fmax(vg_json_get_number(line, name, otherwise), 1), VG_MAX_THREADS);
 }
 
-static void *follow_daemon(void *unused)
+/* Applies each new share of the cores, and ends the process when the daemon goes away. */
+static void *read_updates(void *unused)
 {
     (void)unused;
     for (char text[256]; fgets(text, sizeof text, stdin);) {
         json_t *line = json_loads(text, 0, NULL);
-        thread_limit = threads_in(line, "threads", thread_limit);
+        thread_limit = read_thread_count(line, "threads", thread_limit);
         json_decref(line);
     }
     _exit(VG_EXIT_ERROR);
 }
 
-static enum vg_status confine(const json_t *request, struct vg_error *error)
+static enum vg_status set_limits(const json_t *request, struct vg_error *error)
 {
     /* A core dump would hold footage. The limit does not stop dumps that are piped to a collector; the flag does. */
     bool failed = setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) != 0;
+
 #ifndef __SANITIZE_ADDRESS__ /* ASan traces its own process, and reserves terabytes */
     failed = failed || prctl(PR_SET_DUMPABLE, 0) != 0;
+
     struct rlimit memory;
     rlim_t bytes = (rlim_t)fmax(vg_json_get_number(request, "memory_limit_mb", 0), 0) << 20;
     if (bytes && getrlimit(RLIMIT_DATA, &memory) == 0 && bytes < memory.rlim_cur)
         failed = failed || setrlimit(RLIMIT_DATA, &(struct rlimit){ bytes, bytes }) != 0;
 #endif
-    int nice = getpriority(PRIO_PROCESS, 0) + (int)fmin(fmax(vg_json_get_number(request, "nice", 0), 0), 19);
-    failed = failed || setpriority(PRIO_PROCESS, 0, nice) != 0;
+
+    int increment = (int)fmin(fmax(vg_json_get_number(request, "nice", 0), 0), MAX_NICENESS);
+    failed = failed || setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + increment) != 0;
     return failed ? vg_fail_errno(error, "cannot set the worker's limits") : VG_OK;
 }
 
 static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
 {
-    if (confine(task->request, error) || vg_message_send(task->out, VG_MESSAGE_ALIVE, NULL, error))
+    /* The first message shows the daemon that a Slurm step has left the queue. */
+    if (set_limits(task->request, error) || vg_message_send(task->out, VG_MESSAGE_HEARTBEAT, json_object(), error))
         return error->status;
-    thread_limit = threads_in(task->request, "threads", vg_core_count());
-    task->max_threads = threads_in(task->request, "max_threads", vg_max(vg_core_count(), thread_limit));
-    pthread_t follower;
-    if (pthread_create(&follower, NULL, follow_daemon, NULL) != 0)
+
+    thread_limit = read_thread_count(task->request, "threads", vg_core_count());
+    task->max_threads = read_thread_count(task->request, "max_threads", vg_max(vg_core_count(), thread_limit));
+    pthread_t reader;
+    if (pthread_create(&reader, NULL, read_updates, NULL) != 0)
         return vg_fail(error, VG_NO_MEMORY, "cannot start a thread");
-    pthread_detach(follower);
+    pthread_detach(reader);
 
     const char *name = vg_json_get_text(task->request, "task");
     for (size_t i = 0; name && i < VG_COUNT(tasks); i++)
@@ -80,8 +90,7 @@ static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
 static json_t *read_request(void)
 {
     char *line = NULL;
-    size_t capacity = 0;
-    json_t *request = getline(&line, &capacity, stdin) > 0 ? json_loads(line, 0, NULL) : NULL;
+    json_t *request = getline(&line, &(size_t){ 0 }, stdin) > 0 ? json_loads(line, 0, NULL) : NULL;
     free(line);
     return request;
 }
@@ -89,13 +98,12 @@ static json_t *read_request(void)
 int vg_command_worker(int argc, char **argv)
 {
     (void)argv;
-    struct vg_error error;
-    if (argc > 1 || isatty(STDIN_FILENO)) {
-        vg_error_set(&error, VG_BAD_OPTION, "the worker is for vergenced to run; use vergence analyze");
-        return vg_exit_with(&error);
-    }
-    /* Messages get a descriptor of their own, so that no library's stray print can corrupt them. */
-    FILE *out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
+    if (argc > 1 || isatty(STDIN_FILENO))
+        return vg_exit_with(
+            &(struct vg_error){ VG_BAD_OPTION, "the worker is for vergenced to run; use vergence analyze" });
+
+    /* Messages get their own descriptor, so that a library that prints to stdout cannot corrupt them. */
+    FILE *out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
     if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return VG_EXIT_ERROR;
     /* Otherwise exit() can wait for the thread that is blocked on stdin. */
@@ -107,14 +115,17 @@ int vg_command_worker(int argc, char **argv)
                             .options = json_object_get(request, "options"),
                             .roots = roots,
                             .out = out,
-                            .thread_limit = &thread_limit,
-                            .members = json_object() };
+                            .result = json_object(),
+                            .thread_limit = &thread_limit };
+
+    struct vg_error error;
     enum vg_status status = roots ? run_task(&task, &error) : vg_fail_memory(&error);
     if (status)
         vg_message_send(out, VG_MESSAGE_FAILED, vg_json_error(&error), &error);
     else
-        status = vg_message_send(out, VG_MESSAGE_DONE, json_incref(task.members), &error);
-    json_decref(task.members);
+        status = vg_message_send(out, VG_MESSAGE_DONE, json_incref(task.result), &error);
+
+    json_decref(task.result);
     json_decref(request);
     free(roots);
     fclose(out);

@@ -8,205 +8,152 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const vg_source_names[] = { "clip",    "left",     "right",      "image", "model",
-                                        "cameras", "features", "visibility", NULL };
+const char *const vg_clip_sources[] = { "clip", "left", "right", NULL };
 
-bool vg_source_is_upload(const char *text)
-{
-    return text && text[0] != '/' && !vg_is_rtsp_url(text);
-}
-
-/* Takes out ".", ".." and doubled slashes. */
-static void tidy_path(const char *path, char tidy[PATH_MAX])
+/* Removes ".", ".." and doubled slashes from an absolute path, without touching the disk. Returns `normal`. */
+static char *normalize_path(const char *path, char normal[PATH_MAX])
 {
     size_t length = 0;
     for (size_t part; *(path += strspn(path, "/")); path += part) {
         part = strcspn(path, "/");
         if (part == 2 && strncmp(path, "..", 2) == 0) {
-            while (length > 0 && tidy[--length] != '/')
+            while (length > 0 && normal[--length] != '/')
                 continue;
         } else if ((part != 1 || *path != '.') && length + part + 2 <= PATH_MAX) {
-            tidy[length++] = '/';
-            memcpy(tidy + length, path, part);
+            normal[length++] = '/';
+            memcpy(normal + length, path, part);
             length += part;
         }
     }
-    tidy[length] = '\0';
+
+    normal[length] = '\0';
+    return normal;
 }
 
-/* The nearest folder decides, so a media root may lie in the state directory, as well as the other way about. */
+/* The innermost folder decides, so a media root may lie in the state directory, and the other way round. */
 static bool is_under_media_root(const struct vg_engine *engine, const char *path)
 {
     if (vg_path_within(path, engine->jobs_dir) || vg_path_within(path, engine->spool_dir))
         return false;
+
     const char *in_state = vg_path_within(path, engine->state_dir);
     for (const char *const *root = engine->settings->media_roots; *root; root++) {
-        char tidy[PATH_MAX];
-        tidy_path(*root, tidy);
-        const char *in_root = vg_path_within(path, tidy);
+        char normal[PATH_MAX];
+        const char *in_root = vg_path_within(path, normalize_path(*root, normal));
         if (in_root && (!in_state || in_root > in_state))
             return true;
     }
     return false;
 }
 
-static enum vg_status admit_file(const struct vg_engine *engine, const char *name, const char *path, const char *spool,
-                                 struct vg_sources *sources, struct vg_error *error)
+static enum vg_status admit_path(struct vg_job *job, const char *name, const char *path, const char *spool,
+                                 struct vg_error *error)
 {
-    /* It is not quoted, since it may be a URL with a password. */
-    if (path[0] != '/')
-        return vg_fail(error, VG_PATH_REFUSED,
-                       "%s must be an upload (with curl, -F %s=@FILE), an absolute path under a media root%s", name,
-                       name, sources->kind == VG_KIND_VERIFICATION ? "" : ", or an rtsp:// URL");
-    char tidy[PATH_MAX];
-    tidy_path(path, tidy);
-    const char *upload = vg_path_within(tidy, spool);
+    char normal[PATH_MAX];
+    const char *upload = vg_path_within(normalize_path(path, normal), spool);
     if (upload && *upload) {
-        sources->has_uploads = true;
-        json_object_del(sources->shown, name);
-        return json_object_set_new(sources->kept, name, json_string(upload)) ? vg_fail_memory(error) : VG_OK;
+        json_object_del(job->public_options, name);
+        return json_object_set_new(job->options, name, json_string(upload)) ? vg_fail_memory(error) : VG_OK;
     }
-    if (!*engine->settings->media_roots)
+
+    const char *first_root = job->engine->settings->media_roots[0];
+    if (!first_root)
         return vg_fail(error, VG_PATH_REFUSED,
                        "%s is a path, and the daemon has no media root; upload the file, or start it with --media-root",
                        name);
-    if (!is_under_media_root(engine, tidy))
+    if (!is_under_media_root(job->engine, normal))
         return vg_fail(error, VG_PATH_REFUSED,
                        "%.400s is not under a media root; upload the file, or move it under one, such as %.200s", path,
-                       *engine->settings->media_roots);
+                       first_root);
     return VG_OK;
 }
 
-static enum vg_status check_url(const struct vg_engine *engine, const char *name, const char *url,
-                                const char *const *schemes, struct vg_sources *sources, struct vg_error *error)
+enum vg_status vg_sources_admit_files(struct vg_job *job, const char *spool, const char *other_forms,
+                                      struct vg_error *error)
 {
-    enum vg_status status = vg_url_check(url, schemes, engine->settings->allowed_hosts, error);
+    for (const char *const *name = job->kind->sources; *name; name++) {
+        const char *path = vg_json_get_text(job->options, *name);
+
+        /* The message does not quote the text, since it may be a URL with a password. */
+        if (path && path[0] != '/')
+            return vg_fail(error, VG_PATH_REFUSED,
+                           "%s must be an upload (with curl, -F %s=@FILE), an absolute path under a media root%s",
+                           *name, *name, other_forms);
+        if (path && admit_path(job, *name, path, spool, error))
+            return error->status;
+    }
+    return VG_OK;
+}
+
+enum vg_status vg_sources_admit_url(struct vg_job *job, const char *name, const char *const *schemes,
+                                    struct vg_error *error)
+{
+    const char *url = vg_json_get_text(job->options, name);
+    enum vg_status status = vg_url_check(url, schemes, job->engine->settings->allowed_hosts, error);
     if (status)
         return vg_fail(error, status, "%s: %s", name, error->detail);
+
     char *masked = vg_url_redact(url);
-    int failed = json_object_set_new(sources->shown, name, json_string(masked));
+    int failed = json_object_set_new(job->public_options, name, json_string(masked));
     free(masked);
     return failed ? vg_fail_memory(error) : VG_OK;
 }
 
-static enum vg_status admit_feed(const struct vg_engine *engine, const char *name, const char *url,
-                                 struct vg_sources *sources, struct vg_error *error)
+const char *vg_sources_upload(const struct vg_job *job, const char *name)
 {
-    if (strncasecmp(url, "rtsps", 5) == 0)
-        return vg_fail(error, VG_UNSUPPORTED,
-                       "%s: rtsps is not read, because FFmpeg does not check the camera's certificate; use rtsp:// on "
-                       "a network that you trust, or through a tunnel",
-                       name);
-    if (check_url(engine, name, url, (const char *const[]){ "rtsp", NULL }, sources, error))
-        return error->status;
-    const char *masked = vg_json_get_text(sources->shown, name);
-    if (strcmp(masked, url) == 0)
-        return VG_OK;
-    if (!sources->secrets)
-        sources->secrets = json_object();
-    if (json_object_set_new(sources->secrets, name, json_string(url)) ||
-        json_object_set_new(sources->kept, name, json_string(masked)))
-        return vg_fail_memory(error);
-    return VG_OK;
+    const char *text = vg_json_get_text(job->options, name);
+    return text && text[0] != '/' && !vg_is_rtsp_url(text) ? text : NULL;
 }
 
-static enum vg_status admit_webhook(const struct vg_engine *engine, const char *url, struct vg_sources *sources,
-                                    struct vg_error *error)
+bool vg_sources_have_uploads(const struct vg_job *job)
 {
-    if (check_url(engine, "webhook", url, (const char *const[]){ "https", "http", NULL }, sources, error))
-        return error->status;
-    if (vg_url_has_password(url))
-        return vg_fail(error, VG_BAD_OPTION,
-                       "webhook: the URL is stored until it is called, so it cannot hold a password; check the call's "
-                       "signature instead (write any other @ as %%40)");
-    return VG_OK;
+    for (const char *const *name = job->kind->sources; *name; name++)
+        if (vg_sources_upload(job, *name))
+            return true;
+    return false;
 }
 
-static json_t *label_of(const struct vg_sources *sources)
+const char *vg_sources_label(const struct vg_job *job)
 {
-    if (vg_json_get_text(sources->kept, "name"))
-        return json_deep_copy(json_object_get(sources->kept, "name"));
-    for (const char *const *name = vg_source_names; *name; name++) {
-        const char *text = vg_json_get_text(sources->kept, *name), *slash = text ? strrchr(text, '/') : NULL;
+    for (const char *const *name = job->kind->sources; *name; name++) {
+        const char *text = vg_json_get_text(job->options, *name);
         if (text)
-            return json_string(slash && slash[1] && sources->kind != VG_KIND_LIVE ? slash + 1 : text);
+            return vg_is_rtsp_url(text) || !*basename(text) ? text : basename(text);
     }
-    return json_string("");
+    return "";
 }
 
-enum vg_status vg_sources_admit(const struct vg_engine *engine, const struct vg_submission *submission,
-                                const char *spool, struct vg_sources *sources, struct vg_error *error)
+json_t *vg_sources_options(const struct vg_job *job)
 {
-    const json_t *options = submission->options;
-    *sources = (struct vg_sources){ .kind = submission->verification ? VG_KIND_VERIFICATION : VG_KIND_FILE,
-                                    .shown = json_deep_copy(options),
-                                    .kept = json_deep_copy(options) };
-    if (!sources->shown || !sources->kept)
-        return vg_fail_memory(error);
-    int files = 0;
-    for (const char *const *name = vg_source_names; *name; name++) {
-        const char *text = vg_json_get_text(options, *name);
-        if (!text)
-            continue;
-        bool feed = vg_is_rtsp_url(text) && !submission->verification;
-        if (feed)
-            sources->kind = VG_KIND_LIVE;
-        files += !feed;
-        if (feed ? admit_feed(engine, *name, text, sources, error)
-                 : admit_file(engine, *name, text, spool, sources, error))
-            return error->status;
-    }
-    if (sources->kind == VG_KIND_LIVE && files > 0)
-        return vg_fail(error, VG_BAD_OPTION, "one eye is a feed and the other a file; give two feeds or two files");
-    if (sources->kind != VG_KIND_LIVE && json_object_get(options, "duration_s"))
-        return vg_fail(error, VG_BAD_OPTION, "duration_s is for live feeds; for part of a file give last_frame");
-    const char *webhook = vg_json_get_text(options, "webhook");
-    if (webhook && admit_webhook(engine, webhook, sources, error))
-        return error->status;
-    sources->name = label_of(sources);
-    return sources->name ? VG_OK : vg_fail_memory(error);
-}
-
-void vg_sources_free(struct vg_sources *sources)
-{
-    json_decref(sources->shown);
-    json_decref(sources->kept);
-    json_decref(sources->secrets);
-    json_decref(sources->name);
-}
-
-json_t *vg_sources_options(const struct vg_job *job, const char *spool)
-{
-    json_t *options = json_deep_copy(json_object_get(job->kept, "options"));
+    json_t *options = json_deep_copy(job->options);
     json_object_del(options, "webhook");
-    int failed = job->secrets ? json_object_update(options, job->secrets) : 0;
-    for (const char *const *name = vg_source_names; *name; name++) {
-        const char *text = vg_json_get_text(options, *name);
-        if (vg_source_is_upload(text))
-            failed |= json_object_set_new(options, *name, json_sprintf("%s/%s", spool, text));
-    }
-    if (failed)
-        json_decref(options);
-    return failed ? NULL : options;
+    if (job->secrets)
+        options = vg_json_join(options, json_incref(job->secrets));
+
+    char spool[PATH_MAX];
+    vg_job_spool(job->engine, job, spool);
+    for (const char *const *name = job->kind->sources; *name; name++)
+        if (vg_sources_upload(job, *name))
+            options = vg_json_join(options, json_pack("{ss++}", *name, spool, "/", vg_sources_upload(job, *name)));
+    return options;
 }
 
-json_t *vg_sources_roots(const struct vg_job *job, const char *spool)
+json_t *vg_sources_roots(const struct vg_job *job)
 {
     const struct vg_engine *engine = job->engine;
-    bool has_uploads = false, has_paths = false;
-    for (const char *const *name = vg_source_names; *name; name++) {
-        const char *text = vg_json_get_text(json_object_get(job->kept, "options"), *name);
-        has_uploads |= vg_source_is_upload(text);
+    char spool[PATH_MAX];
+    json_t *roots = vg_sources_have_uploads(job) ? json_pack("[s]", vg_job_spool(engine, job, spool)) : json_array();
+
+    bool has_paths = false;
+    for (const char *const *name = job->kind->sources; *name; name++) {
+        const char *text = vg_json_get_text(job->options, *name);
         has_paths |= text && text[0] == '/';
     }
-    json_t *roots = json_array();
-    int failed = has_uploads ? json_array_append_new(roots, json_string(spool)) : 0;
+
     const char *const forbidden[] = { engine->state_dir, engine->jobs_dir, engine->spool_dir };
     for (size_t i = 0; has_paths && i < VG_COUNT(forbidden); i++)
-        failed |= json_array_append_new(roots, json_sprintf("!%s", forbidden[i]));
+        roots = vg_json_push(roots, json_sprintf("!%s", forbidden[i]));
     for (const char *const *root = engine->settings->media_roots; has_paths && *root; root++)
-        failed |= json_array_append_new(roots, vg_json_text(*root));
-    if (failed)
-        json_decref(roots);
-    return failed ? NULL : roots;
+        roots = vg_json_push(roots, vg_json_text(*root));
+    return roots;
 }

@@ -1,29 +1,29 @@
-/* Where a job's pictures come from: uploads, paths under a media root, or feeds. */
+/* A job's sources: uploads, paths under a media root, and URLs.
+ *
+ * Admission refuses what can be refused from the text alone. The worker checks paths again, with links resolved. */
 #pragma once
 
-#include "daemon/scheduler/state.h"
+#include "daemon/kinds/kind.h"
 
-/* The options that name a source. Ends in NULL. */
-extern const char *const vg_source_names[];
+/* The options that name a stereo clip. Ends in NULL. */
+extern const char *const vg_clip_sources[];
 
-/* A submission's options, sorted by who may see them. */
-struct vg_sources {
-    enum vg_kind kind;
-    bool has_uploads;
-    json_t *shown;   /* with no uploads and no secrets */
-    json_t *kept;    /* with uploads by their names in the spool, and feeds' secrets masked */
-    json_t *secrets; /* the URLs that were masked, or NULL */
-    json_t *name;    /* the label */
-};
+/* Admits each of the job's sources as an upload in `spool` or a path under a media root. `other_forms` ends the list
+ * of accepted forms in the message for anything else. */
+enum vg_status vg_sources_admit_files(struct vg_job *job, const char *spool, const char *other_forms,
+                                      struct vg_error *error);
 
-/* Refuses what can be refused from the text alone. The worker decides the rest, with links resolved. */
-enum vg_status vg_sources_admit(const struct vg_engine *engine, const struct vg_submission *submission,
-                                const char *spool, struct vg_sources *sources, struct vg_error *error);
-void vg_sources_free(struct vg_sources *sources);
+/* Checks the URL in the option `name` against `schemes` and the allowed hosts, and masks it in the public options. */
+enum vg_status vg_sources_admit_url(struct vg_job *job, const char *name, const char *const *schemes,
+                                    struct vg_error *error);
 
-/* Whether a kept source is an upload. `text` may be NULL. */
-bool vg_source_is_upload(const char *text);
+/* The name in the spool of an admitted source, or NULL if it is not an upload. */
+const char *vg_sources_upload(const struct vg_job *job, const char *name);
+bool vg_sources_have_uploads(const struct vg_job *job);
 
-/* For a worker: the options with their sources whole, and the folders that it may read. NULL when out of memory. */
-json_t *vg_sources_options(const struct vg_job *job, const char *spool);
-json_t *vg_sources_roots(const struct vg_job *job, const char *spool);
+/* The name for a job that was given none, borrowed from its options. */
+const char *vg_sources_label(const struct vg_job *job);
+
+/* For a worker: the options with full paths and URLs, and the folders that it may read. NULL when out of memory. */
+json_t *vg_sources_options(const struct vg_job *job);
+json_t *vg_sources_roots(const struct vg_job *job);

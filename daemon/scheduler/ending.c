@@ -1,22 +1,23 @@
 #include "daemon/scheduler/ending.h"
 
 #include "api/json/json.h"
-#include "api/report/view.h"
+#include "api/report/report.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
-#include "daemon/kinds/live.h"
+#include "daemon/kinds/registry.h"
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
-#include "daemon/scheduler/job.h"
-#include "daemon/scheduler/progress.h"
 #include "daemon/scheduler/queue.h"
+#include "daemon/store/store.h"
 #include "daemon/webhooks/webhooks.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Where an upload lay is no business of the user's. */
-static void hide_spool(char *detail, const char *spool)
+enum { STORE_RETRY_MS = 1000 };
+
+/* Messages name an upload without the folder that it was in, which is private to the daemon. */
+static void strip_spool_path(char *detail, const char *spool)
 {
     size_t length = strlen(spool);
     for (char *found; (found = strstr(detail, spool));) {
@@ -25,139 +26,147 @@ static void hide_spool(char *detail, const char *spool)
     }
 }
 
-static json_t *describe_end(struct vg_run *run)
+/* A copy of the job with its outcome. NULL when out of memory. */
+static struct vg_job *make_ended_job(struct vg_run *run)
 {
-    json_t *ending = json_deep_copy(run->job->shown);
-    if (!ending)
+    json_t *row = vg_job_to_row(vg_run_current_job(run));
+    struct vg_job *job = vg_job_from_row(row);
+    json_decref(row);
+    if (!job)
         return NULL;
-    vg_progress_write(run, ending);
-    json_object_set_new(ending, "state", json_string(run->outcome));
-    json_object_set_new(ending, "ended_at", vg_json_time(vg_now_s()));
-    if (run->failure.status) {
-        hide_spool(run->failure.detail, run->spool);
-        json_object_set_new(ending, "error", vg_json_error(&run->failure));
-    }
-    if (run->job->kind == VG_KIND_LIVE)
-        vg_live_write_end(ending);
-    return ending;
+
+    char spool[PATH_MAX];
+    job->state = run->outcome;
+    job->ended_ms = (int64_t)(1000 * vg_now_s());
+    job->error = run->failure;
+    strip_spool_path(job->error.detail, vg_job_spool(run->engine, job, spool));
+
+    if (run->job->kind->finish)
+        run->job->kind->finish(job);
+    return job;
 }
 
-/* A job that cannot be judged, as when its profile has gone, keeps its frames and has no verdict. */
-static void add_verdict(struct vg_run *run)
+/* A job that cannot be judged, as when its profile has been removed, keeps its frames and has no verdict. Only the
+ * verdict is taken, since the run's own summary also covers frames that have expired. */
+static void judge(struct vg_run *run)
 {
-    struct vg_result result = { .folder = run->folder,
-                                .job = run->ending,
-                                .options = json_object_get(run->ending, "options"),
-                                .profile_dir = run->profile_dir };
-    json_t *members;
+    struct vg_job *job = run->ended_job;
+    json_t *document = vg_job_describe(job), *judged = NULL;
+    struct vg_result result = {
+        .folder = run->folder, .job = document, .options = job->public_options, .profile_dir = run->profile_dir
+    };
+
     struct vg_error error;
-    if (vg_result_judge(&result, &members, &error)) {
-        json_array_append_new(json_object_get(run->ending, "warnings"), vg_json_error(&error));
-        return;
+    if (document ? vg_result_judge(&result, &judged, &error) : vg_fail_memory(&error)) {
+        json_array_append_new(job->warnings, vg_json_error(&error));
+    } else {
+        const char *verdict = vg_json_get_text(judged, "verdict");
+        job->verdict = verdict ? strdup(verdict) : NULL;
+        json_decref(judged);
     }
-    /* The summary stays the run's own, which also covers frames that have expired. */
-    json_object_set(run->ending, "verdict", json_object_get(members, "verdict"));
-    json_decref(members);
+    json_decref(document);
 }
 
+/* Runs on another thread. */
 static enum vg_status sync_and_judge(void *context, struct vg_error *error)
 {
     struct vg_run *run = context;
     enum vg_status status = vg_folder_sync(run->folder, error);
-    if (!status && run->intake.archive)
-        add_verdict(run);
+    if (!status && run->writer.archive)
+        judge(run);
     return run->failure.status ? VG_OK : status;
 }
 
 static void on_judged(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
-    vg_queue_wake(run->job->engine);
-    /* After a failed sync the kernel may have dropped the frames, so trying again would prove nothing. */
+    vg_engine_wake(run->engine);
+
+    /* After a failed sync the kernel may have dropped the frames, so a retry that succeeded would prove nothing. */
     if (error)
         vg_run_fail(run, error);
     else
-        run->phase = VG_STORING;
+        run->phase = VG_RUN_STORING;
 }
 
 static void on_stored(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
     run->storing = false;
-    vg_queue_wake(run->job->engine);
-    vg_run_set_obstacle(run, error);
-    if (!error) {
-        run->phase = VG_CLEARING;
-        return;
-    }
-    run->retry_ms = uv_now(run->job->engine->loop) + 1000;
-    if (!run->job->doomed)
-        vg_job_answer_waiters(run->job, error);
+    vg_engine_wake(run->engine);
+    vg_run_set_blocked(run, error);
+
+    if (error)
+        run->retry_ms = uv_now(run->engine->loop) + STORE_RETRY_MS;
+    else
+        run->phase = VG_RUN_CLEANING;
+    if (error && !run->deleting)
+        vg_run_answer_waiters(run, error);
 }
 
+/* Runs on another thread. */
 static enum vg_status remove_uploads(void *context, struct vg_error *error)
 {
     struct vg_run *run = context;
-    return vg_folder_remove(run->spool, error);
+    char spool[PATH_MAX];
+    return vg_folder_remove(vg_job_spool(run->engine, run->job, spool), error);
 }
 
 static void count_and_log(const struct vg_run *run)
 {
-    struct vg_counters *counters = &run->job->engine->counters;
-    if (run->failure.status) {
-        counters->failed[run->failure.status]++;
-        vg_log(LOG_WARNING, run->job->id, "failed: %s", run->failure.detail);
-        return;
+    const struct vg_job *job = run->ended_job;
+    run->engine->counters.ended[job->state]++;
+
+    if (job->error.status) {
+        run->engine->counters.failures[job->error.status]++;
+        vg_log(LOG_WARNING, job->id, "failed: %s", job->error.detail);
+    } else {
+        vg_log(LOG_INFO, job->id, "%s, with %" PRId64 " frames", vg_job_state_names[job->state], job->frames_done);
     }
-    *(strcmp(run->outcome, "done") == 0 ? &counters->done : &counters->cancelled) += 1;
-    vg_log(LOG_INFO, run->job->id, "%s, with %" PRId64 " frames", run->outcome, run->count);
 }
 
-static void on_cleared(void *context, const struct vg_error *error)
+static void on_cleaned(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
-    struct vg_engine *engine = run->job->engine;
+    struct vg_engine *engine = run->engine;
+    vg_engine_wake(engine);
     if (error)
         vg_log(LOG_WARNING, run->job->id, "%s", error->detail);
-    if (run->job->doomed) {
-        vg_queue_wake(engine);
+    if (run->deleting)
         return;
-    }
-    count_and_log(run);
+
     char id[VG_JOB_ID_SIZE];
-    memcpy(id, run->job->id, sizeof id);
-    bool has_webhook = json_object_get(run->ending, "webhook");
-    vg_job_free(run->job, NULL);
-    vg_announce(engine, VG_JOB_CHANGED, id);
-    if (has_webhook)
-        vg_webhooks_send_due(engine);
+    snprintf(id, sizeof id, "%s", run->job->id);
+    count_and_log(run);
+    vg_queue_release(run, NULL);
+
+    vg_engine_notify(engine, (struct vg_job_event){ .type = VG_JOB_CHANGED, .id = id });
+    vg_webhooks_send_due(engine);
 }
 
 static void on_erased(void *context, const char *id, const struct vg_error *error)
 {
     (void)id;
-    struct vg_run *run = context;
-    vg_job_free(run->job, error);
+    vg_queue_release(context, error);
 }
 
 void vg_ending_advance(struct vg_run *run)
 {
-    struct vg_job *job = run->job;
-    struct vg_engine *engine = job->engine;
-    if (job->doomed) {
+    struct vg_engine *engine = run->engine;
+    if (run->deleting) {
+        char spool[PATH_MAX];
         run->storing = true;
-        vg_erase(engine, job->id, run->spool, on_erased, run);
-    } else if (run->phase == VG_JUDGING) {
-        json_decref(run->ending);
-        run->ending = describe_end(run);
+        vg_erase(engine, run->job->id, vg_job_spool(engine, run->job, spool), on_erased, run);
+    } else if (run->phase == VG_RUN_JUDGING) {
+        vg_job_free(run->ended_job);
+        run->ended_job = make_ended_job(run);
         run->profile_dir = engine->settings->profile_dir;
-        if (run->ending)
-            vg_work_queue_add(&engine->lane, &run->chore, sync_and_judge, on_judged, run);
-    } else if (run->phase == VG_STORING) {
+        if (run->ended_job)
+            vg_work_queue_add(&engine->disk_queue, &run->work, sync_and_judge, on_judged, run);
+    } else if (run->phase == VG_RUN_STORING) {
         run->storing = true;
-        int64_t due_s = json_object_get(run->ending, "webhook") ? (int64_t)vg_now_s() : 0;
-        vg_store_update(engine->store, run->ending, job->kept, due_s, on_stored, run);
+        vg_store_update(engine->store, run->ended_job, on_stored, run);
     } else {
-        vg_work_queue_add(&engine->lane, &run->chore, remove_uploads, on_cleared, run);
+        vg_work_queue_add(&engine->disk_queue, &run->work, remove_uploads, on_cleaned, run);
     }
 }

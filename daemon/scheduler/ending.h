@@ -1,7 +1,7 @@
-/* The phases of a run after its last frame: judging, storing the end, and clearing up. */
+/* The phases of a run after its last frame: judging it, storing its end, and removing its uploads. */
 #pragma once
 
 #include "daemon/scheduler/run.h"
 
-/* Starts the phase's work. */
+/* Starts the work of the current phase or, if the job is being deleted, deletes it. */
 void vg_ending_advance(struct vg_run *run);

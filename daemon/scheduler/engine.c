@@ -5,12 +5,13 @@
 #include "core/util/files.h"
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
-#include "daemon/scheduler/job.h"
 #include "daemon/scheduler/metrics.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/ranges.h"
 #include "daemon/scheduler/requests.h"
+#include "daemon/scheduler/running.h"
 #include "daemon/scheduler/submit.h"
+#include "daemon/store/store.h"
 #include "daemon/webhooks/webhooks.h"
 
 #include <errno.h>
@@ -19,13 +20,59 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { TICK_MS = 250, LANE_PLACES = 3, UPLOAD_LANE_PLACES = 2 };
+enum {
+    TICK_MS = 250,      /* the resolution of retries and timeouts */
+    DISK_THREADS = 3,   /* for checkpoints, judging and deleting */
+    UPLOAD_THREADS = 2, /* for hashing and syncing uploads */
+};
 
-static enum vg_status lock_state(struct vg_engine *engine, const char *state_dir, struct vg_error *error)
+static const struct vg_jobs jobs_interface = {
+    .draft = vg_jobs_draft,
+    .check_room = vg_jobs_check_disk_space,
+    .abandon = vg_erase_draft,
+    .submit = vg_jobs_submit,
+    .find = vg_jobs_find,
+    .list = vg_jobs_list,
+    .revision = vg_jobs_revision,
+    .stop = vg_jobs_stop,
+    .remove = vg_jobs_remove,
+    .write_metrics = vg_metrics_write,
+};
+
+static void schedule(uv_async_t *wake)
+{
+    struct vg_engine *engine = wake->data;
+    struct vg_run *queued;
+
+    for (struct vg_run *run = TAILQ_FIRST(&engine->running), *next; run; run = next) {
+        /* A free Slurm step goes to a queued job rather than to another range of a less urgent one. */
+        while (run->remote && (queued = vg_queue_next_remote(engine, run)))
+            vg_run_start(queued);
+
+        next = TAILQ_NEXT(run, link);
+        vg_run_advance(run);
+    }
+
+    while ((queued = vg_queue_next_local(engine)) || (queued = vg_queue_next_remote(engine, NULL)))
+        vg_run_start(queued);
+}
+
+static void on_tick(uv_timer_t *tick)
+{
+    struct vg_engine *engine = tick->data;
+    engine->revision += !TAILQ_EMPTY(&engine->running); /* speeds and ages change with time alone */
+
+    vg_engine_wake(engine);
+    vg_webhooks_send_due(engine);
+    vg_erase_expired(engine);
+}
+
+static enum vg_status lock_state_dir(struct vg_engine *engine, const char *state_dir, struct vg_error *error)
 {
     if (!realpath(state_dir, engine->state_dir) ||
         (engine->lock = open(engine->state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
         return vg_fail_errno(error, "cannot open the state directory %s", state_dir);
+
     if (flock(engine->lock, LOCK_EX | LOCK_NB) == 0)
         return VG_OK;
     if (errno == EWOULDBLOCK)
@@ -38,127 +85,110 @@ static enum vg_status open_store(struct vg_engine *engine, struct vg_error *erro
 {
     char path[PATH_MAX];
     vg_path_join(engine->jobs_dir, engine->state_dir, "jobs");
-    if (vg_erase_check_orphans(engine, vg_path_join(path, engine->state_dir, "jobs.db"), error) ||
-        vg_store_open(&engine->store, engine->loop, path, error))
+
+    if (vg_erase_check_database(engine, vg_path_join(path, engine->state_dir, "jobs.db"), error) ||
+        vg_database_open(&engine->store, engine->loop, path, error))
         return error->status;
     return vg_folder_make(engine->jobs_dir, error);
 }
 
-/* On shared storage each store has a folder of its own, so that no daemon sweeps away another's uploads. */
+/* On shared storage each database has its own folder, so that no daemon takes another's uploads for orphans. */
 static enum vg_status open_spool(struct vg_engine *engine, const char *spool_dir, struct vg_error *error)
 {
     if (!spool_dir)
         return vg_folder_make(vg_path_join(engine->spool_dir, engine->state_dir, "spool"), error);
-    char real[PATH_MAX];
-    json_t *rows;
+
+    char resolved[PATH_MAX];
     if (vg_folder_make(spool_dir, error))
         return error->status;
-    if (!realpath(spool_dir, real))
+    if (!realpath(spool_dir, resolved))
         return vg_fail_errno(error, "cannot open the spool %s", spool_dir);
-    if (vg_store_identity(engine->store, &rows, error))
+
+    json_t *identity = vg_store_identity(engine->store, error);
+    if (!identity)
         return error->status;
-    snprintf(engine->spool_dir, PATH_MAX, "%s/vergence-%s", real, vg_json_get_text(json_array_get(rows, 0), "name"));
-    json_decref(rows);
-    engine->spool_is_set = true;
+    snprintf(engine->spool_dir, PATH_MAX, "%s/vergence-%s", resolved, vg_json_get_text(identity, "name"));
+    json_decref(identity);
     return vg_folder_make(engine->spool_dir, error);
 }
 
-/* An archive that cannot be recovered now fails its job when that is next opened. */
-static void recover_frames(struct vg_job *job)
+/* A job resumes after the intact frames in its archive, or from the start if it has none. An archive that cannot be
+ * recovered now fails its job when that is next opened. */
+static void recover(struct vg_run *run)
 {
-    char folder[PATH_MAX];
-    int64_t count = (int64_t)vg_json_get_number(job->kept, "synced", 0);
+    struct vg_job *job = run->job;
+    job->state = VG_JOB_QUEUED;
+    job->frames_done = job->frames_synced;
+
     struct vg_error error;
-    if (vg_checkpoint_recover(vg_job_folder(job->engine, job->id, folder), count, &count, &error))
+    if (job->kind->outputs & VG_OUTPUT_FRAMES &&
+        vg_checkpoint_recover(run->folder, job->frames_synced, &job->frames_done, &error))
         vg_log(LOG_WARNING, job->id, "%s", error.detail);
-    json_object_set_new(json_object_get(job->shown, "progress"), "frames_done", json_integer(count));
 }
 
-static enum vg_status load_unfinished(struct vg_engine *engine, struct vg_error *error)
+static enum vg_status load_queue(struct vg_engine *engine, struct vg_error *error)
 {
-    json_t *rows, *row;
-    enum vg_status status = vg_store_unfinished(engine->store, &rows, error);
-    size_t i;
-    json_array_foreach(rows, i, row) {
-        struct vg_job *job = vg_job_new(engine, json_object_get(row, "shown"), json_object_get(row, "kept"));
-        if (!job) {
+    json_t *rows = vg_store_unfinished(engine->store, error);
+    enum vg_status status = rows ? VG_OK : error->status;
+
+    for (size_t i = 0; !status && i < json_array_size(rows); i++) {
+        struct vg_run *run = vg_run_new(engine, vg_job_from_row(json_array_get(rows, i)));
+        if (vg_queue_add(run))
+            recover(run);
+        else
             status = vg_fail_memory(error);
-            break;
-        }
-        vg_queue_add(job);
-        if (job->kind != VG_KIND_VERIFICATION)
-            recover_frames(job);
     }
+
     json_decref(rows);
     return status;
 }
 
-static void requeue_running(struct vg_engine *engine)
+static bool is_unfinished(struct vg_engine *engine, const char *id)
 {
-    struct vg_job *job;
-    for (int kind = 0; kind < VG_KINDS; kind++) {
-        TAILQ_FOREACH(job, &engine->queues[kind], link) {
-            if (!json_object_get(job->kept, "started_s"))
-                continue;
-            json_object_set_new(job->shown, "state", json_string("queued"));
-            vg_store_update(engine->store, job->shown, job->kept, 0, NULL, NULL);
-        }
-    }
+    return vg_queue_find(engine, id);
 }
 
-static void on_tick(uv_timer_t *tick)
+static enum vg_status start_scheduling(struct vg_engine *engine, struct vg_error *error)
 {
-    struct vg_engine *engine = tick->data;
-    engine->revision += !TAILQ_EMPTY(&engine->running); /* speeds and ages change with time alone */
-    vg_queue_wake(engine);
-    vg_webhooks_send_due(engine);
-    vg_erase_expired(engine);
-}
-
-static void start_up(struct vg_engine *engine)
-{
-    uv_idle_init(engine->loop, &engine->wake);
+    if (uv_async_init(engine->loop, &engine->wake, schedule))
+        return vg_fail(error, VG_UNAVAILABLE, "cannot start the scheduler");
     uv_timer_init(engine->loop, &engine->tick);
-    engine->wake.data = engine->tick.data = engine;
-    engine->stopping = false;
-    requeue_running(engine);
     uv_timer_start(&engine->tick, on_tick, 0, TICK_MS);
+
+    engine->stopping = false;
+    vg_store_requeue(engine->store);
+    return VG_OK;
 }
 
 enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const struct vg_engine_settings *settings,
                               struct vg_error *error)
 {
-    struct vg_engine *engine = *opened = calloc(1, sizeof *engine);
+    struct vg_engine *engine = *opened = malloc(sizeof *engine);
     if (!engine)
         return vg_fail_memory(error);
-    engine->jobs = (struct vg_jobs){ .draft = vg_submit_draft,
-                                     .check_room = vg_submit_check_room,
-                                     .abandon = vg_submit_abandon,
-                                     .submit = vg_submit,
-                                     .find = vg_request_find,
-                                     .list = vg_request_list,
-                                     .revision = vg_request_revision,
-                                     .stop = vg_request_stop,
-                                     .remove = vg_request_remove,
-                                     .write_metrics = vg_metrics_write };
-    engine->loop = loop;
-    engine->lock = -1;
-    engine->stopping = true; /* so that nothing touches the loop until all is well */
-    engine->revision = (uint64_t)(vg_now_s() * 1e6);
-    vg_work_queue_init(&engine->lane, loop, LANE_PLACES);
-    vg_work_queue_init(&engine->upload_lane, loop, UPLOAD_LANE_PLACES);
-    TAILQ_INIT(&engine->running);
-    for (int kind = 0; kind < VG_KINDS; kind++)
-        TAILQ_INIT(&engine->queues[kind]);
 
-    if (lock_state(engine, settings->state_dir, error) || open_store(engine, error) ||
+    *engine = (struct vg_engine){ .jobs = jobs_interface,
+                                  .loop = loop,
+                                  .revision = (uint64_t)(vg_now_s() * 1e6), /* above that of any earlier daemon */
+                                  .stopping = true, /* so that nothing touches the loop until start-up has succeeded */
+                                  .has_spool_setting = settings->spool_dir,
+                                  .lock = -1,
+                                  .running = TAILQ_HEAD_INITIALIZER(engine->running),
+                                  .wake.data = engine,
+                                  .tick.data = engine };
+    vg_work_queue_init(&engine->disk_queue, loop, DISK_THREADS);
+    vg_work_queue_init(&engine->upload_queue, loop, UPLOAD_THREADS);
+    for (int pool = 0; pool < VG_POOL_COUNT; pool++)
+        TAILQ_INIT(&engine->queues[pool]);
+
+    if (lock_state_dir(engine, settings->state_dir, error) || open_store(engine, error) ||
         open_spool(engine, settings->spool_dir, error) || vg_engine_reload(engine, settings, error) ||
-        vg_webhooks_open(engine, error) || load_unfinished(engine, error) || vg_erase_strays(engine, error)) {
+        vg_webhooks_open(engine, is_unfinished, error) || load_queue(engine, error) ||
+        vg_erase_orphan_dirs(engine, error) || start_scheduling(engine, error)) {
         vg_engine_close(engine);
         *opened = NULL;
         return error->status;
     }
-    start_up(engine);
     return VG_OK;
 }
 
@@ -170,10 +200,11 @@ struct vg_jobs *vg_engine_jobs(struct vg_engine *engine)
 enum vg_status vg_engine_reload(struct vg_engine *engine, const struct vg_engine_settings *settings,
                                 struct vg_error *error)
 {
-    char path[PATH_MAX];
-    if (vg_settings_push(&engine->settings_copies, settings, vg_path_join(path, engine->state_dir, "webhook-secret"),
-                         error))
+    char secret_path[PATH_MAX];
+    if (vg_settings_copies_push(&engine->settings_copies, settings,
+                                vg_path_join(secret_path, engine->state_dir, "webhook-secret"), error))
         return error->status;
+
     engine->settings = &engine->settings_copies->values;
     engine->retention_due_ms = 0;
     return VG_OK;
@@ -184,39 +215,40 @@ void vg_engine_stop(struct vg_engine *engine)
     if (engine->stopping)
         return;
     engine->stopping = true;
+
     uv_close((uv_handle_t *)&engine->wake, NULL);
     uv_close((uv_handle_t *)&engine->tick, NULL);
-    vg_work_queue_close(&engine->lane);
-    vg_work_queue_close(&engine->upload_lane);
+    vg_work_queue_close(&engine->disk_queue);
+    vg_work_queue_close(&engine->upload_queue);
+
     struct vg_error error;
     vg_fail_stopping(&error);
-    struct vg_job *job;
-    TAILQ_FOREACH(job, &engine->running, link) {
-        vg_ranges_dismiss(job->run);
-        if (!job->run->outcome)
-            vg_run_save(job->run);
-        vg_job_answer_waiters(job, &error);
+    for (struct vg_run *run = TAILQ_FIRST(&engine->running); run; run = TAILQ_NEXT(run, link)) {
+        vg_ranges_dismiss_workers(run);
+        if (!run->ending)
+            vg_run_save(run);
+        vg_run_answer_waiters(run, &error);
     }
 }
 
-static void free_jobs(struct vg_job_list *list)
+static void release_runs(struct vg_run_list *list)
 {
-    for (struct vg_job *job = TAILQ_FIRST(list), *next; job; job = next) {
-        next = TAILQ_NEXT(job, link);
-        vg_job_free(job, NULL);
-    }
+    while (!TAILQ_EMPTY(list))
+        vg_queue_release(TAILQ_FIRST(list), NULL);
 }
 
 void vg_engine_close(struct vg_engine *engine)
 {
     if (!engine)
         return;
-    free_jobs(&engine->running);
-    for (int kind = 0; kind < VG_KINDS; kind++)
-        free_jobs(&engine->queues[kind]);
+
+    release_runs(&engine->running);
+    for (int pool = 0; pool < VG_POOL_COUNT; pool++)
+        release_runs(&engine->queues[pool]);
+
     vg_webhooks_close(engine);
     vg_database_close(engine->store);
-    vg_settings_free(engine->settings_copies);
+    vg_settings_copies_free(engine->settings_copies);
     if (engine->lock >= 0)
         close(engine->lock);
     free(engine);

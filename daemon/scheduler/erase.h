@@ -1,17 +1,17 @@
-/* Deleting jobs: on request, by retention, and what a crash left behind. */
+/* Deleting jobs: on request, by retention, and the folders that a crash left behind. */
 #pragma once
 
-#include "daemon/scheduler/state.h"
+#include "daemon/job/context.h"
 
-/* Deletes the row and the folders of a job that no longer runs. */
+/* Deletes the row and the folders of a job that is not running. */
 void vg_erase(struct vg_engine *engine, const char *id, const char *spool, vg_job_callback *done, void *context);
-/* For a draft, which has no row. */
-void vg_erase_folders(struct vg_engine *engine, const char *id, const char *spool);
+/* Deletes the folders of a draft, which has no row. */
+void vg_erase_draft(struct vg_jobs *jobs, const struct vg_draft *draft);
 
-/* Called often; acts once a minute. */
+/* Applies the retention setting. Call it on every tick; it acts once a minute. */
 void vg_erase_expired(struct vg_engine *engine);
 
-/* At the start, once the unfinished jobs are in memory: removes folders that no job owns. It blocks. */
-enum vg_status vg_erase_strays(struct vg_engine *engine, struct vg_error *error);
-/* VG_STORE_DAMAGED if there are results with no store at all, which would otherwise be taken for strays. */
-enum vg_status vg_erase_check_orphans(const struct vg_engine *engine, const char *store_path, struct vg_error *error);
+/* These two are for start-up, and block. The first gives VG_STORE_DAMAGED if there are results but no database, since
+ * they would all be taken for orphans. The second removes the folders that no job owns, once the queue is loaded. */
+enum vg_status vg_erase_check_database(const struct vg_engine *engine, const char *path, struct vg_error *error);
+enum vg_status vg_erase_orphan_dirs(struct vg_engine *engine, struct vg_error *error);

@@ -1,4 +1,4 @@
-/* The engine's figures, in Prometheus's text format. */
+/* The engine's metrics, in Prometheus's text format. */
 #pragma once
 
 #include "api/jobs.h"

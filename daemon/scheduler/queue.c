@@ -1,142 +1,150 @@
 #include "daemon/scheduler/queue.h"
 
 #include "core/util/arithmetic.h"
-#include "daemon/scheduler/ranges.h"
 
-static bool goes_before(const struct vg_job *a, const struct vg_job *b)
+#include <search.h>
+#include <string.h>
+
+static int compare_ids(const void *a, const void *b)
 {
-    return a->priority != b->priority ? a->priority > b->priority : a->arrival < b->arrival;
+    return strcmp(((const struct vg_run *)a)->job->id, ((const struct vg_run *)b)->job->id);
 }
 
-static void insert_in_order(struct vg_job_list *list, struct vg_job *job)
+static int compare_key(const void *id, const void *run)
 {
-    struct vg_job *before = TAILQ_LAST(list, vg_job_list);
-    while (before && goes_before(job, before))
-        before = TAILQ_PREV(before, vg_job_list, link);
-    if (before)
-        TAILQ_INSERT_AFTER(list, before, job, link);
+    return strcmp(id, ((const struct vg_run *)run)->job->id);
+}
+
+static bool ranks_above(const struct vg_run *a, const struct vg_run *b)
+{
+    return a->priority != b->priority ? a->priority > b->priority : a->sequence < b->sequence;
+}
+
+static struct vg_run_list *list_of(const struct vg_run *run)
+{
+    return run->phase == VG_RUN_QUEUED ? &run->engine->queues[run->job->kind->pool] : &run->engine->running;
+}
+
+int *vg_queue_counter(const struct vg_run *run)
+{
+    return vg_run_is_real_time(run) ? &run->engine->real_time_count : &run->engine->queued_count;
+}
+
+/* A real-time job counts against its limit until it ends, and any other only until it starts. */
+static bool is_counted(const struct vg_run *run)
+{
+    return run->phase == VG_RUN_QUEUED || vg_run_is_real_time(run);
+}
+
+static void link_run(struct vg_run *run)
+{
+    struct vg_run *previous = TAILQ_LAST(list_of(run), vg_run_list);
+    while (previous && ranks_above(run, previous))
+        previous = TAILQ_PREV(previous, vg_run_list, link);
+
+    if (previous)
+        TAILQ_INSERT_AFTER(list_of(run), previous, run, link);
     else
-        TAILQ_INSERT_HEAD(list, job, link);
+        TAILQ_INSERT_HEAD(list_of(run), run, link);
+    *vg_queue_counter(run) += is_counted(run);
+    vg_engine_wake(run->engine);
 }
 
-void vg_queue_add(struct vg_job *job)
+static void unlink_run(struct vg_run *run)
 {
-    struct vg_engine *engine = job->engine;
-    insert_in_order(&engine->queues[job->kind], job);
-    *(job->kind == VG_KIND_LIVE ? &engine->live : &engine->queued) += 1;
-    vg_queue_wake(engine);
+    TAILQ_REMOVE(list_of(run), run, link);
+    *vg_queue_counter(run) -= is_counted(run);
+    vg_engine_wake(run->engine);
 }
 
-void vg_queue_remove(struct vg_job *job)
+bool vg_queue_add(struct vg_run *run)
 {
-    struct vg_engine *engine = job->engine;
-    TAILQ_REMOVE(job->run ? &engine->running : &engine->queues[job->kind], job, link);
-    if (job->kind == VG_KIND_LIVE)
-        engine->live--;
-    else if (!job->run)
-        engine->queued--;
-    vg_queue_wake(engine);
-}
-
-enum vg_status vg_queue_start(struct vg_job *job, struct vg_error *error)
-{
-    struct vg_run *run = vg_run_new(job);
-    if (!run)
-        return vg_fail_memory(error);
-    vg_queue_remove(job);
-    job->run = run;
-    job->engine->live += job->kind == VG_KIND_LIVE;
-    insert_in_order(&job->engine->running, job);
-    return VG_OK;
-}
-
-static bool is_local_batch(const struct vg_job *job)
-{
-    return job->kind != VG_KIND_LIVE && !job->run->remote && !job->run->outcome;
-}
-
-static int count_local_batch(const struct vg_engine *engine)
-{
-    int count = 0;
-    const struct vg_job *job;
-    TAILQ_FOREACH(job, &engine->running, link)
-        count += is_local_batch(job);
-    return count;
-}
-
-/* Live jobs divide all the cores between them, since a late frame is lost. Each is reckoned to keep one busy, and the
- * rest go to the batch jobs, with any remainder to the first in order. */
-int vg_queue_threads_for(const struct vg_job *job)
-{
-    const struct vg_engine *engine = job->engine;
-    int cores = engine->settings->threads;
-    if (job->kind == VG_KIND_LIVE)
-        return vg_max(1, cores / vg_max(1, engine->live));
-    int sharers = vg_max(1, count_local_batch(engine)), ahead = 0;
-    for (const struct vg_job *each = TAILQ_FIRST(&engine->running); each != job; each = TAILQ_NEXT(each, link))
-        ahead += is_local_batch(each);
-    cores -= engine->live;
-    return vg_max(1, cores / sharers + (ahead < cores % sharers));
-}
-
-struct vg_farm_use vg_queue_farm_use(const struct vg_engine *engine)
-{
-    struct vg_farm_use use = { 0 };
-    const struct vg_job *job;
-    TAILQ_FOREACH(job, &engine->running, link) {
-        if (job->run->remote && !job->run->outcome) {
-            use.steps += vg_max(1, job->run->worker_count);
-            use.ranges += job->run->range_count;
-        }
-    }
-    return use;
-}
-
-static struct vg_job *next_for_farm(struct vg_engine *engine)
-{
-    bool room = engine->settings->slurm && vg_queue_farm_use(engine).steps < engine->settings->slurm_max_steps;
-    return room ? TAILQ_FIRST(&engine->queues[VG_KIND_FILE]) : NULL;
-}
-
-static struct vg_job *next_for_pool(struct vg_engine *engine)
-{
-    if (!TAILQ_EMPTY(&engine->queues[VG_KIND_LIVE]))
-        return TAILQ_FIRST(&engine->queues[VG_KIND_LIVE]);
-    if (count_local_batch(engine) >= engine->settings->workers)
-        return NULL;
-    struct vg_job *file = engine->settings->slurm ? NULL : TAILQ_FIRST(&engine->queues[VG_KIND_FILE]);
-    struct vg_job *verification = TAILQ_FIRST(&engine->queues[VG_KIND_VERIFICATION]);
-    return !file || (verification && goes_before(verification, file)) ? verification : file;
-}
-
-/* A job that cannot be started stays queued until the next tick. */
-static bool start(struct vg_job *job)
-{
-    struct vg_error error;
-    if (!job || vg_queue_start(job, &error))
+    if (!run || !tsearch(run, &run->engine->runs_by_id, compare_ids)) {
+        vg_run_free(run);
         return false;
-    vg_run_begin(job->run);
+    }
+
+    run->sequence = run->engine->next_sequence++;
+    link_run(run);
     return true;
 }
 
-static void schedule(uv_idle_t *wake)
+struct vg_run *vg_queue_find(struct vg_engine *engine, const char *id)
 {
-    struct vg_engine *engine = wake->data;
-    uv_idle_stop(wake);
-    for (struct vg_job *job = TAILQ_FIRST(&engine->running), *next; job; job = next) {
-        /* A free step goes to a queued job rather than to another range of a less urgent one. */
-        for (struct vg_job *urgent; (urgent = TAILQ_FIRST(&engine->queues[VG_KIND_FILE]));)
-            if (!job->run->remote || !goes_before(urgent, job) || !start(next_for_farm(engine)))
-                break;
-        next = TAILQ_NEXT(job, link);
-        vg_run_advance(job->run);
-    }
-    while (start(next_for_pool(engine)) || start(next_for_farm(engine)))
-        continue;
+    struct vg_run **found = tfind(id, &engine->runs_by_id, compare_key);
+    return found ? *found : NULL;
 }
 
-void vg_queue_wake(struct vg_engine *engine)
+void vg_queue_release(struct vg_run *run, const struct vg_error *error)
 {
-    if (!engine->stopping)
-        uv_idle_start(&engine->wake, schedule);
+    tdelete(run, &run->engine->runs_by_id, compare_ids);
+    unlink_run(run);
+    vg_run_answer_waiters(run, error);
+    vg_run_free(run);
+}
+
+void vg_queue_dequeue(struct vg_run *run)
+{
+    unlink_run(run);
+    run->phase = VG_RUN_OPENING;
+    run->remote = run->engine->settings->slurm && run->job->kind->pool == VG_POOL_RANGES;
+    link_run(run);
+}
+
+/* Counts the running jobs that hold one of the `workers` slots and come before `stop`, which is NULL for all. */
+static int count_local_batch(const struct vg_engine *engine, const struct vg_run *stop)
+{
+    int count = 0;
+    for (const struct vg_run *run = TAILQ_FIRST(&engine->running); run != stop; run = TAILQ_NEXT(run, link))
+        count += !vg_run_is_real_time(run) && !run->remote && !run->ending;
+    return count;
+}
+
+/* Real-time jobs divide all the cores among them, since a late frame is lost. Each is assumed to keep one core busy,
+ * and the rest are divided among the batch jobs, with any remainder going to those that rank highest. */
+int vg_queue_threads_for(const struct vg_run *run)
+{
+    const struct vg_engine *engine = run->engine;
+    if (run->remote)
+        return engine->settings->slurm_cpus;
+    if (vg_run_is_real_time(run))
+        return vg_max(1, engine->settings->threads / vg_max(1, engine->real_time_count));
+
+    int cores = engine->settings->threads - engine->real_time_count;
+    int jobs = vg_max(1, count_local_batch(engine, NULL));
+    bool gets_remainder = count_local_batch(engine, run) < cores % jobs;
+    return vg_max(1, cores / jobs + gets_remainder);
+}
+
+struct vg_slurm_usage vg_queue_slurm_usage(const struct vg_engine *engine)
+{
+    struct vg_slurm_usage usage = { 0 };
+    const struct vg_run *run;
+    TAILQ_FOREACH(run, &engine->running, link) {
+        if (run->remote && !run->ending) {
+            usage.steps += vg_max(1, run->worker_count);
+            usage.ranges += run->range_count;
+        }
+    }
+    return usage;
+}
+
+struct vg_run *vg_queue_next_remote(struct vg_engine *engine, const struct vg_run *rival)
+{
+    struct vg_run *first = TAILQ_FIRST(&engine->queues[VG_POOL_RANGES]);
+    if (!engine->settings->slurm || !first || (rival && !ranks_above(first, rival)))
+        return NULL;
+    return vg_queue_slurm_usage(engine).steps < engine->settings->slurm_max_steps ? first : NULL;
+}
+
+struct vg_run *vg_queue_next_local(struct vg_engine *engine)
+{
+    if (!TAILQ_EMPTY(&engine->queues[VG_POOL_REAL_TIME]))
+        return TAILQ_FIRST(&engine->queues[VG_POOL_REAL_TIME]);
+    if (count_local_batch(engine, NULL) >= engine->settings->workers)
+        return NULL;
+
+    struct vg_run *local = TAILQ_FIRST(&engine->queues[VG_POOL_LOCAL]);
+    struct vg_run *ranged = engine->settings->slurm ? NULL : TAILQ_FIRST(&engine->queues[VG_POOL_RANGES]);
+    return !ranged || (local && ranks_above(local, ranged)) ? local : ranged;
 }

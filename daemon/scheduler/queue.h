@@ -1,24 +1,32 @@
-/* The queue and the pool: which jobs run, and with how many cores. */
+/* The unfinished jobs: their order, which of them may start, and their shares of the cores. */
 #pragma once
 
-#include "daemon/scheduler/state.h"
+#include "daemon/scheduler/run.h"
 
-void vg_queue_add(struct vg_job *job);
-/* From the queue or from the running jobs. */
-void vg_queue_remove(struct vg_job *job);
+/* The counter of the limit that the job is subject to while it is queued. */
+int *vg_queue_counter(const struct vg_run *run);
 
-/* Gives a queued job its run, whether or not it is its turn. */
-enum vg_status vg_queue_start(struct vg_job *job, struct vg_error *error);
+/* Takes ownership of `run`, even on failure. Returns false if that is NULL, or when out of memory. */
+bool vg_queue_add(struct vg_run *run);
+/* NULL if no unfinished job has this id. */
+struct vg_run *vg_queue_find(struct vg_engine *engine, const char *id);
+/* Removes the run, answers its waiters with `error`, and frees it. */
+void vg_queue_release(struct vg_run *run, const struct vg_error *error);
 
-/* Has the scheduler run once the present callback is over. */
-void vg_queue_wake(struct vg_engine *engine);
+/* The queued job that should start now, if there is one: on this machine, or through Slurm. With `rival`, the job must
+ * also rank above that one. */
+struct vg_run *vg_queue_next_local(struct vg_engine *engine);
+struct vg_run *vg_queue_next_remote(struct vg_engine *engine, const struct vg_run *rival);
 
-/* How many threads a local worker of this job should use now. */
-int vg_queue_threads_for(const struct vg_job *job);
+/* Moves a queued job to the running ones, whether or not it is its turn. */
+void vg_queue_dequeue(struct vg_run *run);
 
-/* What the jobs that run through Slurm hold of its limits. A job holds a step even while it has no worker. */
-struct vg_farm_use {
+/* The number of threads that a worker of this running job should use now. */
+int vg_queue_threads_for(const struct vg_run *run);
+
+/* What the jobs that run through Slurm use of its limits. A job holds one step even while it has no worker. */
+struct vg_slurm_usage {
     int steps, ranges;
 };
 
-struct vg_farm_use vg_queue_farm_use(const struct vg_engine *engine);
+struct vg_slurm_usage vg_queue_slurm_usage(const struct vg_engine *engine);

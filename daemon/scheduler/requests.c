@@ -2,117 +2,121 @@
 
 #include "api/json/json.h"
 #include "core/util/arithmetic.h"
+#include "daemon/kinds/registry.h"
 #include "daemon/scheduler/erase.h"
-#include "daemon/scheduler/job.h"
 #include "daemon/scheduler/queue.h"
-#include "daemon/scheduler/run.h"
+#include "daemon/store/store.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A page is built on the loop, so its size is bounded. */
 enum { DEFAULT_PAGE_JOBS = 50, MAX_PAGE_JOBS = 500 };
 
-static enum vg_status find_stored(struct vg_engine *engine, const char *id, json_t **row, struct vg_error *error)
-{
-    json_t *rows;
-    if (vg_store_find(engine->store, id, &rows, error))
-        return error->status;
-    *row = json_incref(json_array_get(rows, 0));
-    json_decref(rows);
-    return *row ? VG_OK : vg_fail_no_job(id, error);
-}
-
-enum vg_status vg_request_find(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error)
+enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
-    struct vg_job *job = vg_job_find(engine, id);
-    json_t *row = NULL;
-    if (job && job->doomed)
+    struct vg_run *run = vg_queue_find(engine, id);
+    if (run && run->deleting)
         return vg_fail_no_job(id, error);
-    if (!job && find_stored(engine, id, &row, error))
+    struct vg_job *job = run ? vg_run_current_job(run) : vg_store_find(engine->store, id, error);
+    if (!job)
         return error->status;
-    view->job = job ? vg_job_describe(job) : json_incref(json_object_get(row, "shown"));
-    json_decref(row);
-    view->options = json_deep_copy(json_object_get(view->job, "options"));
-    view->ended = vg_json_get_text(view->job, "ended_at");
+
+    view->options = json_deep_copy(job->public_options);
+    view->job = view->options ? vg_job_describe(job) : NULL;
+    view->outputs = vg_kind_find(job->kind_name, job->options)->outputs;
+    view->ended = job->ended_ms > 0;
     vg_job_folder(engine, id, view->folder);
-    if (view->options)
+    if (!run)
+        vg_job_free(job);
+
+    if (view->job)
         return VG_OK;
-    json_decref(view->job);
-    view->job = NULL;
+    json_decref(view->options);
+    view->options = NULL;
     return vg_fail_memory(error);
 }
 
-/* A job in memory can be a moment ahead of its row. */
-static void add_to_page(struct vg_engine *engine, json_t *list, json_t *stored, const char *state)
+/* An unfinished job can be a moment ahead of its row, so the filter by state is applied to it again. */
+static void add_to_page(struct vg_engine *engine, json_t *list, const json_t *row, const char *state)
 {
-    const char *id = vg_json_get_text(stored, "id");
-    struct vg_job *job = id ? vg_job_find(engine, id) : NULL;
-    if (!job)
-        json_array_append(list, stored);
-    else if (!job->doomed && (!state || strcmp(state, vg_json_get_text(job->shown, "state")) == 0))
-        json_array_append_new(list, vg_job_describe(job));
+    struct vg_run *run = vg_queue_find(engine, vg_json_get_text(row, "id"));
+    struct vg_job *stored = run ? NULL : vg_job_from_row(row);
+
+    if (stored)
+        json_array_append_new(list, vg_job_describe(stored));
+    else if (run && !run->deleting && (!state || strcmp(state, vg_job_state_names[run->job->state]) == 0))
+        json_array_append_new(list, vg_job_describe(vg_run_current_job(run)));
+    vg_job_free(stored);
 }
 
-enum vg_status vg_request_list(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error)
+enum vg_status vg_jobs_list(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
     int limit = vg_min((int)vg_json_get_number(query, "limit", DEFAULT_PAGE_JOBS), MAX_PAGE_JOBS);
-    json_t *rows;
-    if (vg_store_page(engine->store, query, limit + 1, &rows, error))
+
+    /* The extra row is where the next page starts. */
+    json_t *rows = vg_store_page(engine->store, query, limit + 1, error);
+    if (!rows)
         return error->status;
+
     json_t *list = json_array();
     for (int i = 0; i < limit && i < (int)json_array_size(rows); i++)
-        add_to_page(engine, list, json_object_get(json_array_get(rows, i), "shown"), vg_json_get_text(query, "state"));
+        add_to_page(engine, list, json_array_get(rows, i), vg_json_get_text(query, "state"));
     *page = json_pack("{so sO?}", "jobs", list, "next", json_object_get(json_array_get(rows, limit), "sequence"));
     json_decref(rows);
     return *page ? VG_OK : vg_fail_memory(error);
 }
 
-uint64_t vg_request_revision(struct vg_jobs *jobs)
+uint64_t vg_jobs_revision(struct vg_jobs *jobs)
 {
     return vg_engine_of(jobs)->revision;
 }
 
-static void end_early(struct vg_job *job, bool doomed, vg_job_callback *done, void *context)
+static void end_early(struct vg_run *run, bool deleting, vg_job_callback *done, void *context)
 {
-    struct vg_error error;
-    if ((job->engine->stopping && vg_fail_stopping(&error)) || (!job->run && vg_queue_start(job, &error)) ||
-        vg_job_add_waiter(job, done, context, &error)) {
-        done(context, job->id, &error);
+    struct vg_waiter *waiter = run->engine->stopping ? NULL : malloc(sizeof *waiter);
+    if (!waiter) {
+        struct vg_error error;
+        error.status = run->engine->stopping ? vg_fail_stopping(&error) : vg_fail_memory(&error);
+        done(context, run->job->id, &error);
         return;
     }
-    job->doomed |= doomed;
-    job->engine->revision++;
-    vg_run_end(job->run, job->kind == VG_KIND_LIVE ? "done" : "cancelled");
-    vg_queue_wake(job->engine);
+    *waiter = (struct vg_waiter){ done, context, run->waiters };
+    run->waiters = waiter;
+
+    /* A queued job passes through the same phases as any other, but is never shown as running. */
+    if (run->phase == VG_RUN_QUEUED)
+        vg_queue_dequeue(run);
+    run->deleting |= deleting;
+    run->engine->revision++;
+    vg_run_end(run, vg_run_is_real_time(run) ? VG_JOB_DONE : VG_JOB_CANCELLED);
 }
 
-void vg_request_stop(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context)
+static void stop_or_delete(struct vg_engine *engine, const char *id, bool deleting, vg_job_callback *done,
+                           void *context)
 {
-    struct vg_job *job = vg_job_find(vg_engine_of(jobs), id);
-    if (job) {
-        end_early(job, false, done, context);
-        return;
-    }
-    json_t *row = NULL;
     struct vg_error error;
-    done(context, id, find_stored(vg_engine_of(jobs), id, &row, &error) ? &error : NULL);
-    json_decref(row);
-}
+    struct vg_run *run = vg_queue_find(engine, id);
+    struct vg_job *ended = run ? NULL : vg_store_find(engine->store, id, &error);
 
-void vg_request_remove(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context)
-{
-    struct vg_engine *engine = vg_engine_of(jobs);
-    struct vg_job *job = vg_job_find(engine, id);
-    json_t *row = NULL;
-    struct vg_error error;
     char spool[PATH_MAX];
-    if (job)
-        end_early(job, true, done, context);
-    else if (find_stored(engine, id, &row, &error))
-        done(context, id, &error);
+    if (run)
+        end_early(run, deleting, done, context);
+    else if (ended && deleting)
+        vg_erase(engine, id, vg_job_spool(engine, ended, spool), done, context);
     else
-        vg_erase(engine, id, vg_job_spool(engine, id, json_object_get(row, "kept"), spool), done, context);
-    json_decref(row);
+        done(context, id, ended ? NULL : &error);
+    vg_job_free(ended);
+}
+
+void vg_jobs_stop(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context)
+{
+    stop_or_delete(vg_engine_of(jobs), id, false, done, context);
+}
+
+void vg_jobs_remove(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context)
+{
+    stop_or_delete(vg_engine_of(jobs), id, true, done, context);
 }

@@ -1,74 +1,106 @@
-/* A job while it runs, from opening its archive to storing its end.
+/* A run: the scheduler's state for one unfinished job, from the queue to the storing of its end.
  *
- * Each phase waits for the one before it, and is tried again after a pause if the disk was full. A job shows as ended
- * only when its frames and its end are on the disk and its uploads are gone. */
+ * Callbacks only record what happened and wake the scheduler, which then advances every run. Each phase waits for the
+ * one before it, and is retried after a delay if the disk was full. The API shows a job as ended only when its frames
+ * and its end are on disk and its uploads are gone. */
 #pragma once
 
-#include "daemon/scheduler/state.h"
+#include "daemon/kinds/kind.h"
 #include "daemon/store/checkpoint.h"
 #include "daemon/store/frame_writer.h"
 
-enum vg_phase { VG_OPENING, VG_MEASURING, VG_JUDGING, VG_STORING, VG_CLEARING };
+enum vg_run_phase { VG_RUN_QUEUED, VG_RUN_OPENING, VG_RUN_WORKING, VG_RUN_JUDGING, VG_RUN_STORING, VG_RUN_CLEANING };
 
-struct vg_pace {
-    uint64_t at_ms;
+/* The part of a job that one worker does at a time: see ranges.h. */
+struct vg_run_range {
+    struct vg_run *run;
+    struct vg_frame_range frames; /* those that have yet to arrive */
+    struct vg_inbox inbox;
+    bool finished; /* no more frames will come */
+    struct vg_error failure;
+
+    struct vg_process *worker;
+    int threads;
+    int lost_workers;  /* since its last frame */
+    int failed_starts; /* of srun, in a row */
+    uint64_t retry_ms;
+    TAILQ_ENTRY(vg_run_range) link;
+};
+
+/* A request to stop or delete the job, which is answered when that has taken effect. */
+struct vg_waiter {
+    vg_job_callback *done;
+    void *context;
+    struct vg_waiter *next;
+};
+
+struct vg_speed_sample {
+    uint64_t time_ms;
     int64_t frames;
 };
 
 struct vg_run {
     struct vg_job *job;
-    enum vg_phase phase;
-    bool remote;
-    char folder[PATH_MAX], spool[PATH_MAX];
-    struct vg_work_item chore; /* the phase's */
-    bool storing;
-    struct vg_error obstacle; /* why it is waiting, if it is */
+    struct vg_engine *engine;
+    char *folder;
+
+    /* Its place in the queue. */
+    int priority;
+    uint64_t sequence;
+    TAILQ_ENTRY(vg_run) link;
+
+    enum vg_run_phase phase;
+    struct vg_work_item work; /* the phase's blocking work */
+    bool storing;             /* the phase is waiting for the database */
     uint64_t retry_ms;
 
-    /* Frames in the archive */
-    struct vg_intake intake;
-    struct vg_totals *tally;
-    int64_t count;
+    /* The archive, for a kind that has VG_OUTPUT_FRAMES. */
+    struct vg_intake writer;
+    struct vg_totals *totals;
     struct vg_checkpoint checkpoint;
-    uint64_t checkpoint_ms;
+    uint64_t checkpoint_due_ms;
 
-    /* Workers: see ranges.h */
-    TAILQ_HEAD(vg_range_list, vg_range) ranges;
+    /* The workers. */
+    bool remote; /* they are started through Slurm */
+    TAILQ_HEAD(vg_range_list, vg_run_range) ranges;
     int range_count, worker_count;
-    json_t *plan, *offered_plan;
-    int64_t total;    /* -1 until it is known */
-    int64_t assigned; /* the ranges so far cover the frames before this */
-    int64_t received;
-    struct vg_pace pace[2]; /* the older and the newer start of a stretch to take the speed over */
+    int64_t frames_assigned;           /* the ranges so far cover the frames before this one */
+    struct vg_speed_sample samples[2]; /* the speed is measured from the first; the second will replace it */
 
-    /* A live job's newest frame */
-    double reading_s; /* Unix time; 0 before the first */
-    uint64_t reading_ms;
-    int64_t dropped, dropped_by_worker;
-    bool worker_is_new; /* it has sent no frame yet */
-
-    const char *outcome; /* the state that it will end in, once that is decided */
+    /* The end. */
+    bool ending, deleting;
+    enum vg_job_state outcome; /* once it is ending */
     struct vg_error failure;
-    json_t *ending; /* the job as it will be shown then */
-    struct vg_viewing viewing;
-    const char *profile_dir;
+    struct vg_job *ended_job; /* the job as it is being judged and stored, while the API still shows `job` */
+    const char *profile_dir;  /* for the judging thread, which must not read the engine's settings */
+    struct vg_waiter *waiters;
 };
 
-struct vg_run *vg_run_new(struct vg_job *job);
+/* Takes ownership of `job`, even on failure. NULL if that is NULL, or when out of memory. */
+struct vg_run *vg_run_new(struct vg_engine *engine, struct vg_job *job);
 void vg_run_free(struct vg_run *run);
+void vg_run_remove_range(struct vg_run *run, struct vg_run_range *range);
 
-/* Shows the job as running. A run that is only there to end a queued job never begins. */
-void vg_run_begin(struct vg_run *run);
-/* Does what can be done now. Only the scheduler calls it. It may free the job. */
-void vg_run_advance(struct vg_run *run);
+static inline bool vg_run_is_real_time(const struct vg_run *run)
+{
+    return run->job->kind->pool == VG_POOL_REAL_TIME;
+}
 
-/* Each dismisses the workers. The first outcome stands, unless a failure follows it. */
-void vg_run_end(struct vg_run *run, const char *outcome);
+/* Decides the outcome. The first one stands, unless a failure follows it. */
+void vg_run_end(struct vg_run *run, enum vg_job_state outcome);
 void vg_run_fail(struct vg_run *run, const struct vg_error *error);
 
-/* Each stores the job as it is now, and the second also tells the routes. */
-void vg_run_save(struct vg_run *run);
-void vg_run_changed(struct vg_run *run);
+/* Records why the job cannot proceed or, with NULL, that it can again. */
+void vg_run_set_blocked(struct vg_run *run, const struct vg_error *error);
 
-/* Shows why the job is not getting on, or with NULL that it is again. */
-void vg_run_set_obstacle(struct vg_run *run, const struct vg_error *error);
+/* Call it whenever `frames_received` grows, and on every tick. */
+void vg_run_sample_speed(struct vg_run *run);
+/* Over the last 10 to 20 seconds; NAN until it is known. */
+double vg_run_frames_per_s(const struct vg_run *run);
+
+/* Returns the job, after updating the members that are computed only on demand: the summary and the speed. */
+struct vg_job *vg_run_current_job(struct vg_run *run);
+/* Stores the job's progress. A failure is ignored, since a restart finds the progress in the archive. */
+void vg_run_save(struct vg_run *run);
+
+void vg_run_answer_waiters(struct vg_run *run, const struct vg_error *error);

@@ -3,30 +3,27 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/options/options.h"
+#include "core/util/address.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
 #include "daemon/digest.h"
+#include "daemon/kinds/registry.h"
 #include "daemon/kinds/sources.h"
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
-#include "daemon/scheduler/job.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/store/disk.h"
+#include "daemon/store/store.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <uuid.h>
 
-enum { MAX_KEY_BYTES = 255 };
-
-struct arrival {
+/* A submission that has not been answered yet. It is admitted, prepared on another thread, stored, and queued. */
+struct pending {
     struct vg_engine *engine;
-
     struct vg_draft draft;
-    struct vg_sources sources;
-    json_t *shown, *kept;
-    char key[MAX_KEY_BYTES + 1], fingerprint[VG_SHA256_SIZE];
-    struct vg_work_item chore;
+    struct vg_run *run; /* NULL once the queue has it */
     vg_job_callback *done;
     void *context;
 };
@@ -38,202 +35,220 @@ static enum vg_status check_disks(const struct vg_engine *engine, int64_t upload
     return vg_disk_check(engine->state_dir, "results", 0, vg_reserve_bytes(engine), error);
 }
 
-static enum vg_status check_queue(const struct vg_engine *engine, enum vg_kind kind, struct vg_error *error)
+static enum vg_status check_queue(const struct vg_engine *engine, bool real_time, struct vg_error *error)
 {
     if (engine->stopping)
         return vg_fail_stopping(error);
-    if (kind == VG_KIND_LIVE && engine->live >= engine->settings->max_live_jobs)
+    if (real_time && engine->real_time_count >= engine->settings->max_live_jobs)
         return vg_fail(error, VG_QUEUE_FULL, "%d live jobs are running, which is the limit; stop one first",
-                       engine->live);
-    if (kind != VG_KIND_LIVE && engine->queued >= engine->settings->max_queued_jobs)
-        return vg_fail(error, VG_QUEUE_FULL, "the queue is full, with %d jobs; try again later", engine->queued);
+                       engine->real_time_count);
+    if (!real_time && engine->queued_count >= engine->settings->max_queued_jobs)
+        return vg_fail(error, VG_QUEUE_FULL, "the queue is full, with %d jobs; try again later", engine->queued_count);
     return VG_OK;
 }
 
-enum vg_status vg_submit_draft(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft,
-                               struct vg_error *error)
+enum vg_status vg_jobs_draft(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error)
 {
+    /* With no upload it may be a real-time job or a client's retry, which a full queue does not stop. */
     struct vg_engine *engine = vg_engine_of(jobs);
-    /* With no upload it may be a live job or a retry, which a full queue does not stop. */
-    if ((upload_bytes > 0 && check_queue(engine, VG_KIND_FILE, error)) || check_disks(engine, upload_bytes, error))
+    if ((upload_bytes > 0 && check_queue(engine, false, error)) || check_disks(engine, upload_bytes, error))
         return error->status;
+
     uuid_t id;
     uuid_generate_random(id);
     uuid_unparse_lower(id, draft->id);
     return vg_folder_make(vg_path_join(draft->spool, engine->spool_dir, draft->id), error);
 }
 
-enum vg_status vg_submit_check_room(struct vg_jobs *jobs, struct vg_error *error)
+enum vg_status vg_jobs_check_disk_space(struct vg_jobs *jobs, struct vg_error *error)
 {
     return check_disks(vg_engine_of(jobs), 0, error);
 }
 
-void vg_submit_abandon(struct vg_jobs *jobs, const struct vg_draft *draft)
+/* Ends the submission. `id` is the draft's own if it became a job. */
+static void answer(struct pending *pending, const char *id, const struct vg_error *error)
 {
-    vg_erase_folders(vg_engine_of(jobs), draft->id, draft->spool);
+    if (error || strcmp(id, pending->draft.id) != 0)
+        vg_erase_draft(&pending->engine->jobs, &pending->draft);
+    pending->done(pending->context, error ? NULL : id, error);
+
+    vg_run_free(pending->run);
+    free(pending);
 }
 
-/* `id` is the draft's own if it became a job. */
-static void answer(struct arrival *arrival, const char *id, const struct vg_error *error)
+/* Answers if the idempotency key belongs to another job or cannot be looked up, and returns whether it did. */
+static bool answer_if_duplicate(struct pending *pending)
 {
-    if (error || strcmp(id, arrival->draft.id) != 0)
-        vg_submit_abandon(&arrival->engine->jobs, &arrival->draft);
-    arrival->done(arrival->context, error ? NULL : id, error);
-    vg_sources_free(&arrival->sources);
-    json_decref(arrival->shown);
-    json_decref(arrival->kept);
-    free(arrival);
-}
-
-/* Answers if the key is another job's, or cannot be looked up, and says whether it did. */
-static bool answer_by_key(struct arrival *arrival)
-{
-    if (!*arrival->key)
+    const struct vg_job *job = pending->run->job;
+    if (!job->idempotency_key)
         return false;
-    json_t *rows;
+
     struct vg_error error;
-    if (vg_store_find_key(arrival->engine->store, arrival->key, &rows, &error)) {
-        answer(arrival, NULL, &error);
-        return true;
-    }
-    const char *id = vg_json_get_text(json_array_get(rows, 0), "id");
-    bool taken = id && strcmp(id, arrival->draft.id) != 0;
-    if (taken) {
-        bool same = strcmp(vg_json_get_text(json_array_get(rows, 0), "fingerprint"), arrival->fingerprint) == 0;
+    json_t *row = vg_store_find_key(pending->engine->store, job->idempotency_key, &error);
+    const char *id = vg_json_get_text(row, "id");
+    bool answered = !row || (id && strcmp(id, job->id) != 0);
+
+    if (!row) {
+        answer(pending, NULL, &error);
+    } else if (answered) {
         vg_error_set(&error, VG_CONFLICT,
                      "this Idempotency-Key was used for job %s, with other options or files; use a new key", id);
-        answer(arrival, id, same ? NULL : &error);
+        answer(pending, id, strcmp(vg_json_get_text(row, "fingerprint"), job->fingerprint) == 0 ? NULL : &error);
     }
-    json_decref(rows);
-    return taken;
-}
-
-static int *places_taken(struct arrival *arrival)
-{
-    return arrival->sources.kind == VG_KIND_LIVE ? &arrival->engine->live : &arrival->engine->queued;
+    json_decref(row);
+    return answered;
 }
 
 static void on_stored(void *context, const struct vg_error *error)
 {
-    struct arrival *arrival = context;
-    struct vg_engine *engine = arrival->engine;
-    *places_taken(arrival) -= 1;
+    struct pending *pending = context;
+    *vg_queue_counter(pending->run) -= 1;
     if (error) {
-        answer(arrival, NULL, error);
+        answer(pending, NULL, error);
         return;
     }
-    if (answer_by_key(arrival)) /* of two retries that raced, the store took the first */
+    if (answer_if_duplicate(pending)) /* of two retries that raced, the store took the first */
         return;
-    struct vg_job *job = vg_job_new(engine, arrival->shown, arrival->kept);
-    if (job) {
-        job->secrets = json_incref(arrival->sources.secrets);
-        vg_queue_add(job);
-    } else {
-        vg_log(LOG_ERR, arrival->draft.id, "out of memory: the job is stored, and will run after a restart");
-    }
-    engine->counters.submitted++;
-    vg_announce(engine, VG_JOB_CHANGED, arrival->draft.id);
-    answer(arrival, arrival->draft.id, NULL);
+
+    const char *id = pending->draft.id;
+    if (!vg_queue_add(pending->run))
+        vg_log(LOG_ERR, id, "out of memory: the job is stored, and will run after a restart");
+    pending->run = NULL;
+
+    pending->engine->counters.submitted++;
+    vg_engine_notify(pending->engine, (struct vg_job_event){ .type = VG_JOB_CHANGED, .id = id });
+    answer(pending, id, NULL);
 }
 
 static void on_prepared(void *context, const struct vg_error *error)
 {
-    struct arrival *arrival = context;
+    struct pending *pending = context;
+    if (!error && answer_if_duplicate(pending))
+        return;
+
     struct vg_error refusal;
-    if (!error && answer_by_key(arrival))
-        return;
-    if (error || check_queue(arrival->engine, arrival->sources.kind, &refusal)) {
-        answer(arrival, NULL, error ? error : &refusal);
-        return;
+    if (error || check_queue(pending->engine, vg_run_is_real_time(pending->run), &refusal)) {
+        answer(pending, NULL, error ? error : &refusal);
+    } else {
+        *vg_queue_counter(pending->run) += 1; /* holds its place in the queue while it is stored */
+        vg_store_add(pending->engine->store, pending->run->job, on_stored, pending);
     }
-    *places_taken(arrival) += 1;
-    bool keyed = *arrival->key;
-    vg_store_add(arrival->engine->store, arrival->shown, arrival->kept, keyed ? arrival->key : NULL,
-                 keyed ? arrival->fingerprint : NULL, on_stored, arrival);
 }
 
-/* Over the options and all of each upload: a new render can have the size, the start and the end of the old one. */
-static enum vg_status take_fingerprint(struct arrival *arrival, struct vg_error *error)
+/* Covers the options and the whole of each upload, since a new render can have the size, the start and the end of the
+ * old one. Stored fingerprints are compared with new ones, so the method must not change. */
+static enum vg_status compute_fingerprint(struct vg_job *job, const char *spool, struct vg_error *error)
 {
-    json_t *options = json_deep_copy(arrival->sources.kept);
+    json_t *options = json_deep_copy(job->options);
     enum vg_status status = VG_OK;
-    for (const char *const *name = vg_source_names; *name && !status; name++) {
-        char path[PATH_MAX], digest[VG_SHA256_SIZE];
-        const char *text = vg_json_get_text(options, *name);
-        if (!vg_source_is_upload(text))
-            continue;
-        status =
-            vg_digest_file(vg_path_join(path, arrival->draft.spool, text), &arrival->engine->stopping, digest, error);
-        if (!status && json_object_set_new(options, *name, json_string(digest)))
-            status = vg_fail_memory(error);
+    for (const char *const *name = job->kind->sources; *name && !status; name++) {
+        char path[PATH_MAX], digest[VG_SHA256_SIZE] = "";
+        const char *upload = vg_sources_upload(job, *name);
+        if (upload) {
+            status = vg_digest_file(vg_path_join(path, spool, upload), &job->engine->stopping, digest, error);
+            options = vg_json_join(options, json_pack("{ss}", *name, digest));
+        }
     }
+
     char *text = json_dumps(options, JSON_COMPACT | JSON_SORT_KEYS);
+    job->fingerprint = text ? malloc(VG_SHA256_SIZE) : NULL;
     if (!status)
-        status = vg_digest_sign(arrival->key, text, arrival->fingerprint, error);
+        status = job->fingerprint ? vg_digest_sign(job->idempotency_key, text, job->fingerprint, error)
+                                  : vg_fail_memory(error);
+
     free(text);
     json_decref(options);
     return status;
 }
 
+/* Runs on another thread. */
 static enum vg_status prepare(void *context, struct vg_error *error)
 {
-    struct arrival *arrival = context;
-    char folder[PATH_MAX];
-    if (vg_folder_make(vg_job_folder(arrival->engine, arrival->draft.id, folder), error) ||
+    struct pending *pending = context;
+    struct vg_job *job = pending->run->job;
+    const char *spool = pending->draft.spool;
 
-        (*arrival->key && take_fingerprint(arrival, error)))
+    if (vg_folder_make(pending->run->folder, error) || (job->idempotency_key && compute_fingerprint(job, spool, error)))
         return error->status;
-    return arrival->sources.has_uploads ? vg_folder_sync(arrival->draft.spool, error)
-                                        : vg_folder_remove(arrival->draft.spool, error);
+    return vg_sources_have_uploads(job) ? vg_folder_sync(spool, error) : vg_folder_remove(spool, error);
 }
 
-static enum vg_status describe(struct arrival *arrival, struct vg_error *error)
+static enum vg_status admit_webhook(struct vg_job *job, struct vg_error *error)
 {
-    const struct vg_engine *engine = arrival->engine;
-    const struct vg_sources *sources = &arrival->sources;
-    bool verification = sources->kind == VG_KIND_VERIFICATION;
-    struct vg_viewing viewing = vg_options_viewing(sources->kept);
-    json_t *shown = arrival->shown =
-        json_pack("{ss sO ss ss so sn sn sO s{si so} sn so sn sn s[] sn}", "id", arrival->draft.id, "name",
-                  sources->name, "kind", vg_kind_names[sources->kind], "state", "queued", "created_at",
-                  vg_json_time(vg_now_s()), "started_at", "ended_at", "options", sources->shown, "progress",
-                  "frames_done", 0, "frames_total", verification ? json_integer(1) : json_null(), "input", "viewing",
-                  vg_json_viewing(&viewing), "summary", "verdict", "warnings", "error");
-    int failed = 0;
-    if (sources->kind == VG_KIND_LIVE)
-        failed |= json_object_set_new(shown, "live",
-                                      json_pack("{ss sn si sn si}", "signal", "connecting", "detail", "frames_dropped",
-                                                0, "reading_age_s", "oldest_frame", 0));
-    if (json_object_get(sources->kept, "webhook"))
-        failed |=
-            json_object_set_new(shown, "webhook", json_pack("{ss si sn}", "state", "pending", "attempts", 0, "detail"));
-    bool spool_outside = sources->has_uploads && engine->spool_is_set;
-    arrival->kept = json_pack("{sO sb ss*}", "options", sources->kept, "masked", sources->secrets != NULL, "spool",
-                              spool_outside ? engine->spool_dir : NULL);
-    return failed || !shown || !arrival->kept ? vg_fail_memory(error) : VG_OK;
+    const char *url = vg_json_get_text(job->options, "webhook");
+    if (!url)
+        return VG_OK;
+
+    if (vg_sources_admit_url(job, "webhook", (const char *const[]){ "https", "http", NULL }, error))
+        return error->status;
+    if (vg_url_has_password(url))
+        return vg_fail(error, VG_BAD_OPTION,
+                       "webhook: the URL is stored until it is called, so it cannot hold a password; check the call's "
+                       "signature instead (write any other @ as %%40)");
+    job->webhook_state = VG_WEBHOOK_PENDING;
+    return VG_OK;
 }
 
-void vg_submit(struct vg_jobs *jobs, const struct vg_draft *draft, const struct vg_submission *submission,
-               vg_job_callback *done, void *context)
+static enum vg_status admit(struct vg_run *run, const char *spool, struct vg_error *error)
+{
+    struct vg_job *job = run->job;
+    if (job->kind->admit(job, spool, error))
+        return error->status;
+    if (!vg_run_is_real_time(run) && json_object_get(job->options, "duration_s"))
+        return vg_fail(error, VG_BAD_OPTION, "duration_s is for live feeds; for part of a file give last_frame");
+    if (admit_webhook(job, error))
+        return error->status;
+
+    /* The label is taken after admission, which hides the spool and the feeds' secrets. */
+    const char *name = vg_json_get_text(job->options, "name");
+    job->name = strdup(name ? name : vg_sources_label(job));
+
+    bool spool_is_elsewhere = run->engine->has_spool_setting && vg_sources_have_uploads(job);
+    job->spool_dir = spool_is_elsewhere ? strdup(run->engine->spool_dir) : NULL;
+    return !job->name || (spool_is_elsewhere && !job->spool_dir) ? vg_fail_memory(error) : VG_OK;
+}
+
+/* NULL when out of memory. */
+static struct vg_job *make_job(const char *id, const struct vg_submission *submission)
+{
+    struct vg_viewing viewing = vg_options_viewing(submission->options);
+
+    /* clang-format off */
+    json_t *row = json_pack("{ss ss sO sO so ss? sI si s[] s{}}",
+                            "id", id,
+                            "kind_name", vg_kind_find(submission->kind, submission->options)->name,
+                            "options", submission->options,
+                            "public_options", submission->options,
+                            "viewing", vg_json_viewing(&viewing),
+                            "idempotency_key", submission->idempotency_key,
+                            "created_ms", (json_int_t)(1000 * vg_now_s()),
+                            "frames_total", -1,
+                            "warnings",
+                            "kind_data");
+    /* clang-format on */
+    struct vg_job *job = vg_job_from_row(row);
+    json_decref(row);
+    return job;
+}
+
+void vg_jobs_submit(struct vg_jobs *jobs, const struct vg_draft *draft, const struct vg_submission *submission,
+                    vg_job_callback *done, void *context)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
-    struct arrival *arrival = calloc(1, sizeof *arrival);
-    if (!arrival) {
-        vg_submit_abandon(jobs, draft);
+    struct pending *pending = malloc(sizeof *pending);
+    if (!pending) {
+        vg_erase_draft(jobs, draft);
         done(context, NULL, &(struct vg_error){ VG_NO_MEMORY, "out of memory" });
         return;
     }
-    *arrival = (struct arrival){ .engine = engine,
 
-                                 .draft = *draft,
-                                 .done = done,
-                                 .context = context };
-    if (submission->idempotency_key)
-        snprintf(arrival->key, sizeof arrival->key, "%s", submission->idempotency_key);
+    struct vg_run *run = vg_run_new(engine, make_job(draft->id, submission));
+    *pending = (struct pending){ .engine = engine, .draft = *draft, .run = run, .done = done, .context = context };
+
     struct vg_error error;
-    if (vg_sources_admit(engine, submission, draft->spool, &arrival->sources, &error) || describe(arrival, &error))
-        answer(arrival, NULL, &error);
+    if (run ? admit(run, draft->spool, &error) : vg_fail_memory(&error))
+        answer(pending, NULL, &error);
     else
-        vg_work_queue_add(arrival->sources.has_uploads ? &engine->upload_lane : &engine->lane, &arrival->chore, prepare,
-                          on_prepared, arrival);
+        vg_work_queue_add(vg_sources_have_uploads(run->job) ? &engine->upload_queue : &engine->disk_queue, &run->work,
+                          prepare, on_prepared, pending);
 }

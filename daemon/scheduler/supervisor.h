@@ -1,10 +1,12 @@
-/* The worker of one range: what it says, and what happens when it crashes, hangs or cannot be started. */
+/* The worker of one range: its messages, and what happens when it crashes, hangs or cannot be started. */
 #pragma once
 
-#include "daemon/scheduler/ranges.h"
+#include "daemon/scheduler/run.h"
 
-void vg_supervisor_start(struct vg_range *range);
-/* Looks for a hang, and passes on a new share of the cores. */
-void vg_supervisor_watch(struct vg_range *range, bool inbox_is_full);
-/* Does nothing if the range has no worker. */
-void vg_supervisor_dismiss(struct vg_range *range);
+void vg_supervisor_start(struct vg_run_range *range);
+
+/* Applies back-pressure, detects a hang, and passes on a new share of the cores. */
+void vg_supervisor_poll(struct vg_run_range *range);
+
+/* Ends the range's worker, if it has one: at once, unless it has `finished` its task. */
+void vg_supervisor_dismiss(struct vg_run_range *range, bool finished);

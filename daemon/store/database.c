@@ -1,11 +1,15 @@
 #include "daemon/store/database.h"
 
+#include "daemon/store/migrations.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { BUSY_TIMEOUT_MS = 2000 };
 
 struct change {
     const char *sql;
@@ -19,12 +23,14 @@ struct vg_database {
     uv_loop_t *loop;
     sqlite3 *reader, *writer;
     STAILQ_HEAD(, change) waiting, committing;
-    struct vg_work_item chore;
+    struct vg_work_item work;
 };
 
 static enum vg_status describe_failure(sqlite3 *connection, struct vg_error *error)
 {
-    int code = sqlite3_errcode(connection), cause = code == SQLITE_IOERR ? sqlite3_system_errno(connection) : 0;
+    int code = sqlite3_errcode(connection);
+    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(connection) : 0;
+
     if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT)
         return vg_fail(error, VG_DISK_FULL, "the disk of the state directory is full; delete jobs or make room");
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
@@ -38,20 +44,22 @@ static enum vg_status execute(sqlite3 *connection, const char *sql, struct vg_er
     return sqlite3_exec(connection, sql, NULL, NULL, NULL) ? describe_failure(connection, error) : VG_OK;
 }
 
-static json_t *row_of(sqlite3_stmt *statement)
+static json_t *read_column(sqlite3_stmt *statement, int column)
+{
+    if (sqlite3_column_type(statement, column) == SQLITE_INTEGER)
+        return json_integer(sqlite3_column_int64(statement, column));
+
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    bool is_json = sqlite3_stricmp(sqlite3_column_decltype(statement, column), "JSON TEXT") == 0;
+    return is_json ? json_loads(text, 0, NULL) : json_string(text);
+}
+
+static json_t *read_row(sqlite3_stmt *statement)
 {
     json_t *row = json_object();
     for (int i = 0; i < sqlite3_column_count(statement); i++) {
-        const char *name = sqlite3_column_name(statement, i);
-        int type = sqlite3_column_type(statement, i);
-        if (type == SQLITE_NULL)
-            continue;
-        const char *text = type == SQLITE_INTEGER ? NULL : (const char *)sqlite3_column_text(statement, i);
-        bool parsed = text && strncmp(name, "json_", 5) == 0;
-        json_t *value = parsed ? json_loads(text, 0, NULL)
-                        : text ? json_string(text)
-                               : json_integer(sqlite3_column_int64(statement, i));
-        if (json_object_set_new(row, parsed ? name + 5 : name, value)) {
+        if (sqlite3_column_type(statement, i) != SQLITE_NULL &&
+            json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i))) {
             json_decref(row);
             return NULL;
         }
@@ -59,57 +67,76 @@ static json_t *row_of(sqlite3_stmt *statement)
     return row;
 }
 
-static enum vg_status run(sqlite3 *connection, const char *sql, const json_t *parameters, json_t *rows,
-                          struct vg_error *error)
+static void bind_parameters(sqlite3_stmt *statement, const json_t *parameters)
+{
+    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
+        const json_t *value = json_object_get(parameters, sqlite3_bind_parameter_name(statement, i) + strlen(":"));
+        if (json_is_integer(value))
+            sqlite3_bind_int64(statement, i, json_integer_value(value));
+        else if (json_is_string(value))
+            sqlite3_bind_text(statement, i, json_string_value(value), -1, SQLITE_STATIC);
+    }
+}
+
+static enum vg_status run_statement(sqlite3 *connection, const char *sql, const json_t *parameters, json_t *rows,
+                                    struct vg_error *error)
 {
     sqlite3_stmt *statement;
     if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL))
         return describe_failure(connection, error);
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        const json_t *value = json_array_get(parameters, i);
-        if (json_is_integer(value))
-            sqlite3_bind_int64(statement, (int)i + 1, json_integer_value(value));
-        else if (json_is_string(value))
-            sqlite3_bind_text(statement, (int)i + 1, json_string_value(value), -1, SQLITE_STATIC);
-    }
+    bind_parameters(statement, parameters);
+
     enum vg_status status = VG_OK;
     for (int step; !status && (step = sqlite3_step(statement)) != SQLITE_DONE;) {
         if (step != SQLITE_ROW)
             status = describe_failure(connection, error);
-        else if (json_array_append_new(rows, row_of(statement)))
+        else if (json_array_append_new(rows, read_row(statement)))
             status = vg_fail(error, VG_STORE_DAMAGED, "the job store holds a row that cannot be read");
     }
+
     sqlite3_finalize(statement);
     return status;
 }
 
-enum vg_status vg_database_read(struct vg_database *database, const char *sql, json_t *parameters, json_t **rows,
-                                struct vg_error *error)
+json_t *vg_database_read(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error)
 {
-    *rows = json_array();
-    enum vg_status status =
-        parameters && *rows ? run(database->reader, sql, parameters, *rows, error) : vg_fail_memory(error);
-    json_decref(parameters);
-    if (status) {
-        json_decref(*rows);
-        *rows = NULL;
+    json_t *rows = json_array();
+    if (parameters && rows ? run_statement(database->reader, sql, parameters, rows, error) : vg_fail_memory(error)) {
+        json_decref(rows);
+        rows = NULL;
     }
-    return status;
+    json_decref(parameters);
+    return rows;
 }
 
+json_t *vg_database_read_row(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error)
+{
+    json_t *rows = vg_database_read(database, sql, parameters, error);
+    if (!rows)
+        return NULL;
+
+    json_t *row = json_array_size(rows) > 0 ? json_incref(json_array_get(rows, 0)) : json_object();
+    json_decref(rows);
+    if (!row)
+        vg_error_set(error, VG_NO_MEMORY, "out of memory");
+    return row;
+}
+
+/* Runs on the writing thread. */
 static enum vg_status commit(void *context, struct vg_error *error)
 {
     struct vg_database *database = context;
-    enum vg_status status = execute(database->writer, "BEGIN IMMEDIATE", error);
     bool deleted = false;
+
+    enum vg_status status = execute(database->writer, "BEGIN IMMEDIATE", error);
     for (struct change *each = STAILQ_FIRST(&database->committing); each && !status; each = STAILQ_NEXT(each, link)) {
-        status = run(database->writer, each->sql, each->parameters, NULL, error);
-        deleted |= strncmp(each->sql, "DELETE", 6) == 0;
+        status = run_statement(database->writer, each->sql, each->parameters, NULL, error);
+        deleted |= strncmp(each->sql, "DELETE", strlen("DELETE")) == 0;
     }
-    if (!status)
-        status = execute(database->writer, "COMMIT", error);
-    if (status)
+    if (status || (status = execute(database->writer, "COMMIT", error)))
         sqlite3_exec(database->writer, "ROLLBACK", NULL, NULL, NULL);
+
+    /* Emptying the write-ahead log wipes the deleted rows from it, and frees its space. */
     if (deleted || status == VG_DISK_FULL)
         sqlite3_wal_checkpoint_v2(database->writer, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     return status;
@@ -122,7 +149,7 @@ static void commit_waiting(struct vg_database *database)
     if (!STAILQ_EMPTY(&database->committing) || STAILQ_EMPTY(&database->waiting))
         return;
     STAILQ_CONCAT(&database->committing, &database->waiting);
-    vg_work_start(database->loop, &database->chore, commit, on_committed, database);
+    vg_work_start(database->loop, &database->work, commit, on_committed, database);
 }
 
 static void on_committed(void *context, const struct vg_error *error)
@@ -135,35 +162,38 @@ static void on_committed(void *context, const struct vg_error *error)
         json_decref(change->parameters);
         free(change);
     }
+
     STAILQ_INIT(&database->committing);
     commit_waiting(database);
 }
 
-/* So that the writing thread shares nothing that the loop may change. */
-static bool turn_objects_to_text(json_t *parameters)
+/* Replaces objects and arrays by their text, so that the writing thread shares nothing that the loop may change. */
+static bool serialize_containers(json_t *parameters)
 {
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        if (!json_is_object(json_array_get(parameters, i)))
-            continue;
-        char *text = json_dumps(json_array_get(parameters, i), JSON_COMPACT);
-        int failed = json_array_set_new(parameters, i, json_string_nocheck(text));
-        free(text);
-        if (failed)
-            return false;
+    const char *name;
+    json_t *value;
+    int failed = 0;
+    json_object_foreach(parameters, name, value) {
+        if (json_is_object(value) || json_is_array(value)) {
+            char *text = json_dumps(value, JSON_COMPACT);
+            failed |= json_object_set_new(parameters, name, json_string_nocheck(text));
+            free(text);
+        }
     }
-    return true;
+    return !failed;
 }
 
 void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
                        void *context)
 {
-    struct change *change = parameters && turn_objects_to_text(parameters) ? malloc(sizeof *change) : NULL;
+    struct change *change = parameters && serialize_containers(parameters) ? malloc(sizeof *change) : NULL;
     if (!change) {
         json_decref(parameters);
         if (done)
             done(context, &(struct vg_error){ VG_NO_MEMORY, "out of memory" });
         return;
     }
+
     *change = (struct change){ .sql = sql, .parameters = parameters, .done = done, .context = context };
     STAILQ_INSERT_TAIL(&database->waiting, change, link);
     commit_waiting(database);
@@ -173,65 +203,67 @@ static enum vg_status connect_to(const char *path, int flags, sqlite3 **connecti
 {
     if (sqlite3_open_v2(path, connection, flags | SQLITE_OPEN_NOMUTEX, NULL))
         return describe_failure(*connection, error);
-    sqlite3_busy_timeout(*connection, 2000);
+
+    sqlite3_busy_timeout(*connection, BUSY_TIMEOUT_MS);
     /* Keeping the log's files lets the daemon start on a full disk. */
     sqlite3_file_control(*connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){ 1 });
     return execute(*connection, "PRAGMA temp_store = MEMORY", error);
 }
 
-static enum vg_status create_tables(sqlite3 *writer, int version, const char *schema, struct vg_error *error)
+/* A step and its version number commit together, so an interrupted step leaves the previous version intact. After a
+ * failure, closing the connection rolls the step back. */
+static enum vg_status migrate(sqlite3 *writer, unsigned version, struct vg_error *error)
 {
-    char *sql = sqlite3_mprintf("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
-                                "BEGIN; %s; PRAGMA user_version = %d; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)",
-                                schema, version);
-    enum vg_status status = sql ? execute(writer, sql, error) : vg_fail_memory(error);
-    sqlite3_free(sql);
+    enum vg_status status = VG_OK;
+    if (version == 0)
+        status = execute(writer, "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL", error);
+
+    for (; !status && version < VG_FORMAT_VERSION; version++) {
+        char *sql = sqlite3_mprintf("BEGIN IMMEDIATE; %s; PRAGMA user_version = %u; COMMIT;"
+                                    "PRAGMA wal_checkpoint(TRUNCATE)",
+                                    vg_migrations[version], version + 1);
+        status = sql ? execute(writer, sql, error) : vg_fail_memory(error);
+        sqlite3_free(sql);
+    }
     return status;
 }
 
-static enum vg_status open_connections(struct vg_database *database, const char *path, int version, const char *schema,
-                                       struct vg_error *error)
+enum vg_status vg_database_open(struct vg_database **opened, uv_loop_t *loop, const char *path, struct vg_error *error)
 {
-    /* Made here for its mode, which SQLite copies to the log. */
+    struct vg_database *database = *opened = calloc(1, sizeof *database);
+    if (!database)
+        return vg_fail_memory(error);
+    database->loop = loop;
+    STAILQ_INIT(&database->waiting);
+    STAILQ_INIT(&database->committing);
+
+    /* The file is created here for its mode, which SQLite copies to the log. */
     int file = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0)
         return vg_fail_errno(error, "cannot open %s", path);
     close(file);
 
-    json_t *rows;
-    if (connect_to(path, SQLITE_OPEN_READONLY, &database->reader, error) ||
-        vg_database_read(database, "PRAGMA user_version", json_array(), &rows, error))
+    if (connect_to(path, SQLITE_OPEN_READONLY, &database->reader, error))
         return error->status;
-    int found = (int)json_integer_value(json_object_get(json_array_get(rows, 0), "user_version"));
-    json_decref(rows);
-    if (found > version)
+    json_t *row = vg_database_read_row(database, "PRAGMA user_version", json_object(), error);
+    if (!row)
+        return error->status;
+    unsigned version = json_integer_value(json_object_get(row, "user_version"));
+    json_decref(row);
+    if (version > VG_FORMAT_VERSION)
         return vg_fail(error, VG_STORE_TOO_NEW,
-                       "%s has format %d, and this version of Vergence knows only up to %d; run the newer version",
-                       path, found, version);
+                       "%s has format %u, and this version of Vergence knows only up to %d; run the newer version",
+                       path, version, VG_FORMAT_VERSION);
+
+    /* With foreign keys on, a migration that rebuilds a table would delete the rows that refer to it. */
     if (connect_to(path, SQLITE_OPEN_READWRITE, &database->writer, error) ||
-        (found == 0 && create_tables(database->writer, version, schema, error)))
+        execute(database->writer, "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF",
+                error) ||
+        migrate(database->writer, version, error))
         return error->status;
     return execute(database->writer,
-                   "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
-                   "PRAGMA wal_autocheckpoint = 128; PRAGMA journal_size_limit = 1000000",
+                   "PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 128; PRAGMA journal_size_limit = 1000000",
                    error);
-}
-
-enum vg_status vg_database_open(struct vg_database **database, uv_loop_t *loop, const char *path, int version,
-                                const char *schema, struct vg_error *error)
-{
-    struct vg_database *opened = *database = calloc(1, sizeof **database);
-    if (!opened)
-        return vg_fail_memory(error);
-    opened->loop = loop;
-    STAILQ_INIT(&opened->waiting);
-    STAILQ_INIT(&opened->committing);
-    enum vg_status status = open_connections(opened, path, version, schema, error);
-    if (status) {
-        vg_database_close(opened);
-        *database = NULL;
-    }
-    return status;
 }
 
 void vg_database_close(struct vg_database *database)

@@ -1,7 +1,9 @@
 /* SQLite for an event loop. Reads are answered at once, from a connection that no write can block. Writes go in order
- * to another thread, where all that are waiting share one transaction and one sync.
+ * to another thread, where all that are waiting share one transaction and one sync (group commit).
  *
- * Parameters are a JSON array, which the call releases; NULL is out of memory. Objects are stored as their text. */
+ * Parameters are a JSON object, which the call releases; NULL means out of memory. The member "x" is bound to ":x", an
+ * object or array as its text. A row is a JSON object by column name, without its NULL columns; a column that is
+ * declared as JSON TEXT is parsed. */
 #pragma once
 
 #include "api/work_queue.h"
@@ -10,17 +12,19 @@
 
 struct vg_database;
 
-/* Makes a new database with `schema`. One of a version above `version` is refused before anything is written. */
-enum vg_status vg_database_open(struct vg_database **database, uv_loop_t *loop, const char *path, int version,
-                                const char *schema, struct vg_error *error);
-/* After the loop has run dry. */
+/* Opens or creates the database, and migrates it to VG_FORMAT_VERSION. A newer one is refused before anything is
+ * written. Close `*database` even if this fails. */
+enum vg_status vg_database_open(struct vg_database **database, uv_loop_t *loop, const char *path,
+                                struct vg_error *error);
+/* Call it after the loop has finished. */
 void vg_database_close(struct vg_database *database);
 
-/* An array of rows, each an object by column name. A column named "json_x" is parsed, and given as "x". */
-enum vg_status vg_database_read(struct vg_database *database, const char *sql, json_t *parameters, json_t **rows,
-                                struct vg_error *error);
+/* Returns an array of rows, or NULL on failure. */
+json_t *vg_database_read(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error);
+/* Returns the first row, an empty object if there is none, or NULL on failure. */
+json_t *vg_database_read_row(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error);
 
-/* `sql` must last. `done`, which may be NULL, is called once the change is on disk. What a DELETE removes is also
- * wiped from the files. */
+/* `sql` must outlive the write. `done`, which may be NULL, is called once the change is on disk. What a DELETE removes
+ * is also wiped from the files. */
 void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
                        void *context);

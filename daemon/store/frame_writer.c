@@ -168,5 +168,5 @@ void vg_intake_move(struct vg_intake *writer, struct vg_inbox *inbox, bool to_ar
     /* Spilled frames are older than those in memory, so they must reach the archive first. */
     if (!to_archive || !has_spilled_frames(inbox))
         STAILQ_CONCAT(&writer->pending, &inbox->frames);
-    vg_work_start(writer->loop, &writer->chore, write_frames, on_written, writer);
+    vg_work_start(writer->loop, &writer->work, write_frames, on_written, writer);
 }

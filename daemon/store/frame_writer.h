@@ -33,7 +33,7 @@ struct vg_intake {
     void *context;
 
     /* The write in progress, while the work item is busy. */
-    struct vg_work_item chore;
+    struct vg_work_item work;
     struct vg_inbox *inbox;
     bool to_archive;
     int64_t reserve_bytes;

@@ -2,130 +2,147 @@
 
 #include "api/json/json.h"
 
-/* Listing and searching scan the narrow index `listing`, and touch the documents only for the page that they give. */
-static const char schema[] =
-    "CREATE TABLE identity (name TEXT NOT NULL);"
-    "INSERT INTO identity VALUES (lower(hex(randomblob(8))));"
-    "CREATE TABLE jobs (sequence INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
-    "  state TEXT NOT NULL, verdict TEXT, ended_at TEXT, webhook_due INTEGER, key TEXT UNIQUE, fingerprint TEXT,"
-    "  shown TEXT NOT NULL, kept TEXT NOT NULL);"
-    "CREATE INDEX listing ON jobs (sequence, state, verdict, name, id);"
-    "CREATE INDEX states ON jobs (state);"
-    "CREATE INDEX endings ON jobs (ended_at) WHERE ended_at IS NOT NULL;"
-    "CREATE INDEX webhooks ON jobs (webhook_due) WHERE webhook_due IS NOT NULL;"
-    "CREATE TABLE plans (id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE, plan TEXT NOT NULL);"
-    "CREATE TRIGGER ending AFTER UPDATE ON jobs WHEN new.ended_at IS NOT NULL"
-    "  BEGIN DELETE FROM plans WHERE id = new.id; END";
-
-enum vg_status vg_store_open(struct vg_database **store, uv_loop_t *loop, const char *path, struct vg_error *error)
+/* An id may come from a URL, so it need not be UTF-8. */
+static json_t *id_parameter(const char *id)
 {
-    return vg_database_open(store, loop, path, VG_STORE_FORMAT, schema, error);
+    return json_pack("{so}", "id", vg_json_text(id));
 }
 
-enum vg_status vg_store_identity(struct vg_database *store, json_t **rows, struct vg_error *error)
+enum vg_status vg_fail_no_job(const char *id, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT name FROM identity", json_array(), rows, error);
+    return vg_fail(error, VG_NOT_FOUND, "there is no job %.64s; it may have been deleted", id);
 }
 
-enum vg_status vg_store_find(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error)
+struct vg_job *vg_store_find(struct vg_database *store, const char *id, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT shown AS json_shown, kept AS json_kept FROM jobs WHERE id = ?",
-                            json_pack("[o]", vg_json_text(id)), rows, error);
+    json_t *row = vg_database_read_row(store, "SELECT * FROM jobs WHERE id = :id", id_parameter(id), error);
+    struct vg_job *job = NULL;
+
+    if (row && json_object_size(row) == 0)
+        vg_fail_no_job(id, error);
+    else if (row && !(job = vg_job_from_row(row)))
+        vg_error_set(error, VG_NO_MEMORY, "out of memory");
+
+    json_decref(row);
+    return job;
 }
 
-enum vg_status vg_store_has(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error)
+json_t *vg_store_identity(struct vg_database *store, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT id FROM jobs WHERE id = ?", json_pack("[s]", id), rows, error);
+    return vg_database_read_row(store, "SELECT name FROM identity", json_object(), error);
 }
 
-enum vg_status vg_store_find_key(struct vg_database *store, const char *key, json_t **rows, struct vg_error *error)
+json_t *vg_store_find_id(struct vg_database *store, const char *id, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT id, fingerprint FROM jobs WHERE key = ?", json_pack("[s]", key), rows,
-                            error);
+    return vg_database_read_row(store, "SELECT id FROM jobs WHERE id = :id", id_parameter(id), error);
 }
 
-enum vg_status vg_store_find_plan(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error)
+json_t *vg_store_find_key(struct vg_database *store, const char *key, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT plan AS json_plan FROM plans WHERE id = ?", json_pack("[s]", id), rows,
-                            error);
+    return vg_database_read_row(store, "SELECT id, fingerprint FROM jobs WHERE idempotency_key = :key",
+                                json_pack("{ss}", "key", key), error);
 }
 
-enum vg_status vg_store_unfinished(struct vg_database *store, json_t **rows, struct vg_error *error)
+json_t *vg_store_find_plan(struct vg_database *store, const char *id, struct vg_error *error)
 {
-    return vg_database_read(store,
-                            "SELECT shown AS json_shown, kept AS json_kept FROM jobs"
-                            " WHERE state IN ('queued', 'running') ORDER BY sequence",
-                            json_array(), rows, error);
+    return vg_database_read_row(store, "SELECT plan FROM plans WHERE id = :id", id_parameter(id), error);
 }
 
-enum vg_status vg_store_page(struct vg_database *store, const json_t *query, int limit, json_t **rows,
-                             struct vg_error *error)
+json_t *vg_store_count(struct vg_database *store, enum vg_job_state state, struct vg_error *error)
+{
+    return vg_database_read_row(store, "SELECT count(*) AS count FROM jobs WHERE state = :state",
+                                json_pack("{ss}", "state", vg_job_state_names[state]), error);
+}
+
+json_t *vg_store_unfinished(struct vg_database *store, struct vg_error *error)
+{
+    return vg_database_read(store, "SELECT * FROM jobs WHERE state IN ('queued', 'running') ORDER BY sequence",
+                            json_object(), error);
+}
+
+/* The search scans the narrow index `listing`, and reads whole rows only for the page that it returns. */
+json_t *vg_store_page(struct vg_database *store, const json_t *query, int limit, struct vg_error *error)
 {
     json_int_t from = (json_int_t)vg_json_get_number(query, "from", 0);
+    json_t *page = json_pack("{sI si}", "from", from ? from : (json_int_t)INT64_MAX, "limit", limit);
+
     return vg_database_read(
         store,
-        "SELECT sequence, shown AS json_shown FROM jobs WHERE sequence IN ("
-        "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= ?1"
-        "  AND (?2 IS NULL OR state = ?2) AND (?3 IS NULL OR verdict = ?3)"
-        "  AND (?4 IS NULL OR id = ?4 OR name LIKE"
-        "    '%' || replace(replace(replace(?4, '!', '!!'), '%', '!%'), '_', '!_') || '%' ESCAPE '!')"
-        "  ORDER BY sequence DESC LIMIT ?5) ORDER BY sequence DESC",
-        json_pack("[I s? s? s? i]", from ? from : (json_int_t)INT64_MAX, vg_json_get_text(query, "state"),
-                  vg_json_get_text(query, "verdict"), vg_json_get_text(query, "search"), limit),
-        rows, error);
+        "SELECT * FROM jobs WHERE sequence IN ("
+        "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= :from"
+        "  AND (:state IS NULL OR state = :state) AND (:verdict IS NULL OR verdict = :verdict)"
+        "  AND (:search IS NULL OR id = :search OR name LIKE"
+        "    '%' || replace(replace(replace(:search, '!', '!!'), '%', '!%'), '_', '!_') || '%' ESCAPE '!')"
+        "  ORDER BY sequence DESC LIMIT :limit) ORDER BY sequence DESC",
+        vg_json_join(query ? json_deep_copy(query) : json_object(), page), error);
 }
 
-enum vg_status vg_store_counts(struct vg_database *store, json_t **rows, struct vg_error *error)
+json_t *vg_store_ended_before(struct vg_database *store, int64_t time_ms, int limit, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT state, count(*) AS count FROM jobs GROUP BY state", json_array(), rows,
-                            error);
+    return vg_database_read(
+        store, "SELECT * FROM jobs WHERE ended_ms > 0 AND ended_ms < :time_ms AND webhook_due_s IS NULL LIMIT :limit",
+        json_pack("{sI si}", "time_ms", (json_int_t)time_ms, "limit", limit), error);
 }
 
-enum vg_status vg_store_ended_before(struct vg_database *store, const char *time, int limit, json_t **rows,
-                                     struct vg_error *error)
+json_t *vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limit, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT id FROM jobs WHERE ended_at < ? AND webhook_due IS NULL LIMIT ?",
-                            json_pack("[s i]", time, limit), rows, error);
+    return vg_database_read(store,
+                            "SELECT * FROM jobs WHERE webhook_due_s <= :now_s ORDER BY webhook_due_s LIMIT :limit",
+                            json_pack("{sI si}", "now_s", (json_int_t)now_s, "limit", limit), error);
 }
 
-enum vg_status vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limit, json_t **rows,
-                                     struct vg_error *error)
-{
-    return vg_database_read(store, "SELECT id FROM jobs WHERE webhook_due <= ? ORDER BY webhook_due LIMIT ?",
-                            json_pack("[I i]", (json_int_t)now_s, limit), rows, error);
-}
-
-void vg_store_add(struct vg_database *store, json_t *shown, json_t *kept, const char *key, const char *fingerprint,
-                  vg_done_callback *done, void *context)
+void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
 {
     vg_database_write(store,
-                      "INSERT INTO jobs (id, name, state, shown, kept, key, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?)"
-                      " ON CONFLICT (key) DO NOTHING",
-                      json_pack("[s s s O O s? s?]", vg_json_get_text(shown, "id"), vg_json_get_text(shown, "name"),
-                                vg_json_get_text(shown, "state"), shown, kept, key, fingerprint),
-                      done, context);
+                      "INSERT INTO jobs (id, name, kind_name, options, public_options, viewing, secret_count,"
+                      "  spool_dir, idempotency_key, fingerprint, state, created_ms, frames_total, warnings,"
+                      "  kind_data, webhook_state)"
+                      " VALUES (:id, :name, :kind_name, :options, :public_options, :viewing, :secret_count,"
+                      "  :spool_dir, :idempotency_key, :fingerprint, :state, :created_ms, :frames_total, :warnings,"
+                      "  :kind_data, :webhook_state)"
+                      " ON CONFLICT (idempotency_key) DO NOTHING",
+                      vg_job_to_row(job), done, context);
 }
 
-void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s,
-                     vg_done_callback *done, void *context)
+void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
 {
+    vg_database_write(
+        store,
+        "UPDATE jobs SET state = :state, started_ms = :started_ms, ended_ms = :ended_ms,"
+        "  frames_done = :frames_done, frames_total = :frames_total, frames_synced = :frames_synced,"
+        "  frames_dropped = :frames_dropped, oldest_frame = :oldest_frame,"
+        "  input = :input, summary = :summary, warnings = :warnings, kind_data = :kind_data,"
+        "  verdict = :verdict, error = :error,"
+        "  webhook_due_s = CASE WHEN :ended_ms > 0 AND webhook_state = 'pending' THEN :ended_ms / 1000 END"
+        " WHERE id = :id AND ended_ms = 0",
+        vg_job_to_row(job), done, context);
+}
+
+void vg_store_requeue(struct vg_database *store)
+{
+    vg_database_write(store, "UPDATE jobs SET state = 'queued' WHERE state = 'running'", json_object(), NULL, NULL);
+}
+
+/* A failure is ignored, since a missing plan only means that the clip is probed again. */
+void vg_store_save_plan(struct vg_database *store, const struct vg_job *job)
+{
+    vg_database_write(store, "INSERT OR REPLACE INTO plans SELECT id, :plan FROM jobs WHERE id = :id",
+                      json_pack("{ss sO}", "id", job->id, "plan", job->plan), NULL, NULL);
+}
+
+void vg_store_add_webhook_attempt(struct vg_database *store, const char *id, struct vg_webhook_attempt attempt,
+                                  vg_done_callback *done, void *context)
+{
+    json_t *parameters = json_pack("{ss so sI}", "state", vg_webhook_state_names[attempt.state], "detail",
+                                   vg_json_text(attempt.detail), "retry_s", (json_int_t)attempt.retry_s);
     vg_database_write(store,
-                      "UPDATE jobs SET state = ?, verdict = ?, ended_at = ?, webhook_due = nullif(?, 0), shown = ?,"
-                      " kept = ? WHERE id = ?",
-                      json_pack("[s s? s? I O O s]", vg_json_get_text(shown, "state"),
-                                vg_json_get_text(shown, "verdict"), vg_json_get_text(shown, "ended_at"),
-                                (json_int_t)webhook_due_s, shown, kept, vg_json_get_text(shown, "id")),
-                      done, context);
-}
-
-void vg_store_set_plan(struct vg_database *store, const char *id, json_t *plan)
-{
-    /* A plan that fails to be stored is only probed again. */
-    vg_database_write(store, "INSERT OR REPLACE INTO plans SELECT id, ? FROM jobs WHERE id = ?",
-                      json_pack("[O s]", plan, id), NULL, NULL);
+                      "UPDATE jobs SET webhook_state = :state, webhook_attempts = webhook_attempts + 1,"
+                      "  webhook_detail = :detail, webhook_due_s = CASE WHEN :state = 'pending' THEN :retry_s END"
+                      " WHERE id = :id",
+                      vg_json_join(id_parameter(id), parameters), done, context);
 }
 
 void vg_store_delete(struct vg_database *store, const char *id, vg_done_callback *done, void *context)
 {
-    vg_database_write(store, "DELETE FROM jobs WHERE id = ?", json_pack("[s]", id), done, context);
+    vg_database_write(store, "DELETE FROM jobs WHERE id = :id", id_parameter(id), done, context);
 }

@@ -1,44 +1,51 @@
-/* The jobs table. A job is two JSON documents: `shown` is what the API gives, and `kept` is the engine's own.
+/* The SQL for jobs and their plans.
  *
- * Reads give an array of rows, with the members named beside each. Writes call `done` once they are on disk. */
+ * Reads return a new value, or NULL with `error` set. Each write changes only the columns that it is about, so writers
+ * cannot undo one another's changes, and calls `done` once it is on disk. */
 #pragma once
 
+#include "daemon/job/job.h"
 #include "daemon/store/database.h"
 
-/* The format of everything in the state directory, frames included. */
-enum { VG_STORE_FORMAT = 1 };
+/* VG_NOT_FOUND if there is no such job. */
+struct vg_job *vg_store_find(struct vg_database *store, const char *id, struct vg_error *error);
+enum vg_status vg_fail_no_job(const char *id, struct vg_error *error);
 
-enum vg_status vg_store_open(struct vg_database **store, uv_loop_t *loop, const char *path, struct vg_error *error);
+/* One row with the columns named here, which is empty if nothing matches. */
+json_t *vg_store_identity(struct vg_database *store, struct vg_error *error); /* name: random, and never changed */
+json_t *vg_store_find_id(struct vg_database *store, const char *id, struct vg_error *error);   /* id */
+json_t *vg_store_find_key(struct vg_database *store, const char *key, struct vg_error *error); /* id, fingerprint */
+json_t *vg_store_find_plan(struct vg_database *store, const char *id, struct vg_error *error); /* plan */
+json_t *vg_store_count(struct vg_database *store, enum vg_job_state state, struct vg_error *error); /* count */
 
-/* name: random, and this store's for life */
-enum vg_status vg_store_identity(struct vg_database *store, json_t **rows, struct vg_error *error);
-/* shown, kept */
-enum vg_status vg_store_find(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error);
-/* id */
-enum vg_status vg_store_has(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error);
-/* id, fingerprint */
-enum vg_status vg_store_find_key(struct vg_database *store, const char *key, json_t **rows, struct vg_error *error);
-/* plan */
-enum vg_status vg_store_find_plan(struct vg_database *store, const char *id, json_t **rows, struct vg_error *error);
-/* shown, kept: oldest first */
-enum vg_status vg_store_unfinished(struct vg_database *store, json_t **rows, struct vg_error *error);
-/* sequence, shown: newest first, by the query's from, state, verdict and search */
-enum vg_status vg_store_page(struct vg_database *store, const json_t *query, int limit, json_t **rows,
-                             struct vg_error *error);
-/* state, count */
-enum vg_status vg_store_counts(struct vg_database *store, json_t **rows, struct vg_error *error);
-/* id: jobs with no webhook still to send */
-enum vg_status vg_store_ended_before(struct vg_database *store, const char *time, int limit, json_t **rows,
-                                     struct vg_error *error);
-/* id */
-enum vg_status vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limit, json_t **rows,
-                                     struct vg_error *error);
+/* Arrays of rows for vg_job_from_row(). The queued and running jobs, oldest first: */
+json_t *vg_store_unfinished(struct vg_database *store, struct vg_error *error);
+/* Those that match the query's from, state, verdict and search, newest first, each with its "sequence": */
+json_t *vg_store_page(struct vg_database *store, const json_t *query, int limit, struct vg_error *error);
+/* Those that ended before a Unix time, and have no webhook left to call: */
+json_t *vg_store_ended_before(struct vg_database *store, int64_t time_ms, int limit, struct vg_error *error);
+/* Those whose webhook is due: */
+json_t *vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limit, struct vg_error *error);
 
-/* Adds nothing if another job has the key. `key` and `fingerprint` may be NULL. */
-void vg_store_add(struct vg_database *store, json_t *shown, json_t *kept, const char *key, const char *fingerprint,
-                  vg_done_callback *done, void *context);
-/* `webhook_due_s` is a Unix time, or 0 for none. A job that has ended loses its plan. */
-void vg_store_update(struct vg_database *store, json_t *shown, json_t *kept, int64_t webhook_due_s,
-                     vg_done_callback *done, void *context);
-void vg_store_set_plan(struct vg_database *store, const char *id, json_t *plan);
+/* Adds nothing if another job has the same idempotency key. */
+void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context);
+
+/* Saves the state, the progress and the outcome, unless the job's end is already stored. Storing the end also makes
+ * the job's webhook due, and deletes its plan. */
+void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context);
+
+/* Marks the jobs that were running as queued. */
+void vg_store_requeue(struct vg_database *store);
+
+void vg_store_save_plan(struct vg_database *store, const struct vg_job *job);
+
+struct vg_webhook_attempt {
+    enum vg_webhook_state state; /* after the attempt */
+    const char *detail;          /* why it failed, or NULL */
+    int64_t retry_s;             /* the Unix time of the next attempt, if the webhook is still pending */
+};
+
+void vg_store_add_webhook_attempt(struct vg_database *store, const char *id, struct vg_webhook_attempt attempt,
+                                  vg_done_callback *done, void *context);
+
 void vg_store_delete(struct vg_database *store, const char *id, vg_done_callback *done, void *context);

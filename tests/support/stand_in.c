@@ -23,6 +23,7 @@ static void write_frames(struct footage footage)
     struct vg_packed pictures = { calloc(1, footage.picture_bytes + 1), footage.picture_bytes };
     struct vg_error error;
     bool written = file && pictures.data;
+
     for (int i = 0; written && i < footage.frames; i++) {
         struct vg_record record = record_of_planes(i, -3.5F, i < footage.frames / 2, 0);
         record.moment.received_s = (double)time(NULL);
@@ -30,6 +31,7 @@ static void write_frames(struct footage footage)
     }
     free(pictures.data);
     cr_assert(written);
+
     write_text(scratch("worker/sizes"), text_of("%d %ld\n", footage.frames, ftell(file) / footage.frames));
     fclose(file);
 }
@@ -39,13 +41,17 @@ void stand_in_start(struct daemon *daemon, struct footage footage)
     mkdir(scratch("worker"), 0700);
     mkdir(scratch("media"), 0700);
     write_frames(footage);
-    write_message("alive", VG_MESSAGE_ALIVE, "{}");
-    write_message("plan", VG_MESSAGE_PLAN, "{\"rate\": 23.976023976023978}");
+
+    write_message("heartbeat", VG_MESSAGE_HEARTBEAT, "{}");
+    write_message("progress", VG_MESSAGE_PROGRESS, "{\"done\": 3, \"total\": 8}");
     write_message("input", VG_MESSAGE_INPUT,
-                  text_of("{\"input\": {\"frame_rate\": 25}, \"warnings\": [], \"frames_total\": %d}", footage.frames));
+                  text_of("{\"input\": {\"frame_rate\": 25}, \"warnings\": [], \"frames_total\": %d,"
+                          " \"plan\": {\"rate\": 23.976023976023978}}",
+                          footage.frames));
     write_message("finished", VG_MESSAGE_DONE, "{}");
     write_message("truncated", VG_MESSAGE_FAILED, "{\"code\": \"truncated\", \"detail\": \"it ends here\"}");
     write_message("live", VG_MESSAGE_SIGNAL, "{\"signal\": \"live\", \"frames_dropped\": 3}");
+
     write_text(scratch("worker/tasks"), "");
     cr_assert(symlink(source_path("tests/support/stand_in.sh"), scratch("worker/vergence")) == 0);
 
@@ -54,6 +60,7 @@ void stand_in_start(struct daemon *daemon, struct footage footage)
         word++;
     const char *const more[] = { "--worker-program", scratch("worker/vergence"), "--media-root", scratch("media") };
     memcpy(word, more, sizeof more);
+
     daemon_start(daemon);
 }
 
@@ -89,6 +96,7 @@ void await_no_workers(void)
 {
     int tries = 0;
     char *next = (char *)read_text(scratch("worker/pids"));
+
     /* A zombie has no working folder. */
     for (long pid; (pid = strtol(next, &next, 10));)
         while (access(text_of("/proc/%ld/cwd", pid), F_OK) == 0)
@@ -120,6 +128,7 @@ void assert_whole(const struct daemon *daemon, const char *id, int frames)
     cr_assert_str_eq(text_at(job, "state"), "done", "%s", text_at(job, "error.detail"));
     cr_assert(number_at(job, "progress.frames_done") == frames && number_at(job, "progress.frames_total") == frames);
     cr_assert(fabs(number_at(job, "summary.score") - (72.35 + 100) / 2) < 0.01);
+
     json_t *listed = json_at(daemon_get(daemon, "/v1/jobs/%s/frames?limit=10000", id), "frames");
     cr_assert((int)json_array_size(listed) == frames);
     for (int i = 0; i < frames; i++)
@@ -130,6 +139,7 @@ int count_entries(const char *folder)
 {
     DIR *listing = opendir(folder);
     cr_assert(listing != NULL, "there is no %s", folder);
+
     int count = 0;
     for (struct dirent *entry; (entry = readdir(listing));)
         count += entry->d_name[0] != '.';

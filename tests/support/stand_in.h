@@ -1,5 +1,5 @@
-/* The real daemon with stand_in.sh for its worker. A job's name is a line of shell that the worker runs before it sends
- * the rest of its frames, such as "frames 5; gate go" or "crash".
+/* Runs the real daemon with stand_in.sh as its worker. A job's name is a line of shell that the worker runs before it
+ * sends the rest of its frames, such as "frames 5; gate go" or "crash".
  *
  * The first half of the frames lie at -3.5 %, which scores 72.35 on a TV, and the rest at 0, which scores 100. */
 #pragma once
@@ -27,7 +27,7 @@ void open_gate(const char *name);
 
 /* The tasks that workers have been given, as an array that lasts until the next call. Waits for `at_least`. */
 const json_t *stand_in_tasks(int at_least);
-/* Until every worker that was started has gone. */
+/* Waits until every worker that was started has exited. */
 void await_no_workers(void);
 
 json_t *await_frames(const struct daemon *daemon, const char *id, int count);

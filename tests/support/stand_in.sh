@@ -23,7 +23,7 @@ frames() {
 gate() {
     until [ -e "$1" ]; do
         if read -r -t 0.05 line; then
-            echo "$line" >>"told-$1"
+            echo "$line" >>"received-$1"
         elif (($? == 1)); then
             exit 1
         fi
@@ -34,9 +34,8 @@ crash() {
     kill -KILL "$$"
 }
 
-cat alive
-[[ $task == *'"plan"'* ]] || cat plan
-cat input
+cat heartbeat
+[[ $task == *'"plan"'* ]] || cat input
 eval "$script"
 frames "$end"
 cat finished

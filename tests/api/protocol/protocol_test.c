@@ -1,4 +1,6 @@
+/* The framing of the worker protocol. */
 #include "api/protocol/protocol.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/records.h"
 
@@ -14,12 +16,13 @@ static bool is_frame(const struct vg_message *message, int index)
     struct vg_packed pictures;
     if (message->type != VG_MESSAGE_FRAME)
         return false;
+
     vg_message_frame(message, &record, &pictures);
     return record.moment.source_frame == index && pictures.size == (size_t)index &&
            memcmp(pictures.data, "pictures", pictures.size) == 0;
 }
 
-Test(protocol, messages_arrive_whole_however_the_bytes_are_split)
+Test(protocol, messages_arrive_intact_however_the_bytes_are_split)
 {
     char *bytes;
     size_t size;
@@ -32,31 +35,81 @@ Test(protocol, messages_arrive_whole_however_the_bytes_are_split)
     fclose(out);
 
     uint64_t seed = 1;
-    for (int longest = 1; longest < 20000; longest *= 3) {
+    for (int max_piece = 1; max_piece < 20000; max_piece *= 3) {
         struct vg_message_reader reader = { 0 };
         struct vg_message message;
-        int right = 0;
+        int correct = 0;
+
         for (size_t fed = 0, piece; fed < size; fed += piece) {
-            piece = 1 + random_below(&seed, longest);
+            piece = 1 + random_below(&seed, max_piece);
             vg_message_feed(&reader, bytes + fed, piece < size - fed ? piece : size - fed, &error);
-            while (!vg_message_next(&reader, &message, &error) && message.type)
-                right += right < 8 ? is_frame(&message, right) : message.type == VG_MESSAGE_DONE && message.size == 2;
+            while (!vg_message_next(&reader, &message, &error) && message.type) {
+                bool is_done = message.type == VG_MESSAGE_DONE && message.size == strlen("{}");
+                correct += correct < 8 ? is_frame(&message, correct) : is_done;
+            }
         }
-        cr_expect_eq(right, 9);
+
+        cr_expect_eq(correct, 9);
         vg_message_reader_free(&reader);
     }
     free(bytes);
 }
 
-Test(protocol, stray_text_and_malformed_frames_are_refused)
+static enum vg_status parse(const void *bytes, size_t size, struct vg_record *record, size_t *picture_bytes)
 {
-    static const char streams[][17] = { "Welcome to node7", "VGW\1\3\0\0\0\4\0\0\0oops",
-                                        "VGW\1\1\0\0\0\xff\xff\xff\xff" };
-    for (size_t i = 0; i < 3; i++) {
-        struct vg_message_reader reader = { 0 };
-        struct vg_message message;
-        cr_assert(!vg_message_feed(&reader, streams[i], 16, &error));
-        cr_expect_eq(vg_message_next(&reader, &message, &error), VG_WORKER_FAILED);
-        vg_message_reader_free(&reader);
+    struct vg_message_reader reader = { 0 };
+    struct vg_message message;
+    cr_assert(!vg_message_feed(&reader, bytes, size, &error));
+
+    enum vg_status status = vg_message_next(&reader, &message, &error);
+    if (record && !status) {
+        struct vg_packed pictures;
+        vg_message_frame(&message, record, &pictures);
+        *picture_bytes = pictures.size;
+    }
+
+    vg_message_reader_free(&reader);
+    return status;
+}
+
+Test(protocol, other_text_other_versions_and_malformed_frames_are_refused)
+{
+    static const char streams[][17] = {
+        "Welcome to node7",
+        "VGW\1\1\0\0\0\4\0\0\0{  }",       /* version 1 */
+        "VGW\2\1\0\0\0\xff\xff\xff\xff",   /* too long */
+        "VGW\2\4\0\0\0\2\0\0\0\0\0",       /* a frame without its record's size */
+        "VGW\2\4\0\0\0\4\0\0\0\0\0\0\0",   /* an empty record */
+        "VGW\2\4\0\0\0\4\0\0\0\x10\0\0\0", /* a record that is longer than its message */
+    };
+    for (size_t i = 0; i < VG_COUNT(streams); i++)
+        cr_expect_eq(parse(streams[i], 16, NULL, NULL), VG_WORKER_FAILED, "stream %zu", i);
+    cr_expect_eq(parse("VGW\2\1\0\0\0\4\0\0\0{  }", 16, NULL, NULL), VG_OK);
+}
+
+Test(protocol, a_record_of_another_size_is_widened_or_cut_and_its_pictures_are_found)
+{
+    enum { PICTURE_BYTES = 5 };
+    for (int extra = -8; extra <= 8; extra += 16) {
+        uint32_t record_size = sizeof(struct vg_record) + extra;
+        struct {
+            char magic[4];
+            uint32_t type, size, record_size;
+            struct vg_record record;
+            char rest[16];
+        } frame = {
+            .magic = { 'V', 'G', 'W', 2 },
+            .type = VG_MESSAGE_FRAME,
+            .size = sizeof(uint32_t) + record_size + PICTURE_BYTES,
+            .record_size = record_size,
+            .record = record_of_planes(7, -1, 0.5F, 1),
+        };
+
+        struct vg_record record, expected = { 0 };
+        size_t picture_bytes = 0;
+        memcpy(&expected, &frame.record, extra < 0 ? record_size : sizeof expected);
+        cr_assert_eq(parse(&frame, sizeof frame, &record, &picture_bytes), VG_OK);
+        cr_expect_arr_eq(&record, &expected, sizeof record);
+        cr_expect_eq(picture_bytes, PICTURE_BYTES);
     }
 }

@@ -1,5 +1,7 @@
+/* What the scheduler does about crashes, hangs, restarts, deletions and full disks. */
 #include "tests/support/stand_in.h"
 
+#include "core/record/format.h"
 #include "core/util/arithmetic.h"
 
 #include <sched.h>
@@ -14,10 +16,12 @@ Test(faults, a_worker_may_crash_again_and_again_while_it_makes_progress)
 {
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
+
     assert_whole(&daemon, stand_in_submit(&daemon, "frames $((from + 2)); head -c 500 frames; crash"), 10);
     const json_t *tasks = stand_in_tasks(5);
     cr_expect(!json_at(tasks, "0.plan") && number_at(tasks, "4.from") == 8);
     cr_expect(number_at(tasks, "4.plan.rate") == 24000.0 / 1001);
+
     daemon_stop(&daemon);
 }
 
@@ -31,6 +35,7 @@ Test(faults, three_crashes_or_hangs_in_one_place_fail_that_job_alone)
     };
     struct daemon daemon = { .words = { "--workers", "4", "--worker-stall-s", "2" } };
     stand_in_start(&daemon, ten_frames);
+
     const char *ids[VG_COUNT(cases)];
     for (size_t i = 0; i < VG_COUNT(cases); i++)
         ids[i] = stand_in_submit(&daemon, cases[i][0]);
@@ -44,13 +49,35 @@ Test(faults, three_crashes_or_hangs_in_one_place_fail_that_job_alone)
     }
     await_no_workers();
     cr_expect(strstr(daemon_call(&daemon, "/metrics").body, "vergence_job_failures_total{code=\"worker-failed\"} 4\n"));
+
     daemon_stop(&daemon);
 }
 
-Test(faults, after_a_kill_of_the_daemon_a_job_goes_on_from_its_last_whole_frame)
+Test(faults, heartbeats_keep_a_worker_alive_and_its_progress_is_shown)
+{
+    struct daemon daemon = { .words = { "--worker-stall-s", "2" } };
+    stand_in_start(&daemon, ten_frames);
+
+    const char *script = "cat progress; for i in {1..30}; do cat heartbeat; sleep 0.1; done; cat finished; exit";
+    const char *file = scratch("media/file");
+    struct reply reply = daemon_call(&daemon, "/v1/verifications",
+                                     .json = text_of("{\"image\": \"%s\", \"model\": \"%s\", \"cameras\": \"%s\","
+                                                     " \"name\": \"%s\"}",
+                                                     file, file, file, script));
+
+    const char *id = text_of("%s", text_at(reply.json, "id"));
+    cr_expect(number_at(await_frames(&daemon, id, 3), "progress.frames_total") == 8);
+    cr_expect_str_eq(text_at(daemon_finish(&daemon, id), "state"), "done");
+    cr_expect(json_array_size(stand_in_tasks(1)) == 1);
+
+    daemon_stop(&daemon);
+}
+
+Test(faults, after_a_kill_of_the_daemon_a_job_resumes_after_its_last_intact_frame)
 {
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
+
     const char *clip = text_of("clip=@%s", write_text(scratch("film.mov"), "the footage"));
     const char *id = daemon_submit(&daemon, .form = { clip, "name=frames 6; gate go" });
     await_frames(&daemon, id, 6);
@@ -71,6 +98,7 @@ Test(faults, after_a_kill_of_the_daemon_a_job_goes_on_from_its_last_whole_frame)
     assert_whole(&daemon, id, 10);
     cr_expect(count_entries(scratch("state/spool")) == 0);
     cr_expect(!strstr(daemon_call(&daemon, text_of("/v1/jobs/%s", id)).body, "spool"));
+
     daemon_stop(&daemon);
 }
 
@@ -78,6 +106,7 @@ Test(faults, deleting_leaves_no_trace_of_a_queued_running_or_ended_job)
 {
     struct daemon daemon = { .words = { "--workers", "1" } };
     stand_in_start(&daemon, ten_frames);
+
     const char *clip = text_of("clip=@%s", write_text(scratch("film.mov"), "embargoed"));
     const char *scripts[] = { ": embargoed", "frames 2; gate embargoed", ": embargoed" }, *ids[3];
     for (int i = 0; i < 3; i++)
@@ -93,6 +122,7 @@ Test(faults, deleting_leaves_no_trace_of_a_queued_running_or_ended_job)
     await_no_workers();
     cr_expect(!is_stored(daemon.state_dir, "embargoed"));
     cr_expect(count_entries(scratch("state/jobs")) == 0 && count_entries(scratch("state/spool")) == 0);
+
     daemon_stop(&daemon);
 }
 
@@ -115,13 +145,14 @@ Test(faults, a_state_directory_that_is_in_use_newer_or_without_its_store_is_refu
 {
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
+
     daemon_finish(&daemon, stand_in_submit(&daemon, ":"));
     cr_expect(strstr(refusal_to_start(), "another vergenced"));
     daemon_stop(&daemon);
 
-    change_store("PRAGMA user_version = 2; DELETE FROM jobs");
+    change_store(text_of("PRAGMA user_version = %d; DELETE FROM jobs", VG_FORMAT_VERSION + 1));
     const char *before = run("cksum", scratch("state/jobs.db")).out;
-    cr_expect(strstr(refusal_to_start(), "format 2"));
+    cr_expect(strstr(refusal_to_start(), text_of("format %d", VG_FORMAT_VERSION + 1)));
     cr_expect_str_eq(run("cksum", scratch("state/jobs.db")).out, before);
 
     cr_assert(unlink(scratch("state/jobs.db")) == 0);
@@ -129,21 +160,20 @@ Test(faults, a_state_directory_that_is_in_use_newer_or_without_its_store_is_refu
     cr_expect(count_entries(scratch("state/jobs")) == 1);
 }
 
-Test(faults, a_start_sweeps_strays_and_retention_takes_only_old_jobs)
+Test(faults, a_start_removes_orphan_folders_and_retention_takes_only_old_jobs)
 {
     struct daemon daemon = { .words = { "--retention-days", "2" } };
     stand_in_start(&daemon, ten_frames);
+
     const char *old = stand_in_submit(&daemon, ":"), *recent = stand_in_submit(&daemon, ":");
     daemon_finish(&daemon, old);
     daemon_finish(&daemon, recent);
     daemon_stop(&daemon);
-    change_store(text_of("UPDATE jobs SET ended_at = strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', 'now',"
-                         " iif(id = '%s', '-49 hours', '-47 hours'))",
-                         old));
-    const char *stray = "0b9f8a52-6d0e-4c55-9d3c-2f6a1e7c4b10";
-    mkdir(scratch("state/jobs/%s", stray), 0700);
-    mkdir(scratch("state/spool/%s", stray), 0700);
-    write_text(scratch("state/spool/%s/clip", stray), "half an upload");
+    change_store(text_of("UPDATE jobs SET ended_ms = ended_ms - iif(id = '%s', 49, 47) * 3600000", old));
+    const char *orphan = "0b9f8a52-6d0e-4c55-9d3c-2f6a1e7c4b10";
+    mkdir(scratch("state/jobs/%s", orphan), 0700);
+    mkdir(scratch("state/spool/%s", orphan), 0700);
+    write_text(scratch("state/spool/%s/clip", orphan), "half an upload");
     write_text(scratch("state/spool/notes"), "not ours");
 
     daemon_start(&daemon);
@@ -152,6 +182,7 @@ Test(faults, a_start_sweeps_strays_and_retention_takes_only_old_jobs)
     cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", old)).status == 404);
     assert_whole(&daemon, recent, 10);
     cr_expect(count_entries(scratch("state/spool")) == 1 && access(scratch("state/spool/notes"), F_OK) == 0);
+
     daemon_stop(&daemon);
 }
 
@@ -169,6 +200,7 @@ Test(faults, a_full_disk_refuses_work_damages_nothing_and_recovers)
         cr_skip_test("skipped: this machine allows no mount namespace");
     struct daemon daemon = { .words = { "--disk-reserve-mb", "0" }, .state_dir = scratch("disk/state") };
     stand_in_start(&daemon, (struct footage){ .frames = 40, .picture_bytes = 30000 });
+
     const char *kept = stand_in_submit(&daemon, ":"), *spare = stand_in_submit(&daemon, ":");
     const char *running = stand_in_submit(&daemon, "frames 10; gate go");
     daemon_finish(&daemon, kept);

@@ -1,3 +1,4 @@
+/* Submitting, ordering, listing and stopping jobs, and the limits on them. */
 #include "tests/support/stand_in.h"
 
 #include "core/util/arithmetic.h"
@@ -12,6 +13,7 @@ Test(queue, jobs_run_by_priority_and_then_by_age_also_after_a_restart)
 {
     struct daemon daemon = { .words = { "--workers", "1" } };
     stand_in_start(&daemon, ten_frames);
+
     daemon_submit(&daemon, .json = stand_in_request("gate go", ", \"priority\": 9"));
     const char *last = daemon_submit(&daemon, .json = stand_in_request(": d", ", \"priority\": -1"));
     stand_in_submit(&daemon, ": b");
@@ -29,6 +31,7 @@ Test(queue, jobs_run_by_priority_and_then_by_age_also_after_a_restart)
     const json_t *tasks = stand_in_tasks(6);
     for (int i = 0; i < 4; i++)
         cr_expect_str_eq(text_at(json_array_get(tasks, 2 + i), "options.name"), text_of(": %c", 'a' + i));
+
     daemon_stop(&daemon);
 }
 
@@ -36,6 +39,7 @@ Test(queue, a_full_queue_refuses_all_but_retries_and_live_jobs)
 {
     struct daemon daemon = { .words = { "--workers", "1", "--max-queued-jobs", "1" } };
     stand_in_start(&daemon, ten_frames);
+
     await_text(&daemon, stand_in_submit(&daemon, "gate go"), "state", "running");
     const char *request = stand_in_request(":", "");
     const char *queued = daemon_submit(&daemon, .json = request, .headers = { "Idempotency-Key: k" });
@@ -51,6 +55,7 @@ Test(queue, a_full_queue_refuses_all_but_retries_and_live_jobs)
     cr_expect(strstr(metrics, "\nvergence_jobs{state=\"queued\"} 1\n"), "%s", metrics);
     cr_expect(strstr(metrics, "\nvergence_frames_total 10\n"));
     cr_expect(strstr(metrics, text_of("\nvergence_live_reading_age_seconds{id=\"%s\"} ", live)));
+
     daemon_stop(&daemon);
 }
 
@@ -59,6 +64,7 @@ Test(queue, retries_that_race_make_one_job_and_another_file_is_a_conflict)
     enum { RETRIES = 6 };
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
+
     int sockets[RETRIES];
     for (int i = 0; i < RETRIES; i++)
         sockets[i] = daemon_connect(&daemon, text_of("POST /v1/jobs?name=: HTTP/1.1\r\nHost: 127.0.0.1\r\n"
@@ -84,24 +90,26 @@ Test(queue, retries_that_race_make_one_job_and_another_file_is_a_conflict)
     cr_expect(count_entries(scratch("state/spool")) == 0 && count_entries(scratch("state/jobs")) == 1);
 }
 
-static void await_told(const char *gate, const char *lines)
+static void await_received(const char *gate, const char *lines)
 {
-    const char *path = scratch("worker/told-%s", gate);
+    const char *path = scratch("worker/received-%s", gate);
     for (int tries = 0; access(path, F_OK) || strcmp(read_text(path), lines) != 0;)
         be_patient(&tries, lines);
 }
 
-Test(queue, cores_are_shared_anew_as_jobs_come_and_go)
+Test(queue, cores_are_redivided_as_jobs_come_and_go)
 {
     struct daemon daemon = { .words = { "--workers", "2", "--threads", "7" } };
     stand_in_start(&daemon, ten_frames);
+
     stand_in_submit(&daemon, "gate first");
     cr_expect(number_at(stand_in_tasks(1), "0.threads") == 7 && number_at(stand_in_tasks(1), "0.nice") > 0);
     stand_in_submit(&daemon, "gate second");
     cr_expect(number_at(stand_in_tasks(2), "1.threads") == 3);
-    await_told("first", "{\"threads\":4}\n");
+    await_received("first", "{\"threads\":4}\n");
     open_gate("second");
-    await_told("first", "{\"threads\":4}\n{\"threads\":7}\n");
+    await_received("first", "{\"threads\":4}\n{\"threads\":7}\n");
+
     daemon_stop(&daemon);
 }
 
@@ -109,6 +117,7 @@ Test(queue, a_listing_is_paged_newest_first_and_can_be_searched)
 {
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
+
     const char *scripts[] = { ": Reel_1", "cat truncated", ": reel_2", ": 100%" }, *ids[VG_COUNT(scripts)];
     for (size_t i = 0; i < VG_COUNT(scripts); i++)
         daemon_finish(&daemon, ids[i] = stand_in_submit(&daemon, scripts[i]));
@@ -120,6 +129,7 @@ Test(queue, a_listing_is_paged_newest_first_and_can_be_searched)
     page = daemon_get(&daemon, "/v1/jobs?state=failed");
     cr_expect(json_array_size(json_at(page, "jobs")) == 1);
     cr_expect_str_eq(text_at(page, "jobs.0.error.code"), "truncated");
+
     daemon_stop(&daemon);
 }
 
@@ -127,6 +137,7 @@ Test(queue, a_job_that_is_stopped_keeps_its_frames_and_never_passes)
 {
     struct daemon daemon = { .words = { "--workers", "1" } };
     stand_in_start(&daemon, ten_frames);
+
     const char *running = stand_in_submit(&daemon, "frames 4; gate never"), *queued = stand_in_submit(&daemon, ":");
     cr_expect(number_at(await_frames(&daemon, running, 4), "summary.score") == 72.35);
     const char *ids[] = { queued, running };
@@ -138,6 +149,7 @@ Test(queue, a_job_that_is_stopped_keeps_its_frames_and_never_passes)
     }
     await_no_workers();
     cr_expect(json_array_size(stand_in_tasks(1)) == 1);
+
     daemon_stop(&daemon);
 }
 
@@ -145,6 +157,7 @@ Test(queue, paths_outside_the_media_roots_or_inside_the_state_are_refused_at_onc
 {
     struct daemon daemon = { .state_dir = scratch("media/state") };
     stand_in_start(&daemon, ten_frames);
+
     const char *paths[] = { "clip.mov",
                             scratch("clip.mov"),
                             scratch("media/../clip.mov"),
@@ -155,6 +168,7 @@ Test(queue, paths_outside_the_media_roots_or_inside_the_state_are_refused_at_onc
         struct reply reply = daemon_call(&daemon, "/v1/jobs", .json = text_of("{\"clip\": \"%s\"}", paths[i]));
         cr_expect_str_eq(text_at(reply.json, "code"), "path-refused", "%s", paths[i]);
     }
+
     daemon_stop(&daemon);
 }
 
@@ -173,5 +187,6 @@ Test(queue, a_link_in_a_media_root_reaches_neither_an_upload_nor_the_state_that_
         cr_expect_str_eq(text_at(job, "error.code"), i ? "path-refused" : "", "%s", targets[i]);
         cr_expect_str_eq(text_at(job, "name"), text_of("link-%d", i));
     }
+
     daemon_stop(&daemon);
 }

@@ -1,3 +1,4 @@
+/* Webhooks, called on receivers that the tests open on loopback. */
 #include "tests/support/stand_in.h"
 
 #include <gnutls/gnutls.h>
@@ -20,6 +21,7 @@ static struct receiver listen_on_loopback(void)
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     cr_assert(!bind(listener, (struct sockaddr *)&address, size) && !listen(listener, 8) &&
               !getsockname(listener, (struct sockaddr *)&address, &size));
+
     return (struct receiver){ listener, ntohs(address.sin_port) };
 }
 
@@ -28,7 +30,7 @@ static bool is_called(struct receiver receiver, int within_ms)
     return poll(&(struct pollfd){ .fd = receiver.socket, .events = POLLIN }, 1, within_ms) == 1;
 }
 
-static const char *take_call(struct receiver receiver, const char *status)
+static const char *answer_call(struct receiver receiver, const char *status)
 {
     cr_assert(is_called(receiver, 60000), "no call came");
     int connection = accept4(receiver.socket, NULL, NULL, SOCK_CLOEXEC);
@@ -44,6 +46,7 @@ static void expect_signed(const char *request, const char *secret)
     cr_assert(stamp && body, "%s", request);
     long sent_s = strtol(strchr(stamp, ' '), NULL, 10);
     cr_expect(labs(sent_s - time(NULL)) < 120);
+
     const char *text = text_of("%ld.%s", sent_s, body + 4), *header = "Vergence-Signature: sha256=";
     uint8_t mac[32];
     gnutls_hmac_fast(GNUTLS_MAC_SHA256, secret, strcspn(secret, "\n"), text, strlen(text), mac);
@@ -64,9 +67,10 @@ Test(webhooks, a_call_is_signed_and_retried_across_a_restart_past_any_redirect_o
         .wrapper = { "env", "no_proxy=", "NO_PROXY=", text_of("http_proxy=http://127.0.0.1:%d", elsewhere.port) }
     };
     stand_in_start(&daemon, (struct footage){ .frames = 2 });
+
     const char *id =
         daemon_submit(&daemon, .json = request_with(text_of("http://localhost:%d/qc?key=s3cret", receiver.port)));
-    const char *first = take_call(receiver, text_of("307 Moved\r\nLocation: http://127.0.0.1:%d/", elsewhere.port));
+    const char *first = answer_call(receiver, text_of("307 Moved\r\nLocation: http://127.0.0.1:%d/", elsewhere.port));
     cr_expect(strstr(first, "POST /qc?key=s3cret ") && strstr(first, id) && strstr(first, "\"state\":\"done\""));
     expect_signed(first, read_text(scratch("state/webhook-secret")));
     daemon_await_log(&daemon, "redirects are not followed");
@@ -74,12 +78,13 @@ Test(webhooks, a_call_is_signed_and_retried_across_a_restart_past_any_redirect_o
     cr_expect(!is_stored(daemon.log, "s3cret"));
 
     daemon_start(&daemon);
-    const char *second = take_call(receiver, "204 No Content");
+    const char *second = answer_call(receiver, "204 No Content");
     expect_signed(second, read_text(scratch("state/webhook-secret")));
     cr_expect_str_eq(strstr(first, "\r\n\r\n"), strstr(second, "\r\n\r\n"));
     json_t *job = await_text(&daemon, id, "webhook.state", "delivered");
     cr_expect(number_at(job, "webhook.attempts") == 2 && !strstr(text_at(job, "options.webhook"), "s3cret"));
     cr_expect(!is_called(elsewhere, 0) && !is_called(receiver, 0));
+
     daemon_stop(&daemon);
 }
 
@@ -88,6 +93,7 @@ Test(webhooks, the_address_rules_hold_at_submission_and_again_when_connecting)
     struct receiver receiver = listen_on_loopback();
     struct daemon daemon = { .words = { "--allowed-host", "127.0.0.9" } };
     stand_in_start(&daemon, (struct footage){ .frames = 2 });
+
     const char *const refused[][2] = { { text_of("http://127.0.0.1:%d/", receiver.port), "address-refused" },
                                        { text_of("http://ann:pw@localhost:%d/", receiver.port), "bad-option" },
                                        { text_of("ftp://localhost:%d/", receiver.port), "bad-option" } };
@@ -97,6 +103,7 @@ Test(webhooks, the_address_rules_hold_at_submission_and_again_when_connecting)
     const char *id = daemon_submit(&daemon, .json = request_with(text_of("http://localhost:%d/", receiver.port)));
     cr_expect(strstr(text_at(await_text(&daemon, id, "webhook.state", "failed"), "webhook.detail"), "allowed"));
     cr_expect(!is_called(receiver, 0));
+
     daemon_stop(&daemon);
 }
 
@@ -105,6 +112,7 @@ Test(webhooks, a_receiver_that_never_answers_holds_up_neither_jobs_nor_a_stop)
     struct receiver receiver = listen_on_loopback();
     struct daemon daemon = { .wrapper = { "env", "UV_THREADPOOL_SIZE=4" } };
     stand_in_start(&daemon, (struct footage){ .frames = 2 });
+
     const char *request = request_with(text_of("http://127.0.0.1:%d/", receiver.port)), *first = NULL;
     for (int i = 0; i < 6; i++) {
         const char *id = daemon_submit(&daemon, .json = request);
@@ -113,5 +121,6 @@ Test(webhooks, a_receiver_that_never_answers_holds_up_neither_jobs_nor_a_stop)
     }
     cr_expect(is_called(receiver, 60000));
     cr_expect(number_at(daemon_get(&daemon, "/v1/jobs/%s", first), "webhook.attempts") == 0);
+
     daemon_stop(&daemon);
 }

@@ -1,0 +1,47 @@
+#include "daemon/job/context.h"
+
+#include "core/util/clock.h"
+#include "core/util/files.h"
+
+#include <math.h>
+
+void vg_engine_wake(struct vg_engine *engine)
+{
+    if (!engine->stopping)
+        uv_async_send(&engine->wake);
+}
+
+void vg_engine_notify(struct vg_engine *engine, struct vg_job_event event)
+{
+    engine->revision++;
+    if (engine->jobs.listener)
+        engine->jobs.listener(engine->jobs.listener_context, &event);
+}
+
+void vg_job_notify_changed(const struct vg_job *job)
+{
+    vg_engine_notify(job->engine, (struct vg_job_event){ .type = VG_JOB_CHANGED, .id = job->id });
+}
+
+void vg_job_count_dropped(struct vg_job *job, int64_t frames)
+{
+    job->frames_dropped += frames;
+    job->engine->counters.frames_dropped += frames;
+}
+
+double vg_job_elapsed_s(const struct vg_job *job)
+{
+    return job->started_ms ? fmax(0, vg_now_s() - (double)job->started_ms / 1000) : 0;
+}
+
+char *vg_job_folder(const struct vg_engine *engine, const char *id, char path[PATH_MAX])
+{
+    return vg_path_join(path, engine->jobs_dir, id);
+}
+
+char *vg_job_spool(const struct vg_engine *engine, const struct vg_job *job, char path[PATH_MAX])
+{
+    char default_dir[PATH_MAX];
+    vg_path_join(default_dir, engine->state_dir, "spool");
+    return vg_path_join(path, job->spool_dir ? job->spool_dir : default_dir, job->id);
+}

@@ -1,0 +1,32 @@
+/* File jobs: measuring a clip or an image sequence. The first worker probes it, and later workers reuse that plan. */
+#include "daemon/kinds/sources.h"
+
+static enum vg_status admit(struct vg_job *job, const char *spool, struct vg_error *error)
+{
+    return vg_sources_admit_files(job, spool, ", or an rtsp:// URL", error);
+}
+
+static json_t *task(struct vg_job *job, struct vg_frame_range frames)
+{
+    json_t *count = frames.end == INT64_MAX ? NULL : json_integer(frames.end - frames.next);
+    return json_pack("{ss sO* sI so*}", "task", "measure", "plan", job->plan, "from", (json_int_t)frames.next, "count",
+                     count);
+}
+
+static void message(struct vg_job *job, const struct vg_message *received, json_t *body)
+{
+    if (received->type != VG_MESSAGE_INPUT || !json_is_object(json_object_get(body, "plan")))
+        return;
+    job->plan = json_incref(json_object_get(body, "plan"));
+    job->frames_total = json_integer_value(json_object_get(body, "frames_total"));
+}
+
+const struct vg_kind vg_file_kind = {
+    .name = "file",
+    .sources = vg_clip_sources,
+    .outputs = VG_OUTPUT_FRAMES,
+    .pool = VG_POOL_RANGES,
+    .admit = admit,
+    .task = task,
+    .message = message,
+};

@@ -1,0 +1,10 @@
+/* The table of the kinds of job. */
+#pragma once
+
+#include "daemon/kinds/kind.h"
+
+/* The kind with this name or, if that is NULL, the one that matches the options. Failing both, it is the default. */
+const struct vg_kind *vg_kind_find(const char *name, const json_t *options);
+
+/* The job as the API shows it, sharing nothing with `job`. NULL when out of memory. */
+json_t *vg_job_describe(const struct vg_job *job);

@@ -1,0 +1,49 @@
+#include "daemon/scheduler/task.h"
+
+#include "api/json/json.h"
+#include "daemon/kinds/sources.h"
+
+#include <string.h>
+
+/* Batch work yields the CPU to real-time jobs and to the daemon. */
+enum { BATCH_NICENESS = 10 };
+
+const char *const *vg_task_command(const struct vg_run *run, struct vg_worker_command *command)
+{
+    const struct vg_engine_settings *settings = run->engine->settings;
+    const char **word = command->words;
+
+    if (run->remote) {
+        snprintf(command->job_name, sizeof command->job_name, "--job-name=vergence-%s", run->job->id);
+        snprintf(command->cpus, sizeof command->cpus, "--cpus-per-task=%d", settings->slurm_cpus);
+
+        /* Without --unbuffered, Slurm holds output back until it sees a newline. */
+        const char *const srun[] = { "srun",      "--quiet",   "--unbuffered",    "--ntasks=1",
+                                     "--nodes=1", "--chdir=/", command->job_name, command->cpus };
+        word = mempcpy(word, srun, sizeof srun);
+        for (int i = 0; settings->srun_arguments[i]; i++)
+            *word++ = settings->srun_arguments[i];
+    }
+
+    *word++ = settings->worker_program;
+    *word++ = "worker";
+    *word = NULL;
+    return command->words;
+}
+
+json_t *vg_task_line(const struct vg_run_range *range)
+{
+    const struct vg_run *run = range->run;
+    const struct vg_engine_settings *settings = run->engine->settings;
+
+    /* clang-format off */
+    json_t *common = json_pack("{so so si si si so*}",
+                               "options", vg_sources_options(run->job),
+                               "roots", vg_sources_roots(run->job),
+                               "threads", range->threads,
+                               "max_threads", run->remote ? range->threads : settings->threads,
+                               "memory_limit_mb", settings->worker_memory_mb,
+                               "nice", vg_run_is_real_time(run) ? NULL : json_integer(BATCH_NICENESS));
+    /* clang-format on */
+    return vg_json_join(common, run->job->kind->task(run->job, range->frames));
+}

@@ -1,0 +1,91 @@
+#include "daemon/store/migrations.h"
+
+/* Version 1: a job is two JSON documents, `shown` for the API and `kept` for the daemon. */
+static const char to_version_1[] =
+    "CREATE TABLE identity (name TEXT NOT NULL);"
+    "INSERT INTO identity VALUES (lower(hex(randomblob(8))));"
+    "CREATE TABLE jobs (sequence INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
+    "  state TEXT NOT NULL, verdict TEXT, ended_at TEXT, webhook_due INTEGER, key TEXT UNIQUE, fingerprint TEXT,"
+    "  shown TEXT NOT NULL, kept TEXT NOT NULL);"
+    "CREATE INDEX listing ON jobs (sequence, state, verdict, name, id);"
+    "CREATE INDEX states ON jobs (state);"
+    "CREATE INDEX endings ON jobs (ended_at) WHERE ended_at IS NOT NULL;"
+    "CREATE INDEX webhooks ON jobs (webhook_due) WHERE webhook_due IS NOT NULL;"
+    "CREATE TABLE plans (id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE, plan TEXT NOT NULL);"
+    "CREATE TRIGGER ending AFTER UPDATE ON jobs WHEN new.ended_at IS NOT NULL"
+    "  BEGIN DELETE FROM plans WHERE id = new.id; END";
+
+/* An RFC 3339 time in `shown` as Unix milliseconds, or 0 for null. The Unix epoch is Julian day 2440587.5. */
+#define UNIX_MS(path) "ifnull(round((julianday(json_extract(shown, '" path "')) - 2440587.5) * 86400000), 0)"
+
+/* The arguments of json_replace() that replace a number in a plan by the name at that index of a JSON array. */
+#define TO_NAME(path, names)                                                                                           \
+    "'$.reading." path "', json_extract('" names "', '$[' || json_extract(plan, '$.reading." path "') || ']')"
+#define LAYOUTS                                                                                                        \
+    "[\"auto\", \"sbs\", \"tb\", \"frame-packed\", \"frame-alternate\", \"row-interleaved\", \"column-interleaved\","  \
+    " \"separate\", \"multiview\"]"
+#define FLIPS "[\"none\", \"horizontal\", \"vertical\", \"both\"]"
+#define TRACK_KINDS "[\"video\", \"still\", \"sequence\"]"
+
+/* Version 2: a job has a column for each member of struct vg_job, and plans hold names instead of enum values. */
+/* clang-format off */
+static const char to_version_2[] =
+    "CREATE TABLE typed_jobs ("
+    "  sequence INTEGER PRIMARY KEY AUTOINCREMENT,"
+    "  id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, kind_name TEXT NOT NULL,"
+    "  options JSON TEXT NOT NULL, public_options JSON TEXT NOT NULL, viewing JSON TEXT NOT NULL,"
+    "  secret_count INTEGER NOT NULL, spool_dir TEXT,"
+    "  idempotency_key TEXT UNIQUE, fingerprint TEXT,"
+    "  state TEXT NOT NULL, created_ms INTEGER NOT NULL,"
+    "  started_ms INTEGER NOT NULL DEFAULT 0, ended_ms INTEGER NOT NULL DEFAULT 0,"
+    "  frames_done INTEGER NOT NULL DEFAULT 0, frames_total INTEGER NOT NULL,"
+    "  frames_synced INTEGER NOT NULL DEFAULT 0, frames_dropped INTEGER NOT NULL DEFAULT 0,"
+    "  oldest_frame INTEGER NOT NULL DEFAULT 0,"
+    "  input JSON TEXT, summary JSON TEXT, warnings JSON TEXT NOT NULL, kind_data JSON TEXT NOT NULL,"
+    "  verdict TEXT, error JSON TEXT,"
+    "  webhook_state TEXT NOT NULL, webhook_attempts INTEGER NOT NULL DEFAULT 0, webhook_detail TEXT,"
+    "  webhook_due_s INTEGER);"
+
+    "INSERT INTO typed_jobs SELECT"
+    "  sequence,"
+    "  id, name, json_extract(shown, '$.kind'),"
+    "  json_extract(kept, '$.options'), json_extract(shown, '$.options'), json_extract(shown, '$.viewing'),"
+    "  ifnull(json_extract(kept, '$.masked'), 0), json_extract(kept, '$.spool'),"
+    "  key, fingerprint,"
+    "  state, " UNIX_MS("$.created_at") ","
+       UNIX_MS("$.started_at") ", " UNIX_MS("$.ended_at") ","
+    "  json_extract(shown, '$.progress.frames_done'), ifnull(json_extract(shown, '$.progress.frames_total'), -1),"
+    "  ifnull(json_extract(kept, '$.synced'), 0), ifnull(json_extract(shown, '$.live.frames_dropped'), 0),"
+    "  ifnull(json_extract(shown, '$.live.oldest_frame'), 0),"
+    "  json_extract(shown, '$.input'), json_extract(shown, '$.summary'), json_extract(shown, '$.warnings'),"
+    "  CASE WHEN json_type(shown, '$.best') IS NOT NULL THEN json_object('best', json_extract(shown, '$.best'))"
+    "    ELSE ifnull(json_extract(kept, '$.mark'), '{}') END,"
+    "  verdict, json_extract(shown, '$.error'),"
+    "  ifnull(json_extract(shown, '$.webhook.state'), 'none'), ifnull(json_extract(shown, '$.webhook.attempts'), 0),"
+    "  json_extract(shown, '$.webhook.detail'),"
+    "  webhook_due FROM jobs;"
+
+    /* Keep the highest sequence number ever used, since clients page by it. */
+    "DELETE FROM sqlite_sequence WHERE name = 'typed_jobs';"
+    "UPDATE sqlite_sequence SET name = 'typed_jobs' WHERE name = 'jobs';"
+    "DROP TABLE jobs;"
+    "ALTER TABLE typed_jobs RENAME TO jobs;"
+
+    "CREATE INDEX listing ON jobs (sequence, state, verdict, name, id);"
+    "CREATE INDEX states ON jobs (state);"
+    "CREATE INDEX endings ON jobs (ended_ms) WHERE ended_ms > 0;"
+    "CREATE INDEX webhooks ON jobs (webhook_due_s) WHERE webhook_due_s IS NOT NULL;"
+
+    "ALTER TABLE plans RENAME TO numbered_plans;"
+    "CREATE TABLE plans (id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE, plan JSON TEXT NOT NULL);"
+    "INSERT INTO plans SELECT id, json_replace(plan,"
+       TO_NAME("packing.layout", LAYOUTS) ","
+       TO_NAME("packing.flips[0]", FLIPS) ","
+       TO_NAME("packing.flips[1]", FLIPS) ","
+       TO_NAME("tracks[0].kind", TRACK_KINDS) ","
+       TO_NAME("tracks[1].kind", TRACK_KINDS) ") FROM numbered_plans;"
+    "DROP TABLE numbered_plans;"
+    "CREATE TRIGGER ending AFTER UPDATE ON jobs WHEN new.ended_ms > 0 BEGIN DELETE FROM plans WHERE id = new.id; END";
+/* clang-format on */
+
+const char *const vg_migrations[] = { to_version_1, to_version_2 };
