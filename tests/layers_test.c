@@ -1,62 +1,180 @@
+/* Includes run one way: between folders, and between the modules of one folder. */
 #include "core/util/arithmetic.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
-/* A folder may include itself and those of a lower rank. */
-static const struct layer {
-    const char *folder;
-    int rank;
-} layers[] = {
-    { "core/base/", 0 },     { "core/dsp/", 1 },         { "core/codec/", 1 },    { "core/net/", 1 },
-    { "core/archive/", 2 },  { "core/media/", 2 },       { "core/rig/", 2 },      { "core/segment/", 2 },
-    { "core/edges/", 2 },    { "core/comfort/", 2 },     { "core/features/", 3 }, { "core/depth/", 4 },
-    { "core/evidence/", 3 }, { "core/calibration/", 3 }, { "core/review/", 3 },   { "core/pipeline/", 5 },
-    { "api/", 6 },           { "daemon/", 7 },           { "cli/", 7 },
+/* Lowest first: a file may include from its own layer and from those before it. A layer is a folder, without its
+ * subfolders, or one module that stands apart from its folder. */
+static const char *const layers[] = {
+    "core/util",
+    "core/image",
+    "core/image/kernels",
+    "core/image/resize",
+    "core/record",
+    "core/verify/edge_test",
+    "core/verify/model",
+    "core/verify",
+
+    /* Judging reads records, and so comes before anything that reads pictures. */
+    "core/judge",
+    "core/judge/findings/shared",
+    "core/judge/findings",
+    "core/calibrate",
+
+    /* Finding a clip's layout matches its halves, with the same code that measures them. */
+    "core/measure/match",
+    "core/measure/rig",
+    "core/measure",
+    "core/measure/sift/segment",
+    "core/measure/sift",
+    "core/measure/dense",
+    "core/measure/evidence",
+    "core/media/io",
+    "core/media/workarounds",
+    "core/media/still",
+    "core/media/demux",
+    "core/media/decode",
+    "core/media/stereo",
+    "core/media/clip",
+    "core/media/live",
+    "core/measure/pipeline",
+
+    "api",
+    "api/protocol",
+    "api/json",
+    "api/json/verification",
+    "api/options",
+    "api/library",
+    "api/report",
+    "api/report/json",
+    "api/report/export",
+    "api/report/page",
+    "api/report/view",
+
+    "cli/shared",
+    "cli/worker",
+    "cli",
+
+    "api/http/form",
+    "api/http/request",
+    "api/http/handlers",
+    "api/http",
+
+    "daemon/log",
+    "daemon/digest",
+    "daemon/job",
+    "daemon/store",
+    "daemon/workers",
+    "daemon/kinds",
+    "daemon/webhooks",
+    "daemon/scheduler",
+    "daemon",
 };
 
+/* Headers that only some folders may include, by how their names begin. */
 static const struct {
-    const char *header, *only_in;
-} libraries[] = {
-    { "libav", "core/media/" },    { "libsw", "core/media/" }, { "vl/", "core/features/" },
-    { "microhttpd", "api/http/" }, { "sqlite3", "daemon/" },
+    const char *header, *only_in[2];
+} confined[] = {
+    { "libav", { "core/media/" } },  { "libsw", { "core/media/" } },     { "vl/", { "core/measure/sift/" } },
+    { "microhttpd", { "api/http/" } }, { "sqlite3", { "daemon/store/" } }, { "uv.h", { "api/", "daemon/" } },
+    { "cli/", { "cli/" } },
+};
+
+struct include {
+    char file[256], header[256];
+    bool is_ours; /* it is in quotes */
 };
 
 static bool begins(const char *text, const char *start)
 {
-    return strncmp(text, start, strlen(start)) == 0;
+    return start && strncmp(text, start, strlen(start)) == 0;
 }
 
-static const struct layer *layer_of(const char *path)
+/* The index of the layer named by `path` up to `end`, or -1. */
+static int layer_named(const char *path, const char *end)
 {
-    for (size_t i = 0; i < VG_COUNT(layers); i++)
-        if (begins(path, layers[i].folder))
-            return &layers[i];
-    return NULL;
+    for (size_t i = 0; end && i < VG_COUNT(layers); i++)
+        if (strlen(layers[i]) == (size_t)(end - path) && begins(path, layers[i]))
+            return (int)i;
+    return -1;
 }
 
-static bool may_include(const char *file, const char *header)
+static int layer_of(const char *path)
 {
-    const struct layer *from = layer_of(file), *to = layer_of(header);
-    for (size_t i = 0; i < VG_COUNT(libraries); i++)
-        if (begins(header, libraries[i].header))
-            return begins(file, libraries[i].only_in);
-    if (begins(header, "tests/") || (begins(header, "uv.h") && begins(file, "core/")))
+    int module = layer_named(path, strrchr(path, '.'));
+    return module >= 0 ? module : layer_named(path, strrchr(path, '/'));
+}
+
+static bool may_include(const struct include *include)
+{
+    for (size_t i = 0; i < VG_COUNT(confined); i++)
+        if (begins(include->header, confined[i].header) && !begins(include->file, confined[i].only_in[0]) &&
+            !begins(include->file, confined[i].only_in[1]))
+            return false;
+
+    int from = layer_of(include->file), to = layer_of(include->header);
+    if (!include->is_ours || strcmp(include->header, "config.h") == 0)
+        return from >= 0;
+    return to >= 0 && to <= from;
+}
+
+/* Every include in the source, a line each, as in core/util/files.c:#include <errno.h>. */
+static const char *list_includes(void)
+{
+    struct outcome found = run("env", "-C", source_path(""), "grep", "-rE", "--include=*.[ch]", "^#include", "core",
+                               "api", "daemon", "cli");
+    cr_assert(found.status == 0, "%s", found.err);
+    return found.out;
+}
+
+static bool next_include(const char **lines, struct include *include)
+{
+    char quote;
+    if (sscanf(*lines, "%255[^:]:#include %c%255[^\">]", include->file, &quote, include->header) != 3)
         return false;
-    return !to || to == from || (from && to->rank < from->rank);
+
+    include->is_ours = quote == '"';
+    *lines = strchr(*lines, '\n') + 1;
+    return true;
 }
 
 Test(layers, includes_run_one_way_and_libraries_stay_in_their_folders)
 {
-    const char *root = source_path("");
-    struct outcome found = run("grep", "-rE", "--include=*.[ch]", "^#include", source_path("core"), source_path("api"),
-                               source_path("daemon"), source_path("cli"));
-    cr_assert(found.status == 0);
-    for (const char *line = found.out; *line; line = strchr(line, '\n') + 1) {
-        const char *file = line + strlen(root), *header = strpbrk(file, "\"<") + 1;
-        cr_expect(may_include(file, header), "%.*s", (int)strcspn(file, "\n"), file);
-    }
+    const char *lines = list_includes();
+    for (struct include include; next_include(&lines, &include);)
+        cr_expect(may_include(&include), "%s includes %s", include.file, include.header);
+    cr_expect_str_empty(lines);
+}
+
+Test(layers, an_unknown_folder_an_upward_include_and_a_stray_library_are_rejected)
+{
+    cr_expect(may_include(&(struct include){ "core/judge/zones.c", "core/record/record.h", true }));
+
+    cr_expect(!may_include(&(struct include){ "cli/main.c", "core/judge/unknown/file.h", true }));
+    cr_expect(!may_include(&(struct include){ "core/unknown/file.c", "stdio.h", false }));
+    cr_expect(!may_include(&(struct include){ "core/record/record.c", "core/judge/zones.h", true }));
+    cr_expect(!may_include(&(struct include){ "daemon/main.c", "cli/shared/part.h", true }));
+    cr_expect(!may_include(&(struct include){ "core/judge/zones.c", "libavutil/frame.h", false }));
+}
+
+/* A source file and its header count as one module. tsort fails on a cycle, and names it. */
+Test(layers, no_modules_include_each_other_in_a_circle)
+{
+    FILE *edges = fopen(scratch("edges"), "we");
+    cr_assert(edges != NULL);
+
+    const char *lines = list_includes();
+    for (struct include include; next_include(&lines, &include);)
+        if (include.is_ours)
+            fprintf(edges, "%.*s %.*s\n", (int)strlen(include.file) - 2, include.file, (int)strlen(include.header) - 2,
+                    include.header);
+    fclose(edges);
+
+    struct outcome sorted = run("tsort", scratch("edges"));
+    cr_expect(sorted.status == 0, "%s", sorted.err);
 }
 
 Test(layers, the_daemon_does_not_link_a_decoder)

@@ -5,19 +5,9 @@
 
 #include "core/measure/evidence/history.h"
 #include "core/measure/method.h"
-#include "core/record/pictures.h"
+#include "core/measure/pipeline/stages.h"
 
 enum { VG_MAX_THREADS = 64 };
-
-/* The stages that CPU time is reported for. */
-enum vg_pipeline_stage {
-    VG_STAGE_DECODE,
-    VG_STAGE_UNPACK,
-    VG_STAGE_DEPTH,
-    VG_STAGE_EVIDENCE,
-    VG_STAGE_PACK,
-    VG_STAGES
-};
 
 /* Called in frame order, one call at a time, on any of the threads. A failure ends the run. */
 typedef enum vg_status vg_frame_sink(void *context, const struct vg_record *record, const struct vg_packed *pictures,

@@ -2,7 +2,18 @@
 #pragma once
 
 #include "core/measure/evidence/gather.h"
-#include "core/measure/pipeline/pipeline.h"
+#include "core/measure/method.h"
+#include "core/record/pictures.h"
+
+/* The stages that CPU time is reported for. */
+enum vg_pipeline_stage {
+    VG_STAGE_DECODE,
+    VG_STAGE_UNPACK,
+    VG_STAGE_DEPTH,
+    VG_STAGE_EVIDENCE,
+    VG_STAGE_PACK,
+    VG_STAGES
+};
 
 /* A frame in flight. It starts zeroed, and is reused for later frames. */
 struct vg_slot {
