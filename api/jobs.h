@@ -54,7 +54,7 @@ struct vg_jobs {
     /* Fails when the queue or the disk is full. `upload_bytes` is 0 if unknown. */
     enum vg_status (*draft)(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error);
     /* Whether an upload may continue: VG_DISK_FULL once free space is down to the reserve. */
-    enum vg_status (*check_room)(struct vg_jobs *jobs, struct vg_error *error);
+    enum vg_status (*check_disk_space)(struct vg_jobs *jobs, struct vg_error *error);
     void (*abandon)(struct vg_jobs *jobs, const struct vg_draft *draft);
     /* Checks paths and URLs, and calls back once the job and its uploads are on disk. A key that was seen before gives
      * the earlier job's id. A draft that does not become a job is abandoned. */

@@ -19,9 +19,7 @@ paths:
     post:
       operationId: submitJob
       summary: Submit a clip, a pair of eyes or a live feed
-      description: >-
-        A 202 means that the job and its uploads are on disk. Any option may go in the query instead. The Content-Type
-        alone decides how the body is read.
+      description: A 202 means that the job and its uploads are on disk. Any option may go in the query instead.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
         - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/JobOptions"}}

@@ -66,13 +66,13 @@ static enum vg_status set_input(struct analysis *analysis, struct vg_error *erro
     return VG_OK;
 }
 
-static enum vg_status store_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                  struct vg_error *error)
+static enum vg_status store_frame(void *context, const struct vg_record *record,
+                                  const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     struct analysis *analysis = context;
     if (vg_check_interrupt(error) ||
-        vg_archive_append(analysis->archive, record, analysis->keep_pictures ? pictures : &(struct vg_packed){ 0 },
-                          error))
+        vg_archive_append(analysis->archive, record,
+                          analysis->keep_pictures ? pictures : &(struct vg_packed_pictures){ 0 }, error))
         return error->status;
 
     vg_progress_update(&analysis->progress, vg_archive_count(analysis->archive));
@@ -152,7 +152,7 @@ static enum vg_status analyze(struct analysis *analysis, int *exit_code, struct 
         return vg_fail(error, VG_BAD_OPTION,
                        "--part judges nothing; give the screen and the outputs to vergence merge");
 
-    if (set_input(analysis, error) || vg_present_check(arguments, error) ||
+    if (set_input(analysis, error) || vg_present_prepare(arguments, error) ||
         vg_clip_probe(&analysis->input, NULL, NULL, &analysis->plan, error))
         return error->status;
 

@@ -84,7 +84,7 @@ static const char *row_label(char label[ROW_LABEL_SIZE], const struct vg_rating 
 static enum vg_status fail_in_row(const struct vg_rating *rating, struct vg_error *error)
 {
     char label[ROW_LABEL_SIZE];
-    return vg_error_in(error, row_label(label, rating));
+    return vg_error_prefix(error, row_label(label, rating));
 }
 
 static void warn_in_row(const struct vg_rating *rating, const char *detail)
@@ -116,8 +116,8 @@ static enum vg_status probe_clip(struct calibrate_command *command, int index, s
     return json_array_append_new(command->plans, plan) ? vg_fail_memory(error) : VG_OK;
 }
 
-static enum vg_status add_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                struct vg_error *error)
+static enum vg_status add_frame(void *context, const struct vg_record *record,
+                                const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     (void)pictures;
     (void)error;
@@ -187,7 +187,7 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
                   vg_ratings_parse(&command->ratings, text, error);
     free(text);
     if (failed)
-        return vg_error_in(error, "ratings");
+        return vg_error_prefix(error, "ratings");
 
     int scenes = command->ratings.scenes.count;
     command->threads = vg_core_count();

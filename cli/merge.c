@@ -86,7 +86,7 @@ static enum vg_status copy_part(const struct vg_part *part, bool with_pictures, 
                          records.count, part->count);
 
     for (int64_t i = 0; !status && i < records.count; i++) {
-        struct vg_packed pictures = { 0 };
+        struct vg_packed_pictures pictures = { 0 };
         if (vg_check_interrupt(error) ||
             (with_pictures && vg_archive_read_pictures(part->folder, i, &records.items[i], &pictures, error)) ||
             vg_archive_append(archive, &records.items[i], &pictures, error))
@@ -169,7 +169,7 @@ static enum vg_status merge(const struct vg_arguments *arguments, struct vg_part
 
     char folder[PATH_MAX] = "";
     bool failed = read_parts(arguments, parts, error) || check_parts(arguments, parts, error) ||
-                  vg_present_check(arguments, error) || vg_temporary_make(folder, error) ||
+                  vg_present_prepare(arguments, error) || vg_temporary_make(folder, error) ||
                   join_archives(arguments, parts, folder, error) ||
                   vg_present(arguments, folder, job_json(arguments, parts), exit_code, error);
     vg_temporary_remove(folder);

@@ -145,7 +145,7 @@ static enum vg_status sample_view(struct vg_edge_samples *samples, const struct 
                                      &verification->hypotheses.items[verification->best], error);
 
     vg_verify_job_free(&job);
-    return status ? vg_error_in(error, paths->image) : VG_OK;
+    return status ? vg_error_prefix(error, paths->image) : VG_OK;
 }
 
 static enum vg_status print_scales(struct vg_edge_samples *samples, bool as_json, struct vg_error *error)

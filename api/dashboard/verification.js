@@ -50,7 +50,7 @@ async function showResult(page, jobId) {
       h('div', { className: 'stage' }, image)),
     h('aside', {},
       h('section', { className: 'panel verdict' }, h('div', {}, best ? badge('pass', 'verified') : badge('fail', 'not verified')),
-        best ? h('p', {}, 'The view bears out the camera ', h('b', {}, best), '.') : h('p', {}, 'The view bears out none of the cameras.')),
+        best ? h('p', {}, 'The view confirms the camera ', h('b', {}, best), '.') : h('p', {}, 'The view confirms none of the cameras.')),
       panel('Cameras', table(['', 'Name', 'Points', 'Features', ''], h('tbody', {}, ...rows)))));
   choices[0].click();
 }

@@ -37,8 +37,8 @@ static enum vg_status read_options(const char *const *pairs, unsigned scopes, js
     return VG_OK;
 }
 
-static enum vg_status deliver_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                    struct vg_error *error)
+static enum vg_status deliver_frame(void *context, const struct vg_record *record,
+                                    const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     (void)pictures;
     const struct vergence_callbacks *callbacks = context;

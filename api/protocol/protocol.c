@@ -47,8 +47,8 @@ enum vg_status vg_message_send(FILE *out, enum vg_message_type type, json_t *bod
     return status;
 }
 
-enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record, const struct vg_packed *pictures,
-                                     struct vg_error *error)
+enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record,
+                                     const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     const struct iovec parts[] = { { &(uint32_t){ sizeof *record }, sizeof(uint32_t) },
                                    { (void *)record, sizeof *record },
@@ -90,11 +90,12 @@ static size_t record_size(const struct vg_message *frame)
     return sizeof size + size <= frame->size ? size : 0;
 }
 
-void vg_message_frame(const struct vg_message *message, struct vg_record *record, struct vg_packed *pictures)
+void vg_message_frame(const struct vg_message *message, struct vg_record *record, struct vg_packed_pictures *pictures)
 {
     size_t pictures_offset = sizeof(uint32_t) + record_size(message);
     vg_record_read(record, message->data + sizeof(uint32_t), record_size(message));
-    *pictures = (struct vg_packed){ (uint8_t *)message->data + pictures_offset, message->size - pictures_offset };
+    *pictures =
+        (struct vg_packed_pictures){ (uint8_t *)message->data + pictures_offset, message->size - pictures_offset };
 }
 
 static bool is_valid_frame(const struct vg_message *message)
@@ -103,9 +104,9 @@ static bool is_valid_frame(const struct vg_message *message)
         return false;
 
     struct vg_record record;
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     vg_message_frame(message, &record, &pictures);
-    return vg_record_is_sane(&record) && pictures.size <= VG_MAX_PACKED_BYTES;
+    return vg_record_is_valid(&record) && pictures.size <= VG_MAX_PACKED_BYTES;
 }
 
 enum vg_status vg_message_next(struct vg_message_reader *reader, struct vg_message *message, struct vg_error *error)

@@ -43,8 +43,8 @@ struct vg_message {
 
 /* Sending blocks, and any thread may do it. It releases `body`; NULL means out of memory. */
 enum vg_status vg_message_send(FILE *out, enum vg_message_type type, json_t *body, struct vg_error *error);
-enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record, const struct vg_packed *pictures,
-                                     struct vg_error *error);
+enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record,
+                                     const struct vg_packed_pictures *pictures, struct vg_error *error);
 
 /* An incremental parser, which accepts the bytes in pieces of any size. Starts zeroed. */
 struct vg_message_reader {
@@ -60,4 +60,4 @@ enum vg_status vg_message_next(struct vg_message_reader *reader, struct vg_messa
 void vg_message_reader_free(struct vg_message_reader *reader);
 
 /* Unpacks a VG_MESSAGE_FRAME that vg_message_next() gave, widening a shorter record. `pictures` borrows its bytes. */
-void vg_message_frame(const struct vg_message *message, struct vg_record *record, struct vg_packed *pictures);
+void vg_message_frame(const struct vg_message *message, struct vg_record *record, struct vg_packed_pictures *pictures);

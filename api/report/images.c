@@ -82,7 +82,7 @@ enum vg_status vg_frame_image_write(const struct vg_result *result, enum vg_imag
                                     FILE *out, struct vg_error *error)
 {
     struct vg_record record;
-    struct vg_packed packed = { 0 };
+    struct vg_packed_pictures packed = { 0 };
     struct vg_pictures pictures = { 0 };
     struct vg_rgb rgb = { 0 };
 

@@ -3,10 +3,10 @@
 #include "api/options/options.h"
 #include "api/report/export/csv.h"
 #include "api/report/export/markers.h"
-#include "api/report/frames.h"
 #include "api/report/images.h"
+#include "api/report/json/frames.h"
+#include "api/report/json/recent.h"
 #include "api/report/page/page.h"
-#include "api/report/recent.h"
 #include "core/image/encode.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/frames.h"
+#include "api/report/json/frames.h"
+#include "api/report/json/report.h"
 #include "api/report/profiles.h"
-#include "api/report/report.h"
 #include "api/report/view.h"
 #include "cli/shared/command.h"
 #include "cli/shared/output.h"
@@ -19,7 +19,7 @@
 /* The flags that name an output folder: the report, and then the kinds of image. */
 static const char *const outputs[] = { "report", "zones", "depth", "anaglyph" };
 
-enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error)
+enum vg_status vg_present_prepare(const struct vg_arguments *arguments, struct vg_error *error)
 {
     int every;
     if (vg_arguments_count(arguments, "every", INT_MAX, &every, error) ||

@@ -16,7 +16,7 @@
     }
 
 /* Checks the flags and makes the output folders, so that a mistake is found before the clip is measured. */
-enum vg_status vg_present_check(const struct vg_arguments *arguments, struct vg_error *error);
+enum vg_status vg_present_prepare(const struct vg_arguments *arguments, struct vg_error *error);
 
 bool vg_present_needs_pictures(const struct vg_arguments *arguments);
 

@@ -30,7 +30,7 @@ enum vg_status vg_text_read(const char *path, const char *const *roots, int max_
                             struct vg_error *error)
 {
     *text = NULL;
-    struct vg_location location = vg_location_of(path, roots);
+    struct vg_location location = vg_location_from_path(path, roots);
     struct vg_file file;
     enum vg_status status = vg_file_open(&location, &file, error);
     if (status)
@@ -41,7 +41,7 @@ enum vg_status vg_text_read(const char *path, const char *const *roots, int max_
     return status;
 }
 
-enum vg_status vg_error_in(struct vg_error *error, const char *where)
+enum vg_status vg_error_prefix(struct vg_error *error, const char *where)
 {
     return vg_fail(error, error->status, "%.200s: %s", where, error->detail);
 }

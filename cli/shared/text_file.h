@@ -4,9 +4,9 @@
 #include "core/util/status.h"
 
 /* Returns the text without its byte-order mark, to be freed with free(). `roots` is as in vg_input. Messages do not
- * name the file: see vg_error_in. */
+ * name the file: see vg_error_prefix. */
 enum vg_status vg_text_read(const char *path, const char *const *roots, int max_megabytes, char **text,
                             struct vg_error *error);
 
 /* Puts "`where`: " before the message, and returns the status. */
-enum vg_status vg_error_in(struct vg_error *error, const char *where);
+enum vg_status vg_error_prefix(struct vg_error *error, const char *where);

@@ -49,7 +49,7 @@ static enum vg_status read_model(struct vg_verification *verification, const cha
     bool failed = vg_text_read(path, roots, MAX_MODEL_MEGABYTES, &text, error) ||
                   vg_verification_read_model(verification, text, options, error);
     free(text);
-    return failed ? vg_error_in(error, "model") : VG_OK;
+    return failed ? vg_error_prefix(error, "model") : VG_OK;
 }
 
 static enum vg_status read_inputs(struct vg_verification *verification, const struct vg_verify_paths *paths,
@@ -69,7 +69,7 @@ static enum vg_status read_inputs(struct vg_verification *verification, const st
         char *text = NULL;
         if (files[i].path && (vg_text_read(files[i].path, roots, MAX_JSON_MEGABYTES, &text, error) ||
                               files[i].read(verification, text, error)))
-            status = vg_error_in(error, files[i].name);
+            status = vg_error_prefix(error, files[i].name);
         free(text);
     }
     return status;

@@ -52,8 +52,8 @@ static void *poll_signal(void *argument)
     return NULL;
 }
 
-static enum vg_status send_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                 struct vg_error *error)
+static enum vg_status send_frame(void *context, const struct vg_record *record,
+                                 const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     struct monitor *monitor = context;
     enum vg_status status = vg_message_send_frame(monitor->task->out, record, pictures, error);
@@ -73,7 +73,7 @@ static enum vg_status measure_segments(struct monitor *monitor, struct vg_error 
     enum vg_status status = VG_OK;
     while (!status) {
         json_t *description;
-        status = vg_live_next_take(monitor->live, &pipeline.source, &description, error);
+        status = vg_live_next_segment(monitor->live, &pipeline.source, &description, error);
         if (!pipeline.source)
             break;
 

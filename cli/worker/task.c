@@ -30,8 +30,8 @@ void vg_task_progress(struct vg_task *task, int64_t done, int64_t total)
         report(task, VG_MESSAGE_PROGRESS, json_pack("{sI sI}", "done", (json_int_t)done, "total", (json_int_t)total));
 }
 
-static enum vg_status send_frame(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                 struct vg_error *error)
+static enum vg_status send_frame(void *context, const struct vg_record *record,
+                                 const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     return vg_message_send_frame(((struct vg_task *)context)->out, record, pictures, error);
 }

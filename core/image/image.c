@@ -12,7 +12,7 @@ enum vg_status vg_plane_alloc(struct vg_plane *plane, int width, int height, str
     assert(width > 0 && height > 0);
 
     ptrdiff_t stride = (width + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
-    *plane = (struct vg_plane){ width, height, stride, malloc(stride * height + VG_PLANE_SLACK) };
+    *plane = (struct vg_plane){ width, height, stride, malloc(stride * height + VG_PLANE_PADDING) };
     return plane->data ? VG_OK : vg_fail_memory(error);
 }
 

@@ -14,7 +14,7 @@ struct vg_rect {
 };
 
 /* Vector kernels may read up to this many bytes past the end of any row. Their values never affect a result. */
-enum { VG_PLANE_SLACK = 64 };
+enum { VG_PLANE_PADDING = 64 };
 
 /* One 8-bit channel. */
 struct vg_plane {

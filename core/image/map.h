@@ -12,7 +12,7 @@
 enum { VG_STEPS_PER_PERCENT = 500, VG_NOT_MEASURED = INT16_MIN };
 
 /* Saturates, so that a large disparity never becomes VG_NOT_MEASURED. */
-static inline int16_t vg_steps_of(double percent)
+static inline int16_t vg_percent_to_steps(double percent)
 {
     double steps = percent * VG_STEPS_PER_PERCENT;
     if (fabs(steps) > INT16_MAX)
@@ -20,7 +20,7 @@ static inline int16_t vg_steps_of(double percent)
     return (int16_t)lrint(steps);
 }
 
-static inline double vg_percent_of(double steps)
+static inline double vg_steps_to_percent(double steps)
 {
     return steps / VG_STEPS_PER_PERCENT;
 }

@@ -55,7 +55,7 @@ enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const stru
     struct filter horizontal = make_filter(&arena, from->width, to->width, VG_NO_STRETCH);
 
     /* An odd number of vectors in the stride keeps a band's rows in different cache sets. */
-    int from_width = vg_whole_lanes(from->width), to_width = vg_whole_lanes(to->width);
+    int from_width = vg_round_up_to_lanes(from->width), to_width = vg_round_up_to_lanes(to->width);
     ptrdiff_t stride = vg_max(from_width, to_width) | VG_LANES;
     uint8_t *band = vg_arena_alloc(&arena, stride, VG_LANES),
             *transposed = vg_arena_alloc(&arena, from_width, VG_LANES);

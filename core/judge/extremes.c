@@ -9,7 +9,7 @@ static const float CONTRADICTED_SHARE = 0.25F; /* of the tested points; fewer ma
 
 double vg_extreme_of(const struct vg_record *record, enum vg_extreme extreme)
 {
-    return vg_percent_of(extreme == VG_NEAREST ? record->distribution.near : record->distribution.far);
+    return vg_steps_to_percent(extreme == VG_NEAREST ? record->distribution.near : record->distribution.far);
 }
 
 struct vg_place vg_extreme_place(const struct vg_record *record, enum vg_extreme extreme)
@@ -34,7 +34,7 @@ static double without_speckles(const struct vg_record *record, enum vg_extreme e
     while (vg_cell_edge(cell + 1) < SPECKLE_SHARE)
         cell++;
 
-    return vg_percent_of(record->distribution.cells[extreme == VG_NEAREST ? cell : VG_CELLS - 1 - cell]);
+    return vg_steps_to_percent(record->distribution.cells[extreme == VG_NEAREST ? cell : VG_CELLS - 1 - cell]);
 }
 
 bool vg_extreme_is_doubtful(const struct vg_record *shot, int64_t count, int64_t frame, enum vg_extreme extreme)

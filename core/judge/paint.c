@@ -110,7 +110,7 @@ static enum vg_status paint_map(const struct vg_map *map, const struct vg_paint_
             if (steps == VG_NOT_MEASURED)
                 continue;
 
-            double percent = vg_shifted(&params->viewing, steps * vg_percent_of(1));
+            double percent = vg_shifted(&params->viewing, steps * vg_steps_to_percent(1));
             enum vg_zone zone = vg_zone_of(&limits, percent);
             if (params->kind == VG_IMAGE_DEPTH)
                 colour_by_depth(&limits, percent, pixel);

@@ -49,8 +49,8 @@ double vg_totals_add(struct vg_totals *totals, const struct vg_record *record)
         sums->lowest_frame = sums->frames - 1;
     }
 
-    sums->near_percent = fmin(sums->near_percent, vg_percent_of(record->distribution.near));
-    sums->far_percent = fmax(sums->far_percent, vg_percent_of(record->distribution.far));
+    sums->near_percent = fmin(sums->near_percent, vg_steps_to_percent(record->distribution.near));
+    sums->far_percent = fmax(sums->far_percent, vg_steps_to_percent(record->distribution.far));
 
     int bin = record->distribution.median - INT16_MIN;
     totals->medians[bin]++;
@@ -84,7 +84,7 @@ struct vg_summary vg_totals_summary(const struct vg_totals *totals)
         .confidence = sums->confidence / scored,
         .near_percent = any ? vg_shifted(&totals->viewing, sums->near_percent) : NAN,
         .far_percent = any ? vg_shifted(&totals->viewing, sums->far_percent) : NAN,
-        .median_percent = vg_shifted(&totals->viewing, vg_percent_of(median_steps)),
+        .median_percent = vg_shifted(&totals->viewing, vg_steps_to_percent(median_steps)),
         .lowest_score = any ? sums->lowest_score : NAN,
         .lowest_frame = sums->lowest_frame,
     };

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char DOUBT[] = " It is a speck that the next frames and the other eye's edges do not bear out.";
+static const char DOUBT[] = " It is a small area that neither the next frames nor the other eye confirm.";
 
 static struct vg_phrase limit_clause(const struct vg_finding *finding)
 {

@@ -41,8 +41,8 @@ struct vg_judged_frame vg_judge_frame(const struct vg_record *record, const stru
     return (struct vg_judged_frame){
         .score = vg_score_of(zones, viewing->k),
         .zones = zones,
-        .near_percent = vg_shifted(viewing, vg_percent_of(distribution->near)),
-        .median_percent = vg_shifted(viewing, vg_percent_of(distribution->median)),
-        .far_percent = vg_shifted(viewing, vg_percent_of(distribution->far)),
+        .near_percent = vg_shifted(viewing, vg_steps_to_percent(distribution->near)),
+        .median_percent = vg_shifted(viewing, vg_steps_to_percent(distribution->median)),
+        .far_percent = vg_shifted(viewing, vg_steps_to_percent(distribution->far)),
     };
 }

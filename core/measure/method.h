@@ -12,7 +12,7 @@ struct vg_prepared {
 
 struct vg_method {
     const char *name;
-    int most_threads; /* for a method whose memory would otherwise outgrow a worker; 0 for any number */
+    int max_threads; /* for a method whose memory would otherwise outgrow a worker; 0 for any number */
 
     /* A workspace belongs to one thread. All are opened before any is used. */
     enum vg_status (*open)(void **workspace, const struct vg_eye_format *format, struct vg_error *error);

@@ -50,7 +50,7 @@ static enum vg_status count_intact_frames(struct vg_archive *archive, int64_t fi
 {
     for (archive->count = first;; archive->count++) {
         struct vg_record record;
-        struct vg_packed pictures = { 0 };
+        struct vg_packed_pictures pictures = { 0 };
         enum vg_status status = vg_archive_read_record(archive->folder, archive->count, &record, error);
         if (!status && archive->count >= oldest_pictures)
             status = vg_archive_read_pictures(archive->folder, archive->count, &record, &pictures, error);
@@ -151,7 +151,7 @@ static enum vg_status write_at(const struct vg_archive *archive, const struct vg
 }
 
 enum vg_status vg_archive_append(struct vg_archive *archive, const struct vg_record *record,
-                                 const struct vg_packed *pictures, struct vg_error *error)
+                                 const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     if (archive->count >= archive->writable_end && prepare_segment(archive, error))
         return error->status;

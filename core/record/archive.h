@@ -20,7 +20,7 @@ void vg_archive_close(struct vg_archive *archive);
 /* If the last segment has an older layout, it is first upgraded, atomically. After a failure the archive holds what it
  * held before, and the frame can be appended again. */
 enum vg_status vg_archive_append(struct vg_archive *archive, const struct vg_record *record,
-                                 const struct vg_packed *pictures, struct vg_error *error);
+                                 const struct vg_packed_pictures *pictures, struct vg_error *error);
 
 /* Empties an archive that nobody has open, and leaves the folder's other files. */
 enum vg_status vg_archive_erase(const char *folder, struct vg_error *error);

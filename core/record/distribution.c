@@ -61,7 +61,7 @@ void vg_distribution_from_samples(struct vg_distribution *distribution, struct v
 
     for (size_t i = 0; i < count; i++)
         if (samples[i].weight > 0)
-            accumulate(&sum, vg_steps_of(samples[i].disparity_percent), samples[i].weight);
+            accumulate(&sum, vg_percent_to_steps(samples[i].disparity_percent), samples[i].weight);
 }
 
 enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map,

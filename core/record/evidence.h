@@ -47,7 +47,7 @@ struct vg_box {
 struct vg_scene_signature {
     uint8_t thumbnail[VG_THUMBNAIL_HEIGHT * VG_THUMBNAIL_WIDTH];
     uint8_t brightness, contrast; /* the mean and standard deviation of the luma */
-    uint8_t plain_percent;        /* the share of the picture that has a single flat level */
+    uint8_t flat_percent;         /* the share of the picture that has a single flat level */
     /* 0 is the same picture, and about 70 an unrelated one. Both are normalised for brightness and contrast. */
     uint8_t change_in_place, change_after_motion;
     uint8_t spare;
@@ -67,13 +67,13 @@ struct vg_depth_velocity {
 
 /* The mismatch between the eyes' motion as delivered, and with one eye delayed. Both are 0 if nothing moves. */
 struct vg_lag_trial {
-    uint8_t as_is, held_back;
+    uint8_t undelayed, delayed;
 };
 
 /* The largest object that only one eye shows. */
 struct vg_monocular_object {
-    uint16_t area;    /* in hundredths of a percent of the active picture */
-    uint8_t shown_by; /* VG_LEFT, VG_RIGHT, or VG_EYES if it could be either */
+    uint16_t area;      /* in hundredths of a percent of the active picture */
+    uint8_t visible_in; /* VG_LEFT, VG_RIGHT, or VG_EYES if it could be either */
     uint8_t spare;
     struct vg_box box;
 };
@@ -94,7 +94,7 @@ struct vg_evidence {
     int16_t depth_range;         /* the span of disparity in the textured parts, beyond noise, in steps */
 
     /* Occlusion order: depth edges whose outline belongs to the nearer side, as it should, and to the farther. */
-    uint16_t edges_in_order, edges_reversed;
+    uint16_t edges_correct, edges_reversed;
 
     struct vg_border borders[VG_SIDES];
     struct vg_depth_velocity depth_velocity[VG_DEPTH_LAYERS];

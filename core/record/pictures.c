@@ -91,7 +91,8 @@ static size_t pack_with_quality(const struct vg_pictures *pictures, struct quali
     return used;
 }
 
-enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_packed *packed, struct vg_error *error)
+enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_packed_pictures *packed,
+                                struct vg_error *error)
 {
     const struct vg_map *map = &pictures->map;
     size_t coded_size = 2 * (size_t)map->width * map->height, used = 0;
@@ -109,7 +110,7 @@ enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_pa
     uint8_t *data = used ? malloc(used) : NULL;
     if (data)
         memcpy(data, block, used);
-    *packed = (struct vg_packed){ data, used };
+    *packed = (struct vg_packed_pictures){ data, used };
 
     if (encoder)
         tjDestroy(encoder);
@@ -169,7 +170,8 @@ static bool header_is_valid(const struct block_header *header, size_t size)
            sizeof *header + header->map_size + header->eye_sizes[VG_LEFT] + header->eye_sizes[VG_RIGHT] == size;
 }
 
-enum vg_status vg_pictures_unpack(const struct vg_packed *packed, struct vg_pictures *pictures, struct vg_error *error)
+enum vg_status vg_pictures_unpack(const struct vg_packed_pictures *packed, struct vg_pictures *pictures,
+                                  struct vg_error *error)
 {
     *pictures = (struct vg_pictures){ 0 };
     struct block_header header;

@@ -7,7 +7,7 @@
 enum { VG_MAX_PACKED_BYTES = 4 << 20 };
 
 /* Owned, and freed with free(data). Empty for a damaged frame. */
-struct vg_packed {
+struct vg_packed_pictures {
     uint8_t *data;
     size_t size;
 };
@@ -18,6 +18,8 @@ struct vg_pictures {
     struct vg_picture small[VG_EYES];
 };
 
-enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_packed *packed, struct vg_error *error);
-enum vg_status vg_pictures_unpack(const struct vg_packed *packed, struct vg_pictures *pictures, struct vg_error *error);
+enum vg_status vg_pictures_pack(const struct vg_pictures *pictures, struct vg_packed_pictures *packed,
+                                struct vg_error *error);
+enum vg_status vg_pictures_unpack(const struct vg_packed_pictures *packed, struct vg_pictures *pictures,
+                                  struct vg_error *error);
 void vg_pictures_free(struct vg_pictures *pictures);

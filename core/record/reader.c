@@ -100,10 +100,10 @@ enum vg_status vg_archive_read_record(const char *folder, int64_t index, struct 
 }
 
 enum vg_status vg_archive_read_pictures(const char *folder, int64_t index, const struct vg_record *record,
-                                        struct vg_packed *pictures, struct vg_error *error)
+                                        struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     size_t size = record->storage.pictures_size;
-    *pictures = (struct vg_packed){ 0 };
+    *pictures = (struct vg_packed_pictures){ 0 };
     if (size == 0)
         return VG_OK;
 
@@ -123,15 +123,15 @@ enum vg_status vg_archive_read_pictures(const char *folder, int64_t index, const
     if (status)
         free(data);
     else
-        *pictures = (struct vg_packed){ data, size };
+        *pictures = (struct vg_packed_pictures){ data, size };
     return status;
 }
 
-enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record, struct vg_packed *pictures,
-                               struct vg_error *error)
+enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record,
+                               struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     struct vg_records stored;
-    *pictures = (struct vg_packed){ 0 };
+    *pictures = (struct vg_packed_pictures){ 0 };
     if (count_frames(&stored, folder, error))
         return error->status;
     if (index < 0 || index >= stored.total)

@@ -21,11 +21,11 @@ enum vg_status vg_records_open_all(struct vg_records *records, const char *folde
 void vg_records_close(struct vg_records *records);
 
 /* One frame. VG_NOT_FOUND if it is not there yet, and VG_EXPIRED if its record or its pictures have been deleted. */
-enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record, struct vg_packed *pictures,
-                               struct vg_error *error);
+enum vg_status vg_archive_read(const char *folder, int64_t index, struct vg_record *record,
+                               struct vg_packed_pictures *pictures, struct vg_error *error);
 
 /* The two halves of that, for a frame that is known to have been stored. */
 enum vg_status vg_archive_read_record(const char *folder, int64_t index, struct vg_record *record,
                                       struct vg_error *error);
 enum vg_status vg_archive_read_pictures(const char *folder, int64_t index, const struct vg_record *record,
-                                        struct vg_packed *pictures, struct vg_error *error);
+                                        struct vg_packed_pictures *pictures, struct vg_error *error);

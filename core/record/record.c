@@ -42,7 +42,7 @@ static bool is_ascending(const int16_t cells[VG_CELLS])
     return !descends;
 }
 
-bool vg_record_is_sane(const struct vg_record *record)
+bool vg_record_is_valid(const struct vg_record *record)
 {
     struct vg_timecode timecode = record->moment.timecode;
     return record->reason < VG_REASON_COUNT && timecode.rate_num > 0 && timecode.rate_den > 0 &&

@@ -63,7 +63,7 @@ static inline bool vg_record_is_measured(const struct vg_record *record)
 void vg_record_read(struct vg_record *record, const void *bytes, size_t size);
 
 /* Whether a record from a file or a pipe is safe to judge and show. */
-bool vg_record_is_sane(const struct vg_record *record);
+bool vg_record_is_valid(const struct vg_record *record);
 
 /* A code such as "black", and a sentence for people. */
 const char *vg_reason_code(enum vg_reason reason);

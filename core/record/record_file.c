@@ -106,7 +106,7 @@ static bool decode(const struct vg_record_file *file, const void *bytes, struct 
 
 static bool is_valid(const struct vg_record *record)
 {
-    return vg_record_is_sane(record) && record->storage.pictures_size <= VG_MAX_PACKED_BYTES;
+    return vg_record_is_valid(record) && record->storage.pictures_size <= VG_MAX_PACKED_BYTES;
 }
 
 enum vg_status vg_record_file_read(const struct vg_record_file *file, int64_t first, int64_t end,

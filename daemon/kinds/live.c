@@ -103,7 +103,7 @@ static void handle_frame(struct vg_job *job, const struct vg_message *frame)
 {
     struct feed *feed = job->kind_state;
     struct vg_record record;
-    vg_message_frame(frame, &record, &(struct vg_packed){ 0 });
+    vg_message_frame(frame, &record, &(struct vg_packed_pictures){ 0 });
 
     if (!feed->worker_sent_frame) {
         double gap_s = record.moment.time_s - vg_json_get_number(job->kind_data, "time_s", NAN);

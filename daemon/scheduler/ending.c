@@ -1,7 +1,7 @@
 #include "daemon/scheduler/ending.h"
 
 #include "api/json/json.h"
-#include "api/report/report.h"
+#include "api/report/json/report.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
 #include "daemon/kinds/registry.h"

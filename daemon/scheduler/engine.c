@@ -28,7 +28,7 @@ enum {
 
 static const struct vg_jobs jobs_interface = {
     .draft = vg_jobs_draft,
-    .check_room = vg_jobs_check_disk_space,
+    .check_disk_space = vg_jobs_check_disk_space,
     .abandon = vg_erase_draft,
     .submit = vg_jobs_submit,
     .find = vg_jobs_find,

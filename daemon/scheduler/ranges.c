@@ -65,9 +65,9 @@ static void write_frames(struct vg_run *run)
     /* Running jobs may use half of the reserve, so that they can finish when new work is already refused. */
     int64_t reserve_bytes = vg_reserve_bytes(run->engine) / 2;
     if (!vg_inbox_is_empty(&first->inbox) && (!fullest || run->writer.inbox != &first->inbox))
-        vg_intake_move(&run->writer, &first->inbox, true, reserve_bytes);
+        vg_frame_writer_start(&run->writer, &first->inbox, true, reserve_bytes);
     else if (fullest)
-        vg_intake_move(&run->writer, &fullest->inbox, false, reserve_bytes);
+        vg_frame_writer_start(&run->writer, &fullest->inbox, false, reserve_bytes);
 }
 
 static bool may_start_worker(const struct vg_run *run)

@@ -55,7 +55,7 @@ struct vg_run {
     uint64_t retry_ms;
 
     /* The archive, for a kind that has VG_OUTPUT_FRAMES. */
-    struct vg_intake writer;
+    struct vg_frame_writer writer;
     struct vg_totals *totals;
     struct vg_checkpoint checkpoint;
     uint64_t checkpoint_due_ms;

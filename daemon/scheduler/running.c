@@ -97,12 +97,12 @@ static void on_opened(void *context, const struct vg_error *error)
     if (run->writer.archive)
         job->frames_done = vg_archive_count(run->writer.archive);
     run->frames_assigned = run->samples[0].frames = job->frames_received = job->frames_done;
-    run->writer = (struct vg_intake){ .loop = run->engine->loop,
-                                      .folder = run->folder,
-                                      .archive = run->writer.archive,
-                                      .on_frame = on_frame_archived,
-                                      .on_moved = on_frames_written,
-                                      .context = run };
+    run->writer = (struct vg_frame_writer){ .loop = run->engine->loop,
+                                            .folder = run->folder,
+                                            .archive = run->writer.archive,
+                                            .on_frame = on_frame_archived,
+                                            .on_moved = on_frames_written,
+                                            .context = run };
 
     /* A plan that cannot be read is probed again. */
     json_t *row =

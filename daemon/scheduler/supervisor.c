@@ -77,7 +77,7 @@ static void handle_failed_srun(struct vg_run_range *range, const char *reason)
 static void on_lost(void *context, const char *reason)
 {
     struct vg_run_range *range = context;
-    if (range->run->remote && !(range->worker && vg_process_has_spoken(range->worker))) {
+    if (range->run->remote && !(range->worker && vg_process_has_output(range->worker))) {
         handle_failed_srun(range, reason);
     } else {
         range->run->engine->counters.crashes++;
@@ -228,22 +228,22 @@ void vg_supervisor_start(struct vg_run_range *range)
 
     run->worker_count++;
     range->threads = vg_queue_threads_for(run);
-    vg_process_tell(range->worker, vg_task_line(range));
+    vg_process_send(range->worker, vg_task_line(range));
 }
 
 void vg_supervisor_poll(struct vg_run_range *range)
 {
     struct vg_run *run = range->run;
-    vg_process_hold(range->worker, range->inbox.bytes >= (run->remote ? REMOTE_INBOX_BYTES : LOCAL_INBOX_BYTES));
+    vg_process_set_paused(range->worker, range->inbox.bytes >= (run->remote ? REMOTE_INBOX_BYTES : LOCAL_INBOX_BYTES));
 
     int stall_s = run->engine->settings->worker_stall_s;
-    if (stall_s > 0 && vg_process_silence_ms(range->worker) > 1000 * (uint64_t)stall_s) {
+    if (stall_s > 0 && vg_process_idle_ms(range->worker) > 1000 * (uint64_t)stall_s) {
         char reason[64];
         snprintf(reason, sizeof reason, "hung (silent for %d s)", stall_s);
         run->engine->counters.hangs++;
         handle_lost_worker(range, reason);
     } else if (!run->remote && range->threads != vg_queue_threads_for(run)) {
         range->threads = vg_queue_threads_for(run);
-        vg_process_tell(range->worker, json_pack("{si}", "threads", range->threads));
+        vg_process_send(range->worker, json_pack("{si}", "threads", range->threads));
     }
 }

@@ -28,7 +28,7 @@ void vg_inbox_init(struct vg_inbox *inbox)
 enum vg_status vg_inbox_add(struct vg_inbox *inbox, const struct vg_message *message, struct vg_error *error)
 {
     struct vg_frame_message head = { 0 };
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     vg_message_frame(message, &head.record, &pictures);
     head.size = sizeof head + pictures.size;
 
@@ -67,7 +67,8 @@ int64_t vg_inbox_clear(struct vg_inbox *inbox)
     return count;
 }
 
-static enum vg_status spill(struct vg_intake *writer, const struct vg_frame_message *frame, struct vg_error *error)
+static enum vg_status spill(struct vg_frame_writer *writer, const struct vg_frame_message *frame,
+                            struct vg_error *error)
 {
     struct vg_inbox *inbox = writer->inbox;
     if (inbox->spill_file < 0) {
@@ -85,14 +86,14 @@ static enum vg_status spill(struct vg_intake *writer, const struct vg_frame_mess
     return VG_OK;
 }
 
-static enum vg_status append(struct vg_intake *writer, struct vg_frame_message *frame, struct vg_error *error)
+static enum vg_status append(struct vg_frame_writer *writer, struct vg_frame_message *frame, struct vg_error *error)
 {
-    struct vg_packed pictures = { frame->pictures, frame->size - sizeof *frame };
+    struct vg_packed_pictures pictures = { frame->pictures, frame->size - sizeof *frame };
     return vg_archive_append(writer->archive, &frame->record, &pictures, error);
 }
 
 /* Moves the oldest spilled frame to the archive. */
-static enum vg_status unspill(struct vg_intake *writer, struct vg_error *error)
+static enum vg_status unspill(struct vg_frame_writer *writer, struct vg_error *error)
 {
     int file = writer->inbox->spill_file;
     struct vg_frame_message head, *frame = NULL;
@@ -114,7 +115,7 @@ static enum vg_status unspill(struct vg_intake *writer, struct vg_error *error)
 /* Runs on a thread of the pool. */
 static enum vg_status write_frames(void *context, struct vg_error *error)
 {
-    struct vg_intake *writer = context;
+    struct vg_frame_writer *writer = context;
     enum vg_status status = vg_disk_check(writer->folder, "results", 0, writer->reserve_bytes, error);
 
     if (STAILQ_EMPTY(&writer->pending)) {
@@ -135,7 +136,7 @@ static enum vg_status write_frames(void *context, struct vg_error *error)
 
 static void on_written(void *context, const struct vg_error *error)
 {
-    struct vg_intake *writer = context;
+    struct vg_frame_writer *writer = context;
     struct vg_inbox *inbox = writer->inbox;
     bool from_memory = writer->spilled.start == inbox->spilled.start;
     inbox->spilled = writer->spilled;
@@ -156,7 +157,8 @@ static void on_written(void *context, const struct vg_error *error)
     writer->on_moved(writer->context, error);
 }
 
-void vg_intake_move(struct vg_intake *writer, struct vg_inbox *inbox, bool to_archive, int64_t reserve_bytes)
+void vg_frame_writer_start(struct vg_frame_writer *writer, struct vg_inbox *inbox, bool to_archive,
+                           int64_t reserve_bytes)
 {
     writer->inbox = inbox;
     writer->to_archive = to_archive;

@@ -23,7 +23,7 @@ struct vg_inbox {
     struct vg_spill_range spilled;
 };
 
-struct vg_intake {
+struct vg_frame_writer {
     /* Set by the owner. */
     uv_loop_t *loop;
     const char *folder;
@@ -50,4 +50,5 @@ int64_t vg_inbox_clear(struct vg_inbox *inbox);
 
 /* Starts writing some of the inbox's frames to the archive, or else to its spill file. The write fails if the disk has
  * less than `reserve_bytes` free. */
-void vg_intake_move(struct vg_intake *writer, struct vg_inbox *inbox, bool to_archive, int64_t reserve_bytes);
+void vg_frame_writer_start(struct vg_frame_writer *writer, struct vg_inbox *inbox, bool to_archive,
+                           int64_t reserve_bytes);

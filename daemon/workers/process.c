@@ -227,7 +227,7 @@ static void on_sent(uv_write_t *request, int status)
     free(request);
 }
 
-void vg_process_tell(struct vg_process *process, json_t *value)
+void vg_process_send(struct vg_process *process, json_t *value)
 {
     uv_write_t *request = malloc(sizeof *request);
     char *text = json_dumps(value, JSON_COMPACT);
@@ -246,7 +246,7 @@ void vg_process_tell(struct vg_process *process, json_t *value)
     free(request);
 }
 
-void vg_process_hold(struct vg_process *process, bool paused)
+void vg_process_set_paused(struct vg_process *process, bool paused)
 {
     if (paused == process->paused || uv_is_closing((uv_handle_t *)&process->out))
         return;
@@ -259,12 +259,12 @@ void vg_process_hold(struct vg_process *process, bool paused)
         uv_read_start((uv_stream_t *)&process->out, on_alloc, on_stdout);
 }
 
-bool vg_process_has_spoken(const struct vg_process *process)
+bool vg_process_has_output(const struct vg_process *process)
 {
     return process->has_output;
 }
 
-uint64_t vg_process_silence_ms(const struct vg_process *process)
+uint64_t vg_process_idle_ms(const struct vg_process *process)
 {
     bool waiting = process->paused || (process->params.remote && !process->has_output && !process->exited);
     return waiting ? 0 : uv_now(process->out.loop) - process->last_output_ms;
@@ -286,7 +286,7 @@ void vg_process_dismiss(struct vg_process *process, bool finished)
         return;
     }
 
-    vg_process_hold(process, false);
+    vg_process_set_paused(process, false);
 
     /* A finished worker keeps its stdin. Otherwise it would exit with an error, and Slurm would record a failed step.
      */

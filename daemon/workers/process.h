@@ -24,16 +24,16 @@ enum vg_status vg_process_start(struct vg_process **started, uv_loop_t *loop, co
                                 struct vg_error *error);
 
 /* Sends `value` as one line, and releases it. If memory runs out, the worker is terminated. */
-void vg_process_tell(struct vg_process *process, json_t *value);
+void vg_process_send(struct vg_process *process, json_t *value);
 
 /* Back-pressure: while it is paused its messages are not read, so it blocks. */
-void vg_process_hold(struct vg_process *process, bool paused);
+void vg_process_set_paused(struct vg_process *process, bool paused);
 
 /* Whether it has written to its stdout. */
-bool vg_process_has_spoken(const struct vg_process *process);
+bool vg_process_has_output(const struct vg_process *process);
 
 /* The time since it last did. Time spent paused, or waiting in Slurm's queue, does not count. */
-uint64_t vg_process_silence_ms(const struct vg_process *process);
+uint64_t vg_process_idle_ms(const struct vg_process *process);
 
 /* Ends it: at once, or after a grace period if it has `finished` its task. It calls no more callbacks, and frees
  * itself. */

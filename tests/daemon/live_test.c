@@ -22,7 +22,7 @@ static const char *start_job(const char *login, const char *in_url, const char *
 
 static json_t *await_job(const char *id, const char *signal, double frames)
 {
-    for (int tries = 0;; be_patient(&tries, signal)) {
+    for (int tries = 0;; poll_delay(&tries, signal)) {
         json_t *job = daemon_get(&service, "/v1/jobs/%s", id);
         if (strcmp(text_at(job, "live.signal"), signal) == 0 && number_at(job, "progress.frames_done") >= frames)
             return job;

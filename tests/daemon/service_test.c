@@ -97,7 +97,7 @@ Test(service, connections_past_the_limit_get_a_503)
 
     close(connections[0]);
     for (int tries = 0; daemon_call(&service, "/v1/jobs").status != 200;)
-        be_patient(&tries, "a free connection");
+        poll_delay(&tries, "a free connection");
     daemon_stop(&service);
 }
 
@@ -123,7 +123,7 @@ Test(service, sigterm_answers_waiting_requests_and_leaves_no_partial_upload)
 
     daemon_start(&service);
     for (int tries = 0; strcmp(run("ls", scratch("state/spool")).out, text_of("%s\n", id)) != 0;)
-        be_patient(&tries, "the partial upload to go");
+        poll_delay(&tries, "the partial upload to go");
     daemon_stop(&service);
 }
 

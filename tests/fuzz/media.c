@@ -68,11 +68,11 @@ static void run_sequence(struct input *input)
     }
 
     struct vg_error error = { 0 };
-    struct vg_location location = vg_location_of(pattern, NULL);
+    struct vg_location location = vg_location_from_path(pattern, NULL);
     int first, count;
     if (vg_is_sequence(pattern) && accepted(vg_sequence_find(&location, &first, &count, &error), &error))
         for (int i = 0; i < count; i++)
-            require(access(vg_sequence_member(&location, first + i, path).path, F_OK) == 0);
+            require(access(vg_sequence_frame(&location, first + i, path).path, F_OK) == 0);
     free(pattern);
 }
 
@@ -124,7 +124,7 @@ static void run_headers(struct input *input)
     write_file("file", input->data, input->size);
     require(!vg_file_open(&(struct vg_location){ "file", "file", NULL }, &file, &error));
 
-    vg_structure_of(&file);
+    vg_container_info_read(&file);
     if (accepted(vg_photo_inspect(&file, "file", &photo, &error), &error))
         require(photo.views[1].offset + photo.views[1].size <= file.size);
     vg_file_close(&file);

@@ -15,7 +15,7 @@ static void start_protocol(void)
     fputc(7, file);
     require(!vg_message_send(file, VG_MESSAGE_HEARTBEAT, json_object(), &error) &&
             !vg_message_send(file, VG_MESSAGE_FAILED, vg_json_error(&error), &error) &&
-            !vg_message_send_frame(file, &record, &(struct vg_packed){ (uint8_t *)"pictures", 8 }, &error));
+            !vg_message_send_frame(file, &record, &(struct vg_packed_pictures){ (uint8_t *)"pictures", 8 }, &error));
     fclose(file);
 }
 
@@ -23,9 +23,9 @@ static void check_message(const struct vg_message *message)
 {
     if (message->type == VG_MESSAGE_FRAME) {
         struct vg_record record;
-        struct vg_packed pictures;
+        struct vg_packed_pictures pictures;
         vg_message_frame(message, &record, &pictures);
-        require(vg_record_is_sane(&record) && pictures.size <= message->size);
+        require(vg_record_is_valid(&record) && pictures.size <= message->size);
     } else if (message->type == VG_MESSAGE_FAILED) {
         json_t *body = json_loadb((const char *)message->data, message->size, 0, NULL);
         require(vg_error_from_json(body, &(struct vg_error){ 0 }) != VG_OK);

@@ -1,6 +1,6 @@
 /* Fuzzes a job's stored records, pictures and part.json, with valid checksums, through every view that renders them. */
 #include "api/options/options.h"
-#include "api/report/report.h"
+#include "api/report/json/report.h"
 #include "api/report/view.h"
 #include "cli/shared/part.h"
 #include "cli/shared/present.h"
@@ -20,7 +20,7 @@ enum { MAX_FRAMES = 160, SMALL_SIDE = 16 };
 
 static struct vg_record film[MAX_FRAMES];
 
-static void store(int count, const struct vg_packed *pictures)
+static void store(int count, const struct vg_packed_pictures *pictures)
 {
     struct vg_error error;
     struct vg_archive *archive;
@@ -144,7 +144,7 @@ static void run_records(struct input *input)
     json_t *job = json_loads("{\"state\": \"done\", \"name\": \"<script>\", " INPUT "}", 0, NULL);
     struct vg_error error = { 0 };
 
-    store(take_film(input), &(struct vg_packed){ 0 });
+    store(take_film(input), &(struct vg_packed_pictures){ 0 });
     if (view->name)
         render(view, job, options);
     else
@@ -161,7 +161,7 @@ static void start_pictures(void)
 {
     struct vg_error error;
     struct vg_pictures pictures;
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
     require(!vg_map_alloc(&pictures.map, SMALL_SIDE, SMALL_SIDE, &error));
     for (int i = SMALL_SIDE; i < SMALL_SIDE * SMALL_SIDE; i++)
         pictures.map.steps[i] = (int16_t)(i * i);
@@ -194,7 +194,7 @@ static void run_pictures(struct input *input)
     json_t *options = take_options(input, view->scopes);
     json_int_t width = json_integer_value(json_object_get(options, "width"));
 
-    store(1, &(struct vg_packed){ (uint8_t *)input->data, input->size });
+    store(1, &(struct vg_packed_pictures){ (uint8_t *)input->data, input->size });
     if (width && width < 100) /* larger is only slower */
         render(view, NULL, options);
     json_decref(options);
@@ -214,7 +214,7 @@ static void start_part(void)
     }
 
     film_shot(film, 0, 8, -9, 1);
-    store(8, &(struct vg_packed){ 0 });
+    store(8, &(struct vg_packed_pictures){ 0 });
 }
 
 /* The input is a view and part.json, which becomes a job as it does in a merge. */

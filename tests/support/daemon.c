@@ -14,7 +14,7 @@
 
 enum { PAUSE_US = 10000, MAX_PAUSES = 6000 };
 
-void be_patient(int *tries, const char *what)
+void poll_delay(int *tries, const char *what)
 {
     cr_assert(++*tries < MAX_PAUSES, "gave up waiting for %s", what);
     usleep(PAUSE_US);
@@ -58,7 +58,7 @@ static pid_t spawn(const struct daemon *daemon)
 
 void daemon_await_log(const struct daemon *daemon, const char *text)
 {
-    for (int tries = 0; !strstr(read_text(daemon->log), text); be_patient(&tries, text))
+    for (int tries = 0; !strstr(read_text(daemon->log), text); poll_delay(&tries, text))
         cr_assert(waitpid(daemon->pid, NULL, WNOHANG) == 0, "the daemon has ended: %s", read_text(daemon->log));
 }
 
@@ -82,7 +82,7 @@ int daemon_end(struct daemon *daemon, int signal)
     int status = 0;
     cr_assert(daemon->pid > 0 && kill(daemon->pid, signal) == 0, "the daemon is not running");
     for (int tries = 0; waitpid(daemon->pid, &status, WNOHANG) == 0;)
-        be_patient(&tries, "the daemon to end");
+        poll_delay(&tries, "the daemon to end");
 
     daemon->pid = 0;
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

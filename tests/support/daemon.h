@@ -35,7 +35,7 @@ void daemon_await_log(const struct daemon *daemon, const char *text);
 const char *idle_worker(void);
 
 /* For polling: sleeps a moment, and fails the test once `*tries`, from 0, adds up to a minute. */
-void be_patient(int *tries, const char *what);
+void poll_delay(int *tries, const char *what);
 
 struct call {
     const char *path;

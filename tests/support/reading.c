@@ -77,7 +77,7 @@ static double correlation(const struct vg_plane *a, const struct vg_plane *b)
 static int identify_frame(const struct vg_plane *luma, int eye)
 {
     static struct vg_picture known[VG_EYES][KNOWN_FRAMES];
-    static uint8_t pixels[EYE_WIDTH * EYE_HEIGHT + VG_PLANE_SLACK];
+    static uint8_t pixels[EYE_WIDTH * EYE_HEIGHT + VG_PLANE_PADDING];
 
     struct vg_plane resized = { EYE_WIDTH, EYE_HEIGHT, EYE_WIDTH, pixels };
     struct vg_error error;

@@ -20,7 +20,7 @@ static void write_message(const char *name, enum vg_message_type type, const cha
 static void write_frames(struct footage footage)
 {
     FILE *file = fopen(scratch("worker/frames"), "we");
-    struct vg_packed pictures = { calloc(1, footage.picture_bytes + 1), footage.picture_bytes };
+    struct vg_packed_pictures pictures = { calloc(1, footage.picture_bytes + 1), footage.picture_bytes };
     struct vg_error error;
     bool written = file && pictures.data;
 
@@ -82,7 +82,7 @@ void open_gate(const char *name)
 const json_t *stand_in_tasks(int at_least)
 {
     static json_t *tasks;
-    for (int tries = 0;; be_patient(&tries, "a worker to start")) {
+    for (int tries = 0;; poll_delay(&tries, "a worker to start")) {
         json_decref(tasks);
         tasks = json_array();
         for (const char *line = read_text(scratch("worker/tasks")), *end; (end = strchr(line, '\n')); line = end + 1)
@@ -100,12 +100,12 @@ void await_no_workers(void)
     /* A zombie has no working folder. */
     for (long pid; (pid = strtol(next, &next, 10));)
         while (access(text_of("/proc/%ld/cwd", pid), F_OK) == 0)
-            be_patient(&tries, "a worker to end");
+            poll_delay(&tries, "a worker to end");
 }
 
 json_t *await_frames(const struct daemon *daemon, const char *id, int count)
 {
-    for (int tries = 0;; be_patient(&tries, "frames")) {
+    for (int tries = 0;; poll_delay(&tries, "frames")) {
         json_t *job = daemon_get(daemon, "/v1/jobs/%s", id);
         if (number_at(job, "progress.frames_done") >= count)
             return job;
@@ -115,14 +115,14 @@ json_t *await_frames(const struct daemon *daemon, const char *id, int count)
 
 json_t *await_text(const struct daemon *daemon, const char *id, const char *path, const char *text)
 {
-    for (int tries = 0;; be_patient(&tries, text)) {
+    for (int tries = 0;; poll_delay(&tries, text)) {
         json_t *job = daemon_get(daemon, "/v1/jobs/%s", id);
         if (strcmp(text_at(job, path), text) == 0)
             return job;
     }
 }
 
-void assert_whole(const struct daemon *daemon, const char *id, int frames)
+void assert_complete(const struct daemon *daemon, const char *id, int frames)
 {
     json_t *job = daemon_finish(daemon, id);
     cr_assert_str_eq(text_at(job, "state"), "done", "%s", text_at(job, "error.detail"));

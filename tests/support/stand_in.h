@@ -33,7 +33,7 @@ void await_no_workers(void);
 json_t *await_frames(const struct daemon *daemon, const char *id, int count);
 json_t *await_text(const struct daemon *daemon, const char *id, const char *path, const char *text);
 /* Asserts that the job is done, with each frame once and in order, and the summary of them all. */
-void assert_whole(const struct daemon *daemon, const char *id, int frames);
+void assert_complete(const struct daemon *daemon, const char *id, int frames);
 
 int count_entries(const char *folder);
 /* Whether any file under `folder` has this text. */

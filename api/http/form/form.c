@@ -4,16 +4,12 @@
 #include "api/options/options.h"
 #include "core/util/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/param.h>
 
 enum { MULTIPART_BUFFER_BYTES = 32 << 10, MAX_PREAMBLE_BYTES = 16 << 10 };
-
-/* curl's -d and --data-binary label whatever they send as a URL-encoded form. */
-#define HOW_TO_SEND                                                                                                    \
-    "send JSON as application/json (curl --json), and a file as a multipart form (curl -F) or as "                     \
-    "application/octet-stream (curl -X POST -T)"
 
 static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind, const char *name, const char *file_name,
                                const char *media_type, const char *encoding, const char *bytes, uint64_t offset,
@@ -46,7 +42,8 @@ static enum vg_body_type body_type_of(const char *content_type)
 
 static enum vg_status fail_long_text(const struct vg_form *form, struct vg_error *error)
 {
-    return vg_fail(error, VG_TOO_LARGE, "the options are larger than %zu kB (max_json_kb); " HOW_TO_SEND,
+    return vg_fail(error, VG_TOO_LARGE,
+                   "the options are larger than %zu kB (max_json_kb); a clip goes as a file or as the body itself",
                    form->max_text_size / 1000);
 }
 
@@ -60,7 +57,8 @@ enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connect
 {
     form->type = body_type_of(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type"));
     if (form->type != VG_BODY_MULTIPART)
-        return form->type != VG_BODY_RAW && length > (int64_t)form->max_text_size ? fail_long_text(form, error) : VG_OK;
+        return form->type == VG_BODY_JSON && length > (int64_t)form->max_text_size ? fail_long_text(form, error)
+                                                                                   : VG_OK;
 
     form->multipart = MHD_create_post_processor(connection, MULTIPART_BUFFER_BYTES, on_part, form);
     if (!form->multipart)
@@ -106,10 +104,26 @@ static enum vg_status feed_multipart(struct vg_form *form, const char *bytes, si
     return error->status ? error->status : fail_multipart(error);
 }
 
+/* curl's --data and --data-binary label whatever they send as a URL-encoded form. No media file begins like a JSON
+ * object, or with an option's name and an equals sign. */
+static enum vg_body_type type_of_curl_data(const char *bytes, size_t size)
+{
+    size_t name = 0;
+    while (name < size && (islower((unsigned char)bytes[name]) || bytes[name] == '_'))
+        name++;
+
+    if (name > 0 && name < size && bytes[name] == '=')
+        return VG_BODY_URL_ENCODED;
+    return bytes[0] == '{' ? VG_BODY_JSON : VG_BODY_RAW;
+}
+
 enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
 {
     if (!size)
         return VG_OK;
+    if (form->type == VG_BODY_URL_ENCODED && !form->text)
+        form->type = type_of_curl_data(bytes, size);
+
     if (form->type == VG_BODY_RAW)
         return feed_raw(&form->parts, bytes, size, error);
     if (form->type == VG_BODY_MULTIPART)
@@ -139,10 +153,6 @@ static enum vg_status parse_json(struct vg_form *form, struct vg_error *error)
 
 static enum vg_status parse_url_encoded(struct vg_form *form, struct vg_error *error)
 {
-    if (strlen(form->text) != form->text_size || form->text[strcspn(form->text, "={")] != '=')
-        return vg_fail(error, VG_BAD_REQUEST, "the body is not the URL-encoded form that its Content-Type names; %s",
-                       HOW_TO_SEND);
-
     for (char *plus = form->text; (plus = strchr(plus, '+'));)
         *plus = ' ';
 

@@ -6,8 +6,8 @@
 #include "api/json/shapes.h"
 #include "api/options/options.h"
 #include "api/options/screens.h"
+#include "api/report/json/report.h"
 #include "api/report/profiles.h"
-#include "api/report/report.h"
 #include "config.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "api/options/options.h"
-#include "api/report/report.h"
+#include "api/report/json/report.h"
 
 #include <inttypes.h>
 #include <string.h>

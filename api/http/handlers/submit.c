@@ -5,8 +5,8 @@
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/report/json/report.h"
 #include "api/report/profiles.h"
-#include "api/report/report.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -58,7 +58,8 @@ static size_t receive(struct vg_request *request, const char *bytes, size_t size
     upload->size += (int64_t)copied;
 
     /* After a failure, the rest of the body is discarded. */
-    if (check_size(upload, upload->size, &request->error) || copied == size || jobs->check_room(jobs, &request->error))
+    if (check_size(upload, upload->size, &request->error) || copied == size ||
+        jobs->check_disk_space(jobs, &request->error))
         return size;
 
     vg_request_work(request, VG_QUEUE_UPLOAD, store_batch, request->next);

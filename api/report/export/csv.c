@@ -1,7 +1,7 @@
 #include "api/report/export/csv.h"
 
 #include "api/options/options.h"
-#include "api/report/sections/findings.h"
+#include "api/report/json/findings.h"
 #include "core/judge/shots.h"
 #include "core/judge/zones.h"
 #include "core/util/arithmetic.h"

@@ -2,11 +2,11 @@
 
 #include "api/embedded.h"
 #include "api/json/json.h"
+#include "api/report/json/report.h"
+#include "api/report/json/shots.h"
 #include "api/report/page/chart.h"
 #include "api/report/page/findings.h"
 #include "api/report/page/html.h"
-#include "api/report/report.h"
-#include "api/report/sections/shots.h"
 #include "core/util/arithmetic.h"
 
 extern const struct vg_embedded vg_page_style[];

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-int vg_whole_lanes(int count)
+int vg_round_up_to_lanes(int count)
 {
     return (count + VG_LANES - 1) / VG_LANES * VG_LANES;
 }
@@ -26,8 +26,8 @@ void *vg_arena_alloc(struct vg_arena *arena, size_t count, size_t size)
 struct vg_plane vg_arena_plane(struct vg_arena *arena, int width, int height)
 {
     /* The stride is an odd number of cache lines, so that a column does not map to just a few cache sets. */
-    ptrdiff_t stride = (vg_whole_lanes(width) + VG_LANES) | VG_LANES;
-    uint8_t *data = vg_arena_alloc(arena, vg_whole_lanes(height) + 2 * VG_BORDER + 1, stride);
+    ptrdiff_t stride = (vg_round_up_to_lanes(width) + VG_LANES) | VG_LANES;
+    uint8_t *data = vg_arena_alloc(arena, vg_round_up_to_lanes(height) + 2 * VG_BORDER + 1, stride);
     return (struct vg_plane){ width, height, stride, data ? data + VG_BORDER * stride + VG_LANES : NULL };
 }
 

@@ -22,4 +22,4 @@ struct vg_plane vg_arena_plane(struct vg_arena *arena, int width, int height);
 void vg_arena_free(struct vg_arena *arena);
 
 /* Rounds up to a multiple of VG_LANES. */
-int vg_whole_lanes(int count);
+int vg_round_up_to_lanes(int count);

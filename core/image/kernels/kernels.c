@@ -1,7 +1,9 @@
-#include "core/image/kernels/levels.h"
+#include "core/image/kernels/kernels.h"
 
 #include <stdlib.h>
 #include <strings.h>
+
+extern const struct vg_kernels vg_kernels_c, vg_kernels_avx2, vg_kernels_avx512;
 
 const struct vg_kernels *vg_kernels_at(enum vg_cpu_level level)
 {

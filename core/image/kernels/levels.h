@@ -4,8 +4,6 @@
 
 #include "core/image/kernels/kernels.h"
 
-extern const struct vg_kernels vg_kernels_c, vg_kernels_avx2, vg_kernels_avx512;
-
 #define VG_KERNEL_TABLE(level)                                                                                         \
     {                                                                                                                  \
         .name = (level), .blend = blend, .transpose = transpose, .match_costs = match_costs, .aggregate = aggregate,   \

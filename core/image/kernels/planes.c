@@ -27,7 +27,7 @@ void vg_plane_extend(const struct vg_plane *plane)
 void vg_plane_blur(const struct vg_kernels *kernels, const struct vg_plane *from, const struct vg_plane *to)
 {
     for (int y = 0; y < from->height; y++)
-        kernels->blur(vg_row(to, y), vg_row(from, y), from->stride, vg_whole_lanes(from->width));
+        kernels->blur(vg_row(to, y), vg_row(from, y), from->stride, vg_round_up_to_lanes(from->width));
     vg_plane_extend(to);
 }
 

@@ -14,7 +14,7 @@ static double mean_of_nearest(const struct vg_record *record, double share)
         sum += fmax(record->distribution.cells[cell], record->distribution.near) *
                (fmin(vg_cell_edge(cell + 1), share) - vg_cell_edge(cell));
 
-    return vg_percent_of(sum / share);
+    return vg_steps_to_percent(sum / share);
 }
 
 /* The first measured frame from `frame` on, in the direction of `step`. There must be one. */

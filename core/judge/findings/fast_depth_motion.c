@@ -18,8 +18,8 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
     struct vg_reading fastest = { 0 };
     for (int layer = 0; layer < VG_DEPTH_LAYERS; layer++) {
         const struct vg_depth_velocity *velocity = &record->evidence.depth_velocity[layer];
-        double speed = vg_percent_of(abs(velocity->steps_per_frame)) / frame_s;
-        double disparity = vg_shifted(&check->review->viewing, vg_percent_of(velocity->disparity));
+        double speed = vg_steps_to_percent(abs(velocity->steps_per_frame)) / frame_s;
+        double disparity = vg_shifted(&check->review->viewing, vg_steps_to_percent(velocity->disparity));
 
         if (speed > fastest.value && vg_zone_of(&check->review->limits, disparity) != VG_ZONE_CVR)
             fastest = (struct vg_reading){ .value = speed, .place = vg_place_of(velocity->box) };

@@ -7,7 +7,8 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
     if (!(evidence->known & VG_KNOWN_FOCUS))
         return VG_UNKNOWN_READING;
 
-    return (struct vg_reading){ .value = vg_percent_of(evidence->blur), .part = evidence->blur > 0 ? "right" : "left" };
+    return (struct vg_reading){ .value = vg_steps_to_percent(evidence->blur),
+                                .part = evidence->blur > 0 ? "right" : "left" };
 }
 
 static struct vg_phrase describe(const struct vg_finding *finding)

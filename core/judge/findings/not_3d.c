@@ -17,7 +17,7 @@ static bool has_small_object(const struct vg_record *record)
     int offsets[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
 
     for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
-        if (vg_percent_of(offsets[extreme]) > MIN_OBJECT_PERCENT &&
+        if (vg_steps_to_percent(offsets[extreme]) > MIN_OBJECT_PERCENT &&
             record->evidence.extremes[extreme].passed >= MIN_OBJECT_POINTS &&
             vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
             return true;
@@ -28,9 +28,9 @@ static void score_frame(const struct vg_record *record, float *scores)
 {
     const struct vg_evidence *evidence = &record->evidence;
 
-    if (!(evidence->known & VG_KNOWN_DEPTH_RANGE) || evidence->signature.plain_percent >= CARD_PLAIN_PERCENT)
+    if (!(evidence->known & VG_KNOWN_DEPTH_RANGE) || evidence->signature.flat_percent >= CARD_PLAIN_PERCENT)
         scores[1] = CARD_SCORE;
-    else if (vg_percent_of(evidence->depth_range) >= MIN_RANGE_PERCENT)
+    else if (vg_steps_to_percent(evidence->depth_range) >= MIN_RANGE_PERCENT)
         scores[1] = DEEP_SCORE;
     else
         scores[1] = has_small_object(record) ? OBJECT_SCORE : FLAT_SCORE;

@@ -19,7 +19,7 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
     return (struct vg_reading){
         .value = percent,
         .place = vg_place_of(evidence->monocular.box),
-        .part = evidence->monocular.shown_by < VG_EYES ? eyes[evidence->monocular.shown_by] : NULL,
+        .part = evidence->monocular.visible_in < VG_EYES ? eyes[evidence->monocular.visible_in] : NULL,
     };
 }
 

@@ -31,9 +31,9 @@ static void score_frame(const struct vg_record *record, float *scores)
 {
     for (int state = 1; state < LAG_STATES; state++) {
         struct vg_lag_trial trial = record->evidence.lags[VG_MAX_LAG + lag_of(state)];
-        float gain =
-            (MAX_REMAINING_SHARE * trial.as_is - trial.held_back - TRACKING_ERROR) / (trial.as_is + MISMATCH_OFFSET);
-        if (trial.as_is)
+        float gain = (MAX_REMAINING_SHARE * trial.undelayed - trial.delayed - TRACKING_ERROR) /
+                     (trial.undelayed + MISMATCH_OFFSET);
+        if (trial.undelayed)
             scores[state] = gain > -1 ? gain : -1;
     }
 }

@@ -8,7 +8,7 @@ static const float MAX_SCORE = 4;     /* so that no single frame decides a shot 
 /* The z-score of the reversed edges' lead, against as many tosses of a coin. */
 static void score_frame(const struct vg_record *record, float *scores)
 {
-    int reversed = record->evidence.edges_reversed, votes = reversed + record->evidence.edges_in_order;
+    int reversed = record->evidence.edges_reversed, votes = reversed + record->evidence.edges_correct;
     float z = (2 * reversed - votes) / sqrtf(votes + VOTES_PER_EDGE);
 
     scores[1] = votes ? fminf(fmaxf(z - Z_MARGIN, -MAX_SCORE), MAX_SCORE) : 0;

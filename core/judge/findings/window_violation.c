@@ -29,7 +29,7 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
 
     /* A shift moves the scene but not the window. Masks are in steps. */
     const struct vg_border *border = &evidence->borders[check->variant];
-    int window = border->window - vg_steps_of(check->review->viewing.shift_percent);
+    int window = border->window - vg_percent_to_steps(check->review->viewing.shift_percent);
     int needs[VG_BORDER_BANDS], mask = 0, worst_band = 0;
     for (int band = 0; band < VG_BORDER_BANDS; band++) {
         needs[band] = border->bands[band] == VG_NOT_MEASURED ? 0 : window - border->bands[band];
@@ -43,9 +43,9 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
         return (struct vg_reading){ 0 };
 
     int top = end_of_run(needs, mask, worst_band, -1), bottom = end_of_run(needs, mask, worst_band, 1);
-    float width = fminf(PLACE_MARGIN + vg_percent_of(mask) / 100, MAX_PLACE_WIDTH);
+    float width = fminf(PLACE_MARGIN + vg_steps_to_percent(mask) / 100, MAX_PLACE_WIDTH);
     return (struct vg_reading){
-        .value = vg_percent_of(mask),
+        .value = vg_steps_to_percent(mask),
         .place = {
             .x = check->variant == VG_SIDE_LEFT ? 0 : 1 - width,
             .y = (float)top / VG_BORDER_BANDS,

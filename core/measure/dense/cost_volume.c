@@ -8,7 +8,7 @@
 
 void vg_cost_volume_init(struct vg_cost_volume *volume, struct vg_arena *arena, int width, int height)
 {
-    int columns = vg_whole_lanes(width), rows = vg_whole_lanes(height), longer = vg_max(columns, rows);
+    int columns = vg_round_up_to_lanes(width), rows = vg_round_up_to_lanes(height), longer = vg_max(columns, rows);
     volume->kernels = vg_kernels_best();
     volume->costs = vg_arena_alloc(arena, longer * VG_LANES, VG_MAX_LABELS);
     volume->totals = vg_arena_alloc(arena, longer * VG_LANES, VG_MAX_LABELS);
@@ -45,7 +45,7 @@ void vg_cost_volume_set_penalties(struct vg_cost_volume *volume, const struct vg
 static uint8_t *transposed_at(const struct vg_cost_volume *volume, const struct vg_plane *labels, int count, int x,
                               int top)
 {
-    return volume->transposed + (ptrdiff_t)(top * vg_whole_lanes(labels->width) + x * VG_LANES) * count;
+    return volume->transposed + (ptrdiff_t)(top * vg_round_up_to_lanes(labels->width) + x * VG_LANES) * count;
 }
 
 static void aggregate_columns(struct vg_cost_volume *volume, const struct vg_plane *labels, int count, int left)

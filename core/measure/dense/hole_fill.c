@@ -119,7 +119,7 @@ static void erode_plane(const struct vg_kernels *kernels, const struct vg_plane 
     vg_plane_extend(from);
     for (int y = 0; y < from->height; y++)
         kernels->erode_foreground(vg_row(to, y), vg_row(from, y), from->stride, vg_row(luma, y), luma->stride,
-                                  vg_whole_lanes(from->width));
+                                  vg_round_up_to_lanes(from->width));
 }
 
 struct priors {

@@ -27,7 +27,7 @@ static const double noise_contrast_gain = 6;
 
 void vg_matcher_init(struct vg_matcher *matcher, struct vg_arena *arena, int width, int height)
 {
-    int columns = vg_whole_lanes(width);
+    int columns = vg_round_up_to_lanes(width);
     matcher->kernels = vg_kernels_best();
     vg_cost_volume_init(&matcher->volume, arena, width, height);
     matcher->margin = columns + VG_LANES;
@@ -49,7 +49,7 @@ static void compute_features(struct vg_matcher *matcher, const struct vg_rectifi
     for (int y = 0; y < luma->height; y++) {
         matcher->kernels->pixel_features(vg_feature_row(matcher, eye, y, VG_FEATURE_CENSUS), matcher->pitch,
                                          vg_row(luma, y), luma->stride, (int)(gain * 128), (int)(offset * 128),
-                                         vg_whole_lanes(luma->width));
+                                         vg_round_up_to_lanes(luma->width));
         uint8_t *valid = vg_feature_row(matcher, eye, y, VG_FEATURE_VALID);
         memcpy(valid, vg_row(&views->valid[eye], y), luma->width);
         memset(valid + luma->width, 0, matcher->margin - luma->width);

@@ -325,7 +325,7 @@ static int grow_region(const struct search *search, int count, int disparity)
 static void accept_object(const struct search *search, int count, int disparity, struct vg_rect window,
                           const struct vg_map *map)
 {
-    int16_t steps = vg_steps_of(100.0 * disparity / map->width);
+    int16_t steps = vg_percent_to_steps(100.0 * disparity / map->width);
     for (int i = 0; i < count; i++) {
         int x = search->foreground->queue[i].x, y = search->foreground->queue[i].y;
         if (!can_move(search, x, y, disparity))

@@ -23,7 +23,7 @@ static void *alloc_with_margin(struct vg_arena *arena, ptrdiff_t stride, int hei
 
 void vg_subpixel_init(struct vg_subpixel_refiner *refiner, struct vg_arena *arena, int width, int height)
 {
-    refiner->stride = vg_whole_lanes(width) + MAX_RADIUS;
+    refiner->stride = vg_round_up_to_lanes(width) + MAX_RADIUS;
     refiner->labels = alloc_with_margin(arena, refiner->stride, height, 1);
     refiner->rows = vg_arena_alloc(arena, ROWS * ROW_STRIDES, refiner->stride);
 
@@ -104,8 +104,9 @@ static void clamp_filled_pixels(const struct vg_label_map *matches, struct vg_re
 
     int low = vg_histogram_rank(counts, BINS, total / 200.0);
     int high = vg_histogram_rank_from_top(counts, BINS, total / 200.0);
-    int16_t near = vg_steps_of(vg_percent_of(origin + (float)low / per_step));
-    int16_t far = vg_steps_of(vg_percent_of(origin + (float)(high + 1) / per_step)), pixel = (int16_t)steps_per_px;
+    int16_t near = vg_percent_to_steps(vg_steps_to_percent(origin + (float)low / per_step));
+    int16_t far = vg_percent_to_steps(vg_steps_to_percent(origin + (float)(high + 1) / per_step)),
+            pixel = (int16_t)steps_per_px;
 
     for (int y = 0; y < window.height; y++) {
         int16_t *steps = corner + y * map->width;

@@ -108,7 +108,7 @@ static void gather_side(const struct vg_evidence_views *views, enum vg_side side
 {
     const struct vg_eye *eyes = views->frame->eyes;
     int window = outermost(eyes[VG_RIGHT].active, side) - outermost(eyes[VG_LEFT].active, side);
-    border->window = vg_steps_of(100.0 * window / views->frame->format.width);
+    border->window = vg_percent_to_steps(100.0 * window / views->frame->format.width);
 
     struct band band = { .views = views, .inward = side == VG_SIDE_LEFT ? 1 : -1 };
     for (int eye = 0; eye < VG_EYES; eye++)

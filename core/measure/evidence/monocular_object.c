@@ -247,6 +247,6 @@ void vg_gather_monocular_object(const struct vg_evidence_views *views, struct vg
         return;
 
     evidence->monocular.area = lrint(10000 * share);
-    evidence->monocular.shown_by = eye_that_shows(views, &largest);
+    evidence->monocular.visible_in = eye_that_shows(views, &largest);
     evidence->monocular.box = vg_views_box(views, in_left_eye(&largest));
 }

@@ -125,7 +125,7 @@ static void vote(const struct vg_evidence_views *views, int x, int y, float befo
     if (abs(margin) < MIN_MARGIN)
         return;
     if ((margin > 0) == (before < after))
-        evidence->edges_in_order++;
+        evidence->edges_correct++;
     else
         evidence->edges_reversed++;
 }

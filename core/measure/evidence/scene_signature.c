@@ -41,7 +41,7 @@ static void describe_levels(const struct vg_plane *tiny, struct vg_scene_signatu
     double mean = (double)sum / (WIDTH * HEIGHT);
     signature->brightness = lrint(mean);
     signature->contrast = lrint(sqrt(fmax((double)squares / (WIDTH * HEIGHT) - mean * mean, 0)));
-    signature->plain_percent = 100 * max_uniform / (WIDTH * HEIGHT);
+    signature->flat_percent = 100 * max_uniform / (WIDTH * HEIGHT);
 }
 
 /* A high-pass filter and a soft limiter, after which brightness and contrast hardly matter. */
@@ -94,7 +94,7 @@ enum vg_status vg_gather_scene_signature(const struct vg_evidence_views *views, 
     if (2 * area.width < views->width || 2 * area.height < views->height)
         area = (struct vg_rect){ 0, 0, views->width, views->height }; /* a caption on black, rather than bars */
 
-    uint8_t pixels[2][HEIGHT * WIDTH + VG_PLANE_SLACK] = { 0 };
+    uint8_t pixels[2][HEIGHT * WIDTH + VG_PLANE_PADDING] = { 0 };
     struct vg_plane now = { WIDTH, HEIGHT, WIDTH, pixels[0] }, before = { WIDTH, HEIGHT, WIDTH, pixels[1] };
     struct vg_plane thumbnail = { VG_THUMBNAIL_WIDTH, VG_THUMBNAIL_HEIGHT, VG_THUMBNAIL_WIDTH, signature->thumbnail };
     if (shrink(views->left, area, &now, error) || vg_plane_resize(&now, &thumbnail, error))

@@ -44,7 +44,7 @@ static inline float vg_views_pixels(const struct vg_evidence_views *views, int s
 
 static inline int16_t vg_views_steps(const struct vg_evidence_views *views, double pixels)
 {
-    return vg_steps_of(100 * pixels / views->width);
+    return vg_percent_to_steps(100 * pixels / views->width);
 }
 
 /* In pixels, inside the left eye's active area. */

@@ -1,7 +1,7 @@
 /* Block matching: finds a patch of one picture in another by the sum of absolute differences (SAD).
  *
  * A patch is a plane of any size, usually a view from vg_patch_at. Its position is that of its top left corner. Unless
- * its width is a multiple of 16, both it and the searched picture need VG_PLANE_SLACK. Nothing here allocates. */
+ * its width is a multiple of 16, both it and the searched picture need VG_PLANE_PADDING. Nothing here allocates. */
 #pragma once
 
 #include "core/image/kernels/kernels.h"

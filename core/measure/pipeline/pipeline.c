@@ -184,7 +184,7 @@ static enum vg_status deliver(struct run *run, int64_t measured, struct vg_error
         if (number >= params->lead_in)
             status = params->sink(params->context, &slot->record, &slot->packed, error);
         free(slot->packed.data);
-        slot->packed = (struct vg_packed){ 0 };
+        slot->packed = (struct vg_packed_pictures){ 0 };
 
         pthread_mutex_lock(&run->lock);
         run->delivering = status != VG_OK; /* stays set after a failure, so that no other thread delivers */
@@ -245,7 +245,7 @@ static void run_threads(struct run *run, struct thread *threads, int count)
 
 enum vg_status vg_pipeline_run(const struct vg_pipeline_params *params, struct vg_error *error)
 {
-    int max_threads = params->method->most_threads ? params->method->most_threads : VG_MAX_THREADS;
+    int max_threads = params->method->max_threads ? params->method->max_threads : VG_MAX_THREADS;
     int count = vg_clamp(params->threads, 1, max_threads);
     if (params->count < count)
         count = vg_max((int)params->count, 1);

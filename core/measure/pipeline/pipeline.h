@@ -10,8 +10,8 @@
 enum { VG_MAX_THREADS = 64 };
 
 /* Called in frame order, one call at a time, on any of the threads. A failure ends the run. */
-typedef enum vg_status vg_frame_sink(void *context, const struct vg_record *record, const struct vg_packed *pictures,
-                                     struct vg_error *error);
+typedef enum vg_status vg_frame_sink(void *context, const struct vg_record *record,
+                                     const struct vg_packed_pictures *pictures, struct vg_error *error);
 
 struct vg_pipeline_params {
     struct vg_source *source; /* borrowed */

@@ -8,7 +8,7 @@
 /* Each decoder thread holds pictures of its own, and more than this gain little. */
 enum { MAX_DECODER_THREADS = 8 };
 
-const struct vg_method *vg_method_named(const char *name)
+const struct vg_method *vg_method_by_name(const char *name)
 {
     return name && strcmp(name, vg_method_sift.name) == 0 ? &vg_method_sift : &vg_method_dense;
 }

@@ -5,7 +5,7 @@
 #include "core/media/clip/clip.h"
 
 /* Returns the default method for NULL or an unknown name. */
-const struct vg_method *vg_method_named(const char *name);
+const struct vg_method *vg_method_by_name(const char *name);
 
 /* The number of cores that this process may run on, up to VG_MAX_THREADS. */
 int vg_core_count(void);

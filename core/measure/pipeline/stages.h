@@ -22,7 +22,7 @@ struct vg_slot {
     struct vg_frame frame;
     void *prepared;
     struct vg_record record;
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
 };
 
 /* One thread's buffers and CPU time totals. */

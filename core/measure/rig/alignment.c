@@ -38,7 +38,7 @@ struct equations {
     double rows[TERMS][TERMS + 1];
 };
 
-double vg_alignment_drop(const struct vg_alignment *alignment, double right_x, double left_y)
+double vg_alignment_vertical_disparity(const struct vg_alignment *alignment, double right_x, double left_y)
 {
     const double *terms = alignment->terms_px;
     double u = (right_x - (alignment->width - 1) / 2.0) / alignment->width;
@@ -60,7 +60,7 @@ struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struc
 
 static double residual(const struct vg_alignment *alignment, const struct vg_correspondence *match)
 {
-    return match->right_y - match->left_y - vg_alignment_drop(alignment, match->right_x, match->left_y);
+    return match->right_y - match->left_y - vg_alignment_vertical_disparity(alignment, match->right_x, match->left_y);
 }
 
 /* Tukey's biweight: 1 for an exact match, falling to 0 at the tolerance. */

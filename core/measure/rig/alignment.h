@@ -20,7 +20,7 @@ struct vg_alignment {
 };
 
 /* The vertical disparity y_right - y_left that the model predicts, in pixels. */
-double vg_alignment_drop(const struct vg_alignment *alignment, double right_x, double left_y);
+double vg_alignment_vertical_disparity(const struct vg_alignment *alignment, double right_x, double left_y);
 
 /* Fits the model to matches of which most may be wrong: RANSAC (Fischler and Bolles 1981), then least squares with
  * Tukey's biweight. `alignment` gives the picture size and a first hypothesis. Moves the inliers, which lie within

@@ -21,9 +21,9 @@ void vg_rectify(const struct vg_kernels *kernels, const struct vg_alignment *ali
 {
     int width = right->width, top = active.y, bottom = active.y + active.height - 1;
     for (int y = 0; y < right->height; y++) {
-        double vertical_disparity = vg_alignment_drop(alignment, 0, y);
+        double vertical_disparity = vg_alignment_vertical_disparity(alignment, 0, y);
         int64_t source = llrint((y + vertical_disparity) * ONE);
-        int step = (int)lrint((vg_alignment_drop(alignment, 1, y) - vertical_disparity) * ONE);
+        int step = (int)lrint((vg_alignment_vertical_disparity(alignment, 1, y) - vertical_disparity) * ONE);
         uint8_t *out = vg_row(rectified, y), *mask = vg_row(valid, y);
 
         for (int x = 0, run; x < width; x += run, source += (int64_t)run * step) {

@@ -109,7 +109,7 @@ int vg_rig_refine(struct vg_rig_finder *finder, const struct vg_plane *left, con
 
     /* Undo the rectification, so that the fit sees the original rows. */
     for (struct vg_correspondence *match = finder->matches; match < finder->matches + count; match++)
-        match->right_y += (float)vg_alignment_drop(alignment, match->right_x, match->right_y);
+        match->right_y += (float)vg_alignment_vertical_disparity(alignment, match->right_x, match->right_y);
 
     struct vg_alignment refined = *alignment;
     int inliers = vg_alignment_fit(&refined, finder->matches, count, refined_tolerance_px);

@@ -112,7 +112,7 @@ static bool label_pixel(const struct labelling *labelling, const struct vg_frame
     }
 
     double percent = percent_of(labelling, match);
-    depth->map.steps[row * depth->map.width + column] = vg_steps_of(percent);
+    depth->map.steps[row * depth->map.width + column] = vg_percent_to_steps(percent);
 
     if (!is_active(frame, VG_RIGHT, share_x + percent / 100, share_y))
         vg_row(&depth->support, row)[column] = VG_SUPPORT_OCCLUDED;

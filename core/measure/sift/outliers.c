@@ -35,7 +35,8 @@ static double tolerance(const struct vg_sift_matches *matches, double share)
 
 static double vertical_residual(const struct vg_alignment *alignment, const struct vg_sift_match *match)
 {
-    return match->y[VG_RIGHT] - match->y[VG_LEFT] - vg_alignment_drop(alignment, match->x[VG_RIGHT], match->y[VG_LEFT]);
+    return match->y[VG_RIGHT] - match->y[VG_LEFT] -
+           vg_alignment_vertical_disparity(alignment, match->x[VG_RIGHT], match->y[VG_LEFT]);
 }
 
 static enum vg_status fit_alignment(const struct vg_sift_matches *matches, struct vg_alignment *alignment,

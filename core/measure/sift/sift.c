@@ -191,7 +191,7 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
 
 const struct vg_method vg_method_sift = {
     .name = "sift",
-    .most_threads = 16,
+    .max_threads = 16,
     .open = open_workspace,
     .close = close_workspace,
     .prepare = prepare,

@@ -22,7 +22,7 @@ static enum vg_status sample_at(struct sampler *self, int first, struct vg_error
     struct vg_track_frame frames[VG_LAYOUT_SAMPLE_FRAMES] = { 0 };
     AVFrame *views[VG_LAYOUT_SAMPLE_FRAMES];
     enum vg_status status = VG_OK;
-    vg_heartbeat_beat(self->range->heartbeat);
+    vg_heartbeat_send(self->range->heartbeat);
 
     for (; count < vg_min(VG_LAYOUT_SAMPLE_FRAMES, length - first); count++) {
         status = vg_track_read(self->track, first + count, &frames[count], error);
@@ -67,7 +67,7 @@ static enum vg_status sample_range(struct sampler *self, struct vg_error *error)
     /* Key frames cost least to decode. The middle comes first, since programmes open and close on titles. */
     static const int sixteenths[POSITIONS] = { 8, 4, 12, 6, 10, 2, 14, 7, 9, 5, 11, 3, 13, 1, 15, 0 };
     for (int i = 0; i < POSITIONS && !status && !index->order_unknown; i++) {
-        int key_frame = vg_index_key_frame(index, first + count * sixteenths[i] / POSITIONS);
+        int key_frame = vg_index_gop_start(index, first + count * sixteenths[i] / POSITIONS);
         status = sample_if_needed(self, vg_max(key_frame, first), error);
     }
 

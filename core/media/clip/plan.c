@@ -34,11 +34,11 @@ static bool find_name(const char *const *names, const char *name, int *index)
 struct vg_location vg_track_location(const struct vg_input *input, int track)
 {
     if (!input->clip)
-        return vg_location_of(track ? input->right : input->left, input->roots);
+        return vg_location_from_path(track ? input->right : input->left, input->roots);
 
-    struct vg_location location = vg_location_of(input->clip, input->roots);
+    struct vg_location location = vg_location_from_path(input->clip, input->roots);
     if (input->name && *input->name)
-        location.name = vg_location_of(input->name, NULL).name;
+        location.name = vg_location_from_path(input->name, NULL).name;
     return location;
 }
 

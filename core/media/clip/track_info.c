@@ -161,7 +161,7 @@ static enum vg_status inspect_first_frame(struct vg_track_info *track, AVRationa
 
         const AVCodecContext *decoder = vg_track_decoder(reader);
         if (track->rate_assumed && is_positive(decoder->framerate)) {
-            index->rate = vg_rate_meant(av_q2d(decoder->framerate));
+            index->rate = vg_snap_frame_rate(av_q2d(decoder->framerate));
             track->rate_assumed = false;
         }
         may_hide_reordering =
@@ -231,7 +231,7 @@ static enum vg_status inspect_stream(const struct vg_inspect_params *params, str
     const AVStream *stream = container->format->streams[number];
     bool wants_two_views = VG_DECODES_MULTIVIEW && stream->codecpar->codec_id == AV_CODEC_ID_HEVC && !params->one_track;
     AVRational aspect = stream->sample_aspect_ratio;
-    struct vg_structure structure = vg_structure_of(&container->file);
+    struct vg_container_info structure = vg_container_info_read(&container->file);
 
     *track = (struct vg_track_info){
         .location = params->location,
@@ -309,8 +309,8 @@ static enum vg_status inspect_pictures(const struct vg_inspect_params *params, c
         track->plan.view = photo.views[i];
         av_strlcpy(track->tags.timecode, photo.timecode, sizeof track->tags.timecode);
 
-        AVRational rate = vg_rate_meant(track->rate_assumed ? ASSUMED_RATE : params->frame_rate);
-        if (vg_index_uniform(&track->plan.index, length, rate, error) ||
+        AVRational rate = vg_snap_frame_rate(track->rate_assumed ? ASSUMED_RATE : params->frame_rate);
+        if (vg_index_init_uniform(&track->plan.index, length, rate, error) ||
             inspect_first_frame(track, (AVRational){ 0, 1 }, error))
             return error->status;
     }
@@ -327,7 +327,7 @@ enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct 
     if (plan.kind == VG_TRACK_SEQUENCE) {
         if (vg_sequence_find(&params->location, &plan.first_number, &length, error))
             return error->status;
-        first = vg_sequence_member(&params->location, plan.first_number, path);
+        first = vg_sequence_frame(&params->location, plan.first_number, path);
     }
 
     struct vg_file file;

@@ -42,7 +42,7 @@ static int configure_and_open(AVCodecContext *decoder, const struct vg_decoder_p
 
 enum vg_status vg_decoder_open(const struct vg_decoder_params *params, AVCodecContext **decoder, struct vg_error *error)
 {
-    vg_ffmpeg_quiet();
+    vg_ffmpeg_capture_log();
 
     const char *codec_name = avcodec_get_name(params->stream->codec_id);
     const AVCodec *codec = avcodec_find_decoder(params->stream->codec_id);

@@ -127,7 +127,7 @@ static enum vg_status restart_decoder(struct vg_track *self, int frame, struct v
 
     self->first_packet = self->next_canary = self->next_packet = key_packet(self->index, frame);
     self->received_count = 0;
-    self->next_frame = self->first_packet ? vg_index_key_frame(self->index, frame) : 0;
+    self->next_frame = self->first_packet ? vg_index_gop_start(self->index, frame) : 0;
     self->pending_number = NO_FRAME;
     self->gop = (struct gop){ .key = INT_MIN, .first_damaged = NO_DAMAGE };
     return vg_decoder_open(&self->params, &self->decoder, error);
@@ -263,7 +263,7 @@ static enum vg_status seek(struct vg_track *self, int number, struct vg_error *e
 
     /* With gradual intra refresh, a key frame is only a recovery point, where the picture begins to be rebuilt. */
     for (int cycle = 0; cycle < INTRA_REFRESH_CYCLES && first > 0; cycle++)
-        first = vg_index_key_frame(self->index, first - 1);
+        first = vg_index_gop_start(self->index, first - 1);
     return restart_decoder(self, first, error);
 }
 
@@ -285,7 +285,7 @@ enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track
     if (!frame->damaged || track->first_packet != key || key == 0)
         return VG_OK;
 
-    int previous_gop_end = vg_index_key_frame(track->index, number) - 1;
+    int previous_gop_end = vg_index_gop_start(track->index, number) - 1;
     if (previous_gop_end < 0 || (status = restart_decoder(track, previous_gop_end, error)))
         return status;
     return read_through(track, number, frame, error);

@@ -62,7 +62,7 @@ static enum vg_status fail_to_demux(const struct vg_container *container, int re
     if (errno)
         return vg_fail_errno(error, "cannot read %s", container->location.name);
 
-    if (vg_structure_of(&container->file).truncated)
+    if (vg_container_info_read(&container->file).truncated)
         return vg_fail(error, VG_TRUNCATED,
                        "%s is truncated: it ends at byte %" PRId64 ", before its index; copy or export it again",
                        container->location.name, container->file.size);
@@ -138,7 +138,7 @@ static int open_demuxer(struct vg_container *container, const AVInputFormat *dem
 enum vg_status vg_container_open(struct vg_container *container, const struct vg_location *location,
                                  struct vg_error *error)
 {
-    vg_ffmpeg_quiet();
+    vg_ffmpeg_capture_log();
     *container = (struct vg_container){ .location = *location };
     enum vg_status status = vg_file_open(location, &container->file, error);
     if (status)

@@ -33,7 +33,8 @@ static bool is_one_of(const uint8_t *fourcc, const char *fourccs)
 }
 
 /* Searches an stsd box for the boxes that we use. The value of each follows its type and four bytes of version. */
-static void parse_sample_description(const struct vg_file *file, int64_t start, int64_t size, struct vg_structure *info)
+static void parse_sample_description(const struct vg_file *file, int64_t start, int64_t size,
+                                     struct vg_container_info *info)
 {
     uint8_t bytes[MAX_SEARCH_BYTES];
     size = vg_file_read(file, start, bytes, (size_t)FFMIN(size, MAX_SEARCH_BYTES));
@@ -56,9 +57,9 @@ static void parse_sample_description(const struct vg_file *file, int64_t start, 
 }
 
 /* A box's children follow its header, so stepping either into or over each box visits the tree without recursion. */
-static struct vg_structure parse_quicktime(const struct vg_file *file)
+static struct vg_container_info parse_quicktime(const struct vg_file *file)
 {
-    struct vg_structure info = { 0 };
+    struct vg_container_info info = { 0 };
     bool has_moov = false;
     uint8_t header[16] = { 0 };
 
@@ -99,10 +100,10 @@ static int64_t ebml_size(const uint8_t *bytes)
 }
 
 /* Steps into the segment, and into clusters of unknown size as a live recorder writes them, and over all else. */
-static struct vg_structure parse_matroska(const struct vg_file *file)
+static struct vg_container_info parse_matroska(const struct vg_file *file)
 {
     static const uint8_t mesh_projection[] = { 0x76, 0x71, 0x81, 0x03 }; /* ProjectionType = 3 */
-    struct vg_structure info = { 0 };
+    struct vg_container_info info = { 0 };
     uint8_t bytes[MAX_SEARCH_BYTES] = { 0 };
     bool segment_has_size = false;
 
@@ -157,7 +158,7 @@ static bool ts_is_truncated(const struct vg_file *file, const uint8_t *head, int
            sync != TS_SYNC_BYTE;
 }
 
-struct vg_structure vg_structure_of(const struct vg_file *file)
+struct vg_container_info vg_container_info_read(const struct vg_file *file)
 {
     uint8_t head[1024] = { 0 };
     vg_file_read(file, 0, head, sizeof head);
@@ -166,6 +167,6 @@ struct vg_structure vg_structure_of(const struct vg_file *file)
         return parse_quicktime(file);
     if (is_one_of(head, "\x1A\x45\xDF\xA3"))
         return parse_matroska(file);
-    return (struct vg_structure){ .truncated = riff_is_truncated(file) || ts_is_truncated(file, head, 0) ||
-                                               ts_is_truncated(file, head, M2TS_PREFIX_BYTES) };
+    return (struct vg_container_info){ .truncated = riff_is_truncated(file) || ts_is_truncated(file, head, 0) ||
+                                                    ts_is_truncated(file, head, M2TS_PREFIX_BYTES) };
 }

@@ -5,7 +5,7 @@
 #include "core/media/io/file.h"
 #include "core/media/io/input.h"
 
-struct vg_structure {
+struct vg_container_info {
     bool truncated;  /* the file is shorter than its own sizes say */
     bool fragmented; /* QuickTime whose sample tables are spread through the file */
     bool spherical;  /* including the mesh and fisheye projections that FFmpeg ignores */
@@ -16,4 +16,4 @@ struct vg_structure {
 };
 
 /* Never fails: whatever cannot be parsed is left zero. */
-struct vg_structure vg_structure_of(const struct vg_file *file);
+struct vg_container_info vg_container_info_read(const struct vg_file *file);

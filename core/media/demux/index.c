@@ -16,7 +16,7 @@
 
 enum { FLAG_BITS = 4, COMPRESSION_LEVEL = 6 };
 
-enum vg_status vg_index_uniform(struct vg_index *index, int count, AVRational rate, struct vg_error *error)
+enum vg_status vg_index_init_uniform(struct vg_index *index, int count, AVRational rate, struct vg_error *error)
 {
     *index = (struct vg_index){
         .packet_count = count,
@@ -68,7 +68,7 @@ double vg_index_time_s(const struct vg_index *index, int frame)
     return index->times_us ? (double)index->times_us[frame] / 1e6 : (double)frame * index->rate.den / index->rate.num;
 }
 
-int vg_index_key_frame(const struct vg_index *index, int frame)
+int vg_index_gop_start(const struct vg_index *index, int frame)
 {
     int key = index->packets[index->packet_of[frame]].key;
     while (frame > 0 && index->packets[index->packet_of[frame - 1]].key == key)

@@ -42,7 +42,7 @@ struct vg_index {
 };
 
 /* Builds the index of `count` key frames at a constant rate. */
-enum vg_status vg_index_uniform(struct vg_index *index, int count, AVRational rate, struct vg_error *error);
+enum vg_status vg_index_init_uniform(struct vg_index *index, int count, AVRational rate, struct vg_error *error);
 
 /* Fills the derived members. */
 enum vg_status vg_index_finish(struct vg_index *index, struct vg_error *error);
@@ -52,7 +52,7 @@ void vg_index_free(struct vg_index *index);
 double vg_index_time_s(const struct vg_index *index, int frame);
 
 /* The start of `frame`'s GOP: the first frame that is decoded from the same key packet. */
-int vg_index_key_frame(const struct vg_index *index, int frame);
+int vg_index_gop_start(const struct vg_index *index, int frame);
 
 /* The index as a plan stores it. Writing returns NULL if memory runs out. Free the index even if reading fails. */
 json_t *vg_index_to_json(const struct vg_index *index);

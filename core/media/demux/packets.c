@@ -10,7 +10,7 @@ static struct vg_location picture_location(const struct vg_packet_reader *reader
 {
     if (reader->plan->kind == VG_TRACK_STILL)
         return reader->location;
-    return vg_sequence_member(&reader->location, reader->plan->first_number + number, path);
+    return vg_sequence_frame(&reader->location, reader->plan->first_number + number, path);
 }
 
 static enum vg_status open_pictures(struct vg_packet_reader *reader, struct vg_error *error)

@@ -23,7 +23,7 @@ enum {
 struct scanner {
     struct vg_container *container;
     const AVStream *stream;
-    struct vg_structure info;
+    struct vg_container_info info;
     struct vg_index *index;
     struct vg_scan *result;
     AVPacket *packet;
@@ -107,7 +107,7 @@ static enum vg_status read_packets(struct scanner *self, struct vg_heartbeat hea
         self->container->skip_payload = self->packets.count >= INSPECTED_PACKETS && !self->fields.parser &&
                                         vg_mov_can_skip_payload(self->container->format, self->info.fragmented);
         if (self->packets.count % HEARTBEAT_PACKETS == 0)
-            vg_heartbeat_beat(heartbeat);
+            vg_heartbeat_send(heartbeat);
     }
 }
 
@@ -251,7 +251,7 @@ static enum vg_status index_from_header(struct scanner *self, struct vg_error *e
 {
     int count = (int)self->stream->duration;
     enum vg_status status =
-        vg_index_uniform(self->index, count, vg_rate_meant(1 / av_q2d(self->stream->time_base)), error);
+        vg_index_init_uniform(self->index, count, vg_snap_frame_rate(1 / av_q2d(self->stream->time_base)), error);
 
     for (int packet = SEEK_POINT_SPACING; !status && packet < count; packet += SEEK_POINT_SPACING)
         if (!vg_list_add(&self->index->seek_points, (struct vg_seek_point){ packet, packet, -1 }))
@@ -277,7 +277,7 @@ static enum vg_status build_index(struct scanner *self, struct vg_heartbeat hear
     return index_from_packets(self, heartbeat, error);
 }
 
-enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_structure info,
+enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_container_info info,
                              struct vg_heartbeat heartbeat, struct vg_index *index, struct vg_scan *scan,
                              struct vg_error *error)
 {

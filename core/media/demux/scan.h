@@ -10,7 +10,7 @@ struct vg_heartbeat {
     void *context;
 };
 
-static inline void vg_heartbeat_beat(struct vg_heartbeat heartbeat)
+static inline void vg_heartbeat_send(struct vg_heartbeat heartbeat)
 {
     if (heartbeat.alive)
         heartbeat.alive(heartbeat.context);
@@ -25,6 +25,6 @@ struct vg_scan {
 };
 
 /* `index` starts zeroed; free it even if this fails. The container must be rewound before it is read again. */
-enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_structure info,
+enum vg_status vg_scan_track(struct vg_container *container, int stream, struct vg_container_info info,
                              struct vg_heartbeat heartbeat, struct vg_index *index, struct vg_scan *scan,
                              struct vg_error *error);

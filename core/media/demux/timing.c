@@ -35,7 +35,7 @@ static AVRational nearest_standard_rate(double rate, double tolerance)
     return fabs(av_q2d(nearest) - rate) <= tolerance * rate ? nearest : av_d2q(rate, MAX_RATE_TERM);
 }
 
-AVRational vg_rate_meant(double frames_per_second)
+AVRational vg_snap_frame_rate(double frames_per_second)
 {
     double rate = fmin(fmax(frames_per_second, 1.0 / MAX_PERIOD_S), VG_MAX_FRAME_RATE);
     return nearest_standard_rate(rate, ROUNDED_RATE_TOLERANCE);
@@ -53,7 +53,7 @@ static double declared_period_s(const struct vg_stream_timing *stream)
 {
     for (size_t i = 0; i < VG_COUNT(stream->declared_rates); i++)
         if (stream->declared_rates[i].num > 0 && stream->declared_rates[i].den > 0)
-            return 1 / av_q2d(vg_rate_meant(av_q2d(stream->declared_rates[i])));
+            return 1 / av_q2d(vg_snap_frame_rate(av_q2d(stream->declared_rates[i])));
     return 1.0 / DEFAULT_RATE;
 }
 
@@ -136,9 +136,9 @@ static enum vg_status find_rate(struct vg_index *index, struct frame_time *frame
     int count = index->frame_count;
     double duration_s = frames[count - 1].time_s - frames[0].time_s;
 
-    index->rate = vg_rate_meant(declared);
+    index->rate = vg_snap_frame_rate(declared);
     if (duration_s > 0 && !fits_constant_rate(frames, count, index->rate))
-        index->rate = vg_rate_meant((count - 1) / duration_s);
+        index->rate = vg_snap_frame_rate((count - 1) / duration_s);
     if (fits_constant_rate(frames, count, index->rate))
         return VG_OK;
 

@@ -23,4 +23,4 @@ enum vg_status vg_index_from_timing(struct vg_index *index, const struct vg_stre
                                     struct vg_error *error);
 
 /* Snaps a rounded rate to the exact one, such as 23.976 to 24000/1001. A non-standard rate is kept. */
-AVRational vg_rate_meant(double frames_per_second);
+AVRational vg_snap_frame_rate(double frames_per_second);

@@ -16,7 +16,7 @@
 
 enum { PROC_PATH_SIZE = 32 };
 
-struct vg_location vg_location_of(const char *path, const char *const *roots)
+struct vg_location vg_location_from_path(const char *path, const char *const *roots)
 {
     const char *slash = strrchr(path, '/');
     return (struct vg_location){ path, slash && slash[1] ? slash + 1 : path, roots };

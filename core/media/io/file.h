@@ -21,7 +21,7 @@ struct vg_file {
 };
 
 /* The location's name is the last component of `path`. */
-struct vg_location vg_location_of(const char *path, const char *const *roots);
+struct vg_location vg_location_from_path(const char *path, const char *const *roots);
 
 /* Closing a file that failed to open is harmless. */
 enum vg_status vg_file_open(const struct vg_location *location, struct vg_file *file, struct vg_error *error);

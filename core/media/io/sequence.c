@@ -47,12 +47,12 @@ bool vg_is_sequence(const char *path)
     return parse_pattern(path).min_digits && !exists(path);
 }
 
-struct vg_location vg_sequence_member(const struct vg_location *pattern, int number, char path[PATH_MAX])
+struct vg_location vg_sequence_frame(const struct vg_location *pattern, int number, char path[PATH_MAX])
 {
     struct pattern parts = parse_pattern(pattern->path);
     snprintf(path, PATH_MAX, "%.*s%0*d%s", parts.start, pattern->path, parts.min_digits, number,
              pattern->path + parts.end);
-    return vg_location_of(path, pattern->roots);
+    return vg_location_from_path(path, pattern->roots);
 }
 
 /* The frame number in a file's name, or a negative number if the pattern does not produce exactly that name. */
@@ -65,13 +65,13 @@ static int frame_number(const struct vg_location *pattern, const char *name)
 
     char text[MAX_DIGITS + 1] = "", path[PATH_MAX];
     int number = (int)strtol(memcpy(text, name + prefix, (size_t)digits), NULL, 10);
-    return strcmp(vg_sequence_member(pattern, number, path).name, name) == 0 ? number : -1;
+    return strcmp(vg_sequence_frame(pattern, number, path).name, name) == 0 ? number : -1;
 }
 
 static enum vg_status check_frame_opens(const struct vg_location *pattern, int number, struct vg_error *error)
 {
     char path[PATH_MAX];
-    struct vg_location frame = vg_sequence_member(pattern, number, path);
+    struct vg_location frame = vg_sequence_frame(pattern, number, path);
 
     struct vg_file file;
     enum vg_status status = vg_file_open(&frame, &file, error);
@@ -83,12 +83,12 @@ static enum vg_status fail_first_gap(const struct vg_location *pattern, int firs
 {
     char path[PATH_MAX];
     int number = first + 1;
-    while (number < last && exists(vg_sequence_member(pattern, number, path).path))
+    while (number < last && exists(vg_sequence_frame(pattern, number, path).path))
         number++;
 
     return vg_fail(error, VG_MISSING_FRAME,
                    "frame %d (%s) is missing from a sequence that runs from %d to %d; render or copy it again", number,
-                   vg_sequence_member(pattern, number, path).name, first, last);
+                   vg_sequence_frame(pattern, number, path).name, first, last);
 }
 
 static enum vg_status scan_folder(DIR *folder, const struct vg_location *pattern, int *first, int *count,

@@ -12,4 +12,4 @@ bool vg_is_sequence(const char *path);
 enum vg_status vg_sequence_find(const struct vg_location *pattern, int *first, int *count, struct vg_error *error);
 
 /* The location of one frame. Its path is written to `path`, which the result borrows. */
-struct vg_location vg_sequence_member(const struct vg_location *pattern, int number, char path[PATH_MAX]);
+struct vg_location vg_sequence_frame(const struct vg_location *pattern, int number, char path[PATH_MAX]);

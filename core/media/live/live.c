@@ -107,8 +107,8 @@ static enum vg_status open_next_segment(struct vg_live *live, struct vg_source *
     return error->status;
 }
 
-enum vg_status vg_live_next_take(struct vg_live *live, struct vg_source **source, json_t **description,
-                                 struct vg_error *error)
+enum vg_status vg_live_next_segment(struct vg_live *live, struct vg_source **source, json_t **description,
+                                    struct vg_error *error)
 {
     *source = NULL;
 

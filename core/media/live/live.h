@@ -25,8 +25,8 @@ void vg_live_close(struct vg_live *live);
 
 /* Waits for the next segment, and gives NULL once the job's time is up. Close the source before asking for another.
  * `*description` is a new object with the "input" and "warnings" of core/media/clip/probe.h. */
-enum vg_status vg_live_next_take(struct vg_live *live, struct vg_source **source, json_t **description,
-                                 struct vg_error *error);
+enum vg_status vg_live_next_segment(struct vg_live *live, struct vg_source **source, json_t **description,
+                                    struct vg_error *error);
 
 /* Report each finished reading, so that frames wait less in the queue when measuring is slow. Any thread may call it.
  */

@@ -82,7 +82,7 @@ static enum vg_status explain_failure(const struct vg_rtsp_connection *connectio
 
 enum vg_status vg_rtsp_open(struct vg_rtsp_connection *connection, bool known_good, struct vg_error *error)
 {
-    vg_ffmpeg_quiet();
+    vg_ffmpeg_capture_log();
 
     char *pinned_url;
     if (vg_url_pin(connection->url, connection->params->allowed_hosts, &pinned_url, error))

@@ -9,7 +9,7 @@ static const double MAX_PAIRING_GAP = 0.55;
 void vg_live_segment_init(struct vg_live_segment *segment, struct vg_feed *feed)
 {
     const struct vg_frame_queue *first = &feed->cameras[0].queue, *second = &feed->cameras[1].queue;
-    AVRational rate = vg_rate_meant(fmax(1 / first->clock.interval_s, 1));
+    AVRational rate = vg_snap_frame_rate(fmax(1 / first->clock.interval_s, 1));
 
     *segment = (struct vg_live_segment){
         .feed = feed,

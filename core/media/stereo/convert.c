@@ -106,7 +106,7 @@ static bool can_borrow(const struct vg_samples *samples, const AVFrame *frame)
         return false;
 
     uintptr_t start = (uintptr_t)samples->data;
-    uintptr_t end = start + (samples->height - 1) * samples->stride + samples->width + VG_PLANE_SLACK;
+    uintptr_t end = start + (samples->height - 1) * samples->stride + samples->width + VG_PLANE_PADDING;
     for (int i = 0; i < AV_NUM_DATA_POINTERS && frame->buf[i]; i++)
         if (start >= (uintptr_t)frame->buf[i]->data && end <= (uintptr_t)frame->buf[i]->data + frame->buf[i]->size)
             return true;

@@ -71,16 +71,16 @@ static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, s
     return !self->error->status;
 }
 
-static struct vg_likeness try_layout(struct sample *self, enum vg_layout layout)
+static struct vg_stereo_similarity try_layout(struct sample *self, enum vg_layout layout)
 {
     if (!sketch_eyes(self, layout, 0, self->sketches))
-        return (struct vg_likeness){ .kinship = VG_KIN_BLANK };
-    return vg_likeness_of(&self->sketches[VG_LEFT], &self->sketches[VG_RIGHT]);
+        return (struct vg_stereo_similarity){ .relation = VG_RELATION_BLANK };
+    return vg_stereo_similarity_of(&self->sketches[VG_LEFT], &self->sketches[VG_RIGHT]);
 }
 
 static bool is_stereo_as(struct sample *self, enum vg_layout layout)
 {
-    return try_layout(self, layout).kinship == VG_KIN_STEREO;
+    return try_layout(self, layout).relation == VG_RELATION_STEREO;
 }
 
 /* The mean absolute difference between pixels that are (dx, dy) apart. Large pictures are subsampled, by an odd step so
@@ -96,7 +96,7 @@ static double mean_gradient(const struct vg_plane *luma, struct vg_rows rows, in
 }
 
 /* Read as top-bottom, a frame-packed picture has a blank band, and its eyes are offset by half of that band. */
-static bool is_frame_packed(struct sample *self, const struct vg_eye *frame, struct vg_likeness as_top_bottom)
+static bool is_frame_packed(struct sample *self, const struct vg_eye *frame, struct vg_stereo_similarity as_top_bottom)
 {
     const struct vg_plane *luma = &frame->picture.y;
     struct vg_rows gap = vg_frame_packing_gap(luma->height);
@@ -110,8 +110,8 @@ static bool is_frame_packed(struct sample *self, const struct vg_eye *frame, str
     if (exact_gap != letterboxed)
         return exact_gap;
 
-    struct vg_likeness packed = try_layout(self, VG_LAYOUT_FRAME_PACKED);
-    return packed.kinship == VG_KIN_STEREO && fabs(packed.vertical) < fabs(as_top_bottom.vertical) / 2;
+    struct vg_stereo_similarity packed = try_layout(self, VG_LAYOUT_FRAME_PACKED);
+    return packed.relation == VG_RELATION_STEREO && fabs(packed.vertical) < fabs(as_top_bottom.vertical) / 2;
 }
 
 /* In an ordinary picture, a line is more like its neighbour than like the line after that. */
@@ -191,8 +191,8 @@ static bool sketch_channels(struct sample *self, const struct vg_picture *pictur
 
 static bool are_anaglyph_eyes(const struct vg_sketch *green, const struct vg_sketch *other)
 {
-    struct vg_likeness similarity = vg_likeness_of(green, other);
-    return similarity.kinship == VG_KIN_STEREO && similarity.parallax > tuning.min_anaglyph_parallax &&
+    struct vg_stereo_similarity similarity = vg_stereo_similarity_of(green, other);
+    return similarity.relation == VG_RELATION_STEREO && similarity.parallax > tuning.min_anaglyph_parallax &&
            similarity.matches >= tuning.min_anaglyph_matches;
 }
 
@@ -204,22 +204,22 @@ static bool is_anaglyph(struct sample *self, const struct vg_picture *picture)
 }
 
 /* Whether the halves of one split match each other, and those of the other split do so far less. */
-static bool dominates(struct vg_likeness split, struct vg_likeness other)
+static bool dominates(struct vg_stereo_similarity split, struct vg_stereo_similarity other)
 {
-    return split.kinship >= VG_KIN_IDENTICAL &&
-           (other.kinship < VG_KIN_IDENTICAL || split.share > tuning.min_dominance * other.share);
+    return split.relation >= VG_RELATION_IDENTICAL &&
+           (other.relation < VG_RELATION_IDENTICAL || split.share > tuning.min_dominance * other.share);
 }
 
 /* Returns the layout that the sample votes for, or VG_LAYOUT_AUTO, and counts the other outcomes in `votes`. */
 static enum vg_layout classify(struct sample *self, struct vg_layout_votes *votes)
 {
-    struct vg_likeness as_sbs = try_layout(self, VG_LAYOUT_SBS), as_tb = try_layout(self, VG_LAYOUT_TB);
-    if (as_sbs.kinship == VG_KIN_BLANK && as_tb.kinship == VG_KIN_BLANK)
+    struct vg_stereo_similarity as_sbs = try_layout(self, VG_LAYOUT_SBS), as_tb = try_layout(self, VG_LAYOUT_TB);
+    if (as_sbs.relation == VG_RELATION_BLANK && as_tb.relation == VG_RELATION_BLANK)
         return VG_LAYOUT_AUTO;
     votes->non_blank++;
 
     bool sbs = dominates(as_sbs, as_tb), tb = dominates(as_tb, as_sbs);
-    if ((sbs && as_sbs.kinship == VG_KIN_IDENTICAL) || (tb && as_tb.kinship == VG_KIN_IDENTICAL)) {
+    if ((sbs && as_sbs.relation == VG_RELATION_IDENTICAL) || (tb && as_tb.relation == VG_RELATION_IDENTICAL)) {
         votes->identical_halves++;
         return VG_LAYOUT_AUTO;
     }

@@ -207,9 +207,10 @@ static int keep_in_depth(struct vg_correspondence *matches, int count, double de
     return longest;
 }
 
-static struct vg_likeness classify(struct vg_correspondence *matches, int count, int textured, int width, int height)
+static struct vg_stereo_similarity classify(struct vg_correspondence *matches, int count, int textured, int width,
+                                            int height)
 {
-    struct vg_likeness result = { .kinship = VG_KIN_UNRELATED };
+    struct vg_stereo_similarity result = { .relation = VG_RELATION_UNRELATED };
     count = vg_alignment_fit(&(struct vg_alignment){ .width = width, .height = height }, matches, count,
                              tuning.tolerance_px);
     int all_distinct = count_distinct(matches, count);
@@ -232,11 +233,11 @@ static struct vg_likeness classify(struct vg_correspondence *matches, int count,
     bool flat = dx_of(&matches[count - 1 - count / 4]) - dx_of(&matches[count / 4]) < tuning.flat_px;
     bool identical = fmax(-dx_of(&matches[count / 16]), dx_of(&matches[count - 1 - count / 16])) < tuning.identical_px;
     if (result.share >= (flat ? tuning.min_flat_share : tuning.min_share))
-        result.kinship = identical ? VG_KIN_IDENTICAL : VG_KIN_STEREO;
+        result.relation = identical ? VG_RELATION_IDENTICAL : VG_RELATION_STEREO;
     return result;
 }
 
-struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b)
+struct vg_stereo_similarity vg_stereo_similarity_of(const struct vg_sketch *a, const struct vg_sketch *b)
 {
     const struct vg_kernels *kernels = vg_kernels_best();
     struct vg_plane first = plane_of(a), second = plane_of(b);
@@ -260,6 +261,6 @@ struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_ske
         }
 
     if (textured < MIN_MATCHES)
-        return (struct vg_likeness){ .kinship = VG_KIN_BLANK };
+        return (struct vg_stereo_similarity){ .relation = VG_RELATION_BLANK };
     return classify(matches, count, textured, a->width, a->height);
 }

@@ -15,15 +15,15 @@ enum vg_status vg_sketch_make(struct vg_sketch *sketch, const struct vg_plane *p
 /* The mean absolute difference between two sketches of one size, with no alignment. */
 double vg_sketch_difference(const struct vg_sketch *a, const struct vg_sketch *b);
 
-enum vg_kinship {
-    VG_KIN_BLANK, /* too little texture to tell */
-    VG_KIN_UNRELATED,
-    VG_KIN_IDENTICAL,
-    VG_KIN_STEREO,
+enum vg_stereo_relation {
+    VG_RELATION_BLANK, /* too little texture to tell */
+    VG_RELATION_UNRELATED,
+    VG_RELATION_IDENTICAL,
+    VG_RELATION_STEREO,
 };
 
-struct vg_likeness {
-    enum vg_kinship kinship;
+struct vg_stereo_similarity {
+    enum vg_stereo_relation relation;
     int matches;
     double share;    /* of the textured patches that have a match consistent with the rest */
     double vertical; /* the mean vertical disparity, as a share of the height */
@@ -31,4 +31,4 @@ struct vg_likeness {
 };
 
 /* The sketches are of one size. */
-struct vg_likeness vg_likeness_of(const struct vg_sketch *a, const struct vg_sketch *b);
+struct vg_stereo_similarity vg_stereo_similarity_of(const struct vg_sketch *a, const struct vg_sketch *b);

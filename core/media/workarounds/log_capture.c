@@ -53,7 +53,7 @@ static void install_callback(void)
     av_log_set_callback(handle_log);
 }
 
-void vg_ffmpeg_quiet(void)
+void vg_ffmpeg_capture_log(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_callback);

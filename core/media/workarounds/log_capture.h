@@ -14,4 +14,4 @@
  *
  * From then on, the `opaque` of every decoder and demuxer must be NULL or point to an atomic_bool, which is set when
  * that context logs damage. */
-void vg_ffmpeg_quiet(void);
+void vg_ffmpeg_capture_log(void);

@@ -7,7 +7,7 @@ await withPage(async (page) => {
   assert.ok(!page.url().includes(token));
   await page.setInputFiles('input[type=file]', inputs);
   await page.getByRole('link', { name: 'view.png' }).click();
-  await sees(page, '.verdict', 'bears out the camera true');
+  await sees(page, '.verdict', 'confirms the camera true');
   assert.deepEqual(await page.locator('tbody button').allTextContents(), ['true', 'off']);
   await page.getByRole('button', { name: 'off' }).click();
   await page.waitForFunction(() => {

@@ -120,7 +120,7 @@ Test(http_reading, a_client_that_disconnects_while_it_waits_frees_its_connection
     close(waiting);
     close(events);
     for (int tries = 0; !strstr(daemon_call(&service, "/metrics").body, "\nvergence_http_connections 1\n");)
-        be_patient(&tries, "the connections to close");
+        poll_delay(&tries, "the connections to close");
     daemon_stop(&service);
 }
 
@@ -135,7 +135,7 @@ static const char *start_with_long_job(int frames)
     cr_assert(!vg_archive_open(&archive, scratch("state/jobs/%s", id), 0, &error), "%s", error.detail);
     struct vg_record record = record_of_planes(0, -1, 0.5F, 1);
     for (int i = 0; i < frames; i++)
-        vg_archive_append(archive, &record, &(struct vg_packed){ 0 }, &error);
+        vg_archive_append(archive, &record, &(struct vg_packed_pictures){ 0 }, &error);
     vg_archive_close(archive);
     return job;
 }
@@ -173,7 +173,7 @@ static void begin_endless_reports(const char *job)
     for (int i = 0; i < 30; i++)
         daemon_begin(&service, "GET", text_of("%s/report?profile=slow", job), "");
     for (int tries = 0; fcntl(profile, F_GETLEASE) == F_WRLCK;)
-        be_patient(&tries, "a report to begin");
+        poll_delay(&tries, "a report to begin");
 }
 
 Test(http_reading, slow_reports_hold_up_neither_other_requests_nor_a_stop)

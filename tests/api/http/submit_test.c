@@ -49,7 +49,7 @@ static void expect_member(const char *id, const char *path, const char *text)
 static void await_empty_spool(void)
 {
     for (int tries = 0; *run("find", scratch("state/spool"), "-mindepth", "1").out;)
-        be_patient(&tries, "the spool to be emptied");
+        poll_delay(&tries, "the spool to be emptied");
 }
 
 static struct reply post_text(const char *header, const char *body)
@@ -94,6 +94,8 @@ Test(http_submit, options_come_as_json_fields_or_query_and_a_files_name_stays_a_
     expect_member(accepted_id(reply), "name", "a b.mov");
 
     expect_member(daemon_submit(&service, .json = text_of("\xef\xbb\xbf%s", json)), "options.screen", "giant");
+    expect_member(accepted_id(post_text(URL_ENCODED, json)), "options.screen", "giant");
+    expect_spooled(daemon_submit(&service, .file = clip, .headers = { CHUNKED, URL_ENCODED }), "clip", clip);
     expect_member(accepted_id(post_text(URL_ENCODED, text_of("name=a%%26b+c&clip=%s", clip))), "name", "a&b c");
     expect_member(accepted_id(daemon_call(&service, text_of("/v1/jobs?clip=%s", scratch("a%%20b.mov")), "POST")),
                   "name", "a b.mov");
@@ -145,11 +147,6 @@ Test(http_submit, a_refusal_names_its_cause_reaches_the_client_and_leaves_no_fil
         { { "/v1/jobs", .file = clip, .headers = { MULTIPART } }, 400, "malformed" },
         { { "/v1/jobs", .file = clip, .headers = { text_of("Idempotency-Key: %0256d", 1) } }, 400, "255" },
         { { "/v1/jobs", .json = "{\n\"clip\": }" }, 400, "line 2" },
-        { { "/v1/jobs", .file = write_text(scratch("json"), "{\"clip\": \"/a=b\"}"), .headers = { URL_ENCODED } },
-          400,
-          "--json" },
-        { { "/v1/jobs", .file = write_bytes("short.mov", 999), .headers = { URL_ENCODED } }, 400, "-T" },
-        { { "/v1/jobs", .file = clip, .headers = { URL_ENCODED } }, 413, "-T" },
         { { "/v1/jobs", .json = "[]" }, 400, "object" },
         { { "/v1/jobs", .json = long_json }, 413, "max_json_kb" },
         { { "/v1/jobs", .json = long_json, .headers = { CHUNKED } }, 413, "max_json_kb" },

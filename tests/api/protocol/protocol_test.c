@@ -13,7 +13,7 @@ static struct vg_error error;
 static bool is_frame(const struct vg_message *message, int index)
 {
     struct vg_record record;
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     if (message->type != VG_MESSAGE_FRAME)
         return false;
 
@@ -29,7 +29,8 @@ Test(protocol, messages_arrive_intact_however_the_bytes_are_split)
     FILE *out = open_memstream(&bytes, &size);
     for (int i = 0; i < 8; i++) {
         struct vg_record record = record_of_planes(i, -1, 0.5F, 1);
-        cr_assert(!vg_message_send_frame(out, &record, &(struct vg_packed){ (uint8_t *)"pictures", i }, &error));
+        cr_assert(
+            !vg_message_send_frame(out, &record, &(struct vg_packed_pictures){ (uint8_t *)"pictures", i }, &error));
     }
     cr_assert(!vg_message_send(out, VG_MESSAGE_DONE, json_object(), &error));
     fclose(out);
@@ -63,7 +64,7 @@ static enum vg_status parse(const void *bytes, size_t size, struct vg_record *re
 
     enum vg_status status = vg_message_next(&reader, &message, &error);
     if (record && !status) {
-        struct vg_packed pictures;
+        struct vg_packed_pictures pictures;
         vg_message_frame(&message, record, &pictures);
         *picture_bytes = pictures.size;
     }

@@ -35,7 +35,7 @@ static void store(int count)
     cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
 
     for (int i = 0; i < count; i++)
-        if (vg_archive_append(archive, &film[i], &(struct vg_packed){ 0 }, &error))
+        if (vg_archive_append(archive, &film[i], &(struct vg_packed_pictures){ 0 }, &error))
             cr_assert_fail("%s", error.detail);
     vg_archive_close(archive);
 }

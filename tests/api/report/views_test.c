@@ -15,11 +15,11 @@ enum { FRAMES = 3000, SPIKE = 1234, BLACK = 7 };
 static struct vg_error error;
 
 /* The first frame's map is four upright bands: a bar, -4 %, 1 % and 7 %. */
-static struct vg_packed banded_pictures(void)
+static struct vg_packed_pictures banded_pictures(void)
 {
     static const int16_t bands[] = { VG_NOT_MEASURED, -2000, 500, 3500 };
     struct vg_pictures pictures;
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
     cr_assert(!vg_map_alloc(&pictures.map, 64, 32, &error));
 
     for (int i = 0; i < 64 * 32; i++)
@@ -35,7 +35,7 @@ static struct vg_packed banded_pictures(void)
 static void store_frames(void)
 {
     struct vg_archive *archive;
-    struct vg_packed first = banded_pictures(), none = { 0 };
+    struct vg_packed_pictures first = banded_pictures(), none = { 0 };
     cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
 
     for (int i = 0; i < FRAMES; i++) {

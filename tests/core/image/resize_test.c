@@ -54,7 +54,7 @@ Test(resize, any_size_becomes_the_area_average_of_any_other)
 
 Test(resize, a_stretch_keeps_the_fraction_of_a_level_that_averaging_finds)
 {
-    uint8_t levels[4 + VG_PLANE_SLACK] = { 20, 20, 20, 21 }, result[1];
+    uint8_t levels[4 + VG_PLANE_PADDING] = { 20, 20, 20, 21 }, result[1];
     struct vg_plane from = { 1, 4, 1, levels }, to = { 1, 1, 1, result };
 
     cr_assert(!vg_plane_resize_stretched(&from, &to, (struct vg_stretch){ 16, 8 }, &error));

@@ -155,7 +155,7 @@ Test(review, eyes_out_of_sync_explain_a_small_rig_error_but_not_a_large_one)
 {
     /* Delaying the left eye by two frames removes all the mismatch between the eyes' motions. */
     for (int i = 0; i < FRAMES; i++)
-        film[i].evidence.lags[VG_MAX_LAG + 2] = (struct vg_lag_trial){ .as_is = 100, .held_back = 0 };
+        film[i].evidence.lags[VG_MAX_LAG + 2] = (struct vg_lag_trial){ .undelayed = 100, .delayed = 0 };
 
     set_rig(0, FRAMES, (struct vg_rig){ .vertical_percent = 2.9F });
     cr_expect(run() == 1 && found(0, "out-of-sync", VG_FAIL, 0, FRAMES - 1));

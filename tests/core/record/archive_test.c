@@ -21,7 +21,7 @@ static enum vg_status append_next(struct vg_archive *archive)
 {
     int64_t words[2] = { vg_archive_count(archive), 0 };
     struct vg_record record = record_of_planes((int)words[0], -1, 0.5F, 1);
-    return vg_archive_append(archive, &record, &(struct vg_packed){ (uint8_t *)words, PICTURE_BYTES }, &error);
+    return vg_archive_append(archive, &record, &(struct vg_packed_pictures){ (uint8_t *)words, PICTURE_BYTES }, &error);
 }
 
 /* Appends until the archive has `count` frames, and returns how many it had. */
@@ -49,7 +49,7 @@ static void expect_frames(int64_t first, int64_t count)
     vg_records_close(&records);
 
     struct vg_record record;
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     int64_t last = first + count - 1;
     cr_assert(!wrong && !vg_archive_read(scratch("."), last, &record, &pictures, &error));
     cr_expect(pictures.size == PICTURE_BYTES && memcmp(pictures.data, &last, sizeof last) == 0);
@@ -111,7 +111,7 @@ Test(archive, a_corrupt_frame_is_never_judged)
 
     struct vg_records records;
     struct vg_record record;
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     cr_expect_eq(vg_records_open_all(&records, scratch("."), &error), VG_STORE_DAMAGED);
     cr_expect(strstr(error.detail, "frame 7") != NULL);
     cr_expect_eq(vg_archive_read(scratch("."), 3, &record, &pictures, &error), VG_STORE_DAMAGED);
@@ -144,7 +144,7 @@ Test(archive, expired_frames_say_so_and_the_rest_go_on)
     expect_frames(8192, 9300 - 8192);
 
     struct vg_record record;
-    struct vg_packed pictures;
+    struct vg_packed_pictures pictures;
     cr_expect_eq(vg_archive_read(scratch("."), 8191, &record, &pictures, &error), VG_EXPIRED);
     cr_expect_eq(vg_archive_read(scratch("."), 8703, &record, &pictures, &error), VG_EXPIRED);
     cr_expect_eq(vg_archive_read(scratch("."), 9300, &record, &pictures, &error), VG_NOT_FOUND);
@@ -160,7 +160,7 @@ Test(archive, a_record_that_cannot_be_judged_is_damaged_whatever_its_checksum)
         struct vg_archive *writer;
         struct vg_records read;
         cr_assert(!vg_archive_erase(scratch("."), &error) && !vg_archive_open(&writer, scratch("."), 0, &error));
-        cr_assert(!vg_archive_append(writer, &records[i], &(struct vg_packed){ 0 }, &error));
+        cr_assert(!vg_archive_append(writer, &records[i], &(struct vg_packed_pictures){ 0 }, &error));
         vg_archive_close(writer);
         cr_expect_eq(vg_records_open_all(&read, scratch("."), &error), VG_STORE_DAMAGED, "record %d", i);
     }

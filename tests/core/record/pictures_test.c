@@ -28,7 +28,7 @@ Test(pictures, any_map_comes_back_within_a_hundredth_of_a_percent)
         if (i % 7)
             pictures.map.steps[i] = (int16_t)(i < 3 ? (2 * i - 3) * INT16_MAX : random_below(&seed, 65535) - INT16_MAX);
 
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error) && !vg_pictures_unpack(&packed, &back, &error));
 
     int wrong = 0, grey_error = 0;
@@ -58,7 +58,7 @@ Test(pictures, noise_fits_the_storage_budget)
             vg_row(&pictures.small[eye].y, i / 480)[i % 480] = 64 + random_below(&seed, 128);
     }
 
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
     cr_expect_leq(packed.size + sizeof(struct vg_record), 100000);
 
@@ -70,10 +70,11 @@ Test(pictures, a_block_that_is_cut_short_is_refused)
 {
     struct vg_pictures pictures = scene_pictures(32, 18), back;
 
-    struct vg_packed packed;
+    struct vg_packed_pictures packed;
     cr_assert(!vg_pictures_pack(&pictures, &packed, &error));
     for (size_t size = 0; size < packed.size; size += 13)
-        cr_assert_eq(vg_pictures_unpack(&(struct vg_packed){ packed.data, size }, &back, &error), VG_STORE_DAMAGED);
+        cr_assert_eq(vg_pictures_unpack(&(struct vg_packed_pictures){ packed.data, size }, &back, &error),
+                     VG_STORE_DAMAGED);
 
     free(packed.data);
     vg_pictures_free(&pictures);

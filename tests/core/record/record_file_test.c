@@ -107,7 +107,7 @@ static enum vg_status append_one(int64_t trusted)
         return status;
 
     struct vg_record record = sample_record((int)vg_archive_count(archive));
-    status = vg_archive_append(archive, &record, &(struct vg_packed){ 0 }, &error);
+    status = vg_archive_append(archive, &record, &(struct vg_packed_pictures){ 0 }, &error);
     vg_archive_close(archive);
     return status;
 }

@@ -27,7 +27,7 @@ Test(live_jobs, an_old_reading_is_not_shown_as_live_and_time_or_a_stop_ends_the_
     cr_expect(!json_at(stand_in_tasks(1), "0.nice"));
     job = stop(&daemon, id);
     cr_expect(strcmp(text_at(job, "live.signal"), "ended") == 0 && json_is_null(json_at(job, "live.reading_age_s")));
-    assert_whole(&daemon, id, 10);
+    assert_complete(&daemon, id, 10);
     cr_expect_str_eq(text_at(daemon_finish(&daemon, timed), "state"), "done");
 
     daemon_stop(&daemon);
@@ -85,7 +85,7 @@ Test(live_jobs, old_frames_expire_and_the_totals_still_cover_them_after_a_crash)
     await_frames(&daemon, id, 8600);
     for (int tries = 0; number_at(daemon_get(&daemon, "/v1/jobs/%s", id), "live.oldest_frame") != 8192;)
         for (int i = 0; i < 10; i++)
-            be_patient(&tries, "frames to expire");
+            poll_delay(&tries, "frames to expire");
     cr_expect_str_eq(text_at(daemon_call(&daemon, text_of("/v1/jobs/%s/frames/0/zones.png", id)).json, "code"),
                      "expired");
 

@@ -17,7 +17,7 @@ Test(faults, a_worker_may_crash_again_and_again_while_it_makes_progress)
     struct daemon daemon = { 0 };
     stand_in_start(&daemon, ten_frames);
 
-    assert_whole(&daemon, stand_in_submit(&daemon, "frames $((from + 2)); head -c 500 frames; crash"), 10);
+    assert_complete(&daemon, stand_in_submit(&daemon, "frames $((from + 2)); head -c 500 frames; crash"), 10);
     const json_t *tasks = stand_in_tasks(5);
     cr_expect(!json_at(tasks, "0.plan") && number_at(tasks, "4.from") == 8);
     cr_expect(number_at(tasks, "4.plan.rate") == 24000.0 / 1001);
@@ -39,7 +39,7 @@ Test(faults, three_crashes_or_hangs_in_one_place_fail_that_job_alone)
     const char *ids[VG_COUNT(cases)];
     for (size_t i = 0; i < VG_COUNT(cases); i++)
         ids[i] = stand_in_submit(&daemon, cases[i][0]);
-    assert_whole(&daemon, stand_in_submit(&daemon, ":"), 10);
+    assert_complete(&daemon, stand_in_submit(&daemon, ":"), 10);
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         json_t *job = daemon_finish(&daemon, ids[i]);
         const char *detail = text_at(job, "error.detail");
@@ -95,7 +95,7 @@ Test(faults, after_a_kill_of_the_daemon_a_job_resumes_after_its_last_intact_fram
     cr_expect_str_eq(read_text(text_at(task, "options.clip")), "the footage");
     cr_expect(json_array_size(json_at(task, "roots")) == 1 && strstr(text_at(task, "roots.0"), id));
     open_gate("go");
-    assert_whole(&daemon, id, 10);
+    assert_complete(&daemon, id, 10);
     cr_expect(count_entries(scratch("state/spool")) == 0);
     cr_expect(!strstr(daemon_call(&daemon, text_of("/v1/jobs/%s", id)).body, "spool"));
 
@@ -178,9 +178,9 @@ Test(faults, a_start_removes_orphan_folders_and_retention_takes_only_old_jobs)
 
     daemon_start(&daemon);
     for (int tries = 0; count_entries(scratch("state/jobs")) > 1;)
-        be_patient(&tries, "retention");
+        poll_delay(&tries, "retention");
     cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", old)).status == 404);
-    assert_whole(&daemon, recent, 10);
+    assert_complete(&daemon, recent, 10);
     cr_expect(count_entries(scratch("state/spool")) == 1 && access(scratch("state/spool/notes"), F_OK) == 0);
 
     daemon_stop(&daemon);
@@ -212,16 +212,16 @@ Test(faults, a_full_disk_refuses_work_damages_nothing_and_recovers)
     cr_expect(strcmp(text_at(refusal.json, "code"), "disk-full") == 0 && *header_of(refusal, "Retry-After"));
     open_gate("go");
     cr_expect_str_eq(text_at(await_text(&daemon, running, "waiting.code", "disk-full"), "state"), "running");
-    assert_whole(&daemon, kept, 40);
+    assert_complete(&daemon, kept, 40);
 
     daemon_end(&daemon, SIGKILL);
     fill_disk("second");
     daemon_start(&daemon);
     await_text(&daemon, running, "waiting.code", "disk-full");
     cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", spare), .method = "DELETE").status == 204);
-    assert_whole(&daemon, running, 40);
+    assert_complete(&daemon, running, 40);
     unlink(scratch("disk/first"));
-    assert_whole(&daemon, stand_in_submit(&daemon, ":"), 40);
+    assert_complete(&daemon, stand_in_submit(&daemon, ":"), 40);
     daemon_stop(&daemon);
     umount2(scratch("disk"), MNT_DETACH);
 }

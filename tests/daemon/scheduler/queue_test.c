@@ -27,7 +27,7 @@ Test(queue, jobs_run_by_priority_and_then_by_age_also_after_a_restart)
     daemon_stop(&daemon);
     open_gate("go");
     daemon_start(&daemon);
-    assert_whole(&daemon, last, 10);
+    assert_complete(&daemon, last, 10);
     const json_t *tasks = stand_in_tasks(6);
     for (int i = 0; i < 4; i++)
         cr_expect_str_eq(text_at(json_array_get(tasks, 2 + i), "options.name"), text_of(": %c", 'a' + i));
@@ -82,7 +82,7 @@ Test(queue, retries_that_race_make_one_job_and_another_file_is_a_conflict)
     for (int i = 0; i < RETRIES; i++)
         cr_expect(strstr(replies[i], id) && close(sockets[i]) == 0, "%s", replies[i]);
 
-    assert_whole(&daemon, id, 10);
+    assert_complete(&daemon, id, 10);
     struct reply other = daemon_call(&daemon, "/v1/jobs?name=:", .file = write_text(scratch("a"), "fail"),
                                      .headers = { "Idempotency-Key: k", "Content-Type: video/mp4" });
     cr_expect(other.status == 409 && strstr(other.body, id), "%s", other.body);
@@ -94,7 +94,7 @@ static void await_received(const char *gate, const char *lines)
 {
     const char *path = scratch("worker/received-%s", gate);
     for (int tries = 0; access(path, F_OK) || strcmp(read_text(path), lines) != 0;)
-        be_patient(&tries, lines);
+        poll_delay(&tries, lines);
 }
 
 Test(queue, cores_are_redivided_as_jobs_come_and_go)

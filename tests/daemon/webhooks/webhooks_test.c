@@ -117,7 +117,7 @@ Test(webhooks, a_receiver_that_never_answers_holds_up_neither_jobs_nor_a_stop)
     for (int i = 0; i < 6; i++) {
         const char *id = daemon_submit(&daemon, .json = request);
         first = first ? first : id;
-        assert_whole(&daemon, id, 2);
+        assert_complete(&daemon, id, 2);
     }
     cr_expect(is_called(receiver, 60000));
     cr_expect(number_at(daemon_get(&daemon, "/v1/jobs/%s", first), "webhook.attempts") == 0);

@@ -38,7 +38,7 @@ Test(farm, ranges_run_only_so_far_ahead_of_a_slow_one_and_are_stored_in_order)
     cr_expect(number_at(await_frames(&daemon, id, 1), "progress.frames_done") == 1);
 
     open_gate("go");
-    assert_whole(&daemon, id, 40);
+    assert_complete(&daemon, id, 40);
 
     const json_t *tasks = stand_in_tasks(10);
     cr_expect(json_array_size(tasks) == 10);
@@ -69,10 +69,10 @@ Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_not_a
         strstr(text_at(await_text(&daemon, id, "waiting.code", "unavailable"), "waiting.detail"), "no controller"));
 
     const char *live = daemon_submit(&daemon, .json = "{\"clip\": \"rtsp://127.0.0.1/a\", \"name\": \":\"}");
-    assert_whole(&daemon, live, 40);
+    assert_complete(&daemon, live, 40);
 
     write_text(scratch("back"), "");
-    assert_whole(&daemon, id, 40);
+    assert_complete(&daemon, id, 40);
     cr_expect(!strstr(read_text(daemon.log), "at frame 0"), "%s", read_text(daemon.log));
     daemon_stop(&daemon);
 }
@@ -105,7 +105,7 @@ static void await_output(const char *command, const char *output)
 {
     for (int tries = 0; strcmp(run("sh", "-c", command).out, output) != 0;)
         for (int i = 0; i < 20; i++)
-            be_patient(&tries, command);
+            poll_delay(&tries, command);
 }
 
 Test(farm, a_real_slurm_that_loses_a_node_gives_the_local_result_and_cancels_on_a_stop)

@@ -31,8 +31,8 @@ static void expect_extremes(const struct scene_frame *input, double near, double
                             const char *name)
 {
     cr_assert_eq(input->depth.reason, VG_MEASURED, "%s: %s", name, vg_reason_code(input->depth.reason));
-    double got_near = vg_percent_of(input->depth.distribution.near),
-           got_far = vg_percent_of(input->depth.distribution.far);
+    double got_near = vg_steps_to_percent(input->depth.distribution.near),
+           got_far = vg_steps_to_percent(input->depth.distribution.far);
     cr_expect(fabs(got_near - near) < tolerance && fabs(got_far - far) < tolerance, "%s: %g to %g", name, got_near,
               got_far);
 }
@@ -44,7 +44,7 @@ static double share_within(const struct scene_frame *input, const struct scene *
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++) {
             double truth = scene_disparity(scene, 0, (x + 0.5) / map->width, (y + 0.5) / map->height);
-            right += fabs(vg_percent_of(map->steps[y * map->width + x]) - truth) < percent;
+            right += fabs(vg_steps_to_percent(map->steps[y * map->width + x]) - truth) < percent;
         }
     return (double)right / (map->width * map->height);
 }

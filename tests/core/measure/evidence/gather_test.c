@@ -39,7 +39,7 @@ static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct s
         for (int x = 0; x < scene.width; x++) {
             bool claimed = x >= 230 && x < 280 && y >= 20 && y < 70;
             double truth = scene_disparity(&scene, 0, (x + 0.5) / scene.width, (y + 0.5) / scene.height);
-            depth->map.steps[y * scene.width + x] = vg_steps_of(claimed ? claimed_percent : truth);
+            depth->map.steps[y * scene.width + x] = vg_percent_to_steps(claimed ? claimed_percent : truth);
             vg_row(&depth->support, y)[x] = VG_SUPPORT_MATCHED;
         }
 

@@ -19,7 +19,7 @@ struct collected {
     uint32_t checksums[FRAMES];
 };
 
-static enum vg_status collect(void *context, const struct vg_record *record, const struct vg_packed *pictures,
+static enum vg_status collect(void *context, const struct vg_record *record, const struct vg_packed_pictures *pictures,
                               struct vg_error *error)
 {
     struct collected *collected = context;

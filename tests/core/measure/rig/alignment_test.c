@@ -55,7 +55,7 @@ Test(alignment, the_keystone_of_toed_in_cameras_is_followed_and_is_no_roll_or_zo
 
     struct vg_alignment alignment = { .width = WIDTH, .height = HEIGHT };
     cr_expect_eq(vg_alignment_fit(&alignment, matches, MATCHES, 0.4), MATCHES);
-    cr_expect_float_eq(vg_alignment_drop(&alignment, 479.5, 269.5), 3, 0.1);
+    cr_expect_float_eq(vg_alignment_vertical_disparity(&alignment, 479.5, 269.5), 3, 0.1);
     struct vg_rig found = vg_alignment_rig(&alignment, &FORMAT);
     cr_expect(fabsf(found.rotation_deg) < 0.01 && fabsf(found.zoom_percent) < 0.03);
 }

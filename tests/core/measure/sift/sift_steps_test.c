@@ -73,7 +73,8 @@ Test(sift_steps, regions_are_labelled_in_proportion_and_an_empty_one_by_its_cent
     static const int mapped[][2] = { { 0, -3 }, { 49, 2 }, { 50, 4 }, { 70, 7 }, { 99, 7 } };
     for (int i = 0; i < 5; i++) {
         cr_expect(fabs(vg_distribution_below(&sample.depth.distribution, below[i][0]) - below[i][1]) < 0.003, "%d", i);
-        cr_expect(sample.depth.map.steps[10 * 100 + mapped[i][0]] == vg_steps_of(mapped[i][1]), "x %d", mapped[i][0]);
+        cr_expect(sample.depth.map.steps[10 * 100 + mapped[i][0]] == vg_percent_to_steps(mapped[i][1]), "x %d",
+                  mapped[i][0]);
     }
 
     const uint8_t *support = vg_row(&sample.depth.support, 10);

@@ -35,7 +35,7 @@ static double correct_share(const struct scene *scene, const struct vg_map *map)
     int correct = 0;
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++)
-            correct += fabs(vg_percent_of(map->steps[y * map->width + x]) -
+            correct += fabs(vg_steps_to_percent(map->steps[y * map->width + x]) -
                             scene_disparity(scene, 0, (x + 0.5) / map->width, (y + 0.5) / map->height)) < 0.5;
     return (double)correct / (map->width * map->height);
 }
@@ -54,7 +54,8 @@ Test(sift, a_box_before_a_backdrop_gets_its_disparity_and_its_share)
 
     const struct vg_distribution *found = &sample.depth.distribution;
     cr_assert(sample.depth.reason == VG_MEASURED);
-    cr_expect(fabs(vg_percent_of(found->median) - 1.5) < 0.05 && fabs(vg_percent_of(found->near) + 3) < 0.3);
+    cr_expect(fabs(vg_steps_to_percent(found->median) - 1.5) < 0.05 &&
+              fabs(vg_steps_to_percent(found->near) + 3) < 0.3);
     cr_expect(fabs(vg_distribution_below(found, -1) - 0.2) < 0.04, "%f", vg_distribution_below(found, -1));
     cr_expect(correct_share(&BOX, &sample.depth.map) > 0.92, "%f", correct_share(&BOX, &sample.depth.map));
     cr_expect(sample.depth.confidence > 0.3 && sample.depth.confidence <= 1, "%f", sample.depth.confidence);

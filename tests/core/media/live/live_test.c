@@ -34,7 +34,7 @@ static void close_segment(void)
 static enum vg_status next_segment(void)
 {
     close_segment();
-    return vg_live_next_take(live, &segment, &description, &error);
+    return vg_live_next_segment(live, &segment, &description, &error);
 }
 
 static void close_feed(void)
@@ -71,7 +71,7 @@ static struct vg_moment read_moment(void)
 static struct vg_live_state await_signal(const char *signal, const char *detail)
 {
     struct vg_live_state state;
-    for (int tries = 0;; be_patient(&tries, text_of("%s: %s", signal, detail))) {
+    for (int tries = 0;; poll_delay(&tries, text_of("%s: %s", signal, detail))) {
         vg_live_get_state(live, &state);
         if (strcmp(state.signal, signal) == 0 && strstr(state.detail, detail))
             return state;

@@ -1,8 +1,8 @@
-#include "api/report/sections/shots.h"
+#include "api/report/json/shots.h"
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/sections/advice.h"
+#include "api/report/json/advice.h"
 #include "core/judge/shift.h"
 #include "core/util/arithmetic.h"
 

@@ -1,11 +1,11 @@
-#include "api/report/report.h"
+#include "api/report/json/report.h"
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
+#include "api/report/json/findings.h"
+#include "api/report/json/recent.h"
+#include "api/report/json/shots.h"
 #include "api/report/profiles.h"
-#include "api/report/recent.h"
-#include "api/report/sections/findings.h"
-#include "api/report/sections/shots.h"
 
 static json_t *reasons_json(const struct vg_verdict *verdict)
 {

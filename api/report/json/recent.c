@@ -1,10 +1,10 @@
-#include "api/report/recent.h"
+#include "api/report/json/recent.h"
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/sections/advice.h"
-#include "api/report/sections/findings.h"
-#include "api/report/sections/shots.h"
+#include "api/report/json/advice.h"
+#include "api/report/json/findings.h"
+#include "api/report/json/shots.h"
 #include "core/util/clock.h"
 
 static const double DEFAULT_WINDOW_S = 5;

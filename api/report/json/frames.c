@@ -1,4 +1,4 @@
-#include "api/report/frames.h"
+#include "api/report/json/frames.h"
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"

@@ -1,4 +1,4 @@
-#include "api/report/sections/findings.h"
+#include "api/report/json/findings.h"
 
 #include "api/json/json.h"
 #include "core/judge/wording.h"

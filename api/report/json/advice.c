@@ -1,4 +1,4 @@
-#include "api/report/sections/advice.h"
+#include "api/report/json/advice.h"
 
 #include "api/json/json.h"
 
