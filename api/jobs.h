@@ -19,7 +19,6 @@ struct vg_draft {
 };
 
 struct vg_submission {
-    bool verification;
     const char *kind;            /* the name of a kind of job, or NULL to choose it by the sources */
     const json_t *options;       /* checked by the table; an upload is given as its path in the spool */
     const char *idempotency_key; /* 1 to 255 ASCII characters, or NULL */

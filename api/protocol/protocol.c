@@ -137,5 +137,4 @@ enum vg_status vg_message_next(struct vg_message_reader *reader, struct vg_messa
 void vg_message_reader_free(struct vg_message_reader *reader)
 {
     free(reader->buffer);
-    *reader = (struct vg_message_reader){ 0 };
 }

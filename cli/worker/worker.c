@@ -31,6 +31,12 @@ enum { MAX_NICENESS = 19 };
 /* Static, because the thread that sets it runs until the process ends. */
 static _Atomic int thread_limit;
 
+/* NULL when stdin has ended, or holds something other than JSON. */
+static json_t *read_line(void)
+{
+    return json_loadf(stdin, JSON_DISABLE_EOF_CHECK, NULL);
+}
+
 static int read_thread_count(const json_t *line, const char *name, int otherwise)
 {
     return (int)fmin(fmax(vg_json_get_number(line, name, otherwise), 1), VG_MAX_THREADS);
@@ -40,11 +46,8 @@ static int read_thread_count(const json_t *line, const char *name, int otherwise
 static void *read_updates(void *unused)
 {
     (void)unused;
-    for (char text[256]; fgets(text, sizeof text, stdin);) {
-        json_t *line = json_loads(text, 0, NULL);
+    for (json_t *line; (line = read_line()); json_decref(line))
         thread_limit = read_thread_count(line, "threads", thread_limit);
-        json_decref(line);
-    }
     _exit(VG_EXIT_ERROR);
 }
 
@@ -87,14 +90,6 @@ static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
     return vg_fail(error, VG_BAD_REQUEST, "the worker's first line must be a JSON task that this release knows");
 }
 
-static json_t *read_request(void)
-{
-    char *line = NULL;
-    json_t *request = getline(&line, &(size_t){ 0 }, stdin) > 0 ? json_loads(line, 0, NULL) : NULL;
-    free(line);
-    return request;
-}
-
 int vg_command_worker(int argc, char **argv)
 {
     (void)argv;
@@ -109,7 +104,7 @@ int vg_command_worker(int argc, char **argv)
     /* Otherwise exit() can wait for the thread that is blocked on stdin. */
     __fsetlocking(stdin, FSETLOCKING_BYCALLER);
 
-    json_t *request = read_request();
+    json_t *request = read_line();
     const char **roots = vg_json_strings(json_object_get(request, "roots"));
     struct vg_task task = { .request = request,
                             .options = json_object_get(request, "options"),

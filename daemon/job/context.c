@@ -41,7 +41,7 @@ char *vg_job_folder(const struct vg_engine *engine, const char *id, char path[PA
 
 char *vg_job_spool(const struct vg_engine *engine, const struct vg_job *job, char path[PATH_MAX])
 {
-    char default_dir[PATH_MAX];
-    vg_path_join(default_dir, engine->state_dir, "spool");
-    return vg_path_join(path, job->spool_dir ? job->spool_dir : default_dir, job->id);
+    char buffer[PATH_MAX];
+    return vg_path_join(path, job->spool_dir ? job->spool_dir : vg_path_join(buffer, engine->state_dir, "spool"),
+                        job->id);
 }

@@ -84,15 +84,12 @@ enum vg_status vg_settings_copies_push(struct vg_settings_copy **newest, const s
     copy->values.allowed_hosts = copy_list(copy, settings->allowed_hosts, false);
     copy->values.srun_arguments = copy_list(copy, settings->srun_arguments, false);
 
-    if ((!settings->webhook_secret && read_secret(copy, secret_path, error)) ||
-        (copy->out_of_memory && vg_fail_memory(error))) {
-        vg_settings_copies_free(copy);
-        return error->status;
-    }
-
     copy->older = *newest;
     *newest = copy;
-    return VG_OK;
+
+    if (!settings->webhook_secret && read_secret(copy, secret_path, error))
+        return error->status;
+    return copy->out_of_memory ? vg_fail_memory(error) : VG_OK;
 }
 
 void vg_settings_copies_free(struct vg_settings_copy *newest)

@@ -39,7 +39,7 @@ struct vg_settings_copy {
 };
 
 /* Puts a copy in front of `*newest`. Without a webhook secret it reads the one in `secret_path`, creating it first if
- * necessary. */
+ * necessary. After a failure the newest copy must not be used. */
 enum vg_status vg_settings_copies_push(struct vg_settings_copy **newest, const struct vg_engine_settings *settings,
                                        const char *secret_path, struct vg_error *error);
 void vg_settings_copies_free(struct vg_settings_copy *newest);

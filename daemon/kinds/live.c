@@ -29,10 +29,7 @@ struct feed {
 
 static bool matches(const json_t *options)
 {
-    for (const char *const *name = vg_clip_sources; *name; name++)
-        if (vg_json_get_text(options, *name) && vg_is_rtsp_url(vg_json_get_text(options, *name)))
-            return true;
-    return false;
+    return vg_sources_any(options, vg_clip_sources, vg_is_rtsp_url);
 }
 
 /* A URL that holds a secret is stored masked, and kept whole only in memory. */
@@ -116,7 +113,7 @@ static void handle_frame(struct vg_job *job, const struct vg_message *frame)
 
     feed->worker_sent_frame = true;
     json_object_update_new(job->kind_data, json_pack("{sf sI}", "time_s", record.moment.time_s, "frames",
-                                                     (json_int_t)(job->frames_received + job->frames_dropped)));
+                                                     (json_int_t)job->frames_received + job->frames_dropped));
 }
 
 static void handle_signal(struct vg_job *job, const json_t *body)

@@ -99,18 +99,33 @@ enum vg_status vg_sources_admit_url(struct vg_job *job, const char *name, const 
     return failed ? vg_fail_memory(error) : VG_OK;
 }
 
+static bool is_path(const char *text)
+{
+    return text[0] == '/';
+}
+
+static bool is_upload(const char *text)
+{
+    return !is_path(text) && !vg_is_rtsp_url(text);
+}
+
+bool vg_sources_any(const json_t *options, const char *const *names, bool (*test)(const char *text))
+{
+    for (; *names; names++)
+        if (vg_json_get_text(options, *names) && test(vg_json_get_text(options, *names)))
+            return true;
+    return false;
+}
+
 const char *vg_sources_upload(const struct vg_job *job, const char *name)
 {
     const char *text = vg_json_get_text(job->options, name);
-    return text && text[0] != '/' && !vg_is_rtsp_url(text) ? text : NULL;
+    return text && is_upload(text) ? text : NULL;
 }
 
 bool vg_sources_have_uploads(const struct vg_job *job)
 {
-    for (const char *const *name = job->kind->sources; *name; name++)
-        if (vg_sources_upload(job, *name))
-            return true;
-    return false;
+    return vg_sources_any(job->options, job->kind->sources, is_upload);
 }
 
 const char *vg_sources_label(const struct vg_job *job)
@@ -144,12 +159,7 @@ json_t *vg_sources_roots(const struct vg_job *job)
     char spool[PATH_MAX];
     json_t *roots = vg_sources_have_uploads(job) ? json_pack("[s]", vg_job_spool(engine, job, spool)) : json_array();
 
-    bool has_paths = false;
-    for (const char *const *name = job->kind->sources; *name; name++) {
-        const char *text = vg_json_get_text(job->options, *name);
-        has_paths |= text && text[0] == '/';
-    }
-
+    bool has_paths = vg_sources_any(job->options, job->kind->sources, is_path);
     const char *const forbidden[] = { engine->state_dir, engine->jobs_dir, engine->spool_dir };
     for (size_t i = 0; has_paths && i < VG_COUNT(forbidden); i++)
         roots = vg_json_push(roots, json_sprintf("!%s", forbidden[i]));

@@ -17,6 +17,9 @@ enum vg_status vg_sources_admit_files(struct vg_job *job, const char *spool, con
 enum vg_status vg_sources_admit_url(struct vg_job *job, const char *name, const char *const *schemes,
                                     struct vg_error *error);
 
+/* Whether `test` holds for any of the options in `names` that was given. */
+bool vg_sources_any(const json_t *options, const char *const *names, bool (*test)(const char *text));
+
 /* The name in the spool of an admitted source, or NULL if it is not an upload. */
 const char *vg_sources_upload(const struct vg_job *job, const char *name);
 bool vg_sources_have_uploads(const struct vg_job *job);

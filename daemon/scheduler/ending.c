@@ -112,13 +112,12 @@ static enum vg_status remove_uploads(void *context, struct vg_error *error)
     return vg_folder_remove(vg_job_spool(run->engine, run->job, spool), error);
 }
 
-static void count_and_log(const struct vg_run *run)
+static void count_and_log(struct vg_counters *counters, const struct vg_job *job)
 {
-    const struct vg_job *job = run->ended_job;
-    run->engine->counters.ended[job->state]++;
+    counters->ended[job->state]++;
 
     if (job->error.status) {
-        run->engine->counters.failures[job->error.status]++;
+        counters->failures[job->error.status]++;
         vg_log(LOG_WARNING, job->id, "failed: %s", job->error.detail);
     } else {
         vg_log(LOG_INFO, job->id, "%s, with %" PRId64 " frames", vg_job_state_names[job->state], job->frames_done);
@@ -137,7 +136,7 @@ static void on_cleaned(void *context, const struct vg_error *error)
 
     char id[VG_JOB_ID_SIZE];
     snprintf(id, sizeof id, "%s", run->job->id);
-    count_and_log(run);
+    count_and_log(&engine->counters, run->ended_job);
     vg_queue_release(run, NULL);
 
     vg_engine_notify(engine, (struct vg_job_event){ .type = VG_JOB_CHANGED, .id = id });

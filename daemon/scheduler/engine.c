@@ -184,12 +184,9 @@ enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const 
     if (lock_state_dir(engine, settings->state_dir, error) || open_store(engine, error) ||
         open_spool(engine, settings->spool_dir, error) || vg_engine_reload(engine, settings, error) ||
         vg_webhooks_open(engine, is_unfinished, error) || load_queue(engine, error) ||
-        vg_erase_orphan_dirs(engine, error) || start_scheduling(engine, error)) {
-        vg_engine_close(engine);
-        *opened = NULL;
+        vg_erase_orphan_dirs(engine, error))
         return error->status;
-    }
-    return VG_OK;
+    return start_scheduling(engine, error);
 }
 
 struct vg_jobs *vg_engine_jobs(struct vg_engine *engine)
@@ -239,9 +236,6 @@ static void release_runs(struct vg_run_list *list)
 
 void vg_engine_close(struct vg_engine *engine)
 {
-    if (!engine)
-        return;
-
     release_runs(&engine->running);
     for (int pool = 0; pool < VG_POOL_COUNT; pool++)
         release_runs(&engine->queues[pool]);

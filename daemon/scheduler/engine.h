@@ -9,7 +9,7 @@
 struct vg_engine;
 
 /* Locks the state directory, migrates its database, and resumes unfinished jobs. A newer database is refused
- * untouched. The engine copies the settings. */
+ * untouched. The engine copies the settings. Close `*opened`, unless it is NULL, even if this fails. */
 enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const struct vg_engine_settings *settings,
                               struct vg_error *error);
 struct vg_jobs *vg_engine_jobs(struct vg_engine *engine);

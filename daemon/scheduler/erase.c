@@ -152,7 +152,7 @@ static enum vg_status remove_orphans(struct vg_engine *engine, const char *paren
     enum vg_status status = VG_OK;
     for (const char *id; !status && (id = next_id(folder));) {
         json_t *row = keep_ended_jobs ? vg_store_find_id(engine->store, id, error) : NULL;
-        bool owned = json_object_size(row) > 0 || vg_queue_find(engine, id);
+        bool owned = json_is_object(row) || vg_queue_find(engine, id);
 
         char path[PATH_MAX];
         if (keep_ended_jobs && !row)

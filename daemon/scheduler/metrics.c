@@ -56,17 +56,16 @@ static void write_queue(struct writer *writer, const struct vg_engine *engine)
 
 static void write_speed(struct writer *writer, const struct vg_engine *engine)
 {
-    double speed = 0, local = 0, remote = 0, waiting = 0;
+    double speed = 0, waiting = 0, workers[2] = { 0 }; /* local, remote */
     for (const struct vg_run *run = TAILQ_FIRST(&engine->running); run; run = TAILQ_NEXT(run, link)) {
         speed += fmax(0, vg_run_frames_per_s(run));
-        local += run->remote ? 0 : run->worker_count;
-        remote += run->remote ? run->worker_count : 0;
+        workers[run->remote] += run->worker_count;
         waiting += run->job->blocked_by.status != VG_OK;
     }
 
     begin_metric(writer, "workers", "Worker processes, with those that wait in Slurm's queue.");
-    write_sample(writer, "launcher", "local", local);
-    write_sample(writer, "launcher", "slurm", remote);
+    write_sample(writer, "launcher", "local", workers[false]);
+    write_sample(writer, "launcher", "slurm", workers[true]);
 
     write_unlabelled(writer, "jobs_waiting", "Running jobs that a full disk or a failing srun holds up.", waiting);
     write_unlabelled(writer, "frames_total", "Frames measured and stored.", engine->counters.frames);

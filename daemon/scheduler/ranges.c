@@ -33,7 +33,7 @@ static void retire_ranges(struct vg_run *run)
 {
     for (struct vg_run_range *first = TAILQ_FIRST(&run->ranges), *next; first; first = next) {
         next = TAILQ_NEXT(first, link);
-        if (!first->finished || !vg_inbox_is_empty(&first->inbox))
+        if ((!first->finished && !first->failure.status) || !vg_inbox_is_empty(&first->inbox))
             return;
         if (first->failure.status) {
             vg_run_fail(run, &first->failure);
@@ -90,7 +90,7 @@ static void supervise_workers(struct vg_run *run)
 {
     bool failed = false; /* the ranges after one that has failed are of no use */
     for (struct vg_run_range *range = TAILQ_FIRST(&run->ranges); range; range = TAILQ_NEXT(range, link)) {
-        if (failed)
+        if (failed || range->failure.status)
             vg_supervisor_dismiss(range, false);
         else if (range->worker)
             vg_supervisor_poll(range);

@@ -34,7 +34,6 @@ enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_
     if (view->job)
         return VG_OK;
     json_decref(view->options);
-    view->options = NULL;
     return vg_fail_memory(error);
 }
 

@@ -58,8 +58,7 @@ void vg_run_free(struct vg_run *run)
         next = TAILQ_NEXT(range, link);
         vg_run_remove_range(run, range);
     }
-    if (run->writer.archive)
-        vg_archive_close(run->writer.archive);
+    vg_archive_close(run->writer.archive);
 
     free(run->totals);
     free(run->folder);

@@ -16,7 +16,7 @@ struct vg_run_range {
     struct vg_run *run;
     struct vg_frame_range frames; /* those that have yet to arrive */
     struct vg_inbox inbox;
-    bool finished; /* no more frames will come */
+    bool finished; /* no more frames will come after this, or after a failure */
     struct vg_error failure;
 
     struct vg_process *worker;
@@ -93,7 +93,7 @@ void vg_run_fail(struct vg_run *run, const struct vg_error *error);
 /* Records why the job cannot proceed or, with NULL, that it can again. */
 void vg_run_set_blocked(struct vg_run *run, const struct vg_error *error);
 
-/* Call it whenever `frames_received` grows, and on every tick. */
+/* Call it whenever the run advances. */
 void vg_run_sample_speed(struct vg_run *run);
 /* Over the last 10 to 20 seconds; NAN until it is known. */
 double vg_run_frames_per_s(const struct vg_run *run);

@@ -51,8 +51,7 @@ static void handle_lost_worker(struct vg_run_range *range, const char *reason)
         job->kind->worker_lost(job);
 
     retry_after(range, RESTART_DELAY_MS * range->lost_workers);
-    range->finished = ++range->lost_workers >= MAX_LOST_WORKERS;
-    if (range->finished)
+    if (++range->lost_workers >= MAX_LOST_WORKERS)
         vg_error_set(&range->failure, VG_WORKER_FAILED,
                      "the worker crashed or hung three times at frame %" PRId64
                      " with no progress between; the last time it %s; check the source there, and the settings "
@@ -69,8 +68,7 @@ static void handle_failed_srun(struct vg_run_range *range, const char *reason)
     vg_run_set_blocked(range->run, &error);
 
     retry_after(range, vg_min(MIN_SRUN_DELAY_MS << range->failed_starts, MAX_SRUN_DELAY_MS));
-    range->finished = ++range->failed_starts >= MAX_FAILED_STARTS;
-    if (range->finished)
+    if (++range->failed_starts >= MAX_FAILED_STARTS)
         range->failure = error;
 }
 
@@ -102,7 +100,6 @@ static void handle_frame(struct vg_run_range *range, const struct vg_message *me
         range->frames.next++;
         range->lost_workers = 0;
         run->job->frames_received++;
-        vg_run_sample_speed(run);
         pass_to_kind(run->job, message, NULL);
     }
 }
@@ -155,7 +152,6 @@ static void handle_failure(struct vg_run_range *range, const json_t *body)
         vg_run_set_blocked(range->run, &error);
         retry_after(range, DISK_RETRY_MS);
     } else {
-        range->finished = true;
         range->failure = error;
     }
 }

@@ -1,5 +1,6 @@
 #include "daemon/store/database.h"
 
+#include "api/json/json.h"
 #include "daemon/store/migrations.h"
 
 #include <errno.h>
@@ -57,25 +58,23 @@ static json_t *read_column(sqlite3_stmt *statement, int column)
 static json_t *read_row(sqlite3_stmt *statement)
 {
     json_t *row = json_object();
-    for (int i = 0; i < sqlite3_column_count(statement); i++) {
-        if (sqlite3_column_type(statement, i) != SQLITE_NULL &&
-            json_object_set_new(row, sqlite3_column_name(statement, i), read_column(statement, i))) {
-            json_decref(row);
-            return NULL;
-        }
-    }
+    for (int i = 0; i < sqlite3_column_count(statement); i++)
+        if (sqlite3_column_type(statement, i) != SQLITE_NULL)
+            row = vg_json_join(row, json_pack("{so}", sqlite3_column_name(statement, i), read_column(statement, i)));
     return row;
 }
 
-static void bind_parameters(sqlite3_stmt *statement, const json_t *parameters)
+/* Returns false when out of memory. */
+static bool bind_parameter(sqlite3_stmt *statement, int index, const json_t *parameters)
 {
-    for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++) {
-        const json_t *value = json_object_get(parameters, sqlite3_bind_parameter_name(statement, i) + strlen(":"));
-        if (json_is_integer(value))
-            sqlite3_bind_int64(statement, i, json_integer_value(value));
-        else if (json_is_string(value))
-            sqlite3_bind_text(statement, i, json_string_value(value), -1, SQLITE_STATIC);
-    }
+    const json_t *value = json_object_get(parameters, sqlite3_bind_parameter_name(statement, index) + strlen(":"));
+    if (!value || json_is_null(value))
+        return true;
+    if (json_is_integer(value))
+        return sqlite3_bind_int64(statement, index, json_integer_value(value)) == SQLITE_OK;
+
+    char *text = json_is_string(value) ? strdup(json_string_value(value)) : json_dumps(value, JSON_COMPACT);
+    return text && sqlite3_bind_text(statement, index, text, -1, free) == SQLITE_OK;
 }
 
 static enum vg_status run_statement(sqlite3 *connection, const char *sql, const json_t *parameters, json_t *rows,
@@ -84,9 +83,11 @@ static enum vg_status run_statement(sqlite3 *connection, const char *sql, const 
     sqlite3_stmt *statement;
     if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL))
         return describe_failure(connection, error);
-    bind_parameters(statement, parameters);
 
     enum vg_status status = VG_OK;
+    for (int i = 1; !status && i <= sqlite3_bind_parameter_count(statement); i++)
+        status = bind_parameter(statement, i, parameters) ? VG_OK : vg_fail_memory(error);
+
     for (int step; !status && (step = sqlite3_step(statement)) != SQLITE_DONE;) {
         if (step != SQLITE_ROW)
             status = describe_failure(connection, error);
@@ -112,14 +113,9 @@ json_t *vg_database_read(struct vg_database *database, const char *sql, json_t *
 json_t *vg_database_read_row(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error)
 {
     json_t *rows = vg_database_read(database, sql, parameters, error);
-    if (!rows)
-        return NULL;
-
-    json_t *row = json_array_size(rows) > 0 ? json_incref(json_array_get(rows, 0)) : json_object();
+    json_t *first = json_array_size(rows) > 0 ? json_incref(json_array_get(rows, 0)) : json_null();
     json_decref(rows);
-    if (!row)
-        vg_error_set(error, VG_NO_MEMORY, "out of memory");
-    return row;
+    return rows ? first : NULL;
 }
 
 /* Runs on the writing thread. */
@@ -167,26 +163,10 @@ static void on_committed(void *context, const struct vg_error *error)
     commit_waiting(database);
 }
 
-/* Replaces objects and arrays by their text, so that the writing thread shares nothing that the loop may change. */
-static bool serialize_containers(json_t *parameters)
-{
-    const char *name;
-    json_t *value;
-    int failed = 0;
-    json_object_foreach(parameters, name, value) {
-        if (json_is_object(value) || json_is_array(value)) {
-            char *text = json_dumps(value, JSON_COMPACT);
-            failed |= json_object_set_new(parameters, name, json_string_nocheck(text));
-            free(text);
-        }
-    }
-    return !failed;
-}
-
 void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
                        void *context)
 {
-    struct change *change = parameters && serialize_containers(parameters) ? malloc(sizeof *change) : NULL;
+    struct change *change = parameters ? malloc(sizeof *change) : NULL;
     if (!change) {
         json_decref(parameters);
         if (done)

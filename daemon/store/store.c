@@ -18,7 +18,7 @@ struct vg_job *vg_store_find(struct vg_database *store, const char *id, struct v
     json_t *row = vg_database_read_row(store, "SELECT * FROM jobs WHERE id = :id", id_parameter(id), error);
     struct vg_job *job = NULL;
 
-    if (row && json_object_size(row) == 0)
+    if (json_is_null(row))
         vg_fail_no_job(id, error);
     else if (row && !(job = vg_job_from_row(row)))
         vg_error_set(error, VG_NO_MEMORY, "out of memory");

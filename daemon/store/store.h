@@ -11,7 +11,7 @@
 struct vg_job *vg_store_find(struct vg_database *store, const char *id, struct vg_error *error);
 enum vg_status vg_fail_no_job(const char *id, struct vg_error *error);
 
-/* One row with the columns named here, which is empty if nothing matches. */
+/* One row with the columns named here, or JSON's null if nothing matches. */
 json_t *vg_store_identity(struct vg_database *store, struct vg_error *error); /* name: random, and never changed */
 json_t *vg_store_find_id(struct vg_database *store, const char *id, struct vg_error *error);   /* id */
 json_t *vg_store_find_key(struct vg_database *store, const char *key, struct vg_error *error); /* id, fingerprint */

@@ -61,16 +61,15 @@ static void release(struct delivery *delivery, bool fault)
         delivery->engine->webhooks->resume_ms = uv_now(delivery->engine->loop) + FAULT_DELAY_MS;
     vg_job_free(delivery->job);
     free(delivery->body);
-    *delivery = (struct delivery){ 0 };
+    delivery->job = NULL;
 }
 
 static void on_stored(void *context, const struct vg_error *error)
 {
     struct delivery *delivery = context;
-    struct vg_engine *engine = delivery->engine;
-    engine->revision++;
+    delivery->engine->revision++;
     release(delivery, error);
-    vg_webhooks_send_due(engine);
+    vg_webhooks_send_due(delivery->engine);
 }
 
 static void store_attempt(struct delivery *delivery)

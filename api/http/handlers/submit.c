@@ -169,7 +169,6 @@ static enum vg_status submit(struct vg_request *request, struct vg_error *error)
     struct upload *upload = request->state;
     struct vg_jobs *jobs = request->server->jobs;
     struct vg_submission submission = {
-        .verification = upload->route->kind != NULL,
         .kind = upload->route->kind,
         .options = request->query,
         .idempotency_key = vg_request_header(request, "Idempotency-Key"),

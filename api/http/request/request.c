@@ -37,11 +37,6 @@ enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *
     json_decref(request->job.job);
     json_decref(request->job.options);
     request->job = found;
-    const char *kind = json_string_value(json_object_get(found.job, "kind"));
-    request->job.outputs = strcmp(kind, "verification") == 0 ? VG_OUTPUT_FILES : VG_OUTPUT_FRAMES;
-    if (strcmp(kind, "live") == 0)
-        request->job.outputs |= VG_OUTPUT_LIVE;
-
     request->job.options = vg_options_merge(found.options, request->query);
     json_decref(found.options);
     return request->job.options ? VG_OK : vg_fail_memory(error);
