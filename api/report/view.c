@@ -6,6 +6,7 @@
 #include "api/report/images.h"
 #include "api/report/json/frames.h"
 #include "api/report/json/recent.h"
+#include "api/report/json/report.h"
 #include "api/report/page/page.h"
 #include "core/image/encode.h"
 

@@ -2,7 +2,6 @@
  * runs them off its loop. The command line writes the same ones to files. */
 #pragma once
 
-#include "api/report/json/report.h"
 #include "api/report/result.h"
 
 struct vg_view {
