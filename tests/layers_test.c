@@ -28,6 +28,8 @@ static const char *const layers[] = {
     "core/measure/match",
     "core/measure/rig",
     "core/measure",
+    "core/measure/extremes",
+    "core/measure/outline",
     "core/measure/sift/segment",
     "core/measure/sift",
     "core/measure/dense",

@@ -13,11 +13,11 @@ struct vg_depth_range {
 double vg_extreme_of(const struct vg_record *record, enum vg_extreme extreme);
 struct vg_place vg_extreme_place(const struct vg_record *record, enum vg_extreme extreme);
 
-/* The result of the edge test: whether the right eye has that part's contours at that disparity. */
+/* Whether both eyes prove that disparity. Records of format 1 give the result of an edge test. */
 enum vg_confirmation vg_extreme_confirmation(const struct vg_record *record, enum vg_extreme extreme);
 
-/* Whether an extreme of shot[frame] may be a false match: it is a speckle, neither neighbouring frame shows it, and the
- * edge test does not confirm it. Most false matches lie in textureless areas, so the test seldom contradicts them. */
+/* Whether an extreme of shot[frame] may be a false match: it is a speckle, neither neighbouring frame shows it, and it
+ * is not confirmed. */
 bool vg_extreme_is_doubtful(const struct vg_record *shot, int64_t count, int64_t frame, enum vg_extreme extreme);
 
 /* The range that these frames cover, without doubtful speckles. NAN if none is measured. */

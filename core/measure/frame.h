@@ -27,6 +27,7 @@ struct vg_depth {
     float confidence;
     struct vg_rig rig;
     struct vg_distribution distribution;
+    struct vg_depth_grid grid;
     struct vg_map map;
     struct vg_plane support; /* enum vg_support */
 };

@@ -78,7 +78,8 @@ struct vg_monocular_object {
     struct vg_box box;
 };
 
-/* The nearest or farthest region, and how many of its contour points the right eye confirms at that disparity. */
+/* Only in records without a grid of near and far: the nearest or farthest region, and how many of its contour points
+ * the right eye confirms at that disparity. */
 struct vg_extreme_test {
     struct vg_box box;
     uint8_t tested, passed;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/image/pair.h"
+#include "core/record/depth_grid.h"
 #include "core/record/distribution.h"
 #include "core/record/evidence.h"
 
@@ -48,6 +49,12 @@ struct vg_record {
     uint16_t reason;                     /* enum vg_reason */
     struct vg_distribution distribution; /* valid when measured */
     struct vg_evidence evidence;
+    struct vg_depth_grid grid; /* valid when measured */
+
+    /* The vertical disparity that toed-in cameras give at the corners, in percent of the eye's height. Positive: the
+     * right eye is taller at its right side. */
+    float keystone_percent;
+    uint32_t spare;
 };
 
 #pragma GCC diagnostic pop

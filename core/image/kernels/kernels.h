@@ -57,6 +57,23 @@ struct vg_votes {
 /* The sizes of a keypoint's descriptor and of the Lucas-Kanade window. */
 enum { VG_DESCRIPTOR_BYTES = 64, VG_WINDOW_SIDE = 16, VG_WINDOW_AREA = VG_WINDOW_SIDE * VG_WINDOW_SIDE };
 
+/* The uniqueness test compares this many gradients at each pixel. Its cost is the sum of their absolute differences,
+ * truncated so that an outlier counts for little. */
+enum { VG_GRADIENTS = 4, VG_MAX_GRADIENT_COST = 120 };
+
+static inline uint8_t vg_gradient_cost(const uint8_t *a, ptrdiff_t a_pitch, const uint8_t *b, ptrdiff_t b_pitch)
+{
+    uint8_t cost = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < VG_GRADIENTS; i++) {
+        uint8_t one = a[i * a_pitch], other = b[i * b_pitch];
+        uint8_t difference = (one > other ? one : other) - (one < other ? one : other);
+        cost += difference < VG_MAX_GRADIENT_COST ? difference : VG_MAX_GRADIENT_COST;
+        cost = cost < VG_MAX_GRADIENT_COST ? cost : VG_MAX_GRADIENT_COST;
+    }
+    return cost;
+}
+
 struct vg_kernels {
     const char *name;
 
@@ -100,6 +117,8 @@ struct vg_kernels {
                            struct vg_band_pass_row own, struct vg_band_pass_row other, int count);
     void (*pool_votes)(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count);
     void (*mean_votes)(int16_t *out, struct vg_votes in, float offset, float scale, int count);
+    void (*add_gradient_costs)(uint16_t *sums, const uint8_t *own, ptrdiff_t own_pitch, const uint8_t *others,
+ ptrdiff_t others_pitch, int count);
 };
 
 enum vg_cpu_level { VG_CPU_C, VG_CPU_AVX2, VG_CPU_AVX512, VG_CPU_LEVELS };

@@ -12,5 +12,5 @@
         .jump_penalties = jump_penalties, .erode_foreground = erode_foreground, .prior_costs = prior_costs,            \
         .hessian_response = hessian_response, .descriptor_distances = descriptor_distances,                            \
         .sample_window = sample_window, .window_dot = window_dot, .band_pass = band_pass,                              \
-        .subpixel_votes = subpixel_votes, .pool_votes = pool_votes, .mean_votes = mean_votes,                          \
+        .subpixel_votes = subpixel_votes, .pool_votes = pool_votes, .mean_votes = mean_votes, .add_gradient_costs = add_gradient_costs,                          \
     }

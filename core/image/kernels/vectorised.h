@@ -195,3 +195,13 @@ KERNEL void mean_votes(int16_t *out, struct vg_votes in, float offset, float sca
         out[x] = (int16_t)vg_clamp((int)(value + copysignf(0.5F, value)), -INT16_MAX, INT16_MAX);
     }
 }
+
+/* Adds to sums[i] the cost of one pixel's gradients against those at others[i]. */
+KERNEL void add_gradient_costs(uint16_t *sums, const uint8_t *own, ptrdiff_t own_pitch, const uint8_t *others,
+                               ptrdiff_t others_pitch, int count)
+{
+    const uint8_t gradients[VG_GRADIENTS] = { own[0], own[own_pitch], own[2 * own_pitch], own[3 * own_pitch] };
+#pragma omp simd
+    for (int i = 0; i < count; i++)
+        sums[i] += vg_gradient_cost(gradients, 1, others + i, others_pitch);
+}

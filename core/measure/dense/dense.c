@@ -4,7 +4,9 @@
 #include "core/image/kernels/planes.h"
 #include "core/measure/dense/coarse_match.h"
 #include "core/measure/dense/hole_fill.h"
-#include "core/measure/dense/missed_foreground.h"
+#include "core/measure/extremes/grid.h"
+#include "core/measure/extremes/uniqueness.h"
+#include "core/measure/outline/outline.h"
 #include "core/measure/dense/subpixel.h"
 #include "core/measure/method.h"
 #include "core/measure/rig/rig.h"
@@ -37,7 +39,10 @@ struct dense {
     struct vg_coarse_match coarse;
     struct vg_speckle_filter speckle;
     struct vg_subpixel_refiner refiner;
-    struct vg_missed_foreground foreground;
+    struct vg_alignment alignment;
+    struct vg_colour_pair colours;
+    struct vg_uniqueness_test *uniqueness;
+    struct vg_outline_matcher *outlines;
     struct vg_plane labels, support;
 };
 
@@ -62,7 +67,9 @@ static enum vg_status open_dense(void **workspace, const struct vg_eye_format *f
     vg_matcher_init(&dense->matcher, &dense->arena, width, height);
     vg_coarse_match_init(&dense->coarse, &dense->arena, width, height);
     vg_subpixel_init(&dense->refiner, &dense->arena, width, height);
-    vg_missed_foreground_init(&dense->foreground, &dense->arena, width, height);
+    vg_colour_pair_init(&dense->colours, &dense->arena, width, height);
+    dense->uniqueness = vg_uniqueness_test_new(&dense->arena, width, height);
+    dense->outlines = vg_outline_matcher_new(&dense->arena, width, height);
     vg_speckle_filter_init(&dense->speckle, &dense->arena, width, height);
     dense->labels = vg_arena_plane(&dense->arena, width, height);
     dense->support = vg_arena_plane(&dense->arena, width, height);
@@ -81,31 +88,31 @@ static enum vg_status find_rig_and_range(struct dense *dense, const struct vg_fr
                                          struct vg_error *error)
 {
     struct vg_preprocessor *preprocessor = &dense->preprocessor;
-    struct vg_alignment alignment;
+    struct vg_alignment *alignment = &dense->alignment;
     int inliers;
 
     depth->reason = VG_REASON_NO_DETAIL;
     if (vg_min(preprocessor->window.width, preprocessor->window.height) < MIN_SIDE)
         return VG_OK;
-    if (vg_rig_search(&dense->finder, preprocessor->smooth, preprocessor->active, &alignment, &inliers, error))
+    if (vg_rig_search(&dense->finder, preprocessor->smooth, preprocessor->active, alignment, &inliers, error))
         return error->status;
     if (dense->finder.left.count < MIN_KEYPOINTS)
         return VG_OK;
 
     depth->reason = VG_REASON_NO_MATCH;
-    vg_preprocessor_rectify(preprocessor, &alignment);
+    vg_preprocessor_rectify(preprocessor, alignment);
     if (vg_coarse_match_run(&dense->coarse, preprocessor, &dense->matcher, &dense->speckle, error))
         return error->status;
 
     const struct vg_match_quality *quality = &dense->coarse.filtered.quality;
     int refined = vg_rig_refine(&dense->finder, &preprocessor->smooth[VG_LEFT], &preprocessor->smooth[VG_RIGHT],
-                                vg_coarse_match_disparity, &dense->coarse, &alignment);
+                                vg_coarse_match_disparity, &dense->coarse, alignment);
     bool is_related = inliers > 0 || (refined > 0 && vg_quality_correlation(quality) >= min_correlation);
     if (quality->pixels == 0 || !is_related)
         return VG_OK;
 
-    vg_preprocessor_rectify(preprocessor, &alignment);
-    depth->rig = vg_alignment_rig(&alignment, &frame->format);
+    vg_preprocessor_rectify(preprocessor, alignment);
+    depth->rig = vg_alignment_rig(alignment, &frame->format);
     depth->reason = VG_MEASURED;
     return VG_OK;
 }
@@ -179,17 +186,53 @@ static enum vg_status find_depth(struct dense *dense, struct vg_depth *depth, st
     vg_subpixel_refine(&dense->refiner, smooth, &matches, window, &depth->map);
     mark_support(dense, &matches, &depth->support);
 
-    struct vg_matched_pair pair = {
-        .smooth = smooth,
-        .valid = views.valid,
-        .photometric = &dense->coarse.photometric,
-        .matches = &matches,
-        .support = vg_plane_crop(&depth->support, window),
-    };
-    vg_missed_foreground_recover(&dense->foreground, &pair, window, &depth->map);
-
     clear_bars(depth, active);
-    return vg_distribution_from_map(&depth->distribution, &depth->map, error);
+    return VG_OK;
+}
+
+static enum vg_status load_colours(struct dense *dense, const struct vg_frame *frame,
+                                   struct vg_photometric_model photometric, struct vg_error *error)
+{
+    struct vg_rectified_luma rectified = {
+        .luma = dense->preprocessor.full.luma,
+        .valid = dense->preprocessor.full.valid,
+        .alignment = &dense->alignment,
+        .area = dense->preprocessor.active[VG_LEFT],
+        .gain = photometric.gain,
+        .offset = photometric.offset,
+    };
+    return vg_colour_pair_load(&dense->colours, frame, &rectified, error);
+}
+
+/* Replaces the map's percentiles by the nearest and farthest things that both eyes prove. */
+static enum vg_status prove_extremes(struct dense *dense, const struct vg_frame *frame, struct vg_depth *depth,
+                                     struct vg_error *error)
+{
+    if (load_colours(dense, frame, dense->coarse.photometric, error))
+        return error->status;
+
+    vg_uniqueness_test_run(dense->uniqueness, &dense->colours, depth);
+    vg_outline_find_objects(dense->outlines, &dense->colours, depth);
+    return VG_OK;
+}
+
+/* A title card has too little area for a map or for the rig, but its outlines give its depth. */
+static enum vg_status measure_outlines_alone(struct dense *dense, const struct vg_frame *frame, struct vg_depth *depth,
+                                             struct vg_error *error)
+{
+    dense->alignment = (struct vg_alignment){ .width = depth->map.width, .height = depth->map.height };
+    vg_preprocessor_rectify(&dense->preprocessor, &dense->alignment);
+    if (load_colours(dense, frame, (struct vg_photometric_model){ .gain = 1 }, error))
+        return error->status;
+
+    vg_map_clear(&depth->map);
+    float share = vg_outline_measure_alone(dense->outlines, &dense->colours, depth);
+    if (share > 0) {
+        depth->reason = VG_MEASURED;
+        depth->confidence = share;
+        depth->rig = (struct vg_rig){ 0 };
+    }
+    return VG_OK;
 }
 
 static enum vg_status measure(void *workspace, const struct vg_frame *frame, const struct vg_prepared *prepared,
@@ -198,9 +241,24 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
     (void)prepared;
     struct dense *dense = workspace;
     depth->confidence = 0;
+    vg_grid_clear(&depth->grid, VG_EXTREMES_PROVEN);
+
     if (vg_preprocessor_load(&dense->preprocessor, frame, error) || find_rig_and_range(dense, frame, depth, error))
         return error->status;
-    return depth->reason == VG_MEASURED ? find_depth(dense, depth, error) : VG_OK;
+    if (depth->reason == VG_MEASURED && find_depth(dense, depth, error))
+        return error->status;
+
+    if (depth->reason == VG_MEASURED && prove_extremes(dense, frame, depth, error))
+        return error->status;
+    if (depth->reason == VG_REASON_NO_DETAIL && measure_outlines_alone(dense, frame, depth, error))
+        return error->status;
+    if (depth->reason != VG_MEASURED)
+        return VG_OK;
+
+    if (vg_distribution_from_map(&depth->distribution, &depth->map, error))
+        return error->status;
+    vg_grid_apply(depth);
+    return VG_OK;
 }
 
 const struct vg_method vg_method_dense = {

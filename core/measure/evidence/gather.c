@@ -2,7 +2,6 @@
 
 #include "core/measure/evidence/balance.h"
 #include "core/measure/evidence/borders.h"
-#include "core/measure/evidence/extremes.h"
 #include "core/measure/evidence/monocular_object.h"
 #include "core/measure/evidence/motion.h"
 #include "core/measure/evidence/occlusion_order.h"
@@ -61,7 +60,6 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
 
     if (views->depth) {
         vg_gather_borders(views, evidence);
-        vg_gather_extremes(views, evidence);
         vg_gather_occlusion_order(views, evidence);
         vg_gather_monocular_object(views, &gatherer->cells, evidence);
     }

@@ -157,6 +157,7 @@ enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_workspace *worksp
     record->confidence = depth->confidence;
     record->rig = depth->rig;
     record->distribution = depth->distribution;
+    record->grid = depth->grid;
     vg_workspace_add_time(workspace, VG_STAGE_DEPTH);
 
     if (vg_evidence_gather(workspace->gatherer, frame, history, depth, &record->evidence, error))

@@ -8,6 +8,7 @@
 #include "core/measure/sift/outliers.h"
 #include "core/measure/sift/temporal.h"
 #include "core/util/arithmetic.h"
+#include "core/measure/extremes/grid.h"
 
 #include <stdlib.h>
 
@@ -164,6 +165,9 @@ static enum vg_status densify(struct sift_workspace *workspace, const struct vg_
     enum vg_status status = segment_left_eye(workspace, frame, area, &regions, error);
     if (!status)
         status = vg_label_regions(&regions, area, matches, frame, depth, error);
+    if (!status)
+        vg_grid_from_map(depth);
+
     free(regions.labels);
     return status;
 }

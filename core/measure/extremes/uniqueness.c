@@ -1,0 +1,438 @@
+#include "core/measure/extremes/uniqueness.h"
+
+#include "core/image/kernels/kernels.h"
+#include "core/measure/extremes/grid.h"
+#include "core/util/arithmetic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    int min_pixels;        /* in a segment */
+    int max_samples;       /* a larger segment's costs are estimated from this many of its pixels */
+    float cost_ratio;      /* T = cost_ratio x c + cost_margin + noise_margin / sqrt(n): see the header */
+    float cost_margin;     /* in cost units, for rounding */
+    float noise_margin;    /* in cost units, for a mean over few pixels */
+    float chance_margin;   /* a chance match can cost this share less than a blank, over sqrt(n) */
+    float precision_px;    /* an interval that reaches no further than this counts as a point */
+    float noise_px; /* the error of a disparity, times sqrt(n) */
+    float repeat_share;    /* a second dip is a repeat if it is under this share of the way from c to a blank's cost */
+    float dip_share;       /* and if it falls back by this share of the curve's rise */
+    float neighbour_share; /* at a depth that this share of the surroundings has, any dip under a blank's cost is one */
+} params = {
+    .min_pixels = 12,
+    .max_samples = 300,
+    .cost_ratio = 1.2F,
+    .cost_margin = 0.5F,
+    .noise_margin = 10,
+    .chance_margin = 5,
+    .precision_px = 0.5F,
+    .noise_px = 5,
+    .repeat_share = 0.5F,
+    .dip_share = 0.25F,
+    .neighbour_share = 0.05F,
+};
+
+enum {
+    /* A tile is 2 x 2 cells of the grid. */
+    TILE_COLUMNS = VG_GRID_COLUMNS / 2,
+    TILE_ROWS = VG_GRID_ROWS / 2,
+    SURROUND_PX = 16, /* how far beyond a tile its surroundings reach */
+    SLICE_PX = 2,
+    MAX_RANGE_PX = VG_MAX_LABELS + 3,
+    MAX_SLICES = MAX_RANGE_PX / SLICE_PX + 1,
+    /* Curves run this far beyond the map's range, to meet the next repeat of a pattern. */
+    MARGIN_PX = 24,
+    MAX_CURVE = 2 * (MAX_RANGE_PX + 2 * MARGIN_PX + SLICE_PX) + VG_LANES,
+    FILTER_RADIUS = 4, /* of the wide gradient */
+};
+
+/* Entry i is the sum of costs with each pixel moved by (i - own_entry(slice)) / 2 px. */
+struct cost_curve {
+    float sums[MAX_CURVE];
+    float blank; /* the sum of costs against a picture with no gradient */
+    int pixels;
+};
+
+struct segment {
+    int slice;
+    float bounds[VG_EXTREMES]; /* the disparities that it proves, or NAN */
+    struct vg_rect tile;
+    int quadrant_pixels[2][2];
+};
+
+/* A pixel in a slice's linked list. */
+struct pixel {
+    int16_t x, y;
+    int16_t half_pixels; /* its disparity */
+    int next;
+};
+
+struct vg_uniqueness_test {
+    const struct vg_kernels *kernels;
+
+    /* Rows of VG_GRADIENTS planes, `pitch` apart. The right eye's have a sample at every half pixel, and `padding`. */
+    uint8_t *gradients[VG_EYES];
+    ptrdiff_t pitch[VG_EYES];
+    int padding;
+    int16_t *column_sums, *row_gradient;
+
+    /* The frame's slices start at `nearest` px. */
+    int nearest, slices, curve_length;
+    struct cost_curve slice_curves[MAX_SLICES];
+    struct segment segments[TILE_COLUMNS * TILE_ROWS * MAX_SLICES];
+    int segment_count;
+
+    /* Of the current tile. */
+    struct pixel *pixels;
+    bool nearby[MAX_SLICES]; /* whether the surroundings have this depth */
+};
+
+struct vg_uniqueness_test *vg_uniqueness_test_new(struct vg_arena *arena, int width, int height)
+{
+    struct vg_uniqueness_test *test = vg_arena_alloc(arena, 1, sizeof *test);
+    if (!test)
+        return NULL;
+
+    test->kernels = vg_kernels_best();
+    test->padding = MAX_CURVE;
+    test->pitch[VG_LEFT] = width;
+    test->pitch[VG_RIGHT] = 2 * width + 2 * test->padding;
+    for (int eye = 0; eye < VG_EYES; eye++)
+        test->gradients[eye] = vg_arena_alloc(arena, height * VG_GRADIENTS, test->pitch[eye]);
+
+    test->column_sums = vg_arena_alloc(arena, width + 2 * FILTER_RADIUS + 1, sizeof(int16_t));
+    test->row_gradient = vg_arena_alloc(arena, width + 1, sizeof(int16_t));
+    test->pixels = vg_arena_alloc(arena, (width / TILE_COLUMNS + 1) * (height / TILE_ROWS + 1), sizeof(struct pixel));
+
+    if (!arena->failed)
+        memset(test->gradients[VG_RIGHT], VG_ZERO_GRADIENT, height * VG_GRADIENTS * test->pitch[VG_RIGHT]);
+    return test;
+}
+
+static uint8_t *gradient_row(const struct vg_uniqueness_test *test, int eye, int y, int gradient)
+{
+    return test->gradients[eye] + (y * VG_GRADIENTS + gradient) * test->pitch[eye] + (eye == VG_RIGHT) * test->padding;
+}
+
+/* Sobel's horizontal gradient, in 16ths of its final units. It places sharp edges. */
+static void narrow_gradient(const struct vg_plane *plane, int y, int16_t *out)
+{
+    const uint8_t *row = vg_row(plane, y), *up = row - plane->stride, *down = row + plane->stride;
+    int width = plane->width;
+
+#pragma omp simd
+    for (int x = 0; x <= width; x++)
+        out[x] = (int16_t)(8 * (2 * (row[x + 1] - row[x - 1]) + up[x + 1] - up[x - 1] + down[x + 1] - down[x - 1]));
+}
+
+/* The difference between the means of two boxes of 4 x 5 pixels, likewise. It sees blurred edges, and through grain. */
+static void wide_gradient(const struct vg_plane *plane, int y, int16_t *column_sums, int16_t *out)
+{
+    const uint8_t *row = vg_row(plane, y);
+    ptrdiff_t stride = plane->stride;
+    int16_t *sums = column_sums + FILTER_RADIUS;
+    int width = plane->width;
+
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        sums[x] = (int16_t)(row[x - 2 * stride] + row[x - stride] + row[x] + row[x + stride] + row[x + 2 * stride]);
+    for (int i = 0; i <= FILTER_RADIUS; i++) {
+        sums[-i] = sums[0];
+        sums[width + i] = sums[width - 1];
+    }
+
+#pragma omp simd
+    for (int x = 0; x <= width; x++) {
+        int16_t right = (int16_t)(sums[x + 1] + sums[x + 2] + sums[x + 3] + sums[x + 4]);
+        int16_t left = (int16_t)(sums[x - 1] + sums[x - 2] + sums[x - 3] + sums[x - 4]);
+        out[x] = (int16_t)((int16_t)(right - left) * 13 >> 3); /* 2 x 16 / 20, near enough */
+    }
+}
+
+static inline uint8_t quantise(int16_t gradient_q5)
+{
+    int16_t level = (int16_t)(VG_ZERO_GRADIENT + ((gradient_q5 + 16) >> 5));
+    return (uint8_t)vg_clamp(level, 0, 255);
+}
+
+static void store_gradient(const int16_t *gradient, int eye, int width, uint8_t *out)
+{
+    if (eye == VG_LEFT) {
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            out[x] = quantise((int16_t)(2 * gradient[x]));
+        return;
+    }
+
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        out[2 * x] = quantise((int16_t)(2 * gradient[x]));
+        out[2 * x + 1] = quantise((int16_t)(gradient[x] + gradient[x + 1]));
+    }
+}
+
+/* Gradients, unlike levels, are unaffected by flare or shading in one eye. */
+static void find_gradients(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair, int eye)
+{
+    const struct vg_plane *planes = pair->planes[eye];
+
+    for (int y = pair->area.y; y < pair->area.y + pair->area.height; y++) {
+        narrow_gradient(&planes[VG_LUMA], y, test->row_gradient);
+        store_gradient(test->row_gradient, eye, planes->width, gradient_row(test, eye, y, VG_COMPONENTS));
+
+        for (int component = 0; component < VG_COMPONENTS; component++) {
+            wide_gradient(&planes[component], y, test->column_sums, test->row_gradient);
+            store_gradient(test->row_gradient, eye, planes->width, gradient_row(test, eye, y, component));
+        }
+    }
+}
+
+static void find_range(struct vg_uniqueness_test *test, const struct vg_map *map)
+{
+    int16_t nearest = INT16_MAX, farthest = VG_NOT_MEASURED;
+    for (int i = 0, count = map->width * map->height; i < count; i++) {
+        int16_t steps = map->steps[i], measured = steps == VG_NOT_MEASURED ? INT16_MAX : steps;
+        nearest = measured < nearest ? measured : nearest;
+        farthest = steps > farthest ? steps : farthest;
+    }
+
+    float steps_per_px = vg_steps_per_px(map);
+    test->nearest = (int)floorf((float)nearest / steps_per_px);
+    test->slices = vg_min((int)((float)farthest / steps_per_px - (float)test->nearest) / SLICE_PX + 1, MAX_SLICES);
+    test->curve_length = 2 * (test->slices * SLICE_PX + 2 * MARGIN_PX);
+}
+
+static int slice_of(const struct vg_uniqueness_test *test, float disparity_px)
+{
+    return vg_min((int)((disparity_px - (float)test->nearest) * (1.0F / SLICE_PX)), test->slices - 1);
+}
+
+/* The entry of a curve that stands for the map's own disparity. */
+static int own_entry(int slice)
+{
+    return 2 * (MARGIN_PX + slice * SLICE_PX) + SLICE_PX;
+}
+
+static void find_nearby_depths(struct vg_uniqueness_test *test, const struct vg_map *map, struct vg_rect tile)
+{
+    enum { STEP = 3 };
+    int counts[MAX_SLICES] = { 0 }, total = 0;
+    int right = vg_min(tile.x + tile.width + SURROUND_PX, map->width);
+    int bottom = vg_min(tile.y + tile.height + SURROUND_PX, map->height);
+    float px_per_step = 1 / vg_steps_per_px(map);
+
+    for (int y = vg_max(tile.y - SURROUND_PX, 0); y < bottom; y += STEP)
+        for (int x = vg_max(tile.x - SURROUND_PX, 0); x < right; x += STEP) {
+            int16_t steps = map->steps[y * map->width + x];
+            if (steps != VG_NOT_MEASURED) {
+                counts[slice_of(test, (float)steps * px_per_step)]++;
+                total++;
+            }
+        }
+
+    for (int slice = 0; slice < test->slices; slice++)
+        test->nearby[slice] = (float)counts[slice] >= params.neighbour_share * (float)total;
+}
+
+/* Links the tile's pixels by slice, leaving out those that the right eye cannot see with their whole filter. */
+static void sort_pixels(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair, const struct vg_depth *depth,
+                        struct vg_rect tile, int *heads, int *counts)
+{
+    enum { REACH = FILTER_RADIUS + 1 };
+    int width = depth->map.width, count = 0;
+    float px_per_step = 1 / vg_steps_per_px(&depth->map);
+
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        const uint8_t *support = vg_row(&depth->support, y), *valid = vg_row(&pair->valid[VG_RIGHT], y);
+        const int16_t *steps = depth->map.steps + y * width;
+
+        for (int x = tile.x; x < tile.x + tile.width; x++) {
+            float disparity = (float)steps[x] * px_per_step;
+            int half_pixels = (int)lrintf(2 * disparity), right_x = x + (half_pixels >> 1);
+            if (steps[x] == VG_NOT_MEASURED || support[x] == VG_SUPPORT_OCCLUDED || right_x < REACH ||
+                right_x >= width - REACH || !(valid[right_x - REACH] & valid[right_x + REACH]))
+                continue;
+
+            int slice = slice_of(test, disparity);
+            test->pixels[count] = (struct pixel){ (int16_t)x, (int16_t)y, (int16_t)half_pixels, heads[slice] };
+            heads[slice] = count++;
+            counts[slice]++;
+        }
+    }
+}
+
+/* Fills the curve of the pixels linked from `head`, and returns their mean disparity. */
+static float measure_curve(const struct vg_uniqueness_test *test, int head, struct segment *segment,
+                           struct cost_curve *curve)
+{
+    static const uint8_t blank[VG_GRADIENTS] = { VG_ZERO_GRADIENT, VG_ZERO_GRADIENT, VG_ZERO_GRADIENT,
+                                                 VG_ZERO_GRADIENT };
+    uint16_t sums[MAX_CURVE] = { 0 };
+    int every = curve->pixels / params.max_samples + 1, samples = 0, blank_sum = 0, half_pixel_sum = 0;
+
+    for (int i = head, skip = 0; i >= 0; i = test->pixels[i].next) {
+        if (skip-- > 0)
+            continue;
+        skip = every - 1;
+
+        struct pixel pixel = test->pixels[i];
+        const uint8_t *left = gradient_row(test, VG_LEFT, pixel.y, 0) + pixel.x;
+        const uint8_t *right = gradient_row(test, VG_RIGHT, pixel.y, 0) + 2 * pixel.x + pixel.half_pixels;
+        test->kernels->add_gradient_costs(sums, left, test->pitch[VG_LEFT], right - own_entry(segment->slice),
+                                          test->pitch[VG_RIGHT], vg_round_up_to_lanes(test->curve_length));
+
+        blank_sum += vg_gradient_cost(left, test->pitch[VG_LEFT], blank, 1);
+        half_pixel_sum += pixel.half_pixels;
+        segment->quadrant_pixels[2 * (pixel.y - segment->tile.y) >= segment->tile.height]
+                                [2 * (pixel.x - segment->tile.x) >= segment->tile.width] += every;
+        samples++;
+    }
+
+    float scale = (float)curve->pixels / (float)samples;
+    for (int i = 0; i < test->curve_length; i++)
+        curve->sums[i] = scale * (float)sums[i];
+    curve->blank = scale * (float)blank_sum;
+    return (float)half_pixel_sum / (2.0F * (float)samples);
+}
+
+/* The cheapest entry within a pixel of the map's disparity. */
+static int best_entry(const struct cost_curve *curve, int slice)
+{
+    int best = own_entry(slice);
+    for (int i = own_entry(slice) - 2; i <= own_entry(slice) + 2; i++)
+        if (curve->sums[i] < curve->sums[best])
+            best = i;
+    return best;
+}
+
+/* T of the header, as a sum over the pixels. */
+static float tolerance(const struct cost_curve *curve, int best)
+{
+    float pixels = (float)curve->pixels;
+    return params.cost_ratio * curve->sums[best] + params.cost_margin * pixels + params.noise_margin * sqrtf(pixels);
+}
+
+/* How many pixels the segment can be moved in `direction` and fit as well. NAN if that has no end, or if the curve dips
+ * again. `nearby` may be NULL. */
+static float slack_px(const struct vg_uniqueness_test *test, const struct cost_curve *curve, int best, int direction,
+                      const bool *nearby)
+{
+    const float *sums = curve->sums;
+    float limit = tolerance(curve, best), peak = 0;
+    float repeat_limit = fmaxf(limit, sums[best] + params.repeat_share * (curve->blank - sums[best]));
+
+    int end = direction > 0 ? test->curve_length : -1, i = best + direction;
+    while (i != end && sums[i] <= limit)
+        i += direction;
+    if (i == end)
+        return NAN;
+    float slack = (float)(abs(i - best) - 1) + (limit - sums[i - direction]) / (sums[i] - sums[i - direction]);
+
+    for (; i != end; i += direction) {
+        int slice = (i - 2 * MARGIN_PX) / (2 * SLICE_PX);
+        bool is_nearby = nearby && i >= 2 * MARGIN_PX && slice < test->slices && nearby[slice];
+        bool fits = sums[i] <= repeat_limit || (is_nearby && sums[i] <= curve->blank);
+
+        peak = fmaxf(peak, sums[i]);
+        if (fits && sums[i] < peak - params.dip_share * (peak - sums[best]))
+            return NAN;
+    }
+    return slack / 2;
+}
+
+/* The vertex of the parabola through the best entry and its neighbours, in entries from the best. */
+static float subpixel_offset(const float *at_best)
+{
+    float curvature = at_best[-1] + at_best[1] - 2 * at_best[0];
+    return curvature > 0 ? fminf(fmaxf((at_best[-1] - at_best[1]) / (2 * curvature), -0.5F), 0.5F) : 0;
+}
+
+/* The most extreme of many noisy estimates errs outward, so a small segment is drawn in by its standard error too. */
+static float inward_px(float slack, int pixels)
+{
+    float inward = slack + params.noise_px / sqrtf((float)pixels) - params.precision_px;
+    return inward < 0 ? 0 : inward;
+}
+
+static void test_segment(struct vg_uniqueness_test *test, struct vg_rect tile, int slice, int head, int pixels)
+{
+    struct segment segment = { .slice = slice, .tile = tile };
+    struct cost_curve curve;
+    curve.pixels = pixels;
+    float disparity = measure_curve(test, head, &segment, &curve);
+
+    int best = best_entry(&curve, slice);
+    float chance_cost = curve.blank * (1 - params.chance_margin / sqrtf((float)pixels));
+    if (tolerance(&curve, best) > curve.blank || curve.sums[best] > chance_cost)
+        return;
+
+    disparity += ((float)(best - own_entry(slice)) + subpixel_offset(&curve.sums[best])) / 2;
+    segment.bounds[VG_NEAREST] = disparity + inward_px(slack_px(test, &curve, best, 1, test->nearby), pixels);
+    segment.bounds[VG_FARTHEST] = disparity - inward_px(slack_px(test, &curve, best, -1, test->nearby), pixels);
+    test->segments[test->segment_count++] = segment;
+
+    struct cost_curve *total = &test->slice_curves[slice];
+    for (int i = 0; i < test->curve_length; i++)
+        total->sums[i] += curve.sums[i];
+    total->blank += curve.blank;
+    total->pixels += pixels;
+}
+
+static void test_tile(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair, const struct vg_depth *depth,
+                      int column, int row)
+{
+    const struct vg_map *map = &depth->map;
+    int x = column * map->width / TILE_COLUMNS, y = row * map->height / TILE_ROWS;
+    struct vg_rect tile = { x, y, (column + 1) * map->width / TILE_COLUMNS - x,
+                            (row + 1) * map->height / TILE_ROWS - y };
+
+    int heads[MAX_SLICES], counts[MAX_SLICES] = { 0 };
+    memset(heads, -1, sizeof heads);
+    sort_pixels(test, pair, depth, tile, heads, counts);
+    find_nearby_depths(test, map, tile);
+
+    for (int slice = 0; slice < test->slices; slice++)
+        if (counts[slice] >= params.min_pixels)
+            test_segment(test, tile, slice, heads[slice], counts[slice]);
+}
+
+/* A segment counts for the cells that hold a fair part of it. */
+static void add_to_grid(const struct segment *segment, enum vg_extreme extreme, struct vg_depth *depth)
+{
+    const int(*pixels)[2] = segment->quadrant_pixels;
+    int fullest = vg_max(vg_max(pixels[0][0], pixels[0][1]), vg_max(pixels[1][0], pixels[1][1]));
+
+    for (int row = 0; row < 2; row++)
+        for (int column = 0; column < 2; column++)
+            if (pixels[row][column] >= vg_min(fullest, params.min_pixels))
+                vg_grid_add(depth, extreme, segment->tile.x + (2 * column + 1) * segment->tile.width / 4,
+                            segment->tile.y + (2 * row + 1) * segment->tile.height / 4, segment->bounds[extreme]);
+}
+
+void vg_uniqueness_test_run(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair, struct vg_depth *depth)
+{
+    find_gradients(test, pair, VG_LEFT);
+    find_gradients(test, pair, VG_RIGHT);
+    find_range(test, &depth->map);
+
+    memset(test->slice_curves, 0, test->slices * sizeof *test->slice_curves);
+    test->segment_count = 0;
+    for (int row = 0; row < TILE_ROWS; row++)
+        for (int column = 0; column < TILE_COLUMNS; column++)
+            test_tile(test, pair, depth, column, row);
+
+    /* Beside something nearer, a tiled wall's true match is occluded, and a false one looks unique. So each slice must
+     * also pass as a whole. */
+    for (int i = 0; i < test->segment_count; i++) {
+        const struct segment *segment = &test->segments[i];
+        const struct cost_curve *total = &test->slice_curves[segment->slice];
+
+        for (int extreme = 0; extreme < VG_EXTREMES; extreme++) {
+            int inward = extreme == VG_NEAREST ? 1 : -1;
+            if (!isnan(segment->bounds[extreme]) &&
+                !isnan(slack_px(test, total, best_entry(total, segment->slice), inward, NULL)))
+                add_to_grid(segment, extreme, depth);
+        }
+    }
+}

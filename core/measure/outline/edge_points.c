@@ -1,0 +1,219 @@
+#include "core/measure/outline/edge_points.h"
+
+#include "core/util/arithmetic.h"
+
+static const struct {
+    int min_strength;     /* of an edge, in levels: the sum of its steps in Y', Cb and Cr */
+    int max_slope;        /* columns for each row; a flatter edge looks the same at any disparity */
+    int max_side_px;      /* how far from an edge its colours may be sampled */
+    float base_tolerance; /* in levels, for grain */
+    float edge_tolerance; /* a share of the strength, for where the edge falls among the pixels */
+    float step_tolerance; /* a share of a step in colour, for gain */
+    float rough_scale;    /* of the tolerance, for a rough match */
+    float position_px;    /* how far a point may be from where it is predicted */
+} params = {
+    .min_strength = 12,
+    .max_slope = 2,
+    .max_side_px = 3,
+    .base_tolerance = 5,
+    .edge_tolerance = 0.2F,
+    .step_tolerance = 0.3F,
+    .rough_scale = 1.5F,
+    .position_px = 1.5F,
+};
+
+enum { SOBEL_GAIN = 4 };
+
+void vg_edge_points_init(struct vg_edge_points *points, struct vg_arena *arena, int width, int height)
+{
+    points->items = vg_arena_alloc(arena, vg_max_edge_points(width, height), sizeof *points->items);
+    points->row_starts = vg_arena_alloc(arena, height + 1, sizeof(int));
+    points->strengths = vg_arena_alloc(arena, width, sizeof(int16_t));
+
+    for (int component = 0; component < VG_COMPONENTS; component++) {
+        points->smooth[component] = vg_arena_plane(arena, width, height);
+        points->gradients[component] = vg_arena_alloc(arena, width, sizeof(int16_t));
+    }
+}
+
+/* Sobel's horizontal gradients, and a [1 2 1] blur along the row, which keeps thin strokes from aliasing. */
+static void filter_row(struct vg_edge_points *points, const struct vg_plane *planes, int y)
+{
+    int width = planes->width;
+
+    for (int component = 0; component < VG_COMPONENTS; component++) {
+        ptrdiff_t stride = planes[component].stride;
+        const uint8_t *row = vg_row(&planes[component], y), *up = row - stride, *down = row + stride;
+        uint8_t *smooth = vg_row(&points->smooth[component], y);
+        int16_t *gradients = points->gradients[component];
+#pragma omp simd
+        for (int x = 0; x < width; x++) {
+            smooth[x] = (uint16_t)(row[x - 1] + 2 * row[x] + row[x + 1] + 2) >> 2;
+            gradients[x] = (int16_t)(2 * (row[x + 1] - row[x - 1]) + up[x + 1] - up[x - 1] + down[x + 1] - down[x - 1]);
+        }
+    }
+
+    const int16_t *luma = points->gradients[VG_LUMA], *cb = points->gradients[VG_CB], *cr = points->gradients[VG_CR];
+    int16_t *strengths = points->strengths;
+#pragma omp simd
+    for (int x = 0; x < width; x++)
+        strengths[x] = (int16_t)(abs(luma[x]) + abs(cb[x]) + abs(cr[x]));
+}
+
+static void colour_at(const struct vg_edge_points *points, int x, int y, uint8_t colour[VG_COMPONENTS])
+{
+    for (int component = 0; component < VG_COMPONENTS; component++)
+        colour[component] = vg_row(&points->smooth[component], y)[x];
+}
+
+/* Walks from an edge to where its ramp ends, so that a thin line is sampled at its middle and a soft edge beyond its
+ * blur. */
+static int side_offset(const uint8_t *pixel, int direction, int gradient)
+{
+    int sign = gradient > 0 ? direction : -direction, distance = 1;
+    while (distance < params.max_side_px &&
+           8 * SOBEL_GAIN * sign * (pixel[direction * (distance + 1)] - pixel[direction * distance]) > abs(gradient))
+        distance++;
+    return direction * distance;
+}
+
+/* Non-maximum suppression along the row. The two edges of a thin line have opposite signs, and do not compete. */
+static bool make_point(const struct vg_edge_points *points, const struct vg_plane *planes, int x, int y,
+                       struct vg_outline_point *point)
+{
+    int strongest = VG_LUMA;
+    for (int component = VG_CB; component < VG_COMPONENTS; component++)
+        if (abs(points->gradients[component][x]) > abs(points->gradients[strongest][x]))
+            strongest = component;
+
+    const int16_t *gradient = &points->gradients[strongest][x], *strength = &points->strengths[x];
+    int before = gradient[-1] * gradient[0] > 0 ? strength[-1] : 0;
+    int after = gradient[1] * gradient[0] > 0 ? strength[1] : 0;
+    if (*strength <= before || *strength < after)
+        return false;
+
+    ptrdiff_t stride = planes[strongest].stride;
+    const uint8_t *pixel = vg_row(&planes[strongest], y) + x, *up = pixel - stride, *down = pixel + stride;
+    int vertical = 2 * (down[0] - up[0]) + down[-1] - up[-1] + down[1] - up[1];
+    if (abs(vertical) > params.max_slope * abs(*gradient))
+        return false;
+
+    /* The peak of a parabola gives x. Within the slopes allowed, s / (1 + s^2 / 5) is within 2 degrees of atan(s). */
+    float slope = (float)vertical / (float)*gradient;
+    *point = (struct vg_outline_point){
+        .x = (float)x + 0.49F * (float)(before - after) / (float)(before + after - 2 * *strength),
+        .angle = slope / (1 + 0.21F * slope * slope),
+        .tolerance = params.base_tolerance + params.edge_tolerance * (float)*strength / SOBEL_GAIN,
+        .y = (int16_t)y,
+    };
+
+    for (int side = 0; side < VG_SIDES; side++) {
+        point->side_offsets[side] = (int8_t)side_offset(pixel, side == VG_SIDE_LEFT ? -1 : 1, *gradient);
+        colour_at(points, x + point->side_offsets[side], y, point->colours[side]);
+    }
+
+    /* Until the row is linked, `above` holds where the outline should cross the row above, in 16ths of a pixel. */
+    point->above = (int)(16 * (point->x + slope));
+    return true;
+}
+
+/* Links each point of row y to the closest one in the row above, if that is where its slope leads. */
+static void link_row(struct vg_edge_points *points, int y)
+{
+    const float reach_px = (float)params.max_slope + params.position_px;
+    int first = y > 0 ? points->row_starts[y - 1] : 0, end = points->row_starts[y];
+
+    for (struct vg_outline_point *point = points->items + end; point < points->items + points->count; point++) {
+        float predicted = (float)point->above / 16, closest = params.position_px;
+        point->above = -1;
+
+        while (first < end && points->items[first].x < point->x - reach_px)
+            first++;
+        for (int i = first; i < end && points->items[i].x < point->x + reach_px; i++)
+            if (fabsf(points->items[i].x - predicted) < closest) {
+                closest = fabsf(points->items[i].x - predicted);
+                point->above = i;
+            }
+    }
+}
+
+void vg_edge_points_find(struct vg_edge_points *points, const struct vg_colour_pair *pair, int eye)
+{
+    const struct vg_plane *planes = pair->planes[eye];
+    points->valid = pair->valid[eye];
+    points->count = 0;
+
+    for (int y = 0; y < planes->height; y++) {
+        points->row_starts[y] = points->count;
+        if (y < pair->area.y || y >= pair->area.y + pair->area.height)
+            continue;
+
+        filter_row(points, planes, y);
+        const uint8_t *valid = vg_row(&points->valid, y);
+        for (int x = params.max_side_px; x < planes->width - params.max_side_px; x++)
+            if (points->strengths[x] >= SOBEL_GAIN * params.min_strength && valid[x])
+                points->count += make_point(points, planes, x, y, &points->items[points->count]);
+        link_row(points, y);
+    }
+    points->row_starts[planes->height] = points->count;
+}
+
+static bool has_picture(const struct vg_edge_points *points, int x, int y)
+{
+    return x >= 0 && x < points->valid.width && vg_row(&points->valid, y)[x];
+}
+
+static bool colour_shown(const struct vg_edge_points *other, const uint8_t *wanted, int x, int y, float tolerance)
+{
+    if (!has_picture(other, x, y))
+        return true;
+
+    uint8_t colour[VG_COMPONENTS];
+    colour_at(other, x, y, colour);
+    return (float)vg_colour_distance(colour, wanted) <= tolerance;
+}
+
+int vg_sides_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px)
+{
+    int sides = 0;
+
+    for (int side = 0; side < VG_SIDES; side++) {
+        int x = (int)lrintf(point->x + shift_px) + point->side_offsets[side];
+        if (colour_shown(other, point->colours[side], x, point->y, point->tolerance) ||
+            colour_shown(other, point->colours[side], x - 1, point->y, point->tolerance) ||
+            colour_shown(other, point->colours[side], x + 1, point->y, point->tolerance))
+            sides |= 1 << side;
+    }
+    return sides;
+}
+
+bool vg_step_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px)
+{
+    uint8_t colours[VG_SIDES][VG_COMPONENTS];
+    for (int side = 0; side < VG_SIDES; side++) {
+        int x = (int)lrintf(point->x + shift_px) + point->side_offsets[side];
+        colour_at(other, vg_clamp(x, 0, other->valid.width - 1), point->y, colours[side]);
+    }
+
+    int size = 0, difference = 0;
+    for (int component = 0; component < VG_COMPONENTS; component++) {
+        int step = point->colours[VG_SIDE_RIGHT][component] - point->colours[VG_SIDE_LEFT][component];
+        size += abs(step);
+        difference += abs(colours[VG_SIDE_RIGHT][component] - colours[VG_SIDE_LEFT][component] - step);
+    }
+    return (float)difference <= params.step_tolerance * (float)size;
+}
+
+bool vg_edge_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px)
+{
+    float x = point->x + shift_px;
+
+    for (int i = other->row_starts[point->y]; i < other->row_starts[point->y + 1]; i++) {
+        const struct vg_outline_point *candidate = &other->items[i];
+        if (candidate->x > x + params.position_px)
+            break;
+        if (candidate->x >= x - params.position_px && vg_agreeing_sides(point, candidate, params.rough_scale))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,63 @@
+/* Edge points: where an outline crosses a row, in luma or in chroma, with the colours on its two sides.
+ *
+ * Only one side of an object's outline need look alike in both eyes, since the other shows whatever is behind it. So
+ * colours are compared side by side, and the results are bit sets of sides. */
+#pragma once
+
+#include "core/measure/extremes/colour_pair.h"
+
+#include <stdlib.h>
+
+enum { VG_BOTH_SIDES = 1 << VG_SIDE_LEFT | 1 << VG_SIDE_RIGHT };
+
+struct vg_outline_point {
+    float x;
+    float angle;     /* from upright, in radians */
+    float tolerance; /* how far two colours may differ beside an edge of this strength */
+    int16_t y;
+    int8_t side_offsets[VG_SIDES]; /* where the colours were sampled, from the nearest whole x */
+    uint8_t colours[VG_SIDES][VG_COMPONENTS];
+    int above; /* the point that continues its outline in the row above, or -1 */
+};
+
+/* One thread's buffers for one eye. */
+struct vg_edge_points {
+    struct vg_outline_point *items; /* row by row, from the left */
+    int count;
+    int *row_starts; /* row y has the points from row_starts[y] to before row_starts[y + 1] */
+
+    struct vg_plane smooth[VG_COMPONENTS], valid;
+    int16_t *gradients[VG_COMPONENTS], *strengths; /* of one row */
+};
+
+/* No picture of this size has more points. */
+static inline int vg_max_edge_points(int width, int height)
+{
+    return width * height;
+}
+
+void vg_edge_points_init(struct vg_edge_points *points, struct vg_arena *arena, int width, int height);
+void vg_edge_points_find(struct vg_edge_points *points, const struct vg_colour_pair *pair, int eye);
+
+static inline int vg_colour_distance(const uint8_t *a, const uint8_t *b)
+{
+    return abs(a[VG_LUMA] - b[VG_LUMA]) + abs(a[VG_CB] - b[VG_CB]) + abs(a[VG_CR] - b[VG_CR]);
+}
+
+/* The sides on which two points' colours agree, within `scale` times the tolerance. */
+static inline int vg_agreeing_sides(const struct vg_outline_point *a, const struct vg_outline_point *b, float scale)
+{
+    int limit = (int)(scale * (a->tolerance < b->tolerance ? a->tolerance : b->tolerance));
+    return (vg_colour_distance(a->colours[VG_SIDE_LEFT], b->colours[VG_SIDE_LEFT]) <= limit) << VG_SIDE_LEFT |
+           (vg_colour_distance(a->colours[VG_SIDE_RIGHT], b->colours[VG_SIDE_RIGHT]) <= limit) << VG_SIDE_RIGHT;
+}
+
+/* The sides of `point` whose colours the other eye shows, to within a pixel, `shift_px` to the right of it. What falls
+ * outside that eye counts as shown, since nothing there contradicts it. */
+int vg_sides_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px);
+
+/* Whether the other eye has the same step in colour there, whatever its levels: as under a flare, or in shading. */
+bool vg_step_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px);
+
+/* Whether the other eye has an edge point there that roughly agrees with `point` on a side. */
+bool vg_edge_shown(const struct vg_edge_points *other, const struct vg_outline_point *point, float shift_px);

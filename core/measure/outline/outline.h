@@ -1,0 +1,26 @@
+/* Finds by their outlines the objects that area matching misses: those that are small, thin or plain, or that differ
+ * from their background in colour alone.
+ *
+ * An edge point is unexplained if the other eye does not show its colours where the map says. Matches between edge
+ * points are grouped by disparity and place, and a group is an object if it explains enough such points in both eyes.
+ *
+ * A fence matches itself at every multiple of its spacing. So disparities are tried from the middle of the scene
+ * outward, and whatever one explains is no evidence for the next. Only the true one accounts for the fence's ends. */
+#pragma once
+
+#include "core/measure/extremes/colour_pair.h"
+
+struct vg_outline_matcher;
+
+/* One thread's buffers, for maps of this size. NULL if the arena fails. */
+struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int width, int height);
+
+/* For a measured frame whose grid holds what its map proves. Adds the objects to the grid, and paints into the map
+ * those that are nearer than all the rest. */
+void vg_outline_find_objects(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair,
+                             struct vg_depth *depth);
+
+/* For a picture with too little area to have a map, such as a title on black. If one object has a good share of the
+ * edge points, this fills the map and the grid, and returns that share. Otherwise it returns 0. */
+float vg_outline_measure_alone(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair,
+                               struct vg_depth *depth);
