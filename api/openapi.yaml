@@ -979,6 +979,11 @@ components:
           type: number
           minimum: 1
           maximum: 240
+        pixel_aspect:
+          description: "an eye's pixel width over its height: 2 for half side by side"
+          type: number
+          minimum: 0.2
+          maximum: 5
     JudgeOptions:
       type: object
       properties: &judge

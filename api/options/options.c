@@ -77,5 +77,6 @@ struct vg_input vg_options_input(const json_t *options)
         .first_frame = vg_json_get_text(options, "first_frame"),
         .last_frame = vg_json_get_text(options, "last_frame"),
         .frame_rate = vg_json_get_number(options, "frame_rate", 0),
+        .pixel_aspect = vg_json_get_number(options, "pixel_aspect", 0),
     };
 }

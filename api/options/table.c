@@ -36,6 +36,8 @@ const struct vg_option vg_options[] = {
     { "first_frame", VG_SCOPE_MEASURE, TEXT(32), "start at this source frame or timecode" },
     { "last_frame", VG_SCOPE_MEASURE, TEXT(32), "end with this source frame or timecode" },
     { "frame_rate", VG_SCOPE_MEASURE, NUMBER(1, 240), "the rate of an image sequence" },
+    { "pixel_aspect", VG_SCOPE_MEASURE, NUMBER(0.2, 5),
+      "an eye's pixel width over its height: 2 for half side by side" },
 
     { "screen", VG_SCOPE_JUDGE, CHOICE(vg_screen_names), "where it will be shown (default: tv)" },
     { "screen_width_m", VG_SCOPE_JUDGE, NUMBER(0.01, 200), "the screen's width, in place of the preset's" },

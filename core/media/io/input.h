@@ -33,4 +33,5 @@ struct vg_input {
     int right_offset_frames;              /* left frame n is paired with right frame n + this */
     const char *first_frame, *last_frame; /* the range to measure, inclusive: source frame numbers or timecodes */
     double frame_rate;                    /* for image sequences; 0 if not given */
+    double pixel_aspect;                  /* of an eye as stored; 0 if not given */
 };
