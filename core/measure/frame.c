@@ -21,3 +21,10 @@ void vg_small_size(const struct vg_eye_format *format, int *width, int *height)
     *width = round_to_even(display_width * scale, format->width);
     *height = round_to_even(format->height * scale, format->height);
 }
+
+void vg_depth_set_alignment(struct vg_depth *depth, const struct vg_alignment *alignment,
+                            const struct vg_eye_format *format)
+{
+    depth->alignment = vg_alignment_resize(alignment, depth->map.width, depth->map.height);
+    depth->rig = vg_alignment_rig(alignment, format);
+}

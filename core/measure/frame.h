@@ -1,6 +1,7 @@
 /* A frame on its way through measurement: the eyes, small pictures of them, and the depth that a method finds. */
 #pragma once
 
+#include "core/measure/rig/alignment.h"
 #include "core/record/record.h"
 
 /* The size at which frames are measured. Small pictures have square pixels and even sides, cover the whole eye, and are
@@ -25,9 +26,14 @@ enum vg_support {
 struct vg_depth {
     enum vg_reason reason;
     float confidence;
-    struct vg_rig rig;
+    struct vg_alignment alignment; /* for the small pictures */
+    struct vg_rig rig;             /* the same, as errors of the rig */
     struct vg_distribution distribution;
     struct vg_depth_grid grid;
     struct vg_map map;
     struct vg_plane support; /* enum vg_support */
 };
+
+/* Sets `alignment` and `rig` from a fit to pictures of any size that cover the whole eye. */
+void vg_depth_set_alignment(struct vg_depth *depth, const struct vg_alignment *alignment,
+                            const struct vg_eye_format *format);

@@ -98,9 +98,8 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
 
         depth = (struct vg_depth){ .map = depth.map, .support = depth.support };
         must(!vg_method_dense.measure(workspace, &frames[i], &(struct vg_prepared){ 0 }, &depth, &error));
-        footage.records[i] =
-            (struct vg_record){ .moment.time_s = i / 25.0, .reason = depth.reason, .distribution = depth.distribution };
-        must(!vg_evidence_gather(gatherer, &frames[i], &history, &depth, &footage.records[i].evidence, &error));
+        footage.records[i] = (struct vg_record){ .moment.time_s = i / 25.0 };
+        must(!vg_evidence_gather(gatherer, &frames[i], &history, &depth, &footage.records[i], &error));
     }
 
     for (int i = 0; i < count; i++)

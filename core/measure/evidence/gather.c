@@ -44,10 +44,27 @@ void vg_gatherer_close(struct vg_gatherer *gatherer)
     free(gatherer);
 }
 
+static void copy_depth(const struct vg_depth *depth, struct vg_record *record)
+{
+    record->reason = depth->reason;
+    record->confidence = depth->confidence;
+    if (depth->reason != VG_MEASURED)
+        return;
+
+    record->rig = depth->rig;
+    record->distribution = depth->distribution;
+    record->grid = depth->grid;
+    if (depth->alignment.width)
+        record->keystone_percent = vg_alignment_keystone_percent(&depth->alignment);
+}
+
 enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_frame *frame,
                                   const struct vg_history *history, const struct vg_depth *depth,
-                                  struct vg_evidence *evidence, struct vg_error *error)
+                                  struct vg_record *record, struct vg_error *error)
 {
+    copy_depth(depth, record);
+
+    struct vg_evidence *evidence = &record->evidence;
     struct vg_evidence_views *views = &gatherer->views;
     struct vg_block_matches *blocks = &gatherer->blocks;
     vg_views_prepare(views, frame, depth);

@@ -1,7 +1,7 @@
 /* Gathers a frame's evidence: the measurements, beyond depth, that findings need. Like depth, it depends on the
  * pictures alone.
  *
- * Each kind of evidence is a module of this folder. It fills its own members of struct vg_evidence, and sets its bit in
+ * Each kind of evidence is a module of this folder. It fills its own members of the record, and sets its bit in
  * `known` if it has one. */
 #pragma once
 
@@ -17,7 +17,7 @@ enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_e
 /* Accepts NULL. */
 void vg_gatherer_close(struct vg_gatherer *gatherer);
 
-/* Runs on every frame that was decoded, measured or not. `evidence` starts as zeros. */
+/* Fills all of the record but `storage` and `moment`, for any frame that was decoded. The record starts as zeros. */
 enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_frame *frame,
                                   const struct vg_history *history, const struct vg_depth *depth,
-                                  struct vg_evidence *evidence, struct vg_error *error);
+                                  struct vg_record *record, struct vg_error *error);

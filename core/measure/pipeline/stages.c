@@ -153,14 +153,9 @@ enum vg_status vg_slot_measure(struct vg_slot *slot, struct vg_workspace *worksp
     if (depth->reason != VG_MEASURED)
         clear_depth(depth, depth->reason, depth->confidence);
 
-    record->reason = depth->reason;
-    record->confidence = depth->confidence;
-    record->rig = depth->rig;
-    record->distribution = depth->distribution;
-    record->grid = depth->grid;
     vg_workspace_add_time(workspace, VG_STAGE_DEPTH);
 
-    if (vg_evidence_gather(workspace->gatherer, frame, history, depth, &record->evidence, error))
+    if (vg_evidence_gather(workspace->gatherer, frame, history, depth, record, error))
         return error->status;
 
     vg_workspace_add_time(workspace, VG_STAGE_EVIDENCE);

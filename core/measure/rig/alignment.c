@@ -58,6 +58,26 @@ struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struc
     };
 }
 
+float vg_alignment_keystone_percent(const struct vg_alignment *alignment)
+{
+    /* At a corner, u v is height / (4 width). */
+    return (float)(100 * alignment->terms_px[3] / (4 * alignment->width));
+}
+
+struct vg_alignment vg_alignment_resize(const struct vg_alignment *alignment, int width, int height)
+{
+    /* Vertical disparity grows with the height, and v with the height over the width. */
+    double scale = (double)height / alignment->height, v_scale = scale * alignment->width / width;
+    const double *terms = alignment->terms_px;
+
+    return (struct vg_alignment){
+        .width = width,
+        .height = height,
+        .terms_px = { scale * terms[0], scale * terms[1], scale * terms[2] / v_scale, scale * terms[3] / v_scale,
+                      scale * terms[4] / (v_scale * v_scale) },
+    };
+}
+
 static double residual(const struct vg_alignment *alignment, const struct vg_correspondence *match)
 {
     return match->right_y - match->left_y - vg_alignment_vertical_disparity(alignment, match->right_x, match->left_y);

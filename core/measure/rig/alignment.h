@@ -29,3 +29,9 @@ int vg_alignment_fit(struct vg_alignment *alignment, struct vg_correspondence *m
 
 /* The offset, roll and zoom that the affine terms stand for, in an eye of this format. */
 struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struct vg_eye_format *format);
+
+/* The keystone term's vertical disparity at the corners, in percent of the height. */
+float vg_alignment_keystone_percent(const struct vg_alignment *alignment);
+
+/* The same model, for the pictures scaled to another size. */
+struct vg_alignment vg_alignment_resize(const struct vg_alignment *alignment, int width, int height);

@@ -1,7 +1,5 @@
 #include "core/measure/sift/outliers.h"
 
-#include "core/measure/rig/alignment.h"
-
 #include <stdlib.h>
 
 static const struct {
@@ -83,17 +81,15 @@ static bool has_similar_neighbour(const struct vg_sift_matches *matches, const s
     return false;
 }
 
-enum vg_status vg_sift_reject_outliers(struct vg_sift_matches *matches, struct vg_rig *rig, struct vg_error *error)
+enum vg_status vg_sift_reject_outliers(struct vg_sift_matches *matches, struct vg_alignment *alignment,
+                                       struct vg_error *error)
 {
-    struct vg_alignment alignment;
-    if (fit_alignment(matches, &alignment, error))
+    if (fit_alignment(matches, alignment, error))
         return VG_NO_MEMORY;
-
-    *rig = vg_alignment_rig(&alignment, &(struct vg_eye_format){ matches->width, matches->height, 1 });
 
     int kept = 0;
     for (int i = 0; i < matches->count; i++)
-        if (fabs(vertical_residual(&alignment, &matches->items[i])) < tolerance(matches, tuning.max_residual))
+        if (fabs(vertical_residual(alignment, &matches->items[i])) < tolerance(matches, tuning.max_residual))
             matches->items[kept++] = matches->items[i];
     matches->count = kept;
 
@@ -102,7 +98,7 @@ enum vg_status vg_sift_reject_outliers(struct vg_sift_matches *matches, struct v
         return vg_fail_memory(error);
 
     for (int i = 0; i < matches->count; i++)
-        supported[i] = has_similar_neighbour(matches, &alignment, &matches->items[i]);
+        supported[i] = has_similar_neighbour(matches, alignment, &matches->items[i]);
 
     kept = 0;
     for (int i = 0; i < matches->count; i++)

@@ -5,7 +5,9 @@
  * with a similar disparity, which is a disparity gradient limit. */
 #pragma once
 
+#include "core/measure/rig/alignment.h"
 #include "core/measure/sift/matches.h"
 
-/* Removes the outliers, and sets `rig` to the fitted geometry. */
-enum vg_status vg_sift_reject_outliers(struct vg_sift_matches *matches, struct vg_rig *rig, struct vg_error *error);
+/* Removes the outliers, and sets `alignment` to the fit, at the size of the matches' pictures. */
+enum vg_status vg_sift_reject_outliers(struct vg_sift_matches *matches, struct vg_alignment *alignment,
+                                       struct vg_error *error);

@@ -3,12 +3,12 @@
 #include "core/measure/method.h"
 
 #include "core/image/resize.h"
+#include "core/measure/extremes/grid.h"
 #include "core/measure/sift/descriptor_matching.h"
 #include "core/measure/sift/labels.h"
 #include "core/measure/sift/outliers.h"
 #include "core/measure/sift/temporal.h"
 #include "core/util/arithmetic.h"
-#include "core/measure/extremes/grid.h"
 
 #include <stdlib.h>
 
@@ -180,9 +180,11 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
     if (!matches)
         return vg_fail_memory(error);
 
-    enum vg_status status = vg_sift_reject_outliers(matches, &depth->rig, error);
+    struct vg_alignment alignment;
+    enum vg_status status = vg_sift_reject_outliers(matches, &alignment, error);
     if (!status && matches->count >= MIN_MATCHES) {
         depth->reason = VG_MEASURED;
+        vg_depth_set_alignment(depth, &alignment, &frame->format);
         status = densify(workspace, frame, matches, depth, error);
     } else {
         depth->reason = matches->keypoint_count < MIN_KEYPOINTS ? VG_REASON_NO_DETAIL : VG_REASON_NO_MATCH;

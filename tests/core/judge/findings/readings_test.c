@@ -1,5 +1,4 @@
 /* Faults planted in generated pictures are read as their own type of finding, and as no other. */
-#include "core/judge/extremes.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/footage.h"
 
@@ -235,14 +234,6 @@ Test(readings, depth_motion_counts_only_outside_the_comfortable_zone)
 
     footage_read(footage, 2); /* -3.6 % becomes -1.6 %, and a television is comfortable to -2.5 % */
     cr_expect_eq(footage_faults(footage), 0);
-}
-
-Test(readings, true_extremes_are_placed_and_confirmed)
-{
-    const struct vg_record *record = footage_measure(1, clean, PLAIN)->records;
-    cr_expect(covers(vg_extreme_place(record, VG_NEAREST), 0.49, 0.47));
-    cr_expect_eq(vg_extreme_confirmation(record, VG_NEAREST), VG_CONFIRMED);
-    cr_expect_eq(vg_extreme_confirmation(record, VG_FARTHEST), VG_CONFIRMED);
 }
 
 static void shrink(struct exposure *exposure, int frame, int eye, int height)

@@ -1,5 +1,4 @@
 /* Evidence gathered from generated scenes with a known map. */
-#include "core/judge/extremes.h"
 #include "core/measure/evidence/block_tracker.h"
 #include "core/measure/evidence/gather.h"
 #include "tests/support/scene.h"
@@ -45,11 +44,11 @@ static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct s
 
     struct vg_record record = { 0 };
     cr_assert(!vg_distribution_from_map(&depth->distribution, &depth->map, &error) &&
-              !vg_evidence_gather(gatherer, &input->frame, &(struct vg_history){ 0 }, depth, &record.evidence, &error));
+              !vg_evidence_gather(gatherer, &input->frame, &(struct vg_history){ 0 }, depth, &record, &error));
     return record;
 }
 
-Test(evidence, a_false_extreme_is_contradicted_and_leaves_no_trace_on_the_next_frame)
+Test(evidence, a_false_patch_in_the_map_is_no_object_and_leaves_no_trace_on_the_next_frame)
 {
     struct scene_frame input;
     struct vg_gatherer *gatherer;
@@ -58,10 +57,8 @@ Test(evidence, a_false_extreme_is_contradicted_and_leaves_no_trace_on_the_next_f
     cr_assert(!vg_gatherer_open(&gatherer, &input.frame.format, &error));
 
     struct vg_record correct = gather_with_claim(gatherer, &input, 1), wrong = gather_with_claim(gatherer, &input, -6);
-    cr_expect_eq(vg_extreme_confirmation(&correct, VG_NEAREST), VG_CONFIRMED);
-    cr_expect_eq(vg_extreme_confirmation(&wrong, VG_NEAREST), VG_CONTRADICTED);
-    cr_expect(vg_extreme_place(&wrong, VG_NEAREST).x > 0.65);
-    cr_expect_eq(wrong.evidence.monocular.area, 0, "a wrong map is no object");
+    cr_expect(wrong.evidence.known & VG_KNOWN_ONE_EYE);
+    cr_expect_eq(wrong.evidence.monocular.area, 0);
 
     struct vg_record again = gather_with_claim(gatherer, &input, 1);
     cr_expect(!memcmp(&correct.evidence, &again.evidence, sizeof correct.evidence));

@@ -100,10 +100,11 @@ Test(sift_steps, outliers_are_rejected_and_a_small_near_object_is_kept_despite_a
         add_match(matches, rand_r(&seed) % 1000, rand_r(&seed) % 600, rand_r(&seed) % 600 - 300,
                   40 - rand_r(&seed) % 300);
 
-    struct vg_rig rig;
-    cr_assert(!vg_sift_reject_outliers(matches, &rig, &error));
+    struct vg_alignment alignment;
+    cr_assert(!vg_sift_reject_outliers(matches, &alignment, &error));
     cr_expect(matches->count == true_count, "%d of %d", matches->count, true_count);
-    cr_expect(fabsf(rig.vertical_percent - 10) < 0.01, "%f", rig.vertical_percent);
+    float vertical_percent = (float)(100 * alignment.terms_px[0] / alignment.height);
+    cr_expect(fabsf(vertical_percent - 10) < 0.01, "%f", vertical_percent);
     free(matches);
 }
 
