@@ -3,6 +3,7 @@
 #include "core/measure/method.h"
 
 #include "core/image/resize.h"
+#include "core/measure/extremes/grid.h"
 #include "core/measure/sift/descriptor_matching.h"
 #include "core/measure/sift/labels.h"
 #include "core/measure/sift/outliers.h"
@@ -164,6 +165,9 @@ static enum vg_status densify(struct sift_workspace *workspace, const struct vg_
     enum vg_status status = segment_left_eye(workspace, frame, area, &regions, error);
     if (!status)
         status = vg_label_regions(&regions, area, matches, frame, depth, error);
+    if (!status)
+        vg_grid_from_map(depth);
+
     free(regions.labels);
     return status;
 }
@@ -176,9 +180,11 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
     if (!matches)
         return vg_fail_memory(error);
 
-    enum vg_status status = vg_sift_reject_outliers(matches, &depth->rig, error);
+    struct vg_alignment alignment;
+    enum vg_status status = vg_sift_reject_outliers(matches, &alignment, error);
     if (!status && matches->count >= MIN_MATCHES) {
         depth->reason = VG_MEASURED;
+        vg_depth_set_alignment(depth, &alignment, &frame->format);
         status = densify(workspace, frame, matches, depth, error);
     } else {
         depth->reason = matches->keypoint_count < MIN_KEYPOINTS ? VG_REASON_NO_DETAIL : VG_REASON_NO_MATCH;
