@@ -6,6 +6,8 @@
 #include "core/util/arithmetic.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <sys/param.h>
+
 static void start_options(void)
 {
     for (const struct vg_option *option = vg_options; option->name; option++) {
@@ -46,25 +48,24 @@ static void start_form(void)
     seed("\0bytes");
     seed("\1{\"clip\": \"/show/a.mov\", \"k\": 0.5}");
     seed("\2clip=%2Fshow%2Fa+b.mov&swap_eyes=on");
-    seed("\3screen\f-\fcinema\fleft\fa/b.MOV\fbytes\fright\f\f");
+    seed("\3\7--b\r\nContent-Disposition: form-data; name=\"screen\"\r\n\r\ncinema\r\n"
+         "--b\r\nContent-Disposition: form-data; name=left; filename*=utf-8''a%2Fb.MOV\r\n\r\nbytes\r\n"
+         "--b\r\nContent-Disposition: form-data; name=\"right\"; filename=\"\"\r\n\r\n\r\n--b--\r\n");
 }
 
-/* Names, file names and contents, as libmicrohttpd finds them in a multipart body. A field's file name is "-". */
-static enum vg_status feed_parts(struct vg_parts *parts, struct input *input, struct vg_error *error)
+/* The size of the pieces, then the body. A piece that begins with a star is repeated, to pass the limits on size. */
+static enum vg_status feed_multipart(struct vg_form *form, struct input *input, struct vg_error *error)
 {
-    enum vg_status status = VG_OK;
-    while (!status && input->size) {
-        char *name = take_text(input), *file_name = take_text(input), *bytes = take_text(input);
-        status = vg_part_begin(parts, name, strcmp(file_name, "-") != 0 ? file_name : NULL, error);
-        /* Contents that begin with a star are repeated, to pass the limit on a field. */
-        for (int piece = 0; !status && piece <= (*bytes == '*' ? 99 : 0); piece++)
-            status = vg_part_append(parts, bytes, strlen(bytes), error);
+    enum vg_status status = vg_form_open(form, "multipart/form-data; boundary=b", -1, error);
+    size_t piece_size = 1 + take_byte(input);
 
-        const char *path = parts->file ? vg_json_get_text(parts->options, name) : NULL;
+    for (size_t at = 0; !status && at < input->size; at += piece_size) {
+        const char *piece = (const char *)input->data + at;
+        for (int count = *piece == '*' ? 100 : 1; !status && count > 0; count--)
+            status = vg_form_feed(form, piece, MIN(piece_size, input->size - at), error);
+
+        const char *path = form->parts.file ? vg_json_get_text(form->parts.options, form->parts.name) : NULL;
         require(!path || (strncmp(path, "spool/", 6) == 0 && !strchr(path + 6, '/')));
-        free(name);
-        free(file_name);
-        free(bytes);
     }
     return status;
 }
@@ -81,7 +82,7 @@ static void run_form(struct input *input)
     empty_folder(form.parts.spool);
 
     enum vg_status status = form.type == VG_BODY_MULTIPART
-                                ? feed_parts(&form.parts, input, &error)
+                                ? feed_multipart(&form, input, &error)
                                 : vg_form_feed(&form, (const char *)input->data, input->size, &error);
     accepted(status ? status : vg_form_finish(&form, &error), &error);
 

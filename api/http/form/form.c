@@ -5,27 +5,9 @@
 #include "core/util/text.h"
 
 #include <ctype.h>
+#include <microhttpd.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/param.h>
-
-enum { MULTIPART_BUFFER_BYTES = 32 << 10, MAX_PREAMBLE_BYTES = 16 << 10 };
-
-static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind, const char *name, const char *file_name,
-                               const char *media_type, const char *encoding, const char *bytes, uint64_t offset,
-                               size_t size)
-{
-    (void)kind, (void)media_type, (void)encoding;
-    struct vg_form *form = context;
-    struct vg_parts *parts = &form->parts;
-    name = name ? name : "";
-
-    /* libmicrohttpd may announce a part with no bytes, and then start it again. */
-    bool announced = parts->open && !parts->size && strcmp(parts->name, name) == 0;
-    if (offset == 0 && !announced && vg_part_begin(parts, name, file_name, form->error))
-        return MHD_NO;
-    return vg_part_append(parts, bytes, size, form->error) ? MHD_NO : MHD_YES;
-}
 
 static enum vg_body_type body_type_of(const char *content_type)
 {
@@ -47,24 +29,12 @@ static enum vg_status fail_long_text(const struct vg_form *form, struct vg_error
                    form->max_text_size / 1000);
 }
 
-static enum vg_status fail_multipart(struct vg_error *error)
+enum vg_status vg_form_open(struct vg_form *form, const char *content_type, int64_t length, struct vg_error *error)
 {
-    return vg_fail(error, VG_BAD_REQUEST, "the multipart form is malformed or ends early; send it again, whole");
-}
-
-enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connection, int64_t length,
-                            struct vg_error *error)
-{
-    form->type = body_type_of(MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Type"));
-    if (form->type != VG_BODY_MULTIPART)
-        return form->type == VG_BODY_JSON && length > (int64_t)form->max_text_size ? fail_long_text(form, error)
-                                                                                   : VG_OK;
-
-    form->multipart = MHD_create_post_processor(connection, MULTIPART_BUFFER_BYTES, on_part, form);
-    if (!form->multipart)
-        return vg_fail(error, VG_BAD_REQUEST,
-                       "the form's Content-Type has no boundary; let the client set that header");
-    return VG_OK;
+    form->type = body_type_of(content_type);
+    if (form->type == VG_BODY_JSON && length > (int64_t)form->max_text_size)
+        return fail_long_text(form, error);
+    return form->type == VG_BODY_MULTIPART ? vg_multipart_open(&form->multipart, content_type, error) : VG_OK;
 }
 
 static enum vg_status feed_raw(struct vg_parts *parts, const char *bytes, size_t size, struct vg_error *error)
@@ -90,20 +60,6 @@ static enum vg_status feed_text(struct vg_form *form, const char *bytes, size_t 
     return VG_OK;
 }
 
-/* The first part must begin early: libmicrohttpd would accept a body with no part as an empty form, and is very slow
- * to search a long one. */
-static enum vg_status feed_multipart(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
-{
-    size_t preamble = form->parts.open ? 0 : MIN(size, MAX_PREAMBLE_BYTES);
-    form->error = error;
-    error->status = VG_OK;
-
-    if (MHD_post_process(form->multipart, bytes, preamble) == MHD_YES && form->parts.open &&
-        MHD_post_process(form->multipart, bytes + preamble, size - preamble) == MHD_YES)
-        return VG_OK;
-    return error->status ? error->status : fail_multipart(error);
-}
-
 /* curl's --data and --data-binary label whatever they send as a URL-encoded form. No media file begins like a JSON
  * object, or with an option's name and an equals sign. */
 static enum vg_body_type type_of_curl_data(const char *bytes, size_t size)
@@ -127,7 +83,7 @@ enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size
     if (form->type == VG_BODY_RAW)
         return feed_raw(&form->parts, bytes, size, error);
     if (form->type == VG_BODY_MULTIPART)
-        return feed_multipart(form, bytes, size, error);
+        return vg_multipart_feed(&form->multipart, &form->parts, bytes, size, error);
     return feed_text(form, bytes, size, error);
 }
 
@@ -169,12 +125,7 @@ static enum vg_status end_body(struct vg_form *form, struct vg_error *error)
 {
     if (form->text)
         return form->type == VG_BODY_JSON ? parse_json(form, error) : parse_url_encoded(form, error);
-    if (!form->multipart)
-        return VG_OK;
-
-    bool complete = MHD_destroy_post_processor(form->multipart) == MHD_YES;
-    form->multipart = NULL;
-    return complete ? VG_OK : fail_multipart(error);
+    return form->type == VG_BODY_MULTIPART ? vg_multipart_finish(&form->multipart, error) : VG_OK;
 }
 
 enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error)
@@ -190,8 +141,6 @@ enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error)
 
 void vg_form_close(struct vg_form *form)
 {
-    if (form->multipart)
-        MHD_destroy_post_processor(form->multipart);
     if (form->parts.file)
         fclose(form->parts.file);
     free(form->text);

@@ -4,9 +4,7 @@
  * Feeding and finishing block, so they run off the loop, on one thread at a time. */
 #pragma once
 
-#include "api/http/form/part.h"
-
-#include <microhttpd.h>
+#include "api/http/form/multipart.h"
 
 enum vg_body_type {
     VG_BODY_RAW, /* any other Content-Type, or none: the body is the main file */
@@ -21,15 +19,13 @@ struct vg_form {
     size_t max_text_size; /* of a JSON or URL-encoded body */
 
     enum vg_body_type type;
-    struct MHD_PostProcessor *multipart;
-    struct vg_error *error; /* during a call of the multipart parser */
+    struct vg_multipart multipart;
     char *text;
     size_t text_size;
 };
 
-/* Reads the headers, on the loop. `length` is the body's, or -1. */
-enum vg_status vg_form_open(struct vg_form *form, struct MHD_Connection *connection, int64_t length,
-                            struct vg_error *error);
+/* Does not block. `content_type` may be NULL, and `length` is the body's, or -1. */
+enum vg_status vg_form_open(struct vg_form *form, const char *content_type, int64_t length, struct vg_error *error);
 /* The first piece must hold the whole body or at least 16 KiB of it. */
 enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error);
 enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error);

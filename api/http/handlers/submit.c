@@ -109,7 +109,7 @@ static enum vg_status begin(struct vg_request *request, const struct submit_rout
 
     int64_t length = vg_request_length(request);
     if (check_idempotency_key(vg_request_header(request, "Idempotency-Key"), error) ||
-        check_size(upload, length, error) || vg_form_open(&upload->form, request->connection, length, error) ||
+        check_size(upload, length, error) || vg_form_open(&upload->form, vg_request_header(request, "Content-Type"), length, error) ||
         jobs->draft(jobs, length < 0 || upload->form.type == VG_BODY_JSON ? 0 : length, &upload->draft, error))
         return error->status;
 
