@@ -153,8 +153,6 @@ enum vg_status vg_setting_add(json_t *values, const struct vg_setting *setting, 
 {
     json_t *value = NULL, *previous = json_object_get(values, setting->name);
     bool is_list = setting->flags & VG_SETTING_LIST;
-    if (previous && !is_list && !is_flag)
-        return vg_fail(error, VG_BAD_SETTING, "%s is set twice; remove one of them", setting->name);
     if (setting->offset == AT(engine.srun_arguments) && json_array_size(previous) == VG_MAX_SRUN_ARGUMENTS)
         return vg_fail(error, VG_BAD_SETTING, "%s can be given at most %d times", setting->name, VG_MAX_SRUN_ARGUMENTS);
 

@@ -13,7 +13,7 @@
 /* The default number of workers. */
 enum { THREADS_PER_WORKER = 4, MIN_WORKERS = 2 };
 
-/* libconfuse keeps only the last of two lines for one name. So each name and value is also recorded, in order, in a
+/* libconfuse keeps only the last of two lines for one list. So each name and value is also recorded, in order, in a
  * list of this name. */
 #define AS_WRITTEN "as written"
 
@@ -25,6 +25,10 @@ static int record_value(cfg_t *parsed, cfg_opt_t *option, const char *value, voi
 
 static enum vg_status apply_values(cfg_t *parsed, void *values, struct vg_error *error)
 {
+    /* An empty list reads like a ban on every host, which is the opposite of what it would do. */
+    if (cfg_getopt(parsed, "allowed_host")->flags & CFGF_MODIFIED && !cfg_size(parsed, "allowed_host"))
+        return vg_fail(error, VG_BAD_SETTING, "allowed_host is empty; give a host, or leave it out to allow any");
+
     for (unsigned at = 0; at + 1 < cfg_size(parsed, AS_WRITTEN); at += 2)
         for (const struct vg_setting *setting = vg_settings; setting->name; setting++)
             if (strcmp(setting->name, cfg_getnstr(parsed, AS_WRITTEN, at)) == 0 &&

@@ -1,10 +1,10 @@
 #include "api/options/conf.h"
 
+#include "api/options/conf_syntax.h"
 #include "core/util/text.h"
 
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 /* libconfuse gives its callbacks no context, so what they learn is kept here, under the lock on its scanner. */
@@ -13,67 +13,58 @@ static char syntax_error[256], position[160];
 
 static void on_error(cfg_t *section, const char *format, va_list values)
 {
-    vsnprintf(syntax_error, sizeof syntax_error, format, values);
+    int used = snprintf(syntax_error, sizeof syntax_error, "line %d: ", section->line);
+    vsnprintf(syntax_error + used, sizeof syntax_error - used, format, values);
     if (strcmp(cfg_name(section), "root") != 0)
         snprintf(position, sizeof position, " in %s", cfg_name(section));
 }
 
+static int refuse_repeat(cfg_t *section, cfg_opt_t *option)
+{
+    *position = '\0';
+    cfg_error(section, "%s is set twice", option->name);
+    return -1;
+}
+
+/* Of two values for one name, libconfuse would keep the last. */
 static int on_setting(cfg_t *section, cfg_opt_t *option)
 {
     (void)section;
     snprintf(position, sizeof position, ", after %s", option->name);
+    if (!(option->flags & CFGF_LIST) && option->type != CFGT_SEC)
+        option->validcb = refuse_repeat;
     return 0;
 }
 
-/* libconfuse expands a variable that is not set to nothing, which would turn the folder /shows/${NAME} into /shows. */
-static enum vg_status check_variables(const struct vg_conf *conf, const char *text, struct vg_error *error)
+static void watch_settings(cfg_t *parsed)
 {
-    for (const char *at = text; (at = strpbrk(at, "#$"));) {
-        char name[128], end;
-        if (sscanf(at, "${%127[A-Za-z0-9_]%c", name, &end) == 2 && end == '}' && !getenv(name))
-            return vg_fail(error, conf->failure, "the variable %s is not set; set it, or write the value out", name);
-        at += *at == '#' ? strcspn(at, "\n") : 1;
+    for (cfg_opt_t *option = parsed->opts; option->name; option++) {
+        option->validcb = on_setting;
+
+        const cfg_t *section = option->type == CFGT_SEC ? cfg_opt_getnsec(option, 0) : NULL;
+        for (cfg_opt_t *key = section ? section->opts : NULL; key && key->name; key++)
+            key->validcb = on_setting;
     }
-    return VG_OK;
 }
 
-/* Checks only the syntax, unless `apply` is set. */
-static enum vg_status run_parser(const struct vg_conf *conf, const char *text, bool apply, struct vg_error *error)
+static enum vg_status parse(const struct vg_conf *conf, const char *text, struct vg_error *error)
 {
     cfg_t *parsed = cfg_init(conf->options, CFGF_NOCASE);
     if (!parsed)
         return vg_fail_memory(error);
+
     *syntax_error = *position = '\0';
     cfg_set_error_function(parsed, on_error);
-    for (const cfg_opt_t *option = conf->options; option->name; option++)
-        cfg_set_validate_func(parsed, option->name, on_setting);
+    watch_settings(parsed);
 
-    enum vg_status status = VG_OK;
-    if (cfg_parse_buf(parsed, text) != CFG_SUCCESS)
+    enum vg_status status;
+    if (cfg_parse_buf(parsed, text) == CFG_SUCCESS)
+        status = conf->apply(parsed, conf->context, error);
+    else
         status = vg_fail(error, conf->failure, "%s%s", *syntax_error ? syntax_error : "write each line as name = value",
                          position);
-    else if (apply)
-        status = conf->apply(parsed, conf->context, error);
+
     cfg_free(parsed);
-    return status;
-}
-
-/* libconfuse 3.3 reports success if a comment, or a double quote that begins no value, is still open at the end, and
- * it drops every setting from there on. Its result does not show this, but it then also accepts a stray final "=". */
-static enum vg_status parse(const struct vg_conf *conf, const char *text, size_t size, struct vg_error *error)
-{
-    char *copy;
-    if (asprintf(&copy, "%.*s\n=", (int)size, text) < 0)
-        return vg_fail_memory(error);
-    bool left_open = run_parser(conf, copy, false, error) == VG_OK;
-    copy[size] = '\0';
-
-    enum vg_status status = check_variables(conf, copy, error);
-    if (left_open)
-        status = vg_fail(error, conf->failure, "a quote or a /* comment is never closed%s; close it", position);
-    if (!status)
-        status = run_parser(conf, copy, true, error);
-    free(copy);
     return status;
 }
 
@@ -97,12 +88,17 @@ enum vg_status vg_conf_parse(const struct vg_conf *conf, const char *name, const
 {
     if (check_text(conf, name, text, size, error))
         return error->status;
+
     size_t skipped = vg_bom_length(text, size);
+    char *plain;
+    enum vg_status status = vg_conf_normalise(text + skipped, size - skipped, conf->failure, &plain, error);
+    if (!status) {
+        pthread_mutex_lock(&scanner_lock);
+        status = parse(conf, plain, error);
+        pthread_mutex_unlock(&scanner_lock);
+    }
 
-    pthread_mutex_lock(&scanner_lock);
-    enum vg_status status = parse(conf, text + skipped, size - skipped, error);
-    pthread_mutex_unlock(&scanner_lock);
-
+    free(plain);
     return status ? vg_fail(error, status, "%s: %s", name, error->detail) : VG_OK;
 }
 

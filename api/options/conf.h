@@ -17,8 +17,7 @@ struct vg_conf {
     enum vg_status failure; /* the status for bad syntax */
 };
 
-/* A message begins with `name`, and names the setting in or after which the mistake lies. It has no line number,
- * because libconfuse counts a line that has a comment three times. */
+/* A message begins with `name`, and gives the line or the setting that is wrong. */
 enum vg_status vg_conf_parse(const struct vg_conf *conf, const char *name, const char *text, size_t size,
                              struct vg_error *error);
 enum vg_status vg_conf_read(const struct vg_conf *conf, const char *name, FILE *file, struct vg_error *error);

@@ -92,9 +92,10 @@ Test(settings, a_mistake_is_refused_and_the_setting_is_named)
         { "workers 2", "workers" },
         { "media_root = /shows\"", "never closed, after media_root" },
         { "workers = 2 /* for now", "never closed, after workers" },
-        { "media_root = \"/shows", "end of file, after threads" },
-        { "media_root = '/shows", "unterminated string constant, after threads" },
-        { "srun_argument = --mem=8G", "'=', after srun_argument" },
+        { "media_root = \"/shows", "line 4: a quote or a /* comment is never closed, after media_root" },
+        { "media_root = '/shows", "never closed, after media_root" },
+        { "srun_argument = --mem=8G", "srun_argument goes on at '='" },
+        { "allowed_host = {}", "allowed_host is empty" },
         { "media_root = \"/shows/${VG_NEVER_SET}\"", "VG_NEVER_SET is not set" },
     };
 
