@@ -1,4 +1,6 @@
-/* The frames and the findings as CSV (RFC 4180), a row for each. */
+/* The frames and the findings as CSV (RFC 4180), a row for each.
+ *
+ * Programs read the columns by position too, so a new one goes last. Every row says what it was judged for. */
 #pragma once
 
 #include "api/report/result.h"

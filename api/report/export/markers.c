@@ -2,13 +2,19 @@
 
 #include "api/json/json.h"
 #include "api/report/assessment.h"
+#include "api/report/export/conditions.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_EVENTS = 999, MAX_TITLE = 70 }; /* the format's own limits */
+enum {
+    MAX_EVENTS = 999, /* the format's own limit */
+    MAX_TITLE = 70,   /* likewise */
+    MAX_LINE = 255,   /* the format's 80 would hold no fix, and a marker cannot go on to a second line */
+    MAX_TYPES_IN_NAME = 2,
+};
 
 struct marker {
     char in[VG_TIMECODE_SIZE], out[VG_TIMECODE_SIZE];
@@ -23,45 +29,116 @@ static int compare_markers(const void *left, const void *right)
     return order ? order : (int)(a->finding - b->finding);
 }
 
-/* The format is ASCII, and a line break in a name would begin an event. */
-static void write_title(FILE *out, const char *name)
+static int length_of(const struct vg_phrase *phrase)
 {
-    fputs("TITLE: ", out);
-    for (int length = 0; *name && length < MAX_TITLE; name++) {
-        bool is_utf8_continuation = (*name & 0xC0) == 0x80;
-        if (!is_utf8_continuation) {
-            fputc(*name >= ' ' && *name <= '~' ? *name : '_', out);
-            length++;
-        }
-    }
-    fputs("\r\n", out);
+    return (int)strlen(phrase->text);
 }
 
-static struct vg_phrase note_for(const struct vg_finding *finding)
+static void write_line(FILE *out, struct vg_phrase line)
 {
-    return vg_phrase("%s %s", vg_finding_detail(finding).text, vg_finding_fix(finding).text);
+    fprintf(out, "%.*s\r\n", MAX_LINE, line.text);
+}
+
+static void format_timecode(struct vg_timecode timecode, char text[VG_TIMECODE_SIZE])
+{
+    char *semicolon = strchr(vg_timecode_format(timecode, text), ';');
+    if (semicolon)
+        *semicolon = ':';
+}
+
+static struct vg_phrase conditions_of(const struct vg_review *review)
+{
+    return vg_conditions_brief(&review->viewing, review->profile->name);
+}
+
+/* In a list with no events, only the title can say what was judged. The name gives way to that. */
+static void write_title(FILE *out, const char *name, const struct vg_review *review)
+{
+    struct vg_phrase ending = { "" };
+    if (!review->findings.count)
+        ending = vg_phrase(" (%s)", conditions_of(review).text);
+
+    write_line(out, vg_phrase("TITLE: %s%s", vg_plain_text(name, MAX_TITLE - length_of(&ending)).text, ending.text));
+}
+
+static struct vg_phrase marker_name(const struct marker *markers, int count)
+{
+    struct vg_phrase name = { "" };
+    for (int i = 0; i < count && i < MAX_TYPES_IN_NAME; i++)
+        name = vg_phrase("%s%s%s", name.text, i ? ", " : "", vg_finding_types[markers[i].finding->type]->name);
+
+    return count > MAX_TYPES_IN_NAME ? vg_phrase("%s and %d more", name.text, count - MAX_TYPES_IN_NAME) : name;
+}
+
+/* Every detail and fix if they fit in `room`, and otherwise the worst findings' fixes. No sentence is cut. */
+static struct vg_phrase marker_note(const struct marker *markers, int count, int room)
+{
+    struct vg_phrase note = { "" };
+    for (int i = 0; i < count; i++)
+        note = vg_phrase("%s %s %s", note.text, vg_finding_detail(markers[i].finding).text,
+                         vg_finding_fix(markers[i].finding).text);
+    if (length_of(&note) <= room)
+        return note;
+
+    note = (struct vg_phrase){ "" };
+    for (int i = 0; i < count; i++) {
+        struct vg_phrase fix = vg_phrase(" %s", vg_finding_fix(markers[i].finding).text);
+        if (length_of(&note) + length_of(&fix) > room)
+            break;
+        if (!strstr(note.text, fix.text))
+            note = vg_phrase("%s%s", note.text, fix.text);
+    }
+
+    struct vg_phrase referring = vg_phrase("%s See the report.", note.text);
+    return length_of(&referring) <= room ? referring : note;
+}
+
+/* Resolve shows this line alone, so it begins with the conditions. */
+static void write_resolve_marker(FILE *out, const struct marker *markers, int count)
+{
+    const struct vg_finding *worst = markers->finding;
+    const struct vg_record *records = worst->review->records;
+    int64_t span = (int64_t)records[worst->last].moment.timecode.frames - records[worst->first].moment.timecode.frames;
+
+    struct vg_phrase lead = vg_phrase(" For %s:", conditions_of(worst->review).text);
+    struct vg_phrase fields =
+        vg_phrase(" |C:ResolveColor%s |M:%s |D:%" PRId64, worst->severity == VG_FAIL ? "Red" : "Yellow",
+                  marker_name(markers, count).text, span > 0 ? span + 1 : 1);
+
+    int room = MAX_LINE - length_of(&lead) - length_of(&fields);
+    write_line(out, vg_phrase("%s%s%s", lead.text, marker_note(markers, count, room).text, fields.text));
+}
+
+/* A detail that does not fit beside the fix follows as a comment. */
+static void write_locator(FILE *out, const struct marker *marker)
+{
+    const struct vg_finding *finding = marker->finding;
+    const char *type = vg_finding_types[finding->type]->name;
+    struct vg_phrase detail = vg_finding_detail(finding), fix = vg_finding_fix(finding);
+    struct vg_phrase lead =
+        vg_phrase("* LOC: %s %-7s %s:", marker->in, finding->severity == VG_FAIL ? "RED" : "YELLOW", type);
+
+    struct vg_phrase whole = vg_phrase("%s %s %s", lead.text, detail.text, fix.text);
+    if (length_of(&whole) <= MAX_LINE) {
+        write_line(out, whole);
+    } else {
+        write_line(out, vg_phrase("%s %s", lead.text, fix.text));
+        write_line(out, vg_phrase("* %s: %s", type, detail.text));
+    }
 }
 
 /* Editors keep one marker on a frame, so the findings that begin together share an event. */
 static void write_event(FILE *out, int number, const struct marker *markers, int count)
 {
-    const struct vg_finding *worst = markers->finding;
-    const struct vg_record *records = worst->review->records;
-    int64_t span = (int64_t)records[worst->last].moment.timecode.frames - records[worst->first].moment.timecode.frames;
     fprintf(out, "\r\n%03d  AX       V     C        %s %s %s %s\r\n", number, markers->in, markers->out, markers->in,
             markers->out);
+    write_resolve_marker(out, markers, count);
 
     for (int i = 0; i < count; i++)
-        fprintf(out, " %s", note_for(markers[i].finding).text);
-    fprintf(out, " |C:ResolveColor%s |M:", worst->severity == VG_FAIL ? "Red" : "Yellow");
-    for (int i = 0; i < count; i++)
-        fprintf(out, "%s%s", i ? ", " : "", vg_finding_types[markers[i].finding->type]->name);
-    fprintf(out, " |D:%" PRId64 "\r\n", span > 0 ? span + 1 : 1);
+        write_locator(out, &markers[i]);
 
-    for (int i = 0; i < count; i++)
-        fprintf(out, "* LOC: %s %-7s %s: %s\r\n", markers->in,
-                markers[i].finding->severity == VG_FAIL ? "RED" : "YELLOW",
-                vg_finding_types[markers[i].finding->type]->name, note_for(markers[i].finding).text);
+    const struct vg_review *review = markers->finding->review;
+    fprintf(out, "* JUDGED FOR: %s\r\n", vg_conditions_text(&review->viewing, review->profile->name).text);
 }
 
 static enum vg_status write_list(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
@@ -74,14 +151,14 @@ static enum vg_status write_list(const struct vg_assessment *assessment, FILE *o
     for (int i = 0; i < count; i++) {
         markers[i].finding = &review->findings.items[i];
         struct vg_timecode timecode = review->records[markers[i].finding->first].moment.timecode;
-        vg_timecode_format(timecode, markers[i].in);
+        format_timecode(timecode, markers[i].in);
         timecode.frames++;
-        vg_timecode_format(timecode, markers[i].out);
+        format_timecode(timecode, markers[i].out);
     }
     qsort(markers, count, sizeof *markers, compare_markers);
 
     const char *name = vg_json_get_text(assessment->result->job, "name");
-    write_title(out, name ? name : "Vergence");
+    write_title(out, name ? name : "Vergence", review);
     fprintf(out, "FCM: %sDROP FRAME\r\n", review->count && review->records->moment.timecode.drop_frame ? "" : "NON-");
 
     for (int first = 0, end = 0, number = 1; first < count; first = end, number++) {

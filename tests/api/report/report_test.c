@@ -190,7 +190,7 @@ Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
     film[1].reason = VG_REASON_BLACK;
     store(FRAMES);
     const char *frames = view("frames.csv", JOB, "{}"), *findings = view("findings.csv", JOB, "{}");
-    cr_expect(strstr(frames, "\r\n1,1,00:00:00:01,0.040,1,,,,,,,,,,,,black\r\n"));
+    cr_expect(strstr(frames, "\r\n1,1,00:00:00:01,0.040,1,,,,,,,,,,,,black,,"));
     cr_expect(strstr(frames, "\r\n30,30,00:00:01:05,1.200,1,72.35,0.0000,1.0000,0.0000,-3.000,3.000,3.000,0.000,"));
     cr_expect(strstr(findings, "\r\n\"warn\",\"too-far\",1,\"00:00:01:05\",\"00:00:01:14\",\"00:00:01:09\",30,39,34,"));
 
