@@ -10,6 +10,8 @@
 #include "core/record/archive.h"
 #include "core/util/clock.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <string.h>
 #include <time.h>
 
@@ -52,8 +54,11 @@ static enum vg_status set_input(struct analysis *analysis, struct vg_error *erro
     if (strstr(path, "://"))
         return vg_fail(error, VG_BAD_OPTION, "analyze reads files; submit a live feed to vergenced");
 
+    /* This basename() drops the final slash of a folder's path, in place. */
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
     if (!json_object_get(arguments->options, "name") &&
-        json_object_set_new(arguments->options, "name", vg_json_text(basename(path))))
+        json_object_set_new(arguments->options, "name", vg_json_text(basename(copy))))
         return vg_fail_memory(error);
 
     analysis->input = vg_options_input(arguments->options);

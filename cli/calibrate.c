@@ -183,7 +183,7 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
     command->viewing = vg_options_viewing(arguments->options);
 
     char *text;
-    bool failed = vg_text_read(command->table, NULL, MAX_TABLE_MEGABYTES, &text, error) ||
+    bool failed = vg_text_read(vg_location_from_path(command->table, NULL), MAX_TABLE_MEGABYTES, &text, error) ||
                   vg_ratings_parse(&command->ratings, text, error);
     free(text);
     if (failed)

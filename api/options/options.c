@@ -6,6 +6,11 @@
 /* An adult's mean, and the comfort paper's weight for the uncomfortable zone. */
 static const double DEFAULT_EYE_SEPARATION_MM = 63, DEFAULT_K = 0.7235;
 
+const char *vg_options_upload_name(const json_t *options, const char *option)
+{
+    return vg_json_get_text(json_object_get(options, VG_UPLOAD_NAMES), option);
+}
+
 json_t *vg_options_merge(const json_t *job, const json_t *query)
 {
     json_t *merged = job ? json_deep_copy(job) : json_object();
@@ -69,6 +74,9 @@ struct vg_input vg_options_input(const json_t *options)
         .left = vg_json_get_text(options, "left"),
         .right = vg_json_get_text(options, "right"),
         .name = vg_json_get_text(options, "name"),
+        .clip_name = vg_options_upload_name(options, "clip"),
+        .left_name = vg_options_upload_name(options, "left"),
+        .right_name = vg_options_upload_name(options, "right"),
         .layout = choice_of(options, "layout"),
         .swap_eyes = json_is_true(json_object_get(options, "swap_eyes")),
         .flip_left = choice_of(options, "flip_left"),

@@ -7,6 +7,13 @@
 #include "core/judge/zones.h"
 #include "core/media/io/input.h"
 
+/* A member of a submission's options that is no option, so that no client can set it: an object that gives, for each
+ * option that was an upload, the name that the file had. It is stored and sent to workers, but never shown. */
+#define VG_UPLOAD_NAMES "upload_names"
+
+/* NULL unless the option was an upload with a name. */
+const char *vg_options_upload_name(const json_t *options, const char *option);
+
 /* A job's options with a query's on top, as a new object. A query's `screen` replaces the job's width and distance. */
 json_t *vg_options_merge(const json_t *job, const json_t *query);
 

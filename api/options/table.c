@@ -22,7 +22,7 @@ static const char *const verdicts[] = { "pass", "warn", "fail", NULL };
 #define NUMBER(low, high) VG_OPTION_NUMBER, low, high, NULL
 
 const struct vg_option vg_options[] = {
-    { "clip", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "a clip that holds both eyes" },
+    { "clip", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "a clip that holds both eyes, or a DCP's folder or CPL" },
     { "left", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "the left eye's clip" },
     { "right", VG_SCOPE_SOURCE, TEXT(PATH_MAX - 1), "the right eye's clip" },
     { "name", VG_SCOPE_NAME, TEXT(1024), "a label (default: the file's name)" },

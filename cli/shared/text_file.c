@@ -1,6 +1,5 @@
 #include "cli/shared/text_file.h"
 
-#include "core/media/io/file.h"
 #include "core/util/text.h"
 
 #include <stdlib.h>
@@ -26,11 +25,9 @@ static enum vg_status read_all(const struct vg_file *file, int max_megabytes, ch
     return VG_OK;
 }
 
-enum vg_status vg_text_read(const char *path, const char *const *roots, int max_megabytes, char **text,
-                            struct vg_error *error)
+enum vg_status vg_text_read(struct vg_location location, int max_megabytes, char **text, struct vg_error *error)
 {
     *text = NULL;
-    struct vg_location location = vg_location_from_path(path, roots);
     struct vg_file file;
     enum vg_status status = vg_file_open(&location, &file, error);
     if (status)

@@ -5,6 +5,7 @@
 #include "api/json/verification/features.h"
 #include "api/json/verification/report.h"
 #include "api/json/verification/views.h"
+#include "api/options/options.h"
 #include "cli/shared/output.h"
 #include "cli/shared/text_file.h"
 #include "core/image/encode.h"
@@ -42,21 +43,31 @@ static enum vg_status check_paths(const struct vg_verify_paths *paths, struct vg
                    paths->image ? model_or_cameras : "image");
 }
 
-static enum vg_status read_model(struct vg_verification *verification, const char *path, const char *const *roots,
+static struct vg_location locate(const char *option, const char *path, const char *const *roots, const json_t *options)
+{
+    return vg_location_named(path, vg_options_upload_name(options, option), roots);
+}
+
+static enum vg_status fail_in_file(const char *option, struct vg_location location, struct vg_error *error)
+{
+    return vg_fail(error, error->status, "%.200s, given as %s: %s", location.name, option, error->detail);
+}
+
+static enum vg_status read_model(struct vg_verification *verification, struct vg_location location,
                                  const json_t *options, struct vg_error *error)
 {
     char *text;
-    bool failed = vg_text_read(path, roots, MAX_MODEL_MEGABYTES, &text, error) ||
+    bool failed = vg_text_read(location, MAX_MODEL_MEGABYTES, &text, error) ||
                   vg_verification_read_model(verification, text, options, error);
     free(text);
-    return failed ? vg_error_prefix(error, "model") : VG_OK;
+    return failed ? fail_in_file("model", location, error) : VG_OK;
 }
 
 static enum vg_status read_inputs(struct vg_verification *verification, const struct vg_verify_paths *paths,
                                   const char *const *roots, const json_t *options, struct vg_error *error)
 {
     const struct {
-        const char *name, *path;
+        const char *option, *path;
         enum vg_status (*read)(struct vg_verification *verification, const char *json, struct vg_error *error);
     } files[] = {
         { "cameras", paths->cameras, vg_verification_read_cameras },
@@ -64,22 +75,29 @@ static enum vg_status read_inputs(struct vg_verification *verification, const st
         { "visibility", paths->visibility, vg_verification_read_views },
     };
 
-    enum vg_status status = paths->model ? read_model(verification, paths->model, roots, options, error) : VG_OK;
-    for (size_t i = 0; !status && i < VG_COUNT(files); i++) {
-        char *text = NULL;
-        if (files[i].path && (vg_text_read(files[i].path, roots, MAX_JSON_MEGABYTES, &text, error) ||
-                              files[i].read(verification, text, error)))
-            status = vg_error_prefix(error, files[i].name);
+    if (paths->model && read_model(verification, locate("model", paths->model, roots, options), options, error))
+        return error->status;
+
+    for (size_t i = 0; i < VG_COUNT(files); i++) {
+        if (!files[i].path)
+            continue;
+
+        char *text;
+        struct vg_location location = locate(files[i].option, files[i].path, roots, options);
+        bool failed =
+            vg_text_read(location, MAX_JSON_MEGABYTES, &text, error) || files[i].read(verification, text, error);
         free(text);
+        if (failed)
+            return fail_in_file(files[i].option, location, error);
     }
-    return status;
+    return VG_OK;
 }
 
 enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_verify_paths *paths,
                                  const char *const *roots, const json_t *options, struct vg_error *error)
 {
     if (check_paths(paths, error) || read_inputs(&job->verification, paths, roots, options, error) ||
-        vg_still_read(paths->image, roots, &job->picture, error) ||
+        vg_still_read(locate("image", paths->image, roots, options), &job->picture, error) ||
         vg_verification_run(&job->verification, &job->picture.y, options, error))
         return error->status;
 

@@ -1,10 +1,12 @@
 #include "daemon/kinds/sources.h"
 
 #include "api/json/json.h"
+#include "api/options/options.h"
 #include "core/util/address.h"
 #include "core/util/arithmetic.h"
 #include "core/util/files.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +55,7 @@ static enum vg_status admit_path(struct vg_job *job, const char *name, const cha
     const char *upload = vg_path_within(normalize_path(path, normal), spool);
     if (upload && *upload) {
         json_object_del(job->public_options, name);
+        json_object_del(job->public_options, VG_UPLOAD_NAMES);
         return json_object_set_new(job->options, name, json_string(upload)) ? vg_fail_memory(error) : VG_OK;
     }
 
@@ -128,14 +131,18 @@ bool vg_sources_have_uploads(const struct vg_job *job)
     return vg_sources_any(job->options, job->kind->sources, is_upload);
 }
 
-const char *vg_sources_label(const struct vg_job *job)
+char *vg_sources_label(const struct vg_job *job)
 {
-    for (const char *const *name = job->kind->sources; *name; name++) {
-        const char *text = vg_json_get_text(job->options, *name);
-        if (text)
-            return vg_is_rtsp_url(text) || !*basename(text) ? text : basename(text);
-    }
-    return "";
+    const char *text = NULL;
+    for (const char *const *name = job->kind->sources; *name && !text; name++)
+        text = vg_json_get_text(job->options, *name);
+    if (!text || vg_is_rtsp_url(text))
+        return strdup(text ? text : "");
+
+    /* This basename() drops the final slash of a folder's path, in place. */
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", text);
+    return strdup(basename(path));
 }
 
 json_t *vg_sources_options(const struct vg_job *job)

@@ -24,8 +24,8 @@ bool vg_sources_any(const json_t *options, const char *const *names, bool (*test
 const char *vg_sources_upload(const struct vg_job *job, const char *name);
 bool vg_sources_have_uploads(const struct vg_job *job);
 
-/* The name for a job that was given none, borrowed from its options. */
-const char *vg_sources_label(const struct vg_job *job);
+/* The name for a job that was given none, which the caller frees. NULL when out of memory. */
+char *vg_sources_label(const struct vg_job *job);
 
 /* For a worker: the options with full paths and URLs, and the folders that it may read. NULL when out of memory. */
 json_t *vg_sources_options(const struct vg_job *job);

@@ -140,6 +140,8 @@ static void on_prepared(void *context, const struct vg_error *error)
 static enum vg_status compute_fingerprint(struct vg_job *job, const char *spool, struct vg_error *error)
 {
     json_t *options = json_deep_copy(job->options);
+    json_object_del(options, VG_UPLOAD_NAMES);
+
     enum vg_status status = VG_OK;
     for (const char *const *name = job->kind->sources; *name && !status; name++) {
         char path[PATH_MAX], digest[VG_SHA256_SIZE] = "";
@@ -201,7 +203,7 @@ static enum vg_status admit(struct vg_run *run, const char *spool, struct vg_err
 
     /* The label is taken after admission, which hides the spool and the feeds' secrets. */
     const char *name = vg_json_get_text(job->options, "name");
-    job->name = strdup(name ? name : vg_sources_label(job));
+    job->name = name ? strdup(name) : vg_sources_label(job);
 
     bool spool_is_elsewhere = run->engine->has_spool_setting && vg_sources_have_uploads(job);
     job->spool_dir = spool_is_elsewhere ? strdup(run->engine->spool_dir) : NULL;

@@ -134,8 +134,11 @@ enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error)
     if (end_body(form, error) || vg_part_end(parts, error))
         return error->status;
 
-    if (*parts->job_name && !json_object_get(parts->options, "name"))
-        return vg_options_set_text(parts->options, parts->scopes, "name", parts->job_name, error);
+    const char *name = vg_options_upload_name(parts->options, parts->main_file);
+    if (!name)
+        name = vg_options_upload_name(parts->options, "left");
+    if (name && !json_object_get(parts->options, "name"))
+        return vg_options_set_text(parts->options, parts->scopes, "name", name, error);
     return VG_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "api/http/form/part.h"
 
+#include "api/json/json.h"
 #include "api/options/options.h"
 
 #include <ctype.h>
@@ -50,15 +51,21 @@ enum vg_status vg_part_begin(struct vg_parts *parts, const char *name, const cha
     return VG_OK;
 }
 
+static enum vg_status note_file_name(struct vg_parts *parts, struct vg_error *error)
+{
+    json_t *names = json_pack("{s{so}}", VG_UPLOAD_NAMES, parts->name, vg_json_text(parts->file_name));
+    bool failed = json_object_update_recursive(parts->options, names) != 0;
+    json_decref(names);
+    return failed ? vg_fail_memory(error) : VG_OK;
+}
+
 static enum vg_status create_file(struct vg_parts *parts, struct vg_error *error)
 {
     char path[PATH_MAX];
     spool_path(parts, path);
-    if (vg_options_add_text(parts->options, parts->scopes, parts->name, path, error))
+    if (vg_options_add_text(parts->options, parts->scopes, parts->name, path, error) ||
+        (*parts->file_name && note_file_name(parts, error)))
         return error->status;
-
-    if (strcmp(parts->name, parts->main_file) == 0 || strcmp(parts->name, "left") == 0)
-        memcpy(parts->job_name, parts->file_name, sizeof parts->job_name);
 
     parts->file = fopen(path, "wxe");
     return parts->file ? VG_OK : vg_fail_errno(error, "cannot store the upload");

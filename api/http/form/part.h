@@ -27,8 +27,6 @@ struct vg_parts {
     FILE *file; /* the caller closes it if the part is never ended */
     uint64_t size;
     char value[VG_FIELD_SIZE];
-
-    char job_name[VG_FILE_NAME_SIZE]; /* "" until an upload gives one */
 };
 
 /* `file_name` is NULL for a field. Beginning a part ends the one before. */

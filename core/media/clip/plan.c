@@ -34,12 +34,13 @@ static bool find_name(const char *const *names, const char *name, int *index)
 struct vg_location vg_track_location(const struct vg_input *input, int track)
 {
     if (!input->clip)
-        return vg_location_from_path(track ? input->right : input->left, input->roots);
+        return track ? vg_location_named(input->right, input->right_name, input->roots)
+                     : vg_location_named(input->left, input->left_name, input->roots);
 
-    struct vg_location location = vg_location_from_path(input->clip, input->roots);
-    if (input->name && *input->name)
-        location.name = vg_location_from_path(input->name, NULL).name;
-    return location;
+    const char *name = input->clip_name;
+    if (!name && input->name && *input->name)
+        name = vg_location_from_path(input->name, NULL).name;
+    return vg_location_named(input->clip, name, input->roots);
 }
 
 #define TRACK_FORMAT "{s:s, s:I, s:i, s:b, s:i, s:[IIis], s:o}"

@@ -20,10 +20,9 @@ static enum vg_status copy_picture(const struct vg_track_info *info, struct vg_t
     return vg_picture_resize(&view, picture, error);
 }
 
-enum vg_status vg_still_read(const char *path, const char *const *roots, struct vg_picture *picture,
-                             struct vg_error *error)
+enum vg_status vg_still_read(struct vg_location location, struct vg_picture *picture, struct vg_error *error)
 {
-    struct vg_inspect_params params = { .location = vg_location_from_path(path, roots), .one_track = true };
+    struct vg_inspect_params params = { .location = location, .one_track = true };
     struct vg_track_info info = { 0 };
     struct vg_track *track = NULL;
     struct vg_track_frame frame = { 0 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/media/io/file.h"
 
-/* Reads the file's first picture, which the caller frees with vg_picture_free. `roots` is as in vg_input. */
-enum vg_status vg_still_read(const char *path, const char *const *roots, struct vg_picture *picture,
-                             struct vg_error *error);
+/* Reads the file's first picture, which the caller frees with vg_picture_free. */
+enum vg_status vg_still_read(struct vg_location location, struct vg_picture *picture, struct vg_error *error);

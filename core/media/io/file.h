@@ -23,6 +23,12 @@ struct vg_file {
 /* The location's name is the last component of `path`. */
 struct vg_location vg_location_from_path(const char *path, const char *const *roots);
 
+/* The same, with `name` in its place unless that is NULL. */
+static inline struct vg_location vg_location_named(const char *path, const char *name, const char *const *roots)
+{
+    return name ? (struct vg_location){ path, name, roots } : vg_location_from_path(path, roots);
+}
+
 /* Closing a file that failed to open is harmless. */
 enum vg_status vg_file_open(const struct vg_location *location, struct vg_file *file, struct vg_error *error);
 void vg_file_close(struct vg_file *file);

@@ -23,6 +23,8 @@ enum vg_flip { VG_FLIP_NONE, VG_FLIP_HORIZONTAL, VG_FLIP_VERTICAL, VG_FLIP_BOTH 
 struct vg_input {
     const char *clip, *left, *right; /* paths, sequence patterns or RTSP URLs: `clip`, or the other two */
     const char *name; /* the user's name for the clip, whose extension can imply a layout, as .jps does */
+    /* What messages call each file, if its path is not the user's own, as an upload's is not; or NULL. */
+    const char *clip_name, *left_name, *right_name;
     /* Every file opened must lie under one of these folders. "!/folder" forbids a folder, and the longest entry that
      * contains the file decides. The list ends in NULL; a NULL list allows any file. */
     const char *const *roots;

@@ -64,7 +64,8 @@ Test(media_pictures, colours_become_video_range_bt709_from_any_depth)
             text_of("-f lavfi -i color=0xC04080:s=33x17,format=rgb24 -frames:v 1 -pix_fmt %s", cases[i][1]);
         struct vg_picture picture;
         struct vg_error error;
-        cr_assert_eq(vg_still_read(make_clip(cases[i][0], 0, arguments), NULL, &picture, &error), VG_OK);
+        cr_assert_eq(vg_still_read(vg_location_from_path(make_clip(cases[i][0], 0, arguments), NULL), &picture, &error),
+                     VG_OK);
 
         int y = vg_row(&picture.y, 16)[32], cb = vg_row(&picture.cb, 8)[16], cr = vg_row(&picture.cr, 8)[16];
         cr_expect(abs(y - 98) <= 1 && abs(cb - 143) <= 1 && abs(cr - 182) <= 1, "%s: %d %d %d", cases[i][1], y, cb, cr);
@@ -81,7 +82,8 @@ Test(media_pictures, grey_and_palette_pictures_span_the_video_range)
             text_of("-f lavfi -i color=white:s=16x16,format=rgb24,pad=32:16 -frames:v 1 -pix_fmt %s", formats[i]);
         struct vg_picture picture;
         struct vg_error error;
-        cr_assert_eq(vg_still_read(make_clip("grey.png", 0, arguments), NULL, &picture, &error), VG_OK);
+        cr_assert_eq(vg_still_read(vg_location_from_path(make_clip("grey.png", 0, arguments), NULL), &picture, &error),
+                     VG_OK);
 
         cr_expect(abs(picture.y.data[0] - 235) <= 2 && picture.y.data[31] == 16 && abs(picture.cb.data[0] - 128) <= 1,
                   "%s", formats[i]);

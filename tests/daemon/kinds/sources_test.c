@@ -1,0 +1,60 @@
+/* What a job and its errors call its sources. */
+#include "tests/support/daemon.h"
+#include "tests/support/drawing.h"
+#include "tests/support/scratch.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static const char *upload(const char *option, const char *name, const char *text)
+{
+    return text_of("%s=@%s", option, write_text(scratch("%s", name), text));
+}
+
+Test(sources, errors_name_uploads_as_the_user_did_even_after_a_restart)
+{
+    const char *good = scratch("good.png");
+    ffmpeg("-i", drawing_save(drawing_cube(2), scratch("view.pgm")), good);
+    const char *model = upload("model", "cube.obj", DRAWING_CUBE_VERTICES DRAWING_CUBE_FACES);
+    const char *cameras = upload("cameras", "rig.json", "[" DRAWING_CUBE_CAMERA("true", 120) "]");
+    const char *image = text_of("image=@%s", good);
+
+    const struct {
+        struct call call;
+        const char *name;
+    } cases[] = {
+        { { "/v1/jobs", .form = { upload("clip", "Reel #1 %04d.MP4", "x"), "name=A label" } }, "Reel #1 %04d.MP4" },
+        { { "/v1/jobs", .form = { upload("left", "Ä cam.mp4", "x"), text_of("right=@%s", good) } }, "Ä cam.mp4" },
+        { { "/v1/jobs", .form = { text_of("left=@%s", good), upload("right", "B cam.mp4", "x") } }, "B cam.mp4" },
+        { { "/v1/verifications", .form = { upload("image", "plate.png", "x"), model, cameras } }, "plate.png" },
+        { { "/v1/verifications", .form = { image, upload("model", "set.obj", "f 1 2 3"), cameras } }, "set.obj" },
+        { { "/v1/verifications", .form = { image, model, upload("cameras", "solve.json", "[") } }, "solve.json" },
+    };
+    enum { COUNT = sizeof cases / sizeof *cases };
+
+    struct daemon service = { .words = { "--worker-program", idle_worker() } };
+    const char *ids[COUNT];
+    daemon_start(&service);
+    for (int i = 0; i < COUNT; i++)
+        ids[i] = accepted_id(daemon_send(&service, &cases[i].call));
+    daemon_stop(&service);
+
+    service = (struct daemon){ 0 };
+    daemon_start(&service);
+    for (int i = 0; i < COUNT; i++) {
+        const json_t *job = daemon_finish(&service, ids[i]);
+        cr_expect(strstr(text_at(job, "error.detail"), cases[i].name), "%s", text_at(job, "error.detail"));
+        cr_expect(!json_at(job, "options.upload_names"));
+    }
+    daemon_stop(&service);
+}
+
+Test(sources, a_job_is_named_after_a_folder_that_is_given_with_its_slash)
+{
+    struct daemon service = { .words = { "--worker-program", idle_worker(), "--media-root", scratch(".") } };
+    daemon_start(&service);
+
+    const char *id = daemon_submit(&service, .form = { text_of("clip=%s/", scratch("Moon_FTR-3D")) });
+    cr_expect_str_eq(text_at(daemon_get(&service, "/v1/jobs/%s", id), "name"), "Moon_FTR-3D");
+    daemon_stop(&service);
+}
