@@ -16,9 +16,17 @@ struct detector {
     bool *silenced; /* for the present shot: a row for each type, with an element for each frame */
 };
 
+static bool is_about_depth(const struct vg_finding_type *type)
+{
+    return strcmp(type->group, "depth") == 0;
+}
+
 /* Whether `cause` must be checked before `symptom`. */
 static bool precedes(const struct vg_finding_type *cause, const struct vg_finding_type *symptom)
 {
+    if (cause->invalidates_depth && is_about_depth(symptom))
+        return true;
+
     for (const char *const *name = cause->silences; name && *name; name++)
         if (strcmp(*name, symptom->name) == 0)
             return true;
@@ -39,16 +47,24 @@ static void add_to_order(struct detector *detector, int type)
     detector->order[detector->ordered++] = type;
 }
 
+/* Indexed like the check's records. */
+static bool *silenced_row(const struct detector *detector, const struct vg_check *check, int type)
+{
+    const struct vg_shot *shot = &check->review->shots.items[check->shot];
+    return detector->silenced + type * shot->count + (check->first - shot->first);
+}
+
 static void read_type(const struct detector *detector, const struct vg_check *check)
 {
     const struct vg_finding_type *type = vg_finding_types[check->type];
+    const bool *silenced = silenced_row(detector, check, check->type);
 
     if (type->read_shot) {
         memset(detector->readings, 0, check->count * sizeof *detector->readings);
         type->read_shot(check, detector->readings);
     }
     for (int64_t i = 0; i < check->count; i++) {
-        if (detector->silenced[check->type * check->count + i])
+        if (silenced[i])
             detector->readings[i] = VG_UNKNOWN_READING;
         else if (type->read_frame)
             detector->readings[i] = type->read_frame(check, i);
@@ -75,10 +91,42 @@ static void discount_explained(const struct detector *detector, const struct vg_
 static void silence_symptoms(const struct detector *detector, const struct vg_check *check)
 {
     for (const char *const *name = vg_finding_types[check->type]->silences; name && *name; name++) {
-        bool *silenced = detector->silenced + vg_finding_type_index(*name) * check->count;
+        bool *silenced = silenced_row(detector, check, vg_finding_type_index(*name));
         for (int64_t i = 0; i < check->count; i++)
             silenced[i] |= vg_is_over(detector->readings[i].value, VG_ALWAYS);
     }
+}
+
+static void invalidate_depth(const struct detector *detector, const struct vg_check *check)
+{
+    for (int64_t i = 0; vg_finding_types[check->type]->invalidates_depth && i < check->count; i++) {
+        if (!vg_is_over(detector->readings[i].value, check->review->bounds[check->type].warn))
+            continue;
+
+        detector->review->depth_is_valid[check->first + i] = false;
+        for (int type = 0; type < vg_finding_type_count; type++)
+            silenced_row(detector, check, type)[i] |= is_about_depth(vg_finding_types[type]);
+    }
+}
+
+static struct vg_check check_of(const struct detector *detector, int shot_index, int type)
+{
+    const struct vg_shot *shot = &detector->review->shots.items[shot_index];
+    struct vg_check check = {
+        .review = detector->review,
+        .type = type,
+        .shot = shot_index,
+        .first = shot->first,
+        .count = shot->count,
+        .scratch = detector->scratch,
+    };
+
+    if (!vg_finding_types[type]->reads_transitions) {
+        check.first += shot->mixed_before;
+        check.count -= shot->mixed_before + shot->mixed_after;
+    }
+    check.records = detector->review->records + check.first;
+    return check;
 }
 
 /* False when out of memory. */
@@ -86,22 +134,15 @@ static bool check_shot(const struct detector *detector, int shot)
 {
     struct vg_review *review = detector->review;
     int first_finding = review->findings.count;
-    struct vg_check check = {
-        .review = review,
-        .shot = shot,
-        .records = review->records + review->shots.items[shot].first,
-        .first = review->shots.items[shot].first,
-        .count = review->shots.items[shot].count,
-        .scratch = detector->scratch,
-    };
-    memset(detector->silenced, 0, vg_finding_type_count * check.count * sizeof *detector->silenced);
+    memset(detector->silenced, 0, vg_finding_type_count * review->shots.items[shot].count * sizeof *detector->silenced);
 
     for (int i = 0; i < detector->ordered; i++) {
-        check.type = detector->order[i];
-        for (check.variant = 0; check.variant < vg_max(vg_finding_types[check.type]->variants, 1); check.variant++) {
+        struct vg_check check = check_of(detector, shot, detector->order[i]);
+        for (; check.variant < vg_max(vg_finding_types[check.type]->variants, 1); check.variant++) {
             read_type(detector, &check);
             discount_explained(detector, &check, first_finding);
             silence_symptoms(detector, &check);
+            invalidate_depth(detector, &check);
 
             if (detector->observer)
                 detector->observer(&check, detector->readings);
@@ -110,6 +151,22 @@ static bool check_shot(const struct detector *detector, int shot)
         }
     }
     return true;
+}
+
+/* Over each run of frames with valid depth. */
+static struct vg_depth_range valid_depth_of(const struct vg_review *review, const struct vg_shot *shot)
+{
+    struct vg_depth_range depth = { NAN, NAN };
+
+    for (int64_t first = shot->first, end; first < shot->first + shot->count; first = end + 1) {
+        end = first;
+        while (end < shot->first + shot->count && vg_frame_depth_is_valid(review, end))
+            end++;
+
+        struct vg_depth_range run = vg_depth_range_of(review->records + first, end - first);
+        depth = (struct vg_depth_range){ fmin(depth.near, run.near), fmax(depth.far, run.far) };
+    }
+    return depth;
 }
 
 static void grade_shots(struct vg_review *review)
@@ -143,8 +200,11 @@ enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer
         add_to_order(&detector, type);
 
     bool ok = detector.readings && detector.scratch && detector.silenced;
-    for (int shot = 0; ok && shot < review->shots.count; shot++)
+    for (int shot = 0; ok && shot < review->shots.count; shot++) {
         ok = check_shot(&detector, shot);
+        review->shots.items[shot].depth = valid_depth_of(review, &review->shots.items[shot]);
+    }
+
     free(detector.readings);
     free(detector.scratch);
     free(detector.silenced);

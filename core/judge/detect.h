@@ -6,5 +6,5 @@
 /* Shown each shot's readings of each type, after silencing and before they become findings. For tests and tuning. */
 typedef void vg_readings_observer(const struct vg_check *check, const struct vg_reading *readings);
 
-/* Fills in the findings of an open review, and its shots' grades and types. `observer` may be NULL. */
+/* Fills in the findings of an open review, and its shots' depths, grades and types. `observer` may be NULL. */
 enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer *observer, struct vg_error *error);

@@ -24,7 +24,7 @@
 /* A limit of the display (struct vg_limits) that a type's own limits can be multiples of. */
 enum vg_display_limit { VG_NO_DISPLAY_LIMIT, VG_NEAR_LIMIT, VG_FAR_LIMIT, VG_DIVERGENCE_LIMIT };
 
-/* One type being checked in one shot. */
+/* One type being checked in one shot, without the frames that a dissolve or a wipe mixes with another. */
 struct vg_check {
     const struct vg_review *review;
     int type, variant;
@@ -60,15 +60,20 @@ struct vg_finding_type {
      * is one. A warning is dropped if it lasts up to `allow_s`, and fails past `fail_after_s` unless that is 0. */
     double warn, fail, allow_s, fail_after_s;
     enum vg_display_limit display_limit;
+    double fail_outward_deg; /* for divergence: it fails only once the eyes turn this far outward (display.h) */
 
     /* Reading. Give one of the two functions; `read_shot` gets zeroed readings, and must take linear time. */
     struct vg_reading (*read_frame)(const struct vg_check *check, int64_t frame);
     void (*read_shot)(const struct vg_check *check, struct vg_reading *readings);
-    int variants; /* if it is read several times over with separate findings, such as once for each side */
+    int variants;           /* if it is read several times over with separate findings, such as once for each side */
+    bool reads_transitions; /* its check has the whole shot, with the mixed frames */
 
     /* One cause should give one type of finding. On frames where this type reads nonzero, the types named in `silences`
      * (which ends in NULL) read as unknown. */
     const char *const *silences;
+    /* Frames on which this type is over its limit have no valid depth (review.h), and every type of the group "depth"
+     * reads as unknown on them. */
+    bool invalidates_depth;
     /* The other way round: on frames within a finding of the type named here, this type's value is replaced by what
      * `discount` returns. Neither relation may form a circle. */
     const char *explained_by;

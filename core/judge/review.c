@@ -23,17 +23,26 @@ enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error)
 {
     set_limits(review);
 
-    for (int64_t first = 0, end; first < review->count; first = end) {
-        end = vg_shot_end(review->records, review->count, first);
+    review->depth_is_valid = calloc(review->count + 1, sizeof *review->depth_is_valid);
+    if (!review->depth_is_valid)
+        return vg_fail_memory(error);
+
+    struct vg_shot_finder finder = { .records = review->records, .count = review->count };
+    for (struct vg_shot_span span; vg_shot_next(&finder, &span);) {
         struct vg_shot shot = {
-            .first = first,
-            .count = end - first,
-            .depth = vg_depth_range_of(review->records + first, end - first),
+            .first = span.first,
+            .count = span.count,
+            .mixed_before = span.mixed_before,
+            .mixed_after = span.mixed_after,
         };
 
-        for (int64_t frame = first; frame < end; frame++) {
-            shot.scored += vg_record_is_measured(&review->records[frame]);
-            review->black += review->records[frame].reason == VG_REASON_BLACK;
+        for (int64_t i = 0; i < shot.count; i++) {
+            const struct vg_record *record = &review->records[shot.first + i];
+            bool mixed = i < shot.mixed_before || i >= shot.count - shot.mixed_after;
+
+            review->depth_is_valid[shot.first + i] = vg_record_is_measured(record) && !mixed;
+            shot.scored += vg_record_is_measured(record);
+            review->black += record->reason == VG_REASON_BLACK;
         }
         review->scored += shot.scored;
 
@@ -45,6 +54,7 @@ enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error)
 
 void vg_review_close(struct vg_review *review)
 {
+    free(review->depth_is_valid);
     free(review->shots.items);
     free(review->findings.items);
 }

@@ -10,7 +10,8 @@
 
 struct vg_shot {
     int64_t first, count, scored;
-    struct vg_depth_range depth;
+    int64_t mixed_before, mixed_after;   /* frames at its ends that are in a dissolve or a wipe */
+    struct vg_depth_range depth;         /* of its frames with valid depth, once findings are detected; or NAN */
     enum vg_grade grade;                 /* the worst severity among the findings that touch it */
     bool has_type[VG_MAX_FINDING_TYPES]; /* among those findings */
 };
@@ -30,6 +31,7 @@ struct vg_review {
     struct vg_depth_range allowed; /* both comfortable on the display and within the profile */
     VG_LIST(struct vg_shot) shots;
     int64_t scored, black; /* numbers of frames */
+    bool *depth_is_valid;  /* for each frame; vg_detect_findings clears more */
 
     /* Set by vg_detect_findings. */
     VG_LIST(struct vg_finding) findings; /* worst first */
@@ -43,6 +45,13 @@ void vg_review_close(struct vg_review *review);
 /* Grades the share of frames that have a score. It fails if none has, or under half of those that are not black; it
  * warns if under half of all frames have. */
 enum vg_grade vg_review_coverage(const struct vg_review *review);
+
+/* Whether a frame is measured, shows one shot alone, and has its eyes in the right order. Findings and advice about
+ * depth rest only on such frames. */
+static inline bool vg_frame_depth_is_valid(const struct vg_review *review, int64_t frame)
+{
+    return review->depth_is_valid[frame];
+}
 
 /* How long a frame is on the screen. In a live feed, that includes the time of the frames dropped after it. */
 double vg_frame_seconds(const struct vg_review *review, int64_t frame);

@@ -1,5 +1,7 @@
 #include "core/judge/shots.h"
 
+#include "core/judge/thumbnail.h"
+#include "core/judge/transitions.h"
 #include "core/util/arithmetic.h"
 
 enum {
@@ -46,22 +48,9 @@ static bool is_blank(const struct clip *clip, int64_t frame)
     return signature_at(clip, frame)->contrast < MIN_CONTRAST;
 }
 
-/* Pearson's correlation of two frames' thumbnails. */
 static double correlation(const struct clip *clip, int64_t frame_a, int64_t frame_b)
 {
-    const uint8_t *a = signature_at(clip, frame_a)->thumbnail, *b = signature_at(clip, frame_b)->thumbnail;
-    int count = VG_THUMBNAIL_WIDTH * VG_THUMBNAIL_HEIGHT, sum_a = 0, sum_b = 0, sum_aa = 0, sum_bb = 0, sum_ab = 0;
-
-    for (int i = 0; i < count; i++) {
-        sum_a += a[i];
-        sum_b += b[i];
-        sum_aa += a[i] * a[i];
-        sum_bb += b[i] * b[i];
-        sum_ab += a[i] * b[i];
-    }
-
-    double spread = sqrt((double)(count * sum_aa - sum_a * sum_a) * (count * sum_bb - sum_b * sum_b));
-    return spread > 0 ? (count * sum_ab - sum_a * sum_b) / spread : 0;
+    return vg_thumbnail_correlation(vg_thumbnail_of(&clip->records[frame_a]), vg_thumbnail_of(&clip->records[frame_b]));
 }
 
 static bool scenes_differ(const struct clip *clip, int64_t before, int64_t after)
@@ -153,7 +142,7 @@ static int64_t skip_blank(const struct clip *clip, int64_t frame)
     return frame;
 }
 
-int64_t vg_shot_end(const struct vg_record *records, int64_t count, int64_t start)
+int64_t vg_next_cut(const struct vg_record *records, int64_t count, int64_t start)
 {
     const struct clip clip = { records, count };
 
@@ -172,21 +161,27 @@ int64_t vg_shot_end(const struct vg_record *records, int64_t count, int64_t star
     return count;
 }
 
-/* Whether the thumbnail `middle` lies near the straight line from `first` to `last`, and clear of its ends. */
-static bool is_blend(const uint8_t *first, const uint8_t *middle, const uint8_t *last)
+bool vg_shot_next(struct vg_shot_finder *finder, struct vg_shot_span *shot)
 {
-    int last_squared = 1, middle_squared = 0, dot = 0; /* the 1 avoids a division by zero */
+    int64_t first = finder->next;
+    if (first >= finder->count)
+        return false;
 
-    for (int i = 0; i < VG_THUMBNAIL_WIDTH * VG_THUMBNAIL_HEIGHT; i++) {
-        int to_last = last[i] - first[i], to_middle = middle[i] - first[i];
-        last_squared += to_last * to_last;
-        middle_squared += to_middle * to_middle;
-        dot += to_last * to_middle;
+    if (finder->cut <= first)
+        finder->cut = vg_next_cut(finder->records, finder->count, first);
+    *shot = (struct vg_shot_span){ .first = first, .count = finder->cut - first, .mixed_before = finder->mixed };
+    finder->mixed = 0;
+
+    struct vg_transition transition;
+    if (vg_transition_find(finder->records, first + shot->mixed_before, finder->cut, &transition)) {
+        int64_t middle = (transition.first + transition.end) / 2;
+        shot->count = middle - first;
+        shot->mixed_after = middle - transition.first;
+        finder->mixed = transition.end - middle;
     }
 
-    double share = (double)dot / last_squared;
-    double residual_squared = (double)middle_squared / last_squared - share * share;
-    return share > MIN_BLEND && share < 1 - MIN_BLEND && residual_squared < MAX_BLEND_RESIDUAL * MAX_BLEND_RESIDUAL;
+    finder->next = first + shot->count;
+    return true;
 }
 
 bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t frame)
@@ -195,9 +190,12 @@ bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t fr
 
     for (int radius = MIN_DISSOLVE_RADIUS; radius <= MAX_DISSOLVE_RADIUS; radius *= 2) {
         int64_t first = frame > radius ? frame - radius : 0, last = frame + radius < count ? frame + radius : count - 1;
-        if (scenes_differ(&clip, first, last) &&
-            is_blend(signature_at(&clip, first)->thumbnail, signature_at(&clip, frame)->thumbnail,
-                     signature_at(&clip, last)->thumbnail))
+        if (!scenes_differ(&clip, first, last))
+            continue;
+
+        struct vg_mixture blend = vg_thumbnail_blend(vg_thumbnail_of(&records[first]), vg_thumbnail_of(&records[frame]),
+                                                     vg_thumbnail_of(&records[last]));
+        if (blend.share > MIN_BLEND && blend.share < 1 - MIN_BLEND && blend.residual < MAX_BLEND_RESIDUAL)
             return true;
     }
     return false;

@@ -50,7 +50,7 @@ struct vg_scene_signature {
     uint8_t flat_percent;         /* the share of the picture that has a single flat level */
     /* 0 is the same picture, and about 70 an unrelated one. Both are normalised for brightness and contrast. */
     uint8_t change_in_place, change_after_motion;
-    uint8_t spare;
+    uint8_t detail; /* the root mean square of the high-passed luma; 0 if it is not known */
 };
 
 /* The disparity of the content that touches one side of the picture. */

@@ -74,8 +74,10 @@ enum vg_status vg_frames_csv_write(const struct vg_result *result, FILE *out, st
     fputs("index,source_frame,timecode,time_s,shot,score,cvr,ncvr,div,near_percent,median_percent,far_percent,"
           "vertical_percent,rotation_deg,zoom_percent,confidence,reason,keystone_percent," CONDITION_COLUMNS "\r\n",
           out);
-    for (int64_t i = 0, shot = 1; i < records.count; shot++)
-        for (int64_t end = vg_shot_end(records.items, records.count, i); i < end; i++)
+    struct vg_shot_finder finder = { .records = records.items, .count = records.count };
+    struct vg_shot_span span;
+    for (int64_t shot = 1; vg_shot_next(&finder, &span); shot++)
+        for (int64_t i = span.first; i < span.first + span.count; i++)
             write_frame(out, records.first + i, shot, &records.items[i], &viewing, conditions.text);
 
     vg_records_close(&records);

@@ -29,10 +29,14 @@ static int64_t find_measured(const struct vg_review *review, int64_t frame, int 
 static void read_shot(const struct vg_check *check, struct vg_reading *readings)
 {
     const struct vg_review *review = check->review;
-    if (check->shot == 0 || !review->shots.items[check->shot].scored || !review->shots.items[check->shot - 1].scored)
+    if (check->shot == 0 || review->shots.items[check->shot].mixed_before || !review->shots.items[check->shot].scored ||
+        !review->shots.items[check->shot - 1].scored)
         return;
 
     int64_t before = find_measured(review, check->first - 1, -1), after = find_measured(review, check->first, 1);
+    if (!vg_frame_depth_is_valid(review, before) || !vg_frame_depth_is_valid(review, after))
+        return;
+
     const struct vg_record *from = &review->records[before], *to = &review->records[after];
     if (to->moment.time_s - from->moment.time_s > vg_frame_seconds(review, before) + MAX_PAUSE_S)
         return;

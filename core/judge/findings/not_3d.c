@@ -10,6 +10,14 @@ static const int MIN_OBJECT_POINTS = 30;      /* of its contour, that the other 
 /* How well each kind of frame fits the flat state. */
 static const float FLAT_SCORE = 1, CARD_SCORE = -0.25F, OBJECT_SCORE = -1, DEEP_SCORE = -2;
 
+/* A record without a grid has the result of an edge test in place of a proof. */
+static bool is_proven(const struct vg_record *record, enum vg_extreme extreme)
+{
+    return vg_extreme_confirmation(record, extreme) == VG_CONFIRMED &&
+           (record->grid.source == VG_EXTREMES_PROVEN ||
+            record->evidence.extremes[extreme].passed >= MIN_OBJECT_POINTS);
+}
+
 /* Something too small to count in the depth range may still stand out from a flat background. */
 static bool has_small_object(const struct vg_record *record)
 {
@@ -17,9 +25,7 @@ static bool has_small_object(const struct vg_record *record)
     int offsets[VG_EXTREMES] = { depth->median - depth->near, depth->far - depth->median };
 
     for (int extreme = 0; extreme < VG_EXTREMES && vg_record_is_measured(record); extreme++)
-        if (vg_steps_to_percent(offsets[extreme]) > MIN_OBJECT_PERCENT &&
-            record->evidence.extremes[extreme].passed >= MIN_OBJECT_POINTS &&
-            vg_extreme_confirmation(record, extreme) == VG_CONFIRMED)
+        if (vg_steps_to_percent(offsets[extreme]) > MIN_OBJECT_PERCENT && is_proven(record, extreme))
             return true;
     return false;
 }

@@ -27,8 +27,9 @@ const struct vg_finding_type vg_finding_swapped_eyes = {
     .warn = VG_ALWAYS,
     .fail = VG_ALWAYS,
     .read_shot = read_shot,
-    /* Both depend on which side of an edge is in front. */
-    .silences = (const char *const[]){ "one-eye-object", "window-violation", NULL },
+    /* What one eye alone may show depends on which side of an edge is in front. */
+    .silences = (const char *const[]){ "one-eye-object", NULL },
+    .invalidates_depth = true,
     .spans_cuts = true,
     .description = "The eyes are swapped: what hides other things appears behind them",
     .fix = "Exchange the eyes in the delivery; to judge it as if they were, set swap_eyes.",

@@ -11,12 +11,16 @@ static enum vg_reason reason_of(int variant)
 static void read_shot(const struct vg_check *check, struct vg_reading *readings)
 {
     /* Black cannot hurt. It is listed only to explain a clip that has little else. */
+    const struct vg_shot *shot = &check->review->shots.items[check->shot];
     enum vg_reason reason = reason_of(check->variant);
-    if (check->review->shots.items[check->shot].scored == check->count ||
-        (reason == VG_REASON_BLACK && vg_review_coverage(check->review) == VG_PASS))
+    if (shot->scored == shot->count || (reason == VG_REASON_BLACK && vg_review_coverage(check->review) == VG_PASS))
         return;
 
-    for (int64_t i = 0; i < check->count; i++)
+    /* A transition may be impossible to match, but it excuses neither damage nor a missing eye. */
+    bool excused = reason == VG_REASON_NO_MATCH || reason == VG_REASON_NO_DETAIL;
+    int64_t first = excused ? shot->mixed_before : 0, end = excused ? shot->count - shot->mixed_after : shot->count;
+
+    for (int64_t i = first; i < end; i++)
         if (check->records[i].reason == reason)
             readings[i] = (struct vg_reading){ .value = 1, .part = vg_reason_code(reason) };
 }
@@ -76,6 +80,7 @@ const struct vg_finding_type vg_finding_unmeasurable = {
     .fail_after_s = 10,
     .read_shot = read_shot,
     .variants = VG_REASON_COUNT - 1,
+    .reads_transitions = true,
     .explained_by = "out-of-sync",
     .discount = discount,
     .spans_cuts = true,

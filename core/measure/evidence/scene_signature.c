@@ -44,11 +44,13 @@ static void describe_levels(const struct vg_plane *tiny, struct vg_scene_signatu
     signature->flat_percent = 100 * max_uniform / (WIDTH * HEIGHT);
 }
 
-/* A high-pass filter and a soft limiter, after which brightness and contrast hardly matter. */
-static void high_pass(uint8_t *pixels)
+/* A high-pass filter and a soft limiter, after which brightness and contrast hardly matter. Returns the root mean
+ * square of the detail before the limiter. */
+static double high_pass(uint8_t *pixels)
 {
     int16_t detail[HEIGHT * WIDTH];
     int total = 0;
+    int64_t squares = 0;
     for (int y = 0; y < HEIGHT; y++) {
         const uint8_t *row = pixels + y * WIDTH;
         const uint8_t *above = pixels + vg_max(y - SURROUND, 0) * WIDTH;
@@ -57,6 +59,7 @@ static void high_pass(uint8_t *pixels)
             int around = above[x] + below[x] + row[vg_max(x - SURROUND, 0)] + row[vg_min(x + SURROUND, WIDTH - 1)];
             detail[y * WIDTH + x] = 4 * row[x] - around;
             total += abs(detail[y * WIDTH + x]);
+            squares += (int64_t)detail[y * WIDTH + x] * detail[y * WIDTH + x];
         }
     }
 
@@ -64,14 +67,14 @@ static void high_pass(uint8_t *pixels)
     float mean_detail = fmaxf((float)total / (WIDTH * HEIGHT), 4);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         pixels[i] = MID_GREY + (int)(127.0F * detail[i] / (fabsf((float)detail[i]) + mean_detail));
+
+    return sqrt((double)squares / (WIDTH * HEIGHT));
 }
 
+/* Both pictures are high-passed. */
 static void measure_change(const struct vg_kernels *kernels, struct vg_plane current, struct vg_plane previous,
                            struct vg_scene_signature *signature)
 {
-    high_pass(current.data);
-    high_pass(previous.data);
-
     int in_place = vg_patch_sad(kernels, &current, &previous, 0, 0), after_motion = 0;
     for (int y = 0; y < HEIGHT; y += VG_BLOCK)
         for (int x = 0; x < WIDTH; x += VG_BLOCK) {
@@ -101,12 +104,14 @@ enum vg_status vg_gather_scene_signature(const struct vg_evidence_views *views, 
         return error->status;
 
     describe_levels(&now, signature);
+    signature->detail = vg_min(vg_round(high_pass(now.data)), UINT8_MAX);
 
     if (!history->earlier[0])
         return VG_OK;
     if (shrink(&history->earlier[0][VG_LEFT].y, area, &before, error))
         return error->status;
 
+    high_pass(before.data);
     measure_change(views->kernels, now, before, signature);
     evidence->known |= VG_KNOWN_CHANGE;
     return VG_OK;

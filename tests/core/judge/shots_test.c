@@ -51,7 +51,7 @@ Test(shots, cuts_are_placed_exactly_and_light_and_speed_make_none)
 
         char cuts[FOOTAGE_FRAMES + 1] = { 0 };
         memset(cuts, '.', count);
-        for (int64_t end = vg_shot_end(records, count, 0); end < count; end = vg_shot_end(records, count, end))
+        for (int64_t end = vg_next_cut(records, count, 0); end < count; end = vg_next_cut(records, count, end))
             cuts[end] = '|';
         cr_expect(!strcmp(cuts, edits[i].cuts), "%s under %s is cut at %s", edits[i].scenes, edits[i].light, cuts);
     }
@@ -84,7 +84,7 @@ Test(shots, any_records_are_cut_into_shots_that_move_forward)
         }
 
         for (int64_t start = 0, end; start < count; start = end) {
-            end = vg_shot_end(records, count, start);
+            end = vg_next_cut(records, count, start);
             cr_assert(end > start && end <= count);
         }
     }
