@@ -3,7 +3,10 @@
 #include "core/media/demux/nal.h"
 #include "core/media/io/sequence.h"
 #include "core/media/still/exr.h"
+#include "core/media/still/jpeg.h"
+#include "core/media/still/orientation.h"
 #include "core/media/still/photo.h"
+#include "core/util/arithmetic.h"
 #include "core/util/timecode.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -79,9 +82,15 @@ static void run_sequence(struct input *input)
 const struct target sequence_target = { "sequence", start_sequence, run_sequence };
 
 #define EXR_CHANNEL(name) name "\0................"
-#define EXR_PART(size, side) "view\0string\0" size "\0\0\0" side "channels\0chlist\0\22\0\0\0" EXR_CHANNEL("G") "\0"
+#define EXR_WINDOW(name)                                                                                               \
+    name "\0box2i\0\20\0\0\0"                                                                                          \
+         "\1\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0"
+#define EXR_PART(size, side)                                                                                           \
+    "view\0string\0" size "\0\0\0" side "chunkCount\0int\0\4\0\0\0\1\0\0\0" EXR_WINDOW("dataWindow")                   \
+        EXR_WINDOW("displayWindow") "channels\0chlist\0\23\0\0\0" EXR_CHANNEL("Y") "\0\0"
+#define TIFF_ORIENTATION "MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0\6\0\0"
 
-/* MPO, multi-view EXR, multi-part EXR, QuickTime, Matroska, AVI, NAL units, and a transport stream. */
+/* MPO, multi-view EXR, multi-part EXR, TIFF, PNG, WebP, QuickTime, Matroska, AVI, NAL units, and a transport stream. */
 static void start_headers(void)
 {
     seed("\xFF\xD8\xFF\xE2\0\x3C"
@@ -96,9 +105,20 @@ static void start_headers(void)
     seed("v/1\1\2\0\0\0"
          "multiView\0stringvector\0\21\0\0\0"
          "\4\0\0\0left\5\0\0\0right"
-         "channels\0chlist\0\52\0\0\0" EXR_CHANNEL("G")
-             EXR_CHANNEL("right.G") "timeCode\0timecode\0\4\0\0\0\1\2\3\4\0");
-    seed("v/1\1\2\20\0\0" EXR_PART("\4", "left") EXR_PART("\5", "right"));
+         "channels\0chlist\0\134\0\0\0" EXR_CHANNEL("Y") EXR_CHANNEL("right.B") EXR_CHANNEL("right.G")
+             EXR_CHANNEL("right.R") "\0\0"
+                                    "timeCode\0timecode\0\4\0\0\0\1\2\3\4"
+                                    "compression\0compression\0\1\0\0\0\3"
+                                    "tiles\0tiledesc\0\11\0\0\0\1\0\0\0\1\0\0\0\0" EXR_WINDOW("dataWindow")
+                                        EXR_WINDOW("displayWindow") "\0........");
+    seed("v/1\1\2\20\0\0" EXR_PART("\4", "left")
+             EXR_PART("\5", "right") "\0"
+                                     "\x70\1\0\0\0\0\0\0\x70\1\0\0\0\0\0\0" EXR_CHANNEL("pixels") EXR_CHANNEL("pixels")
+                                         EXR_CHANNEL("pixels"));
+
+    seed(TIFF_ORIENTATION);
+    seed("\x89PNG\r\n\x1A\n\0\0\0\26eXIf" TIFF_ORIENTATION);
+    seed("RIFF....WEBPVP8X\0\0\0\0EXIF\26\0\0\0" TIFF_ORIENTATION);
 
     seed("\0\0\0\10ftyp"
          "\0\0\0\54moov"
@@ -116,6 +136,32 @@ static void start_headers(void)
     seed_bytes(packets, sizeof packets);
 }
 
+static void rewrite_exr(const struct input *input, const struct vg_photo_view *view)
+{
+    uint8_t *copy = malloc(input->size + !input->size);
+    require(copy);
+
+    vg_exr_select_view(memcpy(copy, input->data, input->size), input->size, view);
+    free(copy);
+}
+
+/* Every view that is found can be read. */
+static void read_views(const struct vg_file *file)
+{
+    struct vg_error error = { 0 };
+    struct vg_photo photo;
+    accepted(vg_photo_refuse_heif(file, "file", &error), &error);
+    if (!accepted(vg_photo_inspect(file, "file", &photo, &error), &error))
+        return;
+
+    AVPacket *packet = av_packet_alloc();
+    for (int i = 0; i < photo.view_count; i++) {
+        require(photo.views[i].offset + photo.views[i].size <= file->size);
+        require(packet && vg_photo_read_view(file, "file", &photo.views[i], packet, &error) == VG_OK);
+    }
+    av_packet_free(&packet);
+}
+
 static void run_headers(struct input *input)
 {
     struct vg_error error = { 0 };
@@ -125,15 +171,17 @@ static void run_headers(struct input *input)
     require(!vg_file_open(&(struct vg_location){ "file", "file", NULL }, &file, &error));
 
     vg_container_info_read(&file);
-    if (accepted(vg_photo_inspect(&file, "file", &photo, &error), &error))
-        require(photo.views[1].offset + photo.views[1].size <= file.size);
+    read_views(&file);
     vg_file_close(&file);
 
     /* Here the bytes end where their allocation does, so that ASan detects a read past them. */
     accepted(vg_exr_inspect(input->data, input->size, "file", &photo, &error), &error);
-    struct vg_exr_part_location part;
-    if (vg_exr_locate_part(input->data, input->size, 1, &part))
-        require(part.header_end <= part.first_table && part.table_start + part.table_size <= input->size);
+    vg_jpeg_inspect(input->data, input->size, &photo);
+    static const enum AVCodecID oriented[] = { AV_CODEC_ID_DPX, AV_CODEC_ID_TIFF, AV_CODEC_ID_PNG, AV_CODEC_ID_WEBP };
+    for (size_t i = 0; i < VG_COUNT(oriented); i++)
+        require((unsigned)vg_orientation_read(oriented[i], input->data, input->size) < 2 * VG_TRANSPOSE);
+    rewrite_exr(input, &(struct vg_photo_view){ 0 });
+    rewrite_exr(input, &(struct vg_photo_view){ .name = "right" });
 
     AVPacket packet = { .data = (uint8_t *)input->data, .size = (int)input->size };
     AVCodecParameters stream = { .codec_id = AV_CODEC_ID_H264,

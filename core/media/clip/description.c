@@ -13,13 +13,14 @@ json_t *vg_input_description(const struct vg_track_info *track, const struct vg_
     snprintf(exact_rate, sizeof exact_rate, "%d/%d", rate.num, rate.den);
 
     /* clang-format off */
-    return json_pack("{s:s, s:s, s:b, s:i, s:i, s:f, s:f, s:s*, s:o*, s:b, s:s, s:i, s:s*}",
+    return json_pack("{s:s, s:s, s:b, s:i, s:i, s:f, s:o*, s:f, s:s*, s:o*, s:b, s:s, s:i, s:s*}",
                      "layout", vg_layout_name(packing->layout),
                      "layout_from", layout_from,
                      "right_eye_first", packing->right_first,
                      "eye_width", eye.width,
                      "eye_height", eye.height,
                      "pixel_aspect", eye.pixel_aspect,
+                     "other_pixel_aspect", packing->other_pixel_aspect ? json_real(packing->other_pixel_aspect) : NULL,
                      "frame_rate", av_q2d(rate),
                      "frame_rate_exact", indexed ? exact_rate : NULL,
                      "variable_frame_rate", indexed ? json_boolean(track->plan.index.times_us) : NULL,

@@ -11,6 +11,7 @@ struct vg_packing vg_requested_packing(const struct vg_input *input, const struc
     packing.right_first = input->swap_eyes;
     packing.flips[VG_LEFT] = input->flip_left;
     packing.flips[VG_RIGHT] = input->flip_right;
+    packing.pixel_aspect = input->pixel_aspect;
     return packing;
 }
 
@@ -63,9 +64,11 @@ static enum vg_status check_request(enum vg_layout requested, enum vg_layout tag
                    vg_layout_name(requested), vg_layout_name(tagged));
 }
 
-enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_track_info *track,
-                                struct vg_layout_sampler sampler, struct vg_packing *packing, const char **layout_from,
-                                json_t *warnings, struct vg_error *error)
+/* Leaves `votes` as they are if the content is not needed. */
+static enum vg_status choose_layout(const struct vg_input *input, const struct vg_track_info *track,
+                                    struct vg_layout_sampler sampler, struct vg_packing *packing,
+                                    const char **layout_from, struct vg_layout_votes *votes, json_t *warnings,
+                                    struct vg_error *error)
 {
     packing->full_size = track->plan.kind != VG_TRACK_VIDEO &&
                          (has_cross_eyed_extension(input->clip) || has_cross_eyed_extension(input->name));
@@ -86,12 +89,30 @@ enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_tr
     if (track->scan.second_view)
         return track->plan.two_views ? VG_OK : refuse_second_view(track, error);
 
-    struct vg_layout_votes votes = { 0 };
-    if (sampler.sample(sampler.context, packing, &votes, error))
+    if (sampler.sample(sampler.context, packing, votes, error))
         return error->status;
     if (tagged)
-        return check_tag(&votes, tagged, warnings, error);
+        return check_tag(votes, tagged, warnings, error);
 
-    packing->layout = vg_layout_votes_winner(&votes);
-    return packing->layout ? VG_OK : vg_layout_votes_refuse(&votes, track->location.name, error);
+    packing->layout = vg_layout_votes_winner(votes);
+    return packing->layout ? VG_OK : vg_layout_votes_refuse(votes, track->location.name, error);
+}
+
+enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_track_info *track,
+                                struct vg_layout_sampler sampler, struct vg_packing *packing, const char **layout_from,
+                                json_t *warnings, struct vg_error *error)
+{
+    struct vg_layout_votes votes = { 0 };
+    if (choose_layout(input, track, sampler, packing, layout_from, &votes, warnings, error))
+        return error->status;
+
+    if (input->layout && vg_squeeze_depends_on_bars(packing)) {
+        votes.bars_only = true;
+        if (sampler.sample(sampler.context, packing, &votes, error))
+            return error->status;
+    }
+
+    bool sampled = packing->layout < VG_LAYOUT_SEPARATE;
+    vg_squeeze_decide(packing, sampled ? votes.extents[packing->layout] : (struct vg_extent){ 0 });
+    return VG_OK;
 }

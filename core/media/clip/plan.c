@@ -1,6 +1,7 @@
 #include "core/media/clip/plan.h"
 
 #include "core/media/io/limits.h"
+#include "core/media/stereo/squeeze.h"
 
 #include <limits.h>
 #include <math.h>
@@ -55,7 +56,7 @@ static json_t *track_to_json(const struct vg_track_plan *track)
                      "two_views", track->two_views,
                      "first_number", track->first_number,
                      "view", (json_int_t)track->view.offset, (json_int_t)track->view.size,
-                             track->view.part, track->view.layer,
+                             track->view.part, track->view.name,
                      "index", vg_index_to_json(&track->index));
     /* clang-format on */
 }
@@ -64,7 +65,7 @@ static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json,
 {
     int kind, stream, two_views, first_number, part;
     json_int_t file_size, offset, size;
-    const char *kind_name, *layer;
+    const char *kind_name, *view_name;
     json_t *index;
 
     /* clang-format off */
@@ -74,7 +75,7 @@ static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json,
                               "stream", &stream,
                               "two_views", &two_views,
                               "first_number", &first_number,
-                              "view", &offset, &size, &part, &layer,
+                              "view", &offset, &size, &part, &view_name,
                               "index", &index) == 0;
     /* clang-format on */
     if (!parsed || !find_name(kind_names, kind_name, &kind) || offset < 0 || size < 0 || first_number < 0 ||
@@ -89,19 +90,19 @@ static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json,
         .first_number = first_number,
         .view = { .offset = offset, .size = size, .part = part },
     };
-    snprintf(track->view.layer, sizeof track->view.layer, "%s", layer);
+    snprintf(track->view.name, sizeof track->view.name, "%s", view_name);
     return vg_index_from_json(&track->index, index, error);
 }
 
-/* The aspect is stored in millionths, since a real number may change on being written as text. */
-#define PACKING_FORMAT "{s:s, s:b, s:b, s:b, s:[ss], s:[[iii][iii]], s:I}"
+/* The aspects are stored in millionths, since a real number may change on being written as text. */
+#define PACKING_FORMAT(optional) "{s:s, s:b, s:b, s:b, s:[ss], s:[[iii][iii]], s:I, s" optional "I}"
 
 static json_t *packing_to_json(const struct vg_packing *packing)
 {
     const struct vg_frame_shape *shapes = packing->shapes;
 
     /* clang-format off */
-    return json_pack(PACKING_FORMAT,
+    return json_pack(PACKING_FORMAT(":"),
                      "layout", vg_layout_name(packing->layout),
                      "right_first", packing->right_first,
                      "one_field", packing->interlaced,
@@ -109,7 +110,8 @@ static json_t *packing_to_json(const struct vg_packing *packing)
                      "flips", flip_names[packing->flips[0]], flip_names[packing->flips[1]],
                      "shapes", shapes[0].width, shapes[0].height, shapes[0].orientation,
                                shapes[1].width, shapes[1].height, shapes[1].orientation,
-                     "sample_aspect", (json_int_t)llround(packing->sample_aspect * 1e6));
+                     "sample_aspect", (json_int_t)llround(packing->sample_aspect * 1e6),
+                     "pixel_aspect", (json_int_t)llround(packing->pixel_aspect * 1e6));
     /* clang-format on */
 }
 
@@ -123,10 +125,10 @@ static bool packing_from_json(struct vg_packing *packing, json_t *json)
     int layout, right_first, interlaced, full_size, flips[2];
     const char *layout_name, *left_flip, *right_flip;
     struct vg_frame_shape shapes[2];
-    json_int_t aspect;
+    json_int_t aspect, pixel_aspect = -1;
 
     /* clang-format off */
-    bool parsed = json_unpack(json, PACKING_FORMAT,
+    bool parsed = json_unpack(json, PACKING_FORMAT("?"),
                               "layout", &layout_name,
                               "right_first", &right_first,
                               "one_field", &interlaced,
@@ -134,7 +136,8 @@ static bool packing_from_json(struct vg_packing *packing, json_t *json)
                               "flips", &left_flip, &right_flip,
                               "shapes", &shapes[0].width, &shapes[0].height, &shapes[0].orientation,
                                         &shapes[1].width, &shapes[1].height, &shapes[1].orientation,
-                              "sample_aspect", &aspect) == 0;
+                              "sample_aspect", &aspect,
+                              "pixel_aspect", &pixel_aspect) == 0;
     /* clang-format on */
     if (!parsed || !find_name(vg_layout_names, layout_name, &layout) || !find_name(flip_names, left_flip, &flips[0]) ||
         !find_name(flip_names, right_flip, &flips[1]))
@@ -149,8 +152,12 @@ static bool packing_from_json(struct vg_packing *packing, json_t *json)
         .sample_aspect = (double)aspect / 1e6,
         .full_size = full_size,
     };
-    return layout != VG_LAYOUT_AUTO && is_valid_shape(shapes[0]) && is_valid_shape(shapes[1]) &&
-           vg_packing_check(packing, "the clip", &(struct vg_error){ 0 }) == VG_OK;
+    if (layout == VG_LAYOUT_AUTO || !is_valid_shape(shapes[0]) || !is_valid_shape(shapes[1]))
+        return false;
+
+    /* A plan of release 1.0 has no pixel aspect. */
+    packing->pixel_aspect = pixel_aspect < 0 ? vg_squeeze_by_frame(packing) : (double)pixel_aspect / 1e6;
+    return vg_packing_check(packing, "the clip", &(struct vg_error){ 0 }) == VG_OK;
 }
 
 #define PLAN_FORMAT "{s:o, s:o, s:I, s:[iiii]}"

@@ -301,7 +301,7 @@ static enum vg_status inspect_pictures(const struct vg_inspect_params *params, c
         *track = (struct vg_track_info){
             .location = params->location,
             .plan = *common,
-            .tags.spherical = photo.spherical,
+            .tags = { .spherical = photo.spherical, .orientation = photo.orientation },
             .container = "pictures",
             .codec = avcodec_get_name(vg_photo_codec(first)),
             .rate_assumed = !(params->frame_rate > 0),
@@ -340,6 +340,8 @@ enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct 
         status = vg_fail(error, VG_NOT_VIDEO, "%s is empty; copy or export it again", first.name);
     else if (vg_photo_codec(&file))
         status = inspect_pictures(params, &plan, length, &file, tracks, count, error);
+    else if (vg_photo_refuse_heif(&file, first.name, error))
+        status = error->status;
     else if (plan.kind == VG_TRACK_SEQUENCE)
         status = vg_fail(error, VG_NOT_VIDEO, "%s is not a DPX, EXR, TIFF, PNG or JPEG picture", first.name);
     else

@@ -42,11 +42,10 @@ struct vg_track {
     struct gop gop;
 };
 
-/* Sets the options for both views of MV-HEVC, or for one layer of an EXR file. Returns false if memory runs out. */
+/* Sets the options for both views of MV-HEVC. Returns false if memory runs out. */
 static bool select_views(AVDictionary **options, const struct vg_track_plan *plan)
 {
-    return (!plan->two_views || av_dict_set(options, "view_ids", "-1", 0) >= 0) &&
-           (!*plan->view.layer || av_dict_set(options, "layer", plan->view.layer, 0) >= 0);
+    return !plan->two_views || av_dict_set(options, "view_ids", "-1", 0) >= 0;
 }
 
 enum vg_status vg_track_open(const struct vg_location *location, const struct vg_track_plan *plan, int threads,

@@ -1,8 +1,6 @@
 #include "core/media/demux/packets.h"
 
-#include "core/media/io/limits.h"
 #include "core/media/io/sequence.h"
-#include "core/media/still/exr.h"
 
 enum { SEEK_ATTEMPTS = 3 }; /* each from one seek point earlier */
 
@@ -66,35 +64,6 @@ void vg_packet_reader_close(struct vg_packet_reader *reader)
 }
 
 /* If the file lacks the view, the packet is left empty, and its frame is reported as damaged. */
-static enum vg_status load_view(const struct vg_file *file, const char *name, const struct vg_photo_view *view,
-                                AVPacket *packet, struct vg_error *error)
-{
-    int64_t size = view->size ? view->size : file->size;
-    if (size > VG_MAX_PICTURE_BYTES)
-        return vg_fail(error, VG_TOO_LARGE, "%s is over the limit of %d MiB for a picture; scale it down", name,
-                       VG_MAX_PICTURE_BYTES >> 20);
-
-    av_packet_unref(packet);
-    if (av_new_packet(packet, (int)size) < 0)
-        return vg_fail_memory(error);
-
-    size = vg_file_read(file, view->offset, packet->data, (size_t)size);
-    if (size < 0)
-        return vg_fail_errno(error, "cannot read %s", name);
-
-    if (view->part) {
-        struct vg_exr_part_location part;
-        if (vg_exr_locate_part(packet->data, (size_t)size, view->part, &part))
-            vg_exr_move_part_first(packet->data, &part);
-        else
-            size = 0;
-    }
-
-    av_shrink_packet(packet, (int)size);
-    packet->flags |= AV_PKT_FLAG_KEY;
-    return VG_OK;
-}
-
 static enum vg_status read_picture(struct vg_packet_reader *reader, int number, struct vg_error *error)
 {
     char path[PATH_MAX];
@@ -104,16 +73,7 @@ static enum vg_status read_picture(struct vg_packet_reader *reader, int number, 
     if (status)
         return status;
 
-    /* Each MPO file of a sequence has its views at different offsets. Only the second view's offset is above 0. */
-    const struct vg_photo_view *view = &reader->plan->view;
-    struct vg_photo photo;
-    if (view->size) {
-        status = vg_photo_inspect(&file, location.name, &photo, error);
-        view = &photo.views[view->offset > 0 ? 1 : 0];
-    }
-
-    if (!status)
-        status = load_view(&file, location.name, view, reader->packet, error);
+    status = vg_photo_read_view(&file, location.name, &reader->plan->view, reader->packet, error);
     vg_file_close(&file);
     return status;
 }

@@ -8,7 +8,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_DIGITS = 9 }; /* so that a frame number fits an int */
+enum {
+    MAX_DIGITS = 9, /* after any leading zeros, so that a frame number fits an int */
+
+    /* In place of a frame number */
+    NO_MATCH = -1,
+    TOO_MANY_DIGITS = -2,
+};
 
 /* A parsed pattern. The offsets are into its path. */
 struct pattern {
@@ -29,7 +35,7 @@ static struct pattern parse_pattern(const char *path)
         if (hashes) {
             pattern = (struct pattern){ pattern.name, at, at + hashes, hashes };
             at += hashes - 1;
-        } else if (path[at] == '%' && width_digits <= 2 && path[at + 1 + width_digits] == 'd') {
+        } else if (path[at] == '%' && width_digits <= 3 && path[at + 1 + width_digits] == 'd') {
             int width = (int)strtol(path + at + 1, NULL, 10);
             pattern = (struct pattern){ pattern.name, at, at + width_digits + 2, vg_max(width, 1) };
         }
@@ -55,17 +61,26 @@ struct vg_location vg_sequence_frame(const struct vg_location *pattern, int numb
     return vg_location_from_path(path, pattern->roots);
 }
 
-/* The frame number in a file's name, or a negative number if the pattern does not produce exactly that name. */
+/* The frame number in a file's name. It is NO_MATCH unless the pattern produces exactly that name. */
 static int frame_number(const struct vg_location *pattern, const char *name)
 {
     struct pattern parts = parse_pattern(pattern->path);
-    int prefix = parts.start - parts.name, digits = (int)strlen(name) - prefix - (int)strlen(pattern->path + parts.end);
-    if (digits < 1 || digits > MAX_DIGITS)
-        return -1;
+    const char *suffix = pattern->path + parts.end;
+    int prefix = parts.start - parts.name, digits = (int)strlen(name) - prefix - (int)strlen(suffix);
+    if (digits < parts.min_digits || strncmp(name, pattern->path + parts.name, (size_t)prefix) != 0)
+        return NO_MATCH;
 
-    char text[MAX_DIGITS + 1] = "", path[PATH_MAX];
-    int number = (int)strtol(memcpy(text, name + prefix, (size_t)digits), NULL, 10);
-    return strcmp(vg_sequence_frame(pattern, number, path).name, name) == 0 ? number : -1;
+    const char *number = name + prefix;
+    bool padded_too_far = digits > parts.min_digits && *number == '0';
+    if ((int)strspn(number, "0123456789") < digits || padded_too_far || strcmp(number + digits, suffix) != 0)
+        return NO_MATCH;
+    if (digits - (int)strspn(number, "0") > MAX_DIGITS)
+        return TOO_MANY_DIGITS;
+
+    int value = 0;
+    for (int i = 0; i < digits; i++)
+        value = 10 * value + (number[i] - '0');
+    return value;
 }
 
 static enum vg_status check_frame_opens(const struct vg_location *pattern, int number, struct vg_error *error)
@@ -79,16 +94,21 @@ static enum vg_status check_frame_opens(const struct vg_location *pattern, int n
     return status;
 }
 
-static enum vg_status fail_first_gap(const struct vg_location *pattern, int first, int last, struct vg_error *error)
+static enum vg_status fail_first_gap(const struct vg_location *pattern, int first, int last, int count,
+                                     struct vg_error *error)
 {
     char path[PATH_MAX];
     int number = first + 1;
     while (number < last && exists(vg_sequence_frame(pattern, number, path).path))
         number++;
 
-    return vg_fail(error, VG_MISSING_FRAME,
-                   "frame %d (%s) is missing from a sequence that runs from %d to %d; render or copy it again", number,
-                   vg_sequence_frame(pattern, number, path).name, first, last);
+    /* With as many numbers absent as present, the frames are more likely numbered by time or in steps than lost. */
+    const char *advice = "render or copy it again";
+    if (count > 2 && last - first >= 2 * count - 2)
+        advice = "so are many more: if the frames are numbered by a clock or in steps, number them consecutively";
+
+    return vg_fail(error, VG_MISSING_FRAME, "frame %d (%s) is missing from a sequence that runs from %d to %d; %s",
+                   number, vg_sequence_frame(pattern, number, path).name, first, last, advice);
 }
 
 static enum vg_status scan_folder(DIR *folder, const struct vg_location *pattern, int *first, int *count,
@@ -100,7 +120,12 @@ static enum vg_status scan_folder(DIR *folder, const struct vg_location *pattern
 
     for (const struct dirent *entry; (entry = readdir(folder));) {
         int number = frame_number(pattern, entry->d_name);
-        if (number < 0)
+        if (number == TOO_MANY_DIGITS)
+            return vg_fail(error, VG_UNSUPPORTED,
+                           "%s has a frame number of more than %d digits, as from a clock; number the frames "
+                           "consecutively, and give frame_rate",
+                           entry->d_name, MAX_DIGITS);
+        if (number == NO_MATCH)
             continue;
 
         /* Each file is checked again when it is read. This refuses a link out of the roots before any work is done. */
@@ -117,7 +142,7 @@ static enum vg_status scan_folder(DIR *folder, const struct vg_location *pattern
     if (*count == 0)
         return vg_fail(error, VG_UNREADABLE, "no file matches %s; check the name, and the number of digits",
                        pattern->name);
-    return last - *first >= *count ? fail_first_gap(pattern, *first, last, error) : VG_OK;
+    return last - *first >= *count ? fail_first_gap(pattern, *first, last, *count, error) : VG_OK;
 }
 
 enum vg_status vg_sequence_find(const struct vg_location *pattern, int *first, int *count, struct vg_error *error)

@@ -1,5 +1,6 @@
 #include "core/media/stereo/convert.h"
 
+#include "core/media/stereo/colour.h"
 #include "core/util/arithmetic.h"
 #include "core/util/statistics.h"
 
@@ -30,10 +31,10 @@ static bool is_strided_format(enum AVPixelFormat id)
     int depth = format->comp[0].depth;
 
     if (format->flags & (AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM | AV_PIX_FMT_FLAG_BAYER) ||
-        id == AV_PIX_FMT_XYZ12LE || id == AV_PIX_FMT_XYZ12BE || id == AV_PIX_FMT_UYYVYY411)
+        id == AV_PIX_FMT_UYYVYY411)
         return false;
     if (format->flags & AV_PIX_FMT_FLAG_FLOAT)
-        return depth == 32 && !(format->flags & AV_PIX_FMT_FLAG_BE);
+        return (depth == 16 || depth == 32) && !(format->flags & AV_PIX_FMT_FLAG_BE);
 
     for (int i = 0; i < vg_min(format->nb_components, 3); i++)
         if (format->comp[i].depth != depth || format->comp[i].shift != 0)
@@ -50,7 +51,30 @@ static bool is_full_range(const AVFrame *frame)
            (grey && frame->color_range != AVCOL_RANGE_MPEG);
 }
 
-/* Returns a negative AVERROR on failure. */
+static bool has_xyz_format(const AVFrame *frame)
+{
+    return frame->format == AV_PIX_FMT_XYZ12LE || frame->format == AV_PIX_FMT_XYZ12BE;
+}
+
+/* X'Y'Z' may also travel in the channels of R'G'B', with only a tag to say so. */
+static bool holds_xyz(const AVFrame *frame)
+{
+    bool tagged = frame->color_primaries == AVCOL_PRI_SMPTE428 ||
+                  (frame->color_trc == AVCOL_TRC_SMPTE428 && frame->color_primaries == AVCOL_PRI_UNSPECIFIED);
+    return has_xyz_format(frame) || (tagged && av_pix_fmt_desc_get(frame->format)->nb_components >= 3);
+}
+
+/* Of the frame's own Y'CbCr, or of that which is made from it here or by swscale. */
+static struct vg_colour_space colour_space_of(const AVFrame *frame)
+{
+    if (holds_xyz(frame))
+        return (struct vg_colour_space){ AVCOL_SPC_BT709, AVCOL_PRI_BT709 };
+
+    bool rgb = av_pix_fmt_desc_get(frame->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
+    return (struct vg_colour_space){ rgb ? AVCOL_SPC_BT709 : frame->colorspace, frame->color_primaries };
+}
+
+/* Fills `to`, which has its size and format. Returns a negative AVERROR on failure. */
 static int rescale(const AVFrame *from, AVFrame *to)
 {
     struct SwsContext *scaler =
@@ -71,10 +95,31 @@ static int rescale(const AVFrame *from, AVFrame *to)
     return result;
 }
 
+/* swscale undoes X'Y'Z' only from a pixel format of its own, which is laid out like 48-bit RGB. */
+static int rescale_tagged_xyz(const AVFrame *from, AVFrame *to)
+{
+    bool packed = from->format == AV_PIX_FMT_RGB48LE;
+    AVFrame *xyz = packed ? av_frame_clone(from) : av_frame_alloc();
+    if (!xyz)
+        return AVERROR(ENOMEM);
+
+    xyz->width = from->width;
+    xyz->height = from->height;
+    xyz->format = AV_PIX_FMT_RGB48LE;
+    int result = packed ? 0 : rescale(from, xyz);
+
+    xyz->format = AV_PIX_FMT_XYZ12LE;
+    if (result >= 0)
+        result = rescale(xyz, to);
+    av_frame_free(&xyz);
+    return result;
+}
+
 enum vg_status vg_frame_conform(AVFrame **frame, struct vg_frame_shape shape, struct vg_error *error)
 {
     AVFrame *from = *frame;
-    if (from->width == shape.width && from->height == shape.height && is_strided_format(from->format))
+    bool xyz = holds_xyz(from);
+    if (from->width == shape.width && from->height == shape.height && is_strided_format(from->format) && !xyz)
         return VG_OK;
 
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(from->format);
@@ -85,8 +130,10 @@ enum vg_status vg_frame_conform(AVFrame **frame, struct vg_frame_shape shape, st
     to->height = shape.height;
     to->format = format->comp[0].depth > 8 ? AV_PIX_FMT_YUV444P16LE : AV_PIX_FMT_YUV444P;
     to->color_trc = from->color_trc;
+    to->colorspace = colour_space_of(from).matrix;
+    to->color_primaries = colour_space_of(from).primaries;
 
-    int result = rescale(from, to);
+    int result = xyz && !has_xyz_format(from) ? rescale_tagged_xyz(from, to) : rescale(from, to);
     if (result >= 0) {
         av_frame_free(frame);
         *frame = to;
@@ -126,7 +173,7 @@ static enum vg_status convert_component(struct vg_samples samples, int component
                                         struct vg_plane *plane, struct vg_eye_buffers *buffers, struct vg_error *error)
 {
     bool full_range = is_full_range(frame), pq = component == 0 && frame->color_trc == AVCOL_TRC_SMPTE2084;
-    if (!full_range && !pq && can_borrow(&samples, frame)) {
+    if (!full_range && !pq && vg_colour_space_is_bt709(colour_space_of(frame)) && can_borrow(&samples, frame)) {
         *plane = (struct vg_plane){ samples.width, samples.height, samples.stride, samples.data };
         buffers->borrows_frame = true;
         return VG_OK;
@@ -138,8 +185,6 @@ static enum vg_status convert_component(struct vg_samples samples, int component
     struct vg_levels to_video_range = { 0, (1 << 16) - (1 << samples.format.shift), BLACK,
                                         component ? MAX_CHROMA : WHITE };
     vg_samples_map(&samples, full_range ? to_video_range : identity_levels, plane);
-    if (pq)
-        vg_plane_from_pq(plane);
     return VG_OK;
 }
 
@@ -152,7 +197,7 @@ static enum vg_status alloc_chroma(struct vg_picture *picture, struct vg_eye_buf
     return status ? status : alloc_component(buffers, 2, width, height, &picture->cr, error);
 }
 
-static enum vg_status convert_rgb(const struct vg_samples rgb[3], const AVFrame *frame, struct vg_picture *picture,
+static enum vg_status convert_rgb(const struct vg_samples rgb[3], struct vg_picture *picture,
                                   struct vg_eye_buffers *buffers, struct vg_error *error)
 {
     int width = rgb->width, height = rgb->height;
@@ -165,8 +210,6 @@ static enum vg_status convert_rgb(const struct vg_samples rgb[3], const AVFrame 
     vg_samples_from_rgb(rgb, buffers->luma_from_rgb, &picture->cb, &picture->cr);
     struct vg_samples luma = { (uint8_t *)buffers->luma_from_rgb, 2, 2 * width, width, height, .format.bytes = 2 };
     vg_samples_map(&luma, identity_levels, &picture->y);
-    if (frame->color_trc == AVCOL_TRC_SMPTE2084)
-        vg_plane_from_pq(&picture->y);
 
     if (buffers->deep_luma.data)
         buffers->deep_luma = luma;
@@ -184,6 +227,15 @@ static enum vg_status convert_grey(struct vg_samples luma, const AVFrame *frame,
     return VG_OK;
 }
 
+static enum vg_status convert_ycbcr(const struct vg_samples components[3], const AVFrame *frame,
+                                    struct vg_picture *picture, struct vg_eye_buffers *buffers, struct vg_error *error)
+{
+    if (convert_component(components[0], 0, frame, &picture->y, buffers, error) ||
+        convert_component(components[1], 1, frame, &picture->cb, buffers, error))
+        return error->status;
+    return convert_component(components[2], 2, frame, &picture->cr, buffers, error);
+}
+
 enum vg_status vg_eye_convert(const struct vg_packing *packing, int eye, const AVFrame *frame,
                               struct vg_picture *picture, struct vg_eye_buffers *buffers, struct vg_error *error)
 {
@@ -196,15 +248,21 @@ enum vg_status vg_eye_convert(const struct vg_packing *packing, int eye, const A
     if (components[0].format.bytes > 1)
         buffers->deep_luma = components[0];
 
+    enum vg_status status;
     if (grey)
-        return convert_grey(components[0], frame, picture, buffers, error);
-    if (format->flags & AV_PIX_FMT_FLAG_RGB)
-        return convert_rgb(components, frame, picture, buffers, error);
+        status = convert_grey(components[0], frame, picture, buffers, error);
+    else if (format->flags & AV_PIX_FMT_FLAG_RGB)
+        status = convert_rgb(components, picture, buffers, error);
+    else
+        status = convert_ycbcr(components, frame, picture, buffers, error);
+    if (status)
+        return status;
 
-    if (convert_component(components[0], 0, frame, &picture->y, buffers, error) ||
-        convert_component(components[1], 1, frame, &picture->cb, buffers, error))
-        return error->status;
-    return convert_component(components[2], 2, frame, &picture->cr, buffers, error);
+    if (!grey && !vg_colour_space_is_bt709(colour_space_of(frame)))
+        vg_picture_to_bt709(picture, colour_space_of(frame));
+    if (frame->color_trc == AVCOL_TRC_SMPTE2084)
+        vg_plane_from_pq(&picture->y);
+    return VG_OK;
 }
 
 /* A contrast stretch that spreads the levels in use inside both eyes' bars over the video range. */

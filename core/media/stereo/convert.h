@@ -1,5 +1,5 @@
-/* Turns one eye of a decoded frame into an 8-bit, video-range Y'CbCr picture. Planes that already have that form are
- * borrowed from the frame, and the rest are converted. */
+/* Turns one eye of a decoded frame into an 8-bit, video-range BT.709 Y'CbCr picture. Planes that already have that form
+ * are borrowed from the frame, and the rest are converted. */
 #pragma once
 
 #include "core/media/stereo/levels.h"
@@ -14,7 +14,8 @@ struct vg_eye_buffers {
     uint16_t *luma_from_rgb;     /* 16-bit, and freed once the detail plane is made */
 };
 
-/* Replaces the frame with a converted copy if its size is not `shape`, or vg_samples cannot describe its pixels. */
+/* Replaces the frame with a converted copy if its size is not `shape`, if vg_samples cannot describe its pixels, or if
+ * they are a cinema's X'Y'Z'. */
 enum vg_status vg_frame_conform(AVFrame **frame, struct vg_frame_shape shape, struct vg_error *error);
 
 /* Fills `picture` from a frame that has been through vg_frame_conform. */

@@ -2,6 +2,7 @@
 
 #include "core/image/resize.h"
 #include "core/media/io/limits.h"
+#include "core/media/stereo/depth_map.h"
 #include "core/media/stereo/similarity.h"
 #include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
@@ -33,8 +34,9 @@ struct sample {
     struct vg_packing packing;
     AVFrame *const *frames;
     int frame_count;
-    struct vg_sketch sketches[2 * VG_EYES]; /* the left and right eyes of one moment, then of the next */
-    struct vg_error *error;                 /* once its status is set, every further step does nothing */
+    struct vg_sketch sketches[2 * VG_EYES];       /* the left and right eyes of one moment, then of the next */
+    struct vg_extent extents[VG_LAYOUT_SEPARATE]; /* of the eyes, by each layout that was tried */
+    struct vg_error *error;                       /* once its status is set, every further step does nothing */
 };
 
 /* Unpacks the pair that starts at that frame. Returns NULL on failure. */
@@ -54,17 +56,41 @@ static struct vg_pair *unpack_pair(struct sample *self, const struct vg_packing 
     return NULL;
 }
 
-/* Sketches the eyes that `layout` finds from that frame on. Returns false if they are too small, or on failure. */
-static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, struct vg_sketch sketches[VG_EYES])
+/* Unpacks by that layout from that frame on. Returns NULL if the eyes are too small, or on failure. */
+static struct vg_pair *unpack_as(struct sample *self, enum vg_layout layout, int frame)
 {
     struct vg_packing packing = self->packing;
     packing.layout = layout;
     struct vg_eye_format format = vg_packing_format(&packing);
-    struct vg_pair *pair =
-        vg_min(format.width, format.height) < VG_MIN_EYE_SIDE ? NULL : unpack_pair(self, &packing, frame);
+
+    return vg_min(format.width, format.height) < VG_MIN_EYE_SIDE ? NULL : unpack_pair(self, &packing, frame);
+}
+
+static struct vg_extent larger_extent(struct vg_extent a, struct vg_extent b)
+{
+    return (struct vg_extent){ fmax(a.width, b.width), fmax(a.height, b.height) };
+}
+
+/* Padding is the same on both sides, so the thinner of two opposite bars counts, and the rest is dark picture. */
+static struct vg_extent extent_of(const struct vg_eye *eye)
+{
+    struct vg_rect area = eye->active;
+    int width = eye->picture.y.width, height = eye->picture.y.height;
+    if (area.width == 0)
+        return (struct vg_extent){ 0 };
+
+    return (struct vg_extent){ 1 - 2.0 * vg_min(area.x, width - area.x - area.width) / width,
+                               1 - 2.0 * vg_min(area.y, height - area.y - area.height) / height };
+}
+
+/* Sketches the eyes that `layout` finds from that frame on. Returns false if they are too small, or on failure. */
+static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, struct vg_sketch sketches[VG_EYES])
+{
+    struct vg_pair *pair = unpack_as(self, layout, frame);
     if (!pair)
         return false;
 
+    self->extents[layout] = larger_extent(extent_of(&pair->eyes[VG_LEFT]), extent_of(&pair->eyes[VG_RIGHT]));
     for (int eye = 0; eye < VG_EYES && !self->error->status; eye++)
         vg_sketch_make(&sketches[eye], &pair->eyes[eye].detail, self->error);
     pair->release(pair);
@@ -152,24 +178,30 @@ static enum vg_layout find_interleaving(struct sample *self, const struct vg_pla
     return VG_LAYOUT_AUTO;
 }
 
-/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. The weights, in 256ths, lie midway between
- * BT.601 and BT.709. The source may be either, and with BT.709's own weights the eyes of a BT.601 anaglyph leak into
- * each other's channels, so that some are not recognised. */
-static void separate_channels(const struct vg_plane planes[3])
+/* What Cb and Cr add to each colour, in 256ths. */
+struct colour_matrix {
+    int red_cr, green_cb, green_cr, blue_cb;
+};
+
+/* Video without a tag may be in BT.709 or BT.601, and with the wrong matrix an anaglyph's eyes leak into each other. */
+static const struct colour_matrix colour_matrices[] = { { 394, 47, 117, 464 }, { 351, 86, 179, 444 } };
+
+/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. */
+static void separate_channels(const struct vg_plane planes[3], struct colour_matrix matrix)
 {
     for (int y = 0; y < planes->height; y++)
         for (int x = 0; x < planes->width; x++) {
             int luma = vg_row(&planes[0], y)[x];
             int cb = vg_row(&planes[1], y)[x] - 128, cr = vg_row(&planes[2], y)[x] - 128;
 
-            vg_row(&planes[0], y)[x] = av_clip_uint8(luma + 380 * cr / 256);
-            vg_row(&planes[1], y)[x] = av_clip_uint8(luma - (66 * cb + 148 * cr) / 256);
-            vg_row(&planes[2], y)[x] = av_clip_uint8(luma + 454 * cb / 256);
+            vg_row(&planes[0], y)[x] = av_clip_uint8(luma + matrix.red_cr * cr / 256);
+            vg_row(&planes[1], y)[x] = av_clip_uint8(luma - (matrix.green_cb * cb + matrix.green_cr * cr) / 256);
+            vg_row(&planes[2], y)[x] = av_clip_uint8(luma + matrix.blue_cb * cb / 256);
         }
 }
 
 /* Leaves sketches of the red, green and blue channels in `sketches`. Returns false on failure. */
-static bool sketch_channels(struct sample *self, const struct vg_picture *picture)
+static bool sketch_channels(struct sample *self, const struct vg_picture *picture, struct colour_matrix matrix)
 {
     const struct vg_plane *from[] = { &picture->y, &picture->cb, &picture->cr };
     struct vg_plane planes[3] = { 0 };
@@ -179,7 +211,7 @@ static bool sketch_channels(struct sample *self, const struct vg_picture *pictur
         if (!vg_plane_alloc(&planes[i], width, height, self->error))
             vg_plane_resize(from[i], &planes[i], self->error);
     if (!self->error->status)
-        separate_channels(planes);
+        separate_channels(planes, matrix);
 
     for (int i = 0; i < 3; i++) {
         if (!self->error->status)
@@ -200,7 +232,24 @@ static bool are_anaglyph_eyes(const struct vg_sketch *green, const struct vg_ske
 static bool is_anaglyph(struct sample *self, const struct vg_picture *picture)
 {
     const struct vg_sketch *red = &self->sketches[0], *green = &self->sketches[1], *blue = &self->sketches[2];
-    return sketch_channels(self, picture) && (are_anaglyph_eyes(green, red) || are_anaglyph_eyes(green, blue));
+
+    for (size_t i = 0; i < VG_COUNT(colour_matrices); i++)
+        if (sketch_channels(self, picture, colour_matrices[i]) &&
+            (are_anaglyph_eyes(green, red) || are_anaglyph_eyes(green, blue)))
+            return true;
+    return false;
+}
+
+static bool has_depth_map_as(struct sample *self, enum vg_layout layout)
+{
+    struct vg_pair *pair = unpack_as(self, layout, 0);
+    if (!pair)
+        return false;
+
+    bool found;
+    vg_depth_map_find(pair->eyes, layout == VG_LAYOUT_SBS, &found, self->error);
+    pair->release(pair);
+    return found;
 }
 
 /* Whether the halves of one split match each other, and those of the other split do so far less. */
@@ -238,8 +287,21 @@ static enum vg_layout classify(struct sample *self, struct vg_layout_votes *vote
         layout = VG_LAYOUT_FRAME_PACKED;
     if (!layout && is_anaglyph(self, &frame->picture))
         votes->anaglyph++;
+    if (!layout && (has_depth_map_as(self, VG_LAYOUT_SBS) || has_depth_map_as(self, VG_LAYOUT_TB)))
+        votes->depth_map++;
 
     pair->release(pair);
+    return layout;
+}
+
+/* Returns the packing's own layout if the sample shows its bars, or else VG_LAYOUT_AUTO. */
+static enum vg_layout measure_bars(struct sample *self, struct vg_layout_votes *votes)
+{
+    enum vg_layout layout = self->packing.layout;
+    if (!sketch_eyes(self, layout, 0, self->sketches) || !vg_extent_is_picture(self->extents[layout]))
+        return VG_LAYOUT_AUTO;
+
+    votes->non_blank++;
     return layout;
 }
 
@@ -249,10 +311,11 @@ enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct v
     struct sample sample = { .packing = *packing, .frames = frames, .frame_count = count, .error = error };
     error->status = VG_OK;
 
-    enum vg_layout layout = classify(&sample, votes);
+    enum vg_layout layout = votes->bars_only ? measure_bars(&sample, votes) : classify(&sample, votes);
     if (layout) {
         votes->by_layout[layout]++;
         votes->stereo++;
+        votes->extents[layout] = larger_extent(votes->extents[layout], sample.extents[layout]);
     }
     return error->status;
 }
@@ -302,6 +365,12 @@ enum vg_status vg_layout_votes_refuse(const struct vg_layout_votes *votes, const
         return vg_fail(error, VG_UNSUPPORTED,
                        "%s looks like an anaglyph, which mixes the eyes by colour; export them side by side or as two "
                        "files",
+                       name);
+
+    if (3 * votes->depth_map >= votes->non_blank)
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "%s looks like a picture with its depth map (2D plus depth), which holds no second eye; render "
+                       "the left and right eyes from it, and give those",
                        name);
 
     return vg_fail(error, VG_NOT_STEREO,

@@ -4,20 +4,28 @@
  * two parts form a stereo pair. The votes of several samples decide. */
 #pragma once
 
-#include "core/media/stereo/packing.h"
+#include "core/media/stereo/squeeze.h"
 
 enum { VG_LAYOUT_SAMPLE_FRAMES = 4 };
 
-/* Counts of samples. Starts zeroed. */
+/* Starts zeroed, but for `bars_only`. */
 struct vg_layout_votes {
+    /* The layout is not in question: a sample votes for the packing's own if its bars can be measured. */
+    bool bars_only;
+
+    /* Counts of samples */
     int non_blank;
     int stereo; /* the sum of `by_layout` */
     int by_layout[VG_LAYOUT_SEPARATE];
-    int anaglyph, identical_halves;
+    int anaglyph, depth_map, identical_halves;
+
+    /* For side by side and top-bottom: the largest picture in the samples that voted for it. */
+    struct vg_extent extents[VG_LAYOUT_SEPARATE];
 };
 
 /* Adds the vote of a sample of 1 to VG_LAYOUT_SAMPLE_FRAMES frames; detecting frame-alternate video needs all four.
- * Samples should lie apart in time. `packing` gives the shape, interlacing and flips, and its layout is ignored. */
+ * Samples should lie apart in time. `packing` gives the shape, interlacing and flips, and its layout matters only
+ * with `bars_only`. */
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
                                    AVFrame *const *frames, int count, struct vg_error *error);
 
@@ -28,5 +36,5 @@ bool vg_layout_votes_suffice(const struct vg_layout_votes *votes, enum vg_layout
 /* VG_LAYOUT_AUTO if no layout won. */
 enum vg_layout vg_layout_votes_winner(const struct vg_layout_votes *votes);
 
-/* Fails with the reason that no layout won: the pictures are blank, anaglyph or 2D. */
+/* Fails with the reason that no layout won: the pictures are blank, anaglyph, 2D plus depth, or 2D. */
 enum vg_status vg_layout_votes_refuse(const struct vg_layout_votes *votes, const char *name, struct vg_error *error);

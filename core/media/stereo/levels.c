@@ -42,15 +42,29 @@ static void fill_tone_lut(void)
     }
 }
 
-static void load_floats(const uint8_t *from, ptrdiff_t step, int count, uint16_t *row)
+/* Shifted into a float's place, a half float's bits read as 2^-112 of its value, even if it is subnormal. */
+static int32_t widen_half(uint16_t half)
+{
+    enum { SIGN = 0x8000 };
+    return half & SIGN ? 0 : (int32_t)av_float2int(av_int2float((uint32_t)half << DROPPED_BITS) * 0x1p112F);
+}
+
+static uint16_t look_up_tone(int32_t bits)
+{
+    return tone_lut[vg_min((vg_max(bits, LUT_FIRST_BITS) - LUT_FIRST_BITS) >> DROPPED_BITS, LUT_SIZE - 1)];
+}
+
+static void load_floats(const uint8_t *from, ptrdiff_t step, int bytes, int count, uint16_t *row)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_tone_lut);
 
-    for (int x = 0; x < count; x++) {
-        int32_t bits = (int32_t)AV_RN32(from + x * step);
-        row[x] = tone_lut[vg_min((vg_max(bits, LUT_FIRST_BITS) - LUT_FIRST_BITS) >> DROPPED_BITS, LUT_SIZE - 1)];
-    }
+    if (bytes == 2)
+        for (int x = 0; x < count; x++)
+            row[x] = look_up_tone(widen_half(AV_RN16(from + x * step)));
+    else
+        for (int x = 0; x < count; x++)
+            row[x] = look_up_tone((int32_t)AV_RN32(from + x * step));
 }
 
 static void load_words(const uint8_t *restrict from, int count, int shift, uint16_t *restrict row)
@@ -83,8 +97,8 @@ void vg_samples_load(const struct vg_samples *samples, int y, uint16_t *row)
     memset(row + count, 0, BLOCK * sizeof *row);
     if (samples->format.bytes == 1) {
         load_bytes(from, step, count, row);
-    } else if (samples->format.bytes == 4) {
-        load_floats(from, step, count, row);
+    } else if (samples->format.floating) {
+        load_floats(from, step, samples->format.bytes, count, row);
     } else if (step == 2 && !samples->format.big_endian) {
         load_words(from, count, samples->format.shift, row);
     } else {
@@ -125,7 +139,8 @@ void vg_samples_map(const struct vg_samples *samples, struct vg_levels levels, c
     int span = levels.from_high - levels.from_low, last_block = vg_max(to->width - BLOCK, 0);
 
     /* Contiguous little-endian words are mapped where they lie, without a copy. */
-    bool direct = samples->format.bytes == 2 && samples->step == 2 && !samples->format.big_endian && to->width >= BLOCK;
+    bool words = samples->format.bytes == 2 && !samples->format.big_endian && !samples->format.floating;
+    bool direct = words && samples->step == 2 && to->width >= BLOCK;
     struct fixed_map map = {
         .factor = direct ? 1 << samples->format.shift : 1,
         .from_low = levels.from_low,

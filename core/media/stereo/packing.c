@@ -6,23 +6,8 @@
 #include <libavutil/common.h>
 #include <libavutil/pixdesc.h>
 
-/* For deciding whether packed eyes are squeezed. All are ratios of width to height. */
-static const struct {
-    double min_tag, max_tag, doubled_tag, halved_tag, max_squeezed_sbs, min_scope, max_scope, min_squeezed_tb;
-} aspects = {
-    /* A sample aspect outside this range is not believed. */
-    .min_tag = 0.2,
-    .max_tag = 5,
-    /* A sample aspect beyond these includes a squeeze by a factor of 2. */
-    .doubled_tag = 1.9,
-    .halved_tag = 0.55,
-    /* Side-by-side eyes are squeezed if the frame is narrower than two square eyes, or has the shape of CinemaScope. */
-    .max_squeezed_sbs = 1.95,
-    .min_scope = 2.33,
-    .max_scope = 2.42,
-    /* Top-bottom eyes are squeezed if the frame is wider than two stacked CinemaScope eyes. */
-    .min_squeezed_tb = 1.24,
-};
+/* An aspect outside this range is not believed. */
+static const double MIN_ASPECT = 0.2, MAX_ASPECT = 5;
 
 const char *const vg_layout_names[] = {
     [VG_LAYOUT_AUTO] = "auto",
@@ -157,34 +142,16 @@ struct vg_samples vg_packing_eye_samples(const struct vg_packing *packing, int e
         .height = AV_CEIL_RSHIFT(frame->height, component ? format->log2_chroma_h : 0),
         .format = { .bytes = (descriptor->depth + 7) / 8,
                     .shift = vg_max(16 - descriptor->depth, 0),
-                    .big_endian = format->flags & AV_PIX_FMT_FLAG_BE },
+                    .big_endian = format->flags & AV_PIX_FMT_FLAG_BE,
+                    .floating = format->flags & AV_PIX_FMT_FLAG_FLOAT },
     };
     return slice_eye(packing, eye, stored);
 }
 
-/* Muxers disagree on whether the aspect tag includes the squeeze, so a factor of 2 in it is ignored, and the frame's
- * shape decides: a squeezed pair keeps the shape of a screen, and a full-size pair is twice as wide or as high. */
 static double pixel_aspect(const struct vg_packing *packing)
 {
-    bool believable = packing->sample_aspect >= aspects.min_tag && packing->sample_aspect <= aspects.max_tag;
-    double aspect = believable ? packing->sample_aspect : 1;
-    bool horizontal = packing->layout == VG_LAYOUT_SBS || packing->layout == VG_LAYOUT_COLUMN_INTERLEAVED;
-    bool vertical = packing->layout == VG_LAYOUT_TB || packing->layout == VG_LAYOUT_ROW_INTERLEAVED;
-    if (packing->full_size || (!horizontal && !vertical))
-        return aspect;
-
-    if (aspect > aspects.doubled_tag)
-        aspect /= 2;
-    else if (aspect < aspects.halved_tag)
-        aspect *= 2;
-
-    struct vg_frame_shape frame = upright_shape(packing->shapes[0]);
-    double frame_aspect = aspect * ((double)frame.width / frame.height);
-    if (vertical)
-        return frame_aspect > aspects.min_squeezed_tb ? aspect / 2 : aspect;
-
-    bool scope = frame_aspect > aspects.min_scope && frame_aspect < aspects.max_scope;
-    return frame_aspect < aspects.max_squeezed_sbs || scope ? 2 * aspect : aspect;
+    double aspect = packing->pixel_aspect ? packing->pixel_aspect : packing->sample_aspect;
+    return aspect >= MIN_ASPECT && aspect <= MAX_ASPECT ? aspect : 1;
 }
 
 struct vg_eye_format vg_packing_format(const struct vg_packing *packing)

@@ -5,16 +5,13 @@
 #include "core/image/pair.h"
 #include "core/media/io/input.h"
 #include "core/media/stereo/samples.h"
+#include "core/media/still/orientation.h"
 
 #include <libavutil/frame.h>
 
-/* The bits of an orientation, which sets a stored frame upright: transpose first, then mirror. Every enum vg_flip is
- * also an orientation. */
-enum { VG_MIRROR_X = VG_FLIP_HORIZONTAL, VG_MIRROR_Y = VG_FLIP_VERTICAL, VG_TRANSPOSE = 4 };
-
 struct vg_frame_shape {
     int width, height; /* as stored; a frame of another size is scaled to this */
-    int orientation;
+    int orientation;   /* as in still/orientation.h */
 };
 
 struct vg_packing {
@@ -27,6 +24,8 @@ struct vg_packing {
     struct vg_frame_shape shapes[2]; /* the second applies only if each eye has a frame of its own */
     double sample_aspect;            /* of the upright frame, as tagged; 0 if unknown */
     bool full_size;                  /* the eyes are known not to be squeezed */
+    double pixel_aspect;             /* of an eye, as requested or as squeeze.h decides; 0 if it is the sample aspect */
+    double other_pixel_aspect;       /* if that was a guess, the value under the other reading; otherwise 0 */
 };
 
 struct vg_rows {

@@ -7,9 +7,10 @@
 #include <stdint.h>
 
 struct vg_sample_format {
-    int bytes; /* 1 or 2 for integers; 4 for floats, which hold linear light */
+    int bytes; /* 1 or 2 for integers; 2 or 4 for floats */
     int shift; /* the left shift that fills 16 bits */
     bool big_endian;
+    bool floating; /* floats hold linear light, and are little-endian */
 };
 
 struct vg_samples {

@@ -1,16 +1,18 @@
-/* OpenEXR headers.
+/* Finds the picture of each view among the parts and layers of an OpenEXR file.
  *
- * A file holds two views in one of two ways. A single part lists them in `multiView`: the first view has the plain
- * channel names, and the others' are prefixed, as in right.R. Or each of several parts names its own in `view`. */
+ * A channel's name ends in its colour, after its layer and its view: R, right.R or ViewLayer.Combined.left.R. If the
+ * name has no view, the channel belongs to its part's `view`, or to the first in `multiView`. A render may have many
+ * layers in each view, of which the finished picture is wanted. */
 #pragma once
 
 #include "core/media/still/photo_info.h"
-#include "core/media/workarounds/exr_part_order.h"
 #include "core/util/status.h"
 
-/* Adds to `photo` the views and the timecode in the first `size` bytes of a file. `name` is for messages. */
+#include <stddef.h>
+
+/* Adds to `photo` the views and the timecode in the `size` bytes of a whole file. `name` is for messages. */
 enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *name, struct vg_photo *photo,
                               struct vg_error *error);
 
-/* Finds a part in a multi-part file. Returns false if it does not exist, or its table lies past `size`. */
-bool vg_exr_locate_part(const uint8_t *bytes, size_t size, int number, struct vg_exr_part_location *location);
+/* Rewrites a whole file in place, so that FFmpeg decodes that view. Returns false if it has none that FFmpeg can. */
+bool vg_exr_select_view(uint8_t *bytes, size_t size, const struct vg_photo_view *view);

@@ -1,5 +1,9 @@
 #include "core/media/still/jpeg.h"
 
+#include "core/media/still/tiff.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/common.h>
 #include <libavutil/intreadwrite.h>
 #include <string.h>
 
@@ -8,60 +12,32 @@ enum {
     MARKER_APP2 = 0xE2, /* the Multi-Picture Format */
     MARKER_START_OF_SCAN = 0xDA,
 
-    TIFF_FIELD_BYTES = 12, /* tag (2), type (2), count (4), offset (4) */
-
     MP_ENTRY_TAG = 0xB002,
-    MP_ENTRY_BYTES = 16, /* attributes (4), size (4), offset (4), dependent images (4) */
+    MP_VIEWPOINT_TAG = 0xB101, /* MPIndividualNum, which rises from the leftmost view */
+    MP_ENTRY_BYTES = 16,       /* attributes (4), size (4), offset (4), dependent images (4) */
     MP_TYPE_MASK = 0xFFFFFF,
     MP_TYPE_DISPARITY = 0x020002, /* a stereo view; phones list previews and gain maps under other types */
+
+    MAX_VIEWS = 64, /* that are considered; a lenticular print has a few dozen */
 };
 
-/* A TIFF structure, whose first byte gives its byte order. */
-struct tiff {
-    const uint8_t *bytes;
-    size_t size;
+/* What one JPEG's segments hold. */
+struct segments {
+    struct vg_tiff multi_picture; /* empty if there is none */
+    bool spherical;
 };
 
-/* Reads an integer of 2 or 4 bytes. Out of bounds, it gives 0. */
-static uint32_t tiff_read(struct tiff tiff, size_t at, size_t length)
+struct stereo_view {
+    struct vg_photo_view place;
+    uint32_t viewpoint; /* 0 if it is not given */
+};
+
+/* Of the JPEG at `start`. A segment is 0xFF, a marker, and a two-byte length that counts itself and the body. */
+static struct segments read_segments(const uint8_t *bytes, size_t size, size_t start)
 {
-    if (at + length > tiff.size)
-        return 0;
+    struct segments found = { 0 };
 
-    if (tiff.bytes[0] == 'I')
-        return length == 2 ? AV_RL16(tiff.bytes + at) : AV_RL32(tiff.bytes + at);
-    return length == 2 ? AV_RB16(tiff.bytes + at) : AV_RB32(tiff.bytes + at);
-}
-
-/* Stereo views are listed from left to right. Their offsets count from `origin`, the TIFF structure's position in the
- * file, except that the first picture's is 0. */
-static void read_mp_index(struct tiff tiff, int64_t origin, struct vg_photo *photo)
-{
-    size_t directory = tiff_read(tiff, 4, 4), start = 0, end = 0;
-    for (size_t i = 0, field = directory + 2; i < tiff_read(tiff, directory, 2); i++, field += TIFF_FIELD_BYTES)
-        if (tiff_read(tiff, field, 2) == MP_ENTRY_TAG) {
-            start = tiff_read(tiff, field + 8, 4);
-            end = start + tiff_read(tiff, field + 4, 4);
-        }
-
-    struct vg_photo_view views[2] = { 0 };
-    int count = 0;
-    for (size_t entry = start; entry < end && entry < tiff.size && count < 2; entry += MP_ENTRY_BYTES) {
-        uint32_t size = tiff_read(tiff, entry + 4, 4), offset = tiff_read(tiff, entry + 8, 4);
-        if ((tiff_read(tiff, entry, 4) & MP_TYPE_MASK) == MP_TYPE_DISPARITY)
-            views[count++] = (struct vg_photo_view){ .offset = offset ? origin + offset : 0, .size = size };
-    }
-
-    if (count == 2) {
-        photo->view_count = 2;
-        memcpy(photo->views, views, sizeof views);
-    }
-}
-
-/* A segment is 0xFF, a marker, and a two-byte length that counts itself and the body. */
-void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
-{
-    for (size_t at = 2, length; at + 4 <= size && bytes[at] == 0xFF && bytes[at + 1] != MARKER_START_OF_SCAN;
+    for (size_t at = start + 2, length; at + 4 <= size && bytes[at] == 0xFF && bytes[at + 1] != MARKER_START_OF_SCAN;
          at += 2 + length) {
         length = AV_RB16(bytes + at + 2);
         if (length < 8 || at + 2 + length > size)
@@ -69,8 +45,70 @@ void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
 
         const uint8_t *body = bytes + at + 4;
         if (bytes[at + 1] == MARKER_APP2 && memcmp(body, "MPF", 4) == 0)
-            read_mp_index((struct tiff){ body + 4, length - 6 }, body + 4 - bytes, photo);
+            found.multi_picture = (struct vg_tiff){ body + 4, length - 6 };
         if (bytes[at + 1] == MARKER_APP1 && memmem(body, length - 2, "GPano:ProjectionType", 20))
-            photo->spherical = true;
+            found.spherical = true;
+    }
+    return found;
+}
+
+/* A picture's attributes are in its first directory, except that in the file's first picture they follow the index. */
+static uint32_t read_viewpoint(const uint8_t *bytes, size_t size, size_t start)
+{
+    struct vg_tiff tiff = read_segments(bytes, size, start).multi_picture;
+    size_t directory = vg_tiff_first_directory(tiff);
+    if (start == 0)
+        directory = vg_tiff_next_directory(tiff, directory);
+
+    return vg_tiff_find(tiff, directory, MP_VIEWPOINT_TAG).value;
+}
+
+/* Returns how many there are. Offsets in the index count from its own start, except that the first picture's is 0. */
+static int list_stereo_views(const uint8_t *bytes, size_t size, struct vg_tiff index, struct stereo_view *views)
+{
+    struct vg_tiff_field entries = vg_tiff_find(index, vg_tiff_first_directory(index), MP_ENTRY_TAG);
+    size_t end = FFMIN((size_t)entries.value + entries.count, index.size);
+    int count = 0;
+
+    for (size_t entry = entries.value; entry < end && count < MAX_VIEWS; entry += MP_ENTRY_BYTES) {
+        if ((vg_tiff_read(index, entry, 4) & MP_TYPE_MASK) != MP_TYPE_DISPARITY)
+            continue;
+
+        int64_t offset = vg_tiff_read(index, entry + 8, 4), start = offset ? index.bytes - bytes + offset : 0;
+        views[count++] = (struct stereo_view){
+            .place = { .offset = start, .size = vg_tiff_read(index, entry + 4, 4) },
+            .viewpoint = read_viewpoint(bytes, size, (size_t)start),
+        };
+    }
+    return count;
+}
+
+/* A stable insertion sort. Unless every view has a number, the order of the index stands. */
+static void sort_by_viewpoint(struct stereo_view *views, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!views[i].viewpoint)
+            return;
+
+    for (int i = 1; i < count; i++)
+        for (int j = i; j > 0 && views[j].viewpoint < views[j - 1].viewpoint; j--)
+            FFSWAP(struct stereo_view, views[j], views[j - 1]);
+}
+
+void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
+{
+    struct segments first = read_segments(bytes, size, 0);
+    photo->spherical = first.spherical;
+
+    struct stereo_view views[MAX_VIEWS];
+    int count = list_stereo_views(bytes, size, first.multi_picture, views);
+    if (count < 2)
+        return;
+
+    sort_by_viewpoint(views, count);
+    photo->view_count = 2;
+    for (int i = 0; i < 2; i++) {
+        photo->views[i] = views[i].place;
+        av_strlcpy(photo->views[i].name, i ? "right" : "left", sizeof photo->views[i].name);
     }
 }

@@ -5,5 +5,5 @@
 
 #include <stddef.h>
 
-/* Adds to `photo` what the first `size` bytes of a file say. */
+/* Adds to `photo` what the `size` bytes of a whole file say. If the file is truncated, a view may end after it. */
 void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo);

@@ -1,14 +1,13 @@
 #include "core/media/still/photo.h"
 
+#include "core/media/io/limits.h"
 #include "core/media/still/exr.h"
 #include "core/media/still/jpeg.h"
+#include "core/media/still/orientation.h"
 #include "core/util/arithmetic.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <libavutil/avstring.h>
 #include <string.h>
-
-enum { MAX_HEADER_BYTES = 1 << 20 };
 
 static const struct {
     enum AVCodecID codec;
@@ -41,31 +40,119 @@ enum AVCodecID vg_photo_codec(const struct vg_file *file)
     return AV_CODEC_ID_NONE;
 }
 
+enum vg_status vg_photo_refuse_heif(const struct vg_file *file, const char *name, struct vg_error *error)
+{
+    /* The major brands of still pictures. Image sequences have others, and a track that is read as video. */
+    static const char *const brands[][2] = {
+        { "ftypavif", "an AVIF" }, { "ftypheic", "a HEIC" }, { "ftypheix", "a HEIC" }, { "ftypheim", "a HEIC" },
+        { "ftypheis", "a HEIC" },  { "ftypmif1", "a HEIF" }, { "ftypmif2", "a HEIF" },
+    };
+
+    char type[9] = "";
+    vg_file_read(file, 4, type, sizeof type - 1);
+
+    for (size_t i = 0; i < VG_COUNT(brands); i++)
+        if (strcmp(type, brands[i][0]) == 0)
+            return vg_fail(error, VG_UNSUPPORTED,
+                           "%s is %s picture, a format that is not read; export its eyes as PNG, TIFF or JPEG", name,
+                           brands[i][1]);
+    return VG_OK;
+}
+
+static enum vg_status read_whole_file(const struct vg_file *file, const char *name, AVPacket *packet,
+                                      struct vg_error *error)
+{
+    if (file->size > VG_MAX_PICTURE_BYTES)
+        return vg_fail(error, VG_TOO_LARGE, "%s is over the limit of %d MiB for a picture; scale it down", name,
+                       VG_MAX_PICTURE_BYTES >> 20);
+
+    av_packet_unref(packet);
+    if (av_new_packet(packet, (int)file->size) < 0)
+        return vg_fail_memory(error);
+
+    int64_t size = vg_file_read(file, 0, packet->data, (size_t)file->size);
+    if (size < 0)
+        return vg_fail_errno(error, "cannot read %s", name);
+
+    av_shrink_packet(packet, (int)size);
+    return VG_OK;
+}
+
+static bool is_within(const struct vg_photo_view *view, size_t size)
+{
+    return view->offset + view->size <= (int64_t)size;
+}
+
+static enum vg_status inspect_bytes(enum AVCodecID codec, const uint8_t *bytes, size_t size, const char *name,
+                                    struct vg_photo *photo, struct vg_error *error)
+{
+    photo->orientation = vg_orientation_read(codec, bytes, size);
+    if (codec == AV_CODEC_ID_EXR)
+        return vg_exr_inspect(bytes, size, name, photo, error);
+
+    if (codec == AV_CODEC_ID_MJPEG)
+        vg_jpeg_inspect(bytes, size, photo);
+    if (!is_within(&photo->views[0], size) || !is_within(&photo->views[1], size))
+        return vg_fail(error, VG_TRUNCATED,
+                       "%s is truncated: it ends at byte %zu, before its second view does; copy it again", name, size);
+    return VG_OK;
+}
+
+/* The whole file is read, since tags may lie anywhere in it. */
 enum vg_status vg_photo_inspect(const struct vg_file *file, const char *name, struct vg_photo *photo,
                                 struct vg_error *error)
 {
     *photo = (struct vg_photo){ .view_count = 1 };
-    enum AVCodecID codec = vg_photo_codec(file);
-    if (codec != AV_CODEC_ID_MJPEG && codec != AV_CODEC_ID_EXR)
-        return VG_OK;
-
-    uint8_t *header = malloc(MAX_HEADER_BYTES);
-    if (!header)
+    AVPacket *whole = av_packet_alloc();
+    if (!whole)
         return vg_fail_memory(error);
 
-    int64_t size = vg_file_read(file, 0, header, MAX_HEADER_BYTES);
-    enum vg_status status = VG_OK;
-    if (size < 0)
-        status = vg_fail_errno(error, "cannot read %s", name);
-    else if (codec == AV_CODEC_ID_EXR)
-        status = vg_exr_inspect(header, (size_t)size, name, photo, error);
-    else
-        vg_jpeg_inspect(header, (size_t)size, photo);
-    free(header);
+    enum vg_status status = read_whole_file(file, name, whole, error);
+    if (!status)
+        status = inspect_bytes(vg_photo_codec(file), whole->data, (size_t)whole->size, name, photo, error);
 
-    if (!status && photo->views[1].offset + photo->views[1].size > file->size)
-        return vg_fail(error, VG_TRUNCATED,
-                       "%s is truncated: it ends at byte %" PRId64 ", before its second view does; copy it again", name,
-                       file->size);
+    av_packet_free(&whole);
     return status;
+}
+
+/* A view without a name is told by whether it is the file's first picture. */
+static bool is_same_mpo_view(const struct vg_photo_view *found, const struct vg_photo_view *wanted)
+{
+    if (*wanted->name)
+        return av_strcasecmp(found->name, wanted->name) == 0;
+    return (found->offset > 0) == (wanted->offset > 0);
+}
+
+/* Moves the view's JPEG to the start of the bytes, and returns its size, or 0 if it is not there. */
+static size_t select_mpo_view(uint8_t *bytes, size_t size, const struct vg_photo_view *wanted)
+{
+    struct vg_photo photo = { 0 };
+    vg_jpeg_inspect(bytes, size, &photo);
+
+    for (int i = 0; i < photo.view_count; i++) {
+        const struct vg_photo_view *view = &photo.views[i];
+        if (is_same_mpo_view(view, wanted) && is_within(view, size)) {
+            memmove(bytes, bytes + view->offset, (size_t)view->size);
+            return (size_t)view->size;
+        }
+    }
+    return 0;
+}
+
+enum vg_status vg_photo_read_view(const struct vg_file *file, const char *name, const struct vg_photo_view *view,
+                                  AVPacket *packet, struct vg_error *error)
+{
+    enum vg_status status = read_whole_file(file, name, packet, error);
+    if (status)
+        return status;
+
+    size_t size = (size_t)packet->size;
+    if (view->size)
+        size = select_mpo_view(packet->data, size, view);
+    else if (vg_photo_codec(file) == AV_CODEC_ID_EXR && !vg_exr_select_view(packet->data, size, view))
+        size = 0;
+
+    av_shrink_packet(packet, (int)size);
+    packet->flags |= AV_PKT_FLAG_KEY;
+    return VG_OK;
 }
