@@ -112,7 +112,7 @@ static enum vg_status find_rig_and_range(struct dense *dense, const struct vg_fr
         return VG_OK;
 
     vg_preprocessor_rectify(preprocessor, alignment);
-    depth->rig = vg_alignment_rig(alignment, &frame->format);
+    vg_depth_set_alignment(depth, alignment, &frame->format);
     depth->reason = VG_MEASURED;
     return VG_OK;
 }
@@ -230,7 +230,7 @@ static enum vg_status measure_outlines_alone(struct dense *dense, const struct v
     if (share > 0) {
         depth->reason = VG_MEASURED;
         depth->confidence = share;
-        depth->rig = (struct vg_rig){ 0 };
+        vg_depth_set_alignment(depth, &dense->alignment, &frame->format);
     }
     return VG_OK;
 }
