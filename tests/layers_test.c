@@ -36,6 +36,8 @@ static const char *const layers[] = {
     "core/measure/evidence",
     "core/media/io",
     "core/media/workarounds",
+    "core/media/header",
+    "core/media/dcp",
     "core/media/still",
     "core/media/demux",
     "core/media/decode",
@@ -80,8 +82,12 @@ static const char *const layers[] = {
 static const struct {
     const char *header, *only_in[2];
 } confined[] = {
-    { "libav", { "core/media/" } },  { "libsw", { "core/media/" } },     { "vl/", { "core/measure/sift/" } },
-    { "microhttpd", { "api/http/" } }, { "sqlite3", { "daemon/store/" } }, { "uv.h", { "api/", "daemon/" } },
+    { "libav", { "core/media/" } },
+    { "libsw", { "core/media/" } },
+    { "vl/", { "core/measure/sift/" } },
+    { "microhttpd", { "api/http/" } },
+    { "sqlite3", { "daemon/store/" } },
+    { "uv.h", { "api/", "daemon/" } },
     { "cli/", { "cli/" } },
 };
 

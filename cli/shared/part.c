@@ -39,7 +39,7 @@ static json_t *settings_json(const json_t *options, const json_t *plan)
     struct vg_input input = vg_options_input(options);
 
     /* clang-format off */
-    return json_pack("{sO sO sO? sO? sO? sO? ss sb ss ss si}",
+    return json_pack("{sO sO sO? sO? sO? sO? ss sb ss ss si sO}",
                      "name", json_object_get(options, "name"),
                      "length", json_object_get(plan, "length"),
                      "layout", json_object_get(probed, "layout"),
@@ -50,7 +50,8 @@ static json_t *settings_json(const json_t *options, const json_t *plan)
                      "swap_eyes", input.swap_eyes,
                      "flip_left", choice_or(options, "flip_left", "none"),
                      "flip_right", choice_or(options, "flip_right", "none"),
-                     "right_offset_frames", input.right_offset_frames);
+                     "right_offset_frames", input.right_offset_frames,
+                     "interpretation", json_object_get(plan, "interpretation"));
     /* clang-format on */
 }
 
@@ -86,6 +87,19 @@ static void upgrade_flip(json_t *settings, const char *member)
         json_object_set_new(settings, member, json_string(names[json_integer_value(flip)]));
 }
 
+/* Parts agree on these too, which come from the description of the input, or are absent in version 1. Returns false if
+ * memory runs out. */
+static bool complete_settings(struct vg_part *part)
+{
+    /* clang-format off */
+    json_t *more = json_pack("{sO? sO? s{}}",
+                             "right_eye_first", json_object_get(part->input, "right_eye_first"),
+                             "pixel_aspect", json_object_get(part->input, "pixel_aspect"),
+                             "interpretation");
+    /* clang-format on */
+    return json_object_update_missing_new(part->settings, more) == 0;
+}
+
 enum vg_status vg_part_read(struct vg_part *part, const char *folder, struct vg_error *error)
 {
     char path[PATH_MAX];
@@ -108,5 +122,5 @@ enum vg_status vg_part_read(struct vg_part *part, const char *folder, struct vg_
 
     upgrade_flip(part->settings, "flip_left");
     upgrade_flip(part->settings, "flip_right");
-    return VG_OK;
+    return complete_settings(part) ? VG_OK : vg_fail_memory(error);
 }

@@ -1,10 +1,15 @@
-/* Fuzz targets for entire clips, to test our handling of FFmpeg's results, and for a clip's stored plan. */
+/* Fuzz targets for entire clips, to test our handling of FFmpeg's results, for a clip's stored plan, for track headers
+ * and for cinema packages. */
 #include "api/options/options.h"
 #include "core/media/clip/clip.h"
+#include "core/media/header/matroska.h"
+#include "core/media/header/mxf.h"
+#include "core/media/header/quicktime.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <libavutil/base64.h>
 #include <math.h>
+#include <unistd.h>
 #include <zstd.h>
 
 enum { MAX_PAIRS = 4, MAX_PIXELS = 1 << 16, MAX_TABLE_BYTES = 1024 };
@@ -38,6 +43,19 @@ static void make_clip(const char *arguments)
     require(system(command) == 0);
 }
 
+/* A seed of some text, followed by the file "clip". */
+static void seed_clip(const char *text)
+{
+    FILE *file = seed_open(), *clip = fopen("clip", "re");
+    require(clip);
+
+    fputs(text, file);
+    for (int byte; (byte = fgetc(clip)) != EOF;)
+        fputc(byte, file);
+    fclose(clip);
+    fclose(file);
+}
+
 static void start_clip(void)
 {
     static const char *const formats[] = {
@@ -51,14 +69,7 @@ static void start_clip(void)
 
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
         make_clip(formats[i]);
-
-        FILE *file = seed_open(), *clip = fopen("clip", "re");
-        require(clip);
-        fputs(i == 3 ? "right_offset_frames=1\f" : "layout=sbs\nfirst_frame=0\nlast_frame=02:00:00:00\f", file);
-        for (int byte; (byte = fgetc(clip)) != EOF;)
-            fputc(byte, file);
-        fclose(clip);
-        fclose(file);
+        seed_clip(i == 3 ? "right_offset_frames=1\f" : "layout=sbs\nfirst_frame=0\nlast_frame=02:00:00:00\f");
     }
 }
 
@@ -130,3 +141,90 @@ static void run_plan(struct input *input)
 }
 
 const struct target plan_target = { "plan", start_plan, run_plan };
+
+static void start_tracks(void)
+{
+    static const char *const formats[] = {
+        "-frames:v 1 -c:v mpeg4 -metadata:s:v title=left -f mov",
+        "-frames:v 1 -c:v mpeg4 -metadata:s:v stereo_mode=left_right -aspect 4 -f matroska",
+        "-frames:v 1 -c:v jpeg2000 -f mxf",
+    };
+
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++) {
+        make_clip(formats[i]);
+        seed_clip("");
+    }
+}
+
+/* Input: a file. */
+static void run_tracks(struct input *input)
+{
+    struct vg_file file;
+    struct vg_track_headers headers = { 0 };
+    write_file("file", input->data, input->size);
+    require(!vg_file_open(&(struct vg_location){ "file", "file", NULL }, &file, &(struct vg_error){ 0 }));
+
+    vg_mxf_header_read(&file);
+    require(vg_quicktime_read_tracks(&file, &headers) && vg_matroska_read_tracks(&file, &headers));
+    for (int i = 0; i < headers.tracks.count; i++) {
+        struct vg_crop crop = vg_track_header_crop(&headers.tracks.items[i], 64, 32);
+        require(crop.left >= 0 && crop.right >= 0 && crop.left + crop.right < 64);
+        require(crop.top >= 0 && crop.bottom >= 0 && crop.top + crop.bottom < 32);
+        require(isfinite(headers.tracks.items[i].sample_aspect));
+    }
+
+    free(headers.tracks.items);
+    vg_file_close(&file);
+}
+
+const struct target tracks_target = { "tracks", start_tracks, run_tracks };
+
+#define ASSET(id, path) "<Asset><Id>" id "</Id><ChunkList><Chunk><Path>" path "</Path></Chunk></ChunkList></Asset>"
+#define ASSET_MAP(assets) "<AssetMap><AssetList>" ASSET("1", "cpl") assets "</AssetList></AssetMap>\f"
+#define REEL(kind, fields) "<Reel><AssetList><" kind "><Id>2</Id>" fields "</" kind "></AssetList></Reel>"
+#define PLAYLIST(reels) "<CompositionPlaylist><ReelList>" reels "</ReelList></CompositionPlaylist>"
+
+/* The package has one reel's file, "dcp/reel", of four frames. "dcp/link" leads to such a file outside it. */
+static void start_package(void)
+{
+    empty_folder("dcp");
+    make_clip("-c:v jpeg2000 -f mxf");
+    require(rename("clip", "dcp/reel") == 0);
+    make_clip("-s 128x32 -c:v jpeg2000 -f mxf");
+    require(symlink("../clip", "dcp/link") == 0);
+
+    seed("0" ASSET_MAP(ASSET("2", "file:///reel"))
+             PLAYLIST(REEL("MainPicture", "<EditRate>25 1</EditRate><EntryPoint>1</EntryPoint><Duration>2</Duration>")
+                          REEL("MainPicture", "<IntrinsicDuration>4</IntrinsicDuration>")));
+    seed("1" ASSET_MAP(ASSET("2", "link")) PLAYLIST(REEL("MainPicture", "")));
+    seed("0" ASSET_MAP(ASSET("2", "reel")) PLAYLIST(REEL("s:MainStereoscopicPicture", "<KeyId>3</KeyId>")));
+    seed("0<!DOCTYPE AssetMap [<!ENTITY e 'reel'>]>" ASSET_MAP(ASSET("2", "&e;")) PLAYLIST(REEL("MainPicture", "")));
+}
+
+/* Input: a byte that chooses the folder or the playlist, then the asset map, then the playlist. */
+static void run_package(struct input *input)
+{
+    struct vg_input clip = {
+        .clip = take_byte(input) % 2 ? "dcp/cpl" : "dcp",
+        .roots = (const char *const[]){ "dcp", NULL },
+        .layout = VG_LAYOUT_SBS,
+    };
+    char *asset_map = take_text(input);
+    write_file("dcp/ASSETMAP", asset_map, strlen(asset_map));
+    write_file("dcp/cpl", input->data, input->size);
+    free(asset_map);
+
+    struct vg_error error = { 0 };
+    json_t *plan = NULL;
+    if (vg_clip_probe(&clip, NULL, NULL, &plan, &error)) {
+        require(*error.detail);
+        return;
+    }
+
+    /* The file outside the roots is twice as wide. */
+    require(json_integer_value(json_object_get(json_object_get(plan, "input"), "eye_width")) != 64);
+    read_pairs(&clip, plan, json_integer_value(json_object_get(plan, "length")));
+    json_decref(plan);
+}
+
+const struct target package_target = { "package", start_package, run_package };

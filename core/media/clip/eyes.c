@@ -151,9 +151,16 @@ enum vg_status vg_eyes_report_unpaired(const struct vg_timeline *timeline, json_
 
     if (timeline->length == 0)
         return vg_fail(error, VG_NOT_STEREO, "one frame cannot be frame-alternate stereo; give another layout");
-    if (plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE && plan->tracks[0].index.frame_count % 2)
+    if (plan->packing.layout != VG_LAYOUT_FRAME_ALTERNATE)
+        return VG_OK;
+
+    int total = plan->tracks[0].index.frame_count;
+    if (plan->skipped_frames &&
+        vg_warn(warnings, error, "unpaired-frames",
+                "the first of the %d frames is tagged as the second of a pair, and is not measured", total))
+        return error->status;
+    if ((total - plan->skipped_frames) % 2)
         return vg_warn(warnings, error, "unpaired-frames",
-                       "the last of the %d frames is left unpaired and not measured",
-                       plan->tracks[0].index.frame_count);
+                       "the last of the %d frames is left unpaired and not measured", total);
     return VG_OK;
 }

@@ -77,7 +77,7 @@ static enum vg_status choose_layout(const struct vg_input *input, const struct v
 
     /* A request names a layout and not an eye order, so the tag's order applies where the two layouts agree. */
     packing->layout = input->layout ? input->layout : tagged;
-    if (packing->layout == tagged && (cross_eyed || track->tags.right_first))
+    if ((!tagged || packing->layout == tagged) && (cross_eyed || track->tags.right_first))
         packing->right_first = !packing->right_first;
 
     if (input->layout) {
@@ -88,6 +88,9 @@ static enum vg_status choose_layout(const struct vg_input *input, const struct v
     *layout_from = tagged ? "tag" : "content";
     if (track->scan.second_view)
         return track->plan.two_views ? VG_OK : refuse_second_view(track, error);
+
+    if (track->stereo_edit_units) /* It is the file's structure, and so cannot be stale as a tag can. */
+        return VG_OK;
 
     if (sampler.sample(sampler.context, packing, votes, error))
         return error->status;

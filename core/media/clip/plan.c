@@ -46,7 +46,7 @@ struct vg_location vg_track_location(const struct vg_input *input, int track)
 
 #define TRACK_FORMAT "{s:s, s:I, s:i, s:b, s:i, s:[IIis], s:o}"
 
-static json_t *track_to_json(const struct vg_track_plan *track)
+static json_t *file_to_json(const struct vg_track_plan *track)
 {
     /* clang-format off */
     return json_pack(TRACK_FORMAT,
@@ -61,7 +61,7 @@ static json_t *track_to_json(const struct vg_track_plan *track)
     /* clang-format on */
 }
 
-static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json, struct vg_error *error)
+static enum vg_status file_from_json(struct vg_track_plan *track, json_t *json, struct vg_error *error)
 {
     int kind, stream, two_views, first_number, part;
     json_int_t file_size, offset, size;
@@ -92,6 +92,120 @@ static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json,
     };
     snprintf(track->view.name, sizeof track->view.name, "%s", view_name);
     return vg_index_from_json(&track->index, index, error);
+}
+
+/* Adds a member, taking over both references. Returns NULL if either is NULL, or memory runs out. */
+static json_t *with_member(json_t *object, const char *name, json_t *value)
+{
+    if (json_object_set_new(object, name, value) == 0)
+        return object;
+
+    json_decref(object);
+    return NULL;
+}
+
+/* Adds what the container declares. These members are optional, and a plan without them is read without them. */
+static json_t *with_declarations(json_t *json, const struct vg_track_plan *track)
+{
+    struct vg_crop crop = track->crop;
+    if (vg_is_cropped(crop))
+        json = with_member(json, "crop", json_pack("[iiii]", crop.left, crop.top, crop.right, crop.bottom));
+    return track->xyz ? with_member(json, "xyz", json_true()) : json;
+}
+
+#define REEL_FORMAT "{s:s, s:i, s:i, s:o}"
+
+/* `describe` writes the file of each reel. */
+static json_t *with_reels(json_t *json, const struct vg_track_plan *track,
+                          json_t *(*describe)(const struct vg_track_plan *file))
+{
+    if (!track->reels)
+        return json;
+
+    json_t *reels = json_array();
+    for (int i = 0; i < track->reel_count; i++) {
+        const struct vg_reel *reel = &track->reels[i];
+        /* clang-format off */
+        json_t *item = json_pack(REEL_FORMAT,
+                                 "file", reel->file,
+                                 "first_packet", reel->first_packet,
+                                 "packets", reel->packet_count,
+                                 "track", describe(&reel->track));
+        /* clang-format on */
+        if (json_array_append_new(reels, item) != 0) {
+            json_decref(reels);
+            reels = NULL;
+        }
+    }
+    return with_member(json, "reels", reels);
+}
+
+static json_t *track_to_json(const struct vg_track_plan *track)
+{
+    return with_reels(with_declarations(file_to_json(track), track), track, file_to_json);
+}
+
+static enum vg_status reel_from_json(struct vg_reel *reel, json_t *json, struct vg_error *error)
+{
+    const char *file;
+    json_t *track;
+
+    /* clang-format off */
+    bool parsed = json_unpack(json, REEL_FORMAT,
+                              "file", &file,
+                              "first_packet", &reel->first_packet,
+                              "packets", &reel->packet_count,
+                              "track", &track) == 0;
+    /* clang-format on */
+    if (!parsed)
+        return vg_fail_plan(error);
+
+    snprintf(reel->file, sizeof reel->file, "%s", file);
+    if (file_from_json(&reel->track, track, error))
+        return error->status;
+
+    bool in_file = reel->first_packet >= 0 && reel->packet_count >= 0 &&
+                   reel->packet_count <= reel->track.index.packet_count - reel->first_packet;
+    return in_file ? VG_OK : vg_fail_plan(error);
+}
+
+static enum vg_status reels_from_json(struct vg_track_plan *track, const json_t *reels, struct vg_error *error)
+{
+    size_t count = json_array_size(reels);
+    if (count < 1 || count > VG_MAX_PACKAGE_REELS)
+        return vg_fail_plan(error);
+
+    track->reels = calloc(count, sizeof *track->reels);
+    if (!track->reels)
+        return vg_fail_memory(error);
+    track->reel_count = (int)count;
+
+    int played_packets = 0, indexed_packets = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (reel_from_json(&track->reels[i], json_array_get(reels, i), error))
+            return error->status;
+
+        played_packets += track->reels[i].packet_count;
+        indexed_packets += track->reels[i].track.index.packet_count;
+        if (indexed_packets > VG_MAX_CLIP_FRAMES)
+            return vg_fail_plan(error);
+    }
+    return played_packets == track->index.packet_count ? VG_OK : vg_fail_plan(error);
+}
+
+static enum vg_status track_from_json(struct vg_track_plan *track, json_t *json, struct vg_error *error)
+{
+    if (file_from_json(track, json, error))
+        return error->status;
+
+    struct vg_crop *crop = &track->crop;
+    if (json_unpack(json, "{s?[iiii]}", "crop", &crop->left, &crop->top, &crop->right, &crop->bottom) != 0 ||
+        FFMIN(FFMIN(crop->left, crop->top), FFMIN(crop->right, crop->bottom)) < 0)
+        return vg_fail_plan(error);
+    track->xyz = json_is_true(json_object_get(json, "xyz"));
+
+    const json_t *reels = json_object_get(json, "reels");
+    return reels ? reels_from_json(track, reels, error) : VG_OK;
 }
 
 /* The aspects are stored in millionths, since a real number may change on being written as text. */
@@ -169,12 +283,43 @@ json_t *vg_plan_to_json(const struct vg_plan *plan)
                          : json_pack("[oo]", track_to_json(&plan->tracks[0]), track_to_json(&plan->tracks[1]));
 
     /* clang-format off */
-    return json_pack(PLAN_FORMAT,
-                     "packing", packing_to_json(&plan->packing),
-                     "tracks", tracks,
-                     "second_start_us", (json_int_t)plan->second_start_us,
-                     "start", plan->start.frames, plan->start.rate_num, plan->start.rate_den, plan->start.drop_frame);
+    json_t *json = json_pack(PLAN_FORMAT,
+                             "packing", packing_to_json(&plan->packing),
+                             "tracks", tracks,
+                             "second_start_us", (json_int_t)plan->second_start_us,
+                             "start", plan->start.frames, plan->start.rate_num, plan->start.rate_den, plan->start.drop_frame);
     /* clang-format on */
+    return plan->skipped_frames ? with_member(json, "starts_mid_pair", json_true()) : json;
+}
+
+static json_t *file_size_to_json(const struct vg_track_plan *file)
+{
+    return json_integer(file->file_size);
+}
+
+json_t *vg_plan_interpretation(const struct vg_plan *plan)
+{
+    static const char *const track_names[] = { "first_track", "second_track" };
+    json_t *json = json_object();
+
+    /* Frame-alternate timecode may count frames or pairs, and pairs may start on either frame. */
+    if (plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE)
+        json = with_member(json, "first_paired_frame", json_integer(plan->skipped_frames));
+
+    for (int i = 0; i < plan->track_count; i++) {
+        const struct vg_track_plan *track = &plan->tracks[i];
+        json_t *choices = with_reels(with_declarations(json_object(), track), track, file_size_to_json);
+
+        bool streams_in_order = plan->tracks[1].stream == plan->tracks[0].stream + 1 && plan->tracks[0].stream == 0;
+        if (plan->track_count == 2 && plan->tracks[0].stream != plan->tracks[1].stream && !streams_in_order)
+            choices = with_member(choices, "stream", json_integer(track->stream));
+
+        if (choices && json_object_size(choices) == 0)
+            json_decref(choices);
+        else
+            json = with_member(json, track_names[i], choices);
+    }
+    return json;
 }
 
 enum vg_status vg_plan_from_json(struct vg_plan *plan, json_t *json, struct vg_error *error)
@@ -196,6 +341,7 @@ enum vg_status vg_plan_from_json(struct vg_plan *plan, json_t *json, struct vg_e
         return vg_fail_plan(error);
 
     plan->second_start_us = second_start_us;
+    plan->skipped_frames = json_is_true(json_object_get(json, "starts_mid_pair"));
     plan->track_count = (int)json_array_size(tracks);
     plan->packing.offset_eyes = plan->track_count == 2 && plan->packing.layout != VG_LAYOUT_SEPARATE;
 
@@ -207,6 +353,6 @@ enum vg_status vg_plan_from_json(struct vg_plan *plan, json_t *json, struct vg_e
 
 void vg_plan_free(struct vg_plan *plan)
 {
-    vg_index_free(&plan->tracks[0].index);
-    vg_index_free(&plan->tracks[1].index);
+    vg_track_plan_free(&plan->tracks[0]);
+    vg_track_plan_free(&plan->tracks[1]);
 }

@@ -4,14 +4,17 @@
 #include "core/media/clip/eyes.h"
 #include "core/media/clip/layout.h"
 #include "core/media/clip/layout_sampler.h"
+#include "core/media/clip/reels.h"
 #include "core/media/io/warnings.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 struct probe {
     const struct vg_input *input;
     struct vg_heartbeat heartbeat;
-    struct vg_track_info tracks[2]; /* they own the indexes, which `plan` borrows */
+    struct vg_track_info tracks[2]; /* they own the indexes and reels, which `plan` borrows */
     struct vg_plan plan;
     struct vg_timeline timeline;
     const char *layout_from;
@@ -35,17 +38,45 @@ static enum vg_status inspect_files(struct probe *self, struct vg_error *error)
             .frame_rate = input->frame_rate,
             .heartbeat = self->heartbeat,
         };
-        int found;
-        if (vg_inspect_tracks(&params, &self->tracks[file], &found, error))
+        int found = 1;
+        if (vg_is_package(&params.location) ? vg_inspect_package(&params, &self->tracks[file], error)
+                                            : vg_inspect_tracks(&params, &self->tracks[file], &found, error))
             return error->status;
         self->plan.track_count += found;
     }
-
-    /* A track that is tagged as packed holds both eyes, even if the file has a second track of the same size. */
-    enum vg_layout tagged = self->tracks[0].tags.layout;
-    if (one_file && self->tracks[0].plan.kind == VG_TRACK_VIDEO && tagged && tagged != VG_LAYOUT_FRAME_ALTERNATE)
-        self->plan.track_count = 1;
     return VG_OK;
+}
+
+/* A file has two tracks of one size, and the first is tagged as packed. Either that track holds both eyes, or the
+ * tracks were cut from a packed master and kept its tag. Their titles decide, or else the first one's pictures. */
+static enum vg_status check_packed_track(struct probe *self, struct vg_error *error)
+{
+    const struct vg_track_info *track = &self->tracks[0];
+    enum vg_layout tagged = track->tags.layout;
+    bool packed = tagged && tagged != VG_LAYOUT_FRAME_ALTERNATE;
+    if (!self->input->clip || self->plan.track_count == 1 || track->plan.kind != VG_TRACK_VIDEO || !packed)
+        return VG_OK;
+
+    if (!track->titled) {
+        struct vg_sample_range range = { track, 0, track->plan.index.frame_count, self->heartbeat };
+        struct vg_packing packing = vg_requested_packing(self->input, track);
+        struct vg_layout_votes votes = { 0 };
+        packing.layout = tagged;
+        if (tagged != VG_LAYOUT_MULTIVIEW && vg_sample_file_layout(&range, &packing, &votes, error))
+            return error->status;
+
+        /* A moving 2D track can pass for alternating frames, so those votes do not count. */
+        bool looks_packed = votes.stereo > votes.by_layout[VG_LAYOUT_FRAME_ALTERNATE];
+        if (looks_packed || votes.non_blank == votes.identical_halves) {
+            self->plan.track_count = 1;
+            return VG_OK;
+        }
+    }
+
+    return vg_warn(self->warnings, error, "layout-disagrees",
+                   "the clip is tagged as %s, but has a track for each eye and is read so; give layout=%s if the tag "
+                   "is right",
+                   vg_layout_name(tagged), vg_layout_name(tagged));
 }
 
 static enum vg_status plan_tracks(struct probe *self, struct vg_error *error)
@@ -56,6 +87,10 @@ static enum vg_status plan_tracks(struct probe *self, struct vg_error *error)
         struct vg_track_info *track = &self->tracks[i];
         if (vg_tags_check(&track->tags, requested, track->location.name, error))
             return error->status;
+
+        if (track->stereo_edit_units && !self->input->clip)
+            return vg_fail(error, VG_BAD_REQUEST, "%s is a 3D DCP, and holds both eyes; give it alone, as clip",
+                           track->location.name);
 
         /* The other eye's rate is the best guess for a sequence that has none. */
         if (self->plan.track_count == 2 && track->rate_assumed)
@@ -96,6 +131,28 @@ static enum vg_status offset_packed_eyes(struct probe *self, struct vg_error *er
     return VG_OK;
 }
 
+/* The same label at half the rate: hours, minutes and seconds stay, and the frames are halved. */
+static struct vg_timecode count_pairs(struct vg_timecode frames)
+{
+    AVRational rate = av_div_q((AVRational){ frames.rate_num, frames.rate_den }, (AVRational){ 2, 1 });
+    struct vg_timecode pairs = { frames.frames / 2, rate.num, rate.den, frames.drop_frame && rate.num % 30000 == 0 };
+
+    char label[VG_TIMECODE_SIZE];
+    char *count = vg_timecode_format(frames, label) + strlen("00:00:00:");
+    snprintf(count, sizeof label - (size_t)(count - label), "%02ld", strtol(count, NULL, 10) / 2);
+    vg_timecode_parse(&pairs, label);
+    return pairs;
+}
+
+static void pair_alternate_frames(struct probe *self)
+{
+    const struct vg_track_info *track = &self->tracks[0];
+
+    self->plan.skipped_frames = track->tags.starts_mid_pair;
+    if (!track->stereo_edit_units)
+        self->plan.start = count_pairs(self->plan.start);
+}
+
 static enum vg_status find_packed_eyes(struct probe *self, struct vg_error *error)
 {
     const struct vg_track_info *track = &self->tracks[0];
@@ -111,6 +168,8 @@ static enum vg_status find_packed_eyes(struct probe *self, struct vg_error *erro
                        track->location.name, track->packing.shapes[0].width, track->packing.shapes[0].height,
                        track->smaller_track.width, track->smaller_track.height);
 
+    if (!status && self->plan.packing.layout == VG_LAYOUT_FRAME_ALTERNATE)
+        pair_alternate_frames(self);
     return !status && self->input->right_offset_frames ? offset_packed_eyes(self, error) : status;
 }
 
@@ -177,17 +236,19 @@ static json_t *describe_input(const struct probe *self)
 
 static enum vg_status make_plan(struct probe *self, json_t **plan, struct vg_error *error)
 {
-    if (inspect_files(self, error) || plan_tracks(self, error) || find_eyes(self, error) ||
-        vg_packing_check(&self->plan.packing, self->tracks[0].location.name, error) || find_pairs(self, error))
+    if (inspect_files(self, error) || check_packed_track(self, error) || plan_tracks(self, error) ||
+        find_eyes(self, error) || vg_packing_check(&self->plan.packing, self->tracks[0].location.name, error) ||
+        find_pairs(self, error))
         return error->status;
 
     /* clang-format off */
-    *plan = json_pack("{s:o, s:O, s:i, s:i, s:i, s:o}",
+    *plan = json_pack("{s:o, s:O, s:i, s:i, s:i, s:o, s:o}",
                       "input", describe_input(self),
                       "warnings", self->warnings,
                       "first", self->first,
                       "count", self->count,
                       "length", self->timeline.length,
+                      "interpretation", vg_plan_interpretation(&self->plan),
                       "reading", vg_plan_to_json(&self->plan));
     /* clang-format on */
     return *plan ? VG_OK : vg_fail_memory(error);
@@ -201,7 +262,7 @@ enum vg_status vg_clip_probe(const struct vg_input *input, void (*alive)(void *c
 
     json_decref(self.warnings);
     vg_timeline_free(&self.timeline);
-    vg_index_free(&self.tracks[0].plan.index);
-    vg_index_free(&self.tracks[1].plan.index);
+    vg_track_plan_free(&self.tracks[0].plan);
+    vg_track_plan_free(&self.tracks[1].plan);
     return status;
 }

@@ -13,6 +13,7 @@
  *   "first"     the first pair to measure; a clip's pairs count from 0
  *   "count"     how many pairs to measure
  *   "length"    how many pairs the clip has
+ *   "interpretation"  an object that must be equal in two plans whose results are joined
  *
  * The member "reading" is private to this folder; see plan.h. The caller owns `*plan`. `alive` is optional, and is
  * called periodically while a long file is indexed. */

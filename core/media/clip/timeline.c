@@ -1,5 +1,6 @@
 #include "core/media/clip/timeline.h"
 
+#include <libavutil/mathematics.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ enum vg_status vg_timeline_make(struct vg_timeline *timeline, const struct vg_pl
     if (plan->track_count == 2)
         pair_by_time(timeline);
     else
-        for (int i = 0; i + frames_per_pair <= count; i += frames_per_pair)
+        for (int i = plan->skipped_frames; i + frames_per_pair <= count; i += frames_per_pair)
             add_pair(timeline, i, i + frames_per_pair - 1);
     return VG_OK;
 }
@@ -70,7 +71,12 @@ struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair
         .time_s = vg_index_time_s(&track->index, frame),
         .timecode = plan->start,
     };
-    moment.timecode.frames = (int32_t)(plan->start.frames + llround(moment.time_s * av_q2d(track->index.rate)));
+
+    /* The timecode of frame-alternate video runs at half the track's rate. */
+    AVRational rate = track->index.rate;
+    int64_t elapsed = av_rescale_rnd(llround(moment.time_s * av_q2d(rate)), (int64_t)plan->start.rate_num * rate.den,
+                                     (int64_t)plan->start.rate_den * rate.num, AV_ROUND_DOWN);
+    moment.timecode.frames = (int32_t)((uint64_t)plan->start.frames + (uint64_t)elapsed);
     return moment;
 }
 

@@ -1,12 +1,12 @@
 #include "core/media/clip/track_info.h"
 
+#include "core/media/clip/stream_choice.h"
 #include "core/media/decode/decoder.h"
 #include "core/media/demux/timing.h"
 #include "core/media/io/limits.h"
 #include "core/media/io/sequence.h"
 #include "core/util/arithmetic.h"
 
-#include <ctype.h>
 #include <libavutil/avstring.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
@@ -58,7 +58,7 @@ void vg_track_info_read_frame(struct vg_track_info *track, const AVFrame *frame,
 
 bool vg_track_start_timecode(const struct vg_track_info *track, struct vg_timecode *start)
 {
-    AVRational rate = track->plan.index.rate;
+    AVRational rate = av_div_q(track->plan.index.rate, (AVRational){ track->stereo_edit_units ? 2 : 1, 1 });
     bool drop_frame = strpbrk(track->tags.timecode, ";.,") && rate.den == 1001 && rate.num % 30000 == 0;
     *start = (struct vg_timecode){ 0, rate.num, rate.den, drop_frame };
 
@@ -75,8 +75,11 @@ static void read_multiview_tags(struct vg_track_info *track, const struct vg_tra
 {
     if (frame->views[1]) {
         const AVFrameSideData *stereo = av_frame_get_side_data(frame->views[0], AV_FRAME_DATA_STEREO3D);
+        enum AVStereo3DView view = stereo ? ((const AVStereo3D *)stereo->data)->view : AV_STEREO3D_VIEW_PACKED;
+
         track->tags.layout = VG_LAYOUT_MULTIVIEW;
-        track->tags.right_first = stereo && ((const AVStereo3D *)stereo->data)->view == AV_STEREO3D_VIEW_RIGHT;
+        if (view == AV_STEREO3D_VIEW_LEFT || view == AV_STEREO3D_VIEW_RIGHT)
+            track->tags.right_first = view == AV_STEREO3D_VIEW_RIGHT;
     } else {
         /* If a multiview decoder gives no second view, the extra layer is something else, such as alpha. */
         track->plan.two_views = track->scan.second_view = false;
@@ -119,6 +122,18 @@ static enum vg_status refuse_undecodable(const struct vg_track_info *track, stru
                    track->location.name, VG_MAX_FRAME_PIXELS / 1000000, track->codec);
 }
 
+/* Makes the tags of frame `number` describe the track's frame 0. */
+static void shift_tags_to_start(AVFrame *frame, int number)
+{
+    if (number > 0)
+        av_dict_set(&frame->metadata, "timecode", NULL, 0);
+
+    AVFrameSideData *side_data = av_frame_get_side_data(frame, AV_FRAME_DATA_STEREO3D);
+    AVStereo3D *stereo = side_data ? (AVStereo3D *)side_data->data : NULL;
+    if (stereo && number % 2 == 1)
+        stereo->view = stereo->view == AV_STEREO3D_VIEW_LEFT ? AV_STEREO3D_VIEW_RIGHT : AV_STEREO3D_VIEW_LEFT;
+}
+
 /* Reads the first frame that decodes, trying one from each group of pictures, and the track's last. */
 static enum vg_status read_first_frame(const struct vg_track_info *track, struct vg_track *reader,
                                        struct vg_track_frame *frame, struct vg_error *error)
@@ -135,8 +150,8 @@ static enum vg_status read_first_frame(const struct vg_track_info *track, struct
 
         if (vg_track_read(reader, i, frame, error))
             return error->status;
-        if (i > 0 && frame->views[0]) /* Its timecode is not that of the clip's start. */
-            av_dict_set(&frame->views[0]->metadata, "timecode", NULL, 0);
+        if (frame->views[0])
+            shift_tags_to_start(frame->views[0], i);
     }
 
     if (!frame->views[0] || (frame->damaged && track->plan.kind == VG_TRACK_STILL))
@@ -173,49 +188,6 @@ static enum vg_status inspect_first_frame(struct vg_track_info *track, AVRationa
     return failed || (may_hide_reordering && test_reordering(track, error)) ? error->status : VG_OK;
 }
 
-static bool is_titled_right(const AVStream *stream)
-{
-    static const char *const keys[] = { "title", "name", "handler_name" };
-
-    for (size_t i = 0; i < VG_COUNT(keys); i++) {
-        const AVDictionaryEntry *entry = av_dict_get(stream->metadata, keys[i], NULL, 0);
-        const char *word = entry ? av_stristr(entry->value, "right") : NULL;
-        if (word && (word == entry->value || !isalpha((unsigned char)word[-1])))
-            return true;
-    }
-    return false;
-}
-
-static int64_t area_of(const AVStream *stream)
-{
-    return (int64_t)stream->codecpar->width * stream->codecpar->height;
-}
-
-static bool is_video(const AVStream *stream)
-{
-    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
-}
-
-/* Chooses the largest video stream and, if there is one, another of its size, and returns how many. Smaller streams
- * are previews. */
-static int choose_streams(const AVFormatContext *format, int chosen[2], struct vg_frame_shape *smaller)
-{
-    int64_t largest = 0;
-    for (unsigned i = 0; i < format->nb_streams; i++)
-        if (is_video(format->streams[i]))
-            largest = FFMAX(largest, area_of(format->streams[i]));
-
-    int count = 0;
-    for (int i = 0; i < (int)format->nb_streams && count < 2; i++) {
-        const AVStream *stream = format->streams[i];
-        if (is_video(stream) && area_of(stream) >= largest)
-            chosen[count++] = i;
-        else if (is_video(stream))
-            *smaller = (struct vg_frame_shape){ stream->codecpar->width, stream->codecpar->height, 0 };
-    }
-    return count;
-}
-
 static bool has_mvc_stream(const struct vg_container *container)
 {
     for (unsigned i = 0; vg_container_is(container, "mpegts") && i < container->format->nb_streams; i++)
@@ -224,22 +196,45 @@ static bool has_mvc_stream(const struct vg_container *container)
     return false;
 }
 
-static enum vg_status inspect_stream(const struct vg_inspect_params *params, struct vg_container *container, int number,
-                                     struct vg_track_info *track, struct vg_error *error)
+/* The crop depends on the size of a decoded frame, so the first is read without it. */
+static void add_crop(struct vg_track_info *track, const struct vg_track_header *header)
 {
+    struct vg_frame_shape *shapes = track->packing.shapes;
+    struct vg_crop crop = vg_track_header_crop(header, shapes[0].width, shapes[0].height);
+
+    track->plan.crop = crop;
+    shapes[0].width -= crop.left + crop.right;
+    shapes[0].height -= crop.top + crop.bottom;
+    shapes[1] = shapes[0];
+}
+
+static enum vg_status inspect_stream(const struct vg_inspect_params *params, struct vg_container *container, int number,
+                                     const struct vg_track_header *header, struct vg_track_info *track,
+                                     struct vg_error *error)
+{
+    struct vg_container_info structure = vg_container_info_read(&container->file);
+    if (structure.mxf.encrypted)
+        return vg_fail_encrypted(error, params->location.name);
+
     /* Scanning may reopen the container, so everything is read from the stream before that. */
     const AVStream *stream = container->format->streams[number];
     bool wants_two_views = VG_DECODES_MULTIVIEW && stream->codecpar->codec_id == AV_CODEC_ID_HEVC && !params->one_track;
-    AVRational aspect = stream->sample_aspect_ratio;
-    struct vg_container_info structure = vg_container_info_read(&container->file);
+    AVRational aspect =
+        header->overrides_aspect ? av_d2q(header->sample_aspect, INT16_MAX) : stream->sample_aspect_ratio;
 
     *track = (struct vg_track_info){
         .location = params->location,
-        .plan = { .kind = VG_TRACK_VIDEO, .file_size = container->file.size, .stream = number },
-        .tags = { .layout = structure.layout, .right_first = structure.right_first, .spherical = structure.spherical },
+        .plan = { .kind = VG_TRACK_VIDEO,
+                  .file_size = container->file.size,
+                  .stream = number,
+                  .xyz = structure.mxf.xyz },
+        .tags = { .layout = header->layout, .right_first = header->right_first, .spherical = header->spherical },
         .container = container->format->iformat->name,
         .codec = avcodec_get_name(stream->codecpar->codec_id),
+        .stereo_edit_units = structure.mxf.stereoscopic,
     };
+    if (track->stereo_edit_units)
+        track->tags.layout = VG_LAYOUT_FRAME_ALTERNATE;
     vg_tags_read_stream(&track->tags, container->format, stream);
 
     if (vg_frame_size_check(track->location.name, stream->codecpar->width, stream->codecpar->height, error) ||
@@ -248,29 +243,30 @@ static enum vg_status inspect_stream(const struct vg_inspect_params *params, str
     track->plan.two_views = wants_two_views && track->scan.second_view;
     track->scan.second_view |= has_mvc_stream(container);
 
-    return inspect_first_frame(track, aspect, error);
+    if (inspect_first_frame(track, aspect, error))
+        return error->status;
+    add_crop(track, header);
+    return VG_OK;
 }
 
 static enum vg_status inspect_streams(const struct vg_inspect_params *params, struct vg_container *container,
                                       struct vg_track_info *tracks, int *count, struct vg_error *error)
 {
-    int streams[2] = { 0, 0 };
-    struct vg_frame_shape smaller = { 0 };
-    *count = choose_streams(container->format, streams, &smaller);
-    if (*count == 0)
+    struct vg_stream_choice choice;
+    if (vg_choose_streams(container, params->one_track || has_mvc_stream(container), &choice, error))
+        return error->status;
+    if (choice.count == 0)
         return vg_fail(error, VG_NOT_VIDEO, "%s has no video track; give the picture file", params->location.name);
 
-    if (params->one_track || has_mvc_stream(container))
-        *count = 1;
-    if (*count == 2 && is_titled_right(container->format->streams[streams[0]]) &&
-        !is_titled_right(container->format->streams[streams[1]]))
-        FFSWAP(int, streams[0], streams[1]);
-
-    for (int i = 0; i < *count; i++)
-        if ((i > 0 && vg_container_rewind(container, streams[i], error)) ||
-            inspect_stream(params, container, streams[i], &tracks[i], error))
+    *count = choice.count;
+    for (int i = 0; i < choice.count; i++) {
+        if ((i > 0 && vg_container_rewind(container, choice.streams[i], error)) ||
+            inspect_stream(params, container, choice.streams[i], &choice.headers[i], &tracks[i], error))
             return error->status;
-    tracks[0].smaller_track = smaller;
+        tracks[i].titled = choice.titled;
+    }
+
+    tracks[0].smaller_track = (struct vg_frame_shape){ .width = choice.smaller_width, .height = choice.smaller_height };
     return VG_OK;
 }
 

@@ -16,6 +16,8 @@ struct vg_track_info {
     const char *transfer;                /* "pq", "hlg" or "linear"; NULL for the rest */
     bool rate_assumed;                   /* neither the request nor the file gives a frame rate */
     struct vg_frame_shape smaller_track; /* the size of a video track that was skipped, if any */
+    bool titled;                         /* its title, and the other track's, say which eye each is */
+    bool stereo_edit_units;              /* a 3D DCP: two frames make an edit unit, which its timecode counts */
 };
 
 struct vg_inspect_params {
@@ -26,7 +28,7 @@ struct vg_inspect_params {
 };
 
 /* Fills one of `tracks`, which start zeroed, or two if the file has a track for each eye, the left first. Free their
- * indexes even if this fails. */
+ * plans even if this fails. */
 enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct vg_track_info *tracks, int *count,
                                  struct vg_error *error);
 

@@ -6,6 +6,7 @@
 #include "core/media/workarounds/hevc_canary.h"
 #include "core/util/arithmetic.h"
 
+#include <libavutil/pixdesc.h>
 #include <stdlib.h>
 
 enum {
@@ -212,6 +213,21 @@ static bool is_reached_by_damage(struct vg_track *self, int packet)
     return gop->first_damaged <= packet;
 }
 
+/* Applies what the container declares and the decoder does not know. A frame too small for the crop is left whole. */
+static void apply_declarations(const struct vg_track_plan *plan, AVFrame *frame)
+{
+    if (plan->xyz && av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_RGB)
+        frame->color_trc = AVCOL_TRC_SMPTE428;
+
+    if (!vg_is_cropped(plan->crop))
+        return;
+    frame->crop_left = (size_t)plan->crop.left;
+    frame->crop_top = (size_t)plan->crop.top;
+    frame->crop_right = (size_t)plan->crop.right;
+    frame->crop_bottom = (size_t)plan->crop.bottom;
+    av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED);
+}
+
 /* Replaces `frame` with the next one in presentation order. */
 static enum vg_status read_next_frame(struct vg_track *self, struct vg_track_frame *frame, struct vg_error *error)
 {
@@ -230,6 +246,7 @@ static enum vg_status read_next_frame(struct vg_track *self, struct vg_track_fra
             return vg_fail_memory(error);
         frame->packet = (int)self->pending->pts;
         av_frame_move_ref(frame->views[view], self->pending);
+        apply_declarations(self->reader.plan, frame->views[view]);
         self->pending_number = NO_FRAME;
     }
 

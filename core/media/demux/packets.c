@@ -4,6 +4,16 @@
 
 enum { SEEK_ATTEMPTS = 3 }; /* each from one seek point earlier */
 
+void vg_track_plan_free(struct vg_track_plan *plan)
+{
+    for (int i = 0; i < plan->reel_count; i++)
+        vg_index_free(&plan->reels[i].track.index);
+    free(plan->reels);
+
+    vg_index_free(&plan->index);
+    *plan = (struct vg_track_plan){ 0 };
+}
+
 static struct vg_location picture_location(const struct vg_packet_reader *reader, int number, char path[PATH_MAX])
 {
     if (reader->plan->kind == VG_TRACK_STILL)
@@ -27,18 +37,33 @@ static enum vg_status open_pictures(struct vg_packet_reader *reader, struct vg_e
     return resized || !reader->codec->codec_id ? vg_fail_changed(error, first.name) : VG_OK;
 }
 
-static enum vg_status open_video(struct vg_packet_reader *reader, struct vg_error *error)
+static enum vg_status open_video(struct vg_packet_reader *reader, const struct vg_location *location,
+                                 const struct vg_track_plan *plan, struct vg_error *error)
 {
-    enum vg_status status = vg_container_open(&reader->container, &reader->location, error);
+    enum vg_status status = vg_container_open(&reader->container, location, error);
     if (status)
         return status;
 
     const AVFormatContext *format = reader->container.format;
-    if (reader->container.file.size != reader->plan->file_size || (unsigned)reader->plan->stream >= format->nb_streams)
-        return vg_fail_changed(error, reader->location.name);
+    if (reader->container.file.size != plan->file_size || (unsigned)plan->stream >= format->nb_streams)
+        return vg_fail_changed(error, location->name);
 
-    int result = avcodec_parameters_copy(reader->codec, format->streams[reader->plan->stream]->codecpar);
+    reader->open_plan = plan;
+    reader->next = 0;
+    int result = avcodec_parameters_copy(reader->codec, format->streams[plan->stream]->codecpar);
     return result < 0 ? vg_fail_memory(error) : VG_OK;
+}
+
+static enum vg_status open_reel(struct vg_packet_reader *reader, const struct vg_reel *reel, struct vg_error *error)
+{
+    if (reader->open_plan == &reel->track)
+        return VG_OK;
+
+    vg_container_close(&reader->container);
+    reader->open_plan = NULL;
+
+    struct vg_location location = vg_package_file(&reader->location, reel->file, reader->reel_path);
+    return open_video(reader, &location, &reel->track, error);
 }
 
 enum vg_status vg_packet_reader_open(struct vg_packet_reader *reader, const struct vg_location *location,
@@ -53,7 +78,9 @@ enum vg_status vg_packet_reader_open(struct vg_packet_reader *reader, const stru
     if (!reader->codec || !reader->packet)
         return vg_fail_memory(error);
 
-    return plan->kind == VG_TRACK_VIDEO ? open_video(reader, error) : open_pictures(reader, error);
+    if (plan->kind != VG_TRACK_VIDEO)
+        return open_pictures(reader, error);
+    return plan->reels ? open_reel(reader, &plan->reels[0], error) : open_video(reader, location, plan, error);
 }
 
 void vg_packet_reader_close(struct vg_packet_reader *reader)
@@ -82,34 +109,53 @@ static enum vg_status read_picture(struct vg_packet_reader *reader, int number, 
  * once its seek point has been identified. If that fails, packets are counted from the start of the file. */
 static enum vg_status seek_before(struct vg_packet_reader *reader, int number, struct vg_error *error)
 {
-    const struct vg_seek_point *points = reader->plan->index.seek_points.items;
-    int target = reader->plan->index.seek_points.count - 1;
+    const struct vg_track_plan *plan = reader->open_plan;
+    const struct vg_seek_point *points = plan->index.seek_points.items;
+    int target = plan->index.seek_points.count - 1;
     while (target >= 0 && points[target].packet > number)
         target--;
 
     if (number >= reader->next && (target < 0 || points[target].packet <= reader->next))
         return VG_OK; /* reading forward is as fast */
 
-    for (int from = target; from >= 0 && from > target - SEEK_ATTEMPTS; from--)
-        if (vg_container_seek(&reader->container, reader->plan->stream, points[from], points[target], reader->packet)) {
+    /* A point that has only a timestamp must be reached directly: reading up to it, FFmpeg would count each eye of a
+     * stereoscopic track as an edit unit. */
+    int attempts = target >= 0 && points[target].position < 0 ? 1 : SEEK_ATTEMPTS;
+    for (int from = target; from >= 0 && from > target - attempts; from--)
+        if (vg_container_seek(&reader->container, plan->stream, points[from], points[target], reader->packet)) {
             reader->next = (int)points[target].packet + 1;
             return VG_OK;
         }
 
     reader->next = 0;
-    return vg_container_rewind(&reader->container, reader->plan->stream, error);
+    return vg_container_rewind(&reader->container, plan->stream, error);
+}
+
+static enum vg_status read_video(struct vg_packet_reader *reader, int number, struct vg_error *error)
+{
+    enum vg_status status = number == reader->next ? VG_OK : seek_before(reader, number, error);
+
+    for (bool ended; !status && reader->next <= number; reader->next++) {
+        status = vg_container_read(&reader->container, reader->open_plan->stream, reader->packet, &ended, error);
+        if (!status && ended)
+            return vg_fail_changed(error, reader->container.location.name);
+    }
+    return status;
+}
+
+static enum vg_status read_package(struct vg_packet_reader *reader, int number, struct vg_error *error)
+{
+    const struct vg_reel *reel = reader->plan->reels;
+    for (; number >= reel->packet_count; reel++)
+        number -= reel->packet_count;
+
+    enum vg_status status = open_reel(reader, reel, error);
+    return status ? status : read_video(reader, reel->first_packet + number, error);
 }
 
 enum vg_status vg_packet_reader_read(struct vg_packet_reader *reader, int number, struct vg_error *error)
 {
     if (reader->plan->kind != VG_TRACK_VIDEO)
         return read_picture(reader, number, error);
-
-    enum vg_status status = number == reader->next ? VG_OK : seek_before(reader, number, error);
-    for (bool ended; !status && reader->next <= number; reader->next++) {
-        status = vg_container_read(&reader->container, reader->plan->stream, reader->packet, &ended, error);
-        if (!status && ended)
-            return vg_fail_changed(error, reader->location.name);
-    }
-    return status;
+    return reader->plan->reels ? read_package(reader, number, error) : read_video(reader, number, error);
 }

@@ -1,7 +1,10 @@
-/* Random access to the packets of one track: from a container, or from a picture file for each packet. */
+/* Random access to the packets of one track: from a container, from the reels of a package, or from a picture file for
+ * each packet. */
 #pragma once
 
+#include "core/media/dcp/package.h"
 #include "core/media/demux/container.h"
+#include "core/media/header/track_header.h"
 #include "core/media/still/photo.h"
 
 enum vg_track_kind { VG_TRACK_VIDEO, VG_TRACK_STILL, VG_TRACK_SEQUENCE };
@@ -14,8 +17,23 @@ struct vg_track_plan {
     bool two_views;            /* video: MV-HEVC */
     int first_number;          /* sequence: the number of its first file */
     struct vg_photo_view view; /* still or sequence */
+    struct vg_crop crop;       /* video: as its container declares */
+    bool xyz;                  /* video: three components are X'Y'Z', though the decoder may call them RGB */
     struct vg_index index;
+
+    /* A package is a video whose packets are those of its reels, one after another. It owns them. */
+    struct vg_reel *reels;
+    int reel_count;
 };
+
+struct vg_reel {
+    char file[VG_ASSET_PATH_SIZE];  /* within the package */
+    struct vg_track_plan track;     /* of that entire file; it has no reels */
+    int first_packet, packet_count; /* the part of it that is played */
+};
+
+/* Freeing a zeroed plan is harmless. */
+void vg_track_plan_free(struct vg_track_plan *plan);
 
 /* It must not be moved while open. */
 struct vg_packet_reader {
@@ -23,7 +41,10 @@ struct vg_packet_reader {
     struct vg_location location;
     AVCodecParameters *codec;
     AVPacket *packet; /* the last one read */
+
     struct vg_container container;
+    const struct vg_track_plan *open_plan; /* of the container's file: `plan`, or a reel's; NULL if none is open */
+    char reel_path[PATH_MAX];
     int next; /* the number of the container's next packet */
 };
 

@@ -9,8 +9,9 @@
 #include <stdlib.h>
 
 enum {
-    SEEK_POINT_SPACING = 48, /* packets, at least: keeps the index small, and a seek to a second or two of reading */
-    INSPECTED_PACKETS = 4,   /* searched for a second view */
+    SEEK_POINT_SPACING =
+        48,                /* packets, at least: keeps the index small and seeks short; even, to start on a left eye */
+    INSPECTED_PACKETS = 4, /* searched for a second view */
     HEARTBEAT_PACKETS = 256,
     SPLICE_SEARCH_PACKETS = 2, /* from a continuity error to the key frame that shows it to be a splice */
     NEW_CLOCK_FRAMES = 250,    /* a step in the timestamps this long is a new clock, and not lost frames */
@@ -158,12 +159,19 @@ static bool data_ends_early(const struct scanner *self)
     return self->container->demux_error && end_s < (double)self->container->format->duration / AV_TIME_BASE;
 }
 
+static int packets_per_edit_unit(const struct scanner *self)
+{
+    return self->info.mxf.stereoscopic ? 2 : 1;
+}
+
 /* The number of packets that the header declares, or 0 if it does not. */
 static int64_t declared_packets(const struct scanner *self)
 {
     if (vg_container_is(self->container, "mov"))
         return avformat_index_get_entries_count(self->stream);
-    return vg_container_is(self->container, "mxf") ? FFMAX(self->stream->duration, 0) : 0;
+    if (vg_container_is(self->container, "mxf"))
+        return av_clip64(self->stream->duration, 0, INT32_MAX) * packets_per_edit_unit(self);
+    return 0;
 }
 
 static enum vg_status check_complete(const struct scanner *self, struct vg_error *error)
@@ -207,11 +215,26 @@ static void fill_missing_timing(struct scanner *self)
         packets[i].pts = self->index->order_unknown ? AV_NOPTS_VALUE : packets[i].dts;
 }
 
+/* Indexes `count` key frames that fill an MXF track's edit units. */
+static enum vg_status index_edit_units(struct scanner *self, int count, struct vg_error *error)
+{
+    AVRational edit_rate = vg_snap_frame_rate(1 / av_q2d(self->stream->time_base));
+    AVRational rate = av_mul_q(edit_rate, (AVRational){ packets_per_edit_unit(self), 1 });
+
+    vg_index_free(self->index);
+    return vg_index_init_uniform(self->index, count, rate, error);
+}
+
 static enum vg_status index_from_packets(struct scanner *self, struct vg_heartbeat heartbeat, struct vg_error *error)
 {
     enum vg_status status = read_packets(self, heartbeat, error);
     if (status || (status = check_complete(self, error)))
         return status;
+
+    /* FFmpeg stamps each eye of a stereoscopic track as an edit unit, so its timestamps serve neither as times nor as
+     * seek points. */
+    if (self->info.mxf.stereoscopic)
+        return index_edit_units(self, self->packets.count, error);
 
     count_losses(self);
     fill_missing_timing(self);
@@ -229,8 +252,8 @@ static enum vg_status index_from_packets(struct scanner *self, struct vg_heartbe
     return vg_index_from_timing(self->index, &timing, &self->result->start_s, error);
 }
 
-/* MXF counts time in frames. If every frame is a key frame and the last is where the header says, there is no need to
- * read through hundreds of gigabytes. */
+/* MXF counts time in edit units. If every frame is a key frame and the last is where the header says, there is no need
+ * to read through hundreds of gigabytes. */
 static bool is_intra_only_mxf(const struct scanner *self)
 {
     return vg_container_is(self->container, "mxf") && is_intra_only(self->stream) && self->stream->duration > 0 &&
@@ -240,22 +263,27 @@ static bool is_intra_only_mxf(const struct scanner *self)
 static bool ends_as_declared(struct scanner *self)
 {
     struct vg_seek_point last = { .timestamp = self->stream->duration - 1, .position = -1 };
-    bool ended;
-    return vg_container_seek(self->container, self->stream->index, last, last, self->packet) &&
-           !(self->packet->flags & AV_PKT_FLAG_CORRUPT) &&
-           !vg_container_read(self->container, self->stream->index, self->packet, &ended, &(struct vg_error){ 0 }) &&
-           ended;
+    if (!vg_container_seek(self->container, self->stream->index, last, last, self->packet))
+        return false;
+
+    int count = 0;
+    for (bool ended = false; !ended; count++)
+        if (count == packets_per_edit_unit(self) || self->packet->flags & AV_PKT_FLAG_CORRUPT ||
+            vg_container_read(self->container, self->stream->index, self->packet, &ended, &(struct vg_error){ 0 }))
+            return false;
+    return count == packets_per_edit_unit(self);
 }
 
 static enum vg_status index_from_header(struct scanner *self, struct vg_error *error)
 {
-    int count = (int)self->stream->duration;
-    enum vg_status status =
-        vg_index_init_uniform(self->index, count, vg_snap_frame_rate(1 / av_q2d(self->stream->time_base)), error);
+    int count = (int)declared_packets(self);
+    enum vg_status status = index_edit_units(self, count, error);
 
-    for (int packet = SEEK_POINT_SPACING; !status && packet < count; packet += SEEK_POINT_SPACING)
-        if (!vg_list_add(&self->index->seek_points, (struct vg_seek_point){ packet, packet, -1 }))
+    for (int packet = SEEK_POINT_SPACING; !status && packet < count; packet += SEEK_POINT_SPACING) {
+        struct vg_seek_point point = { packet, packet / packets_per_edit_unit(self), -1 };
+        if (!vg_list_add(&self->index->seek_points, point))
             return vg_fail_memory(error);
+    }
     return status;
 }
 

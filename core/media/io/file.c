@@ -18,8 +18,12 @@ enum { PROC_PATH_SIZE = 32 };
 
 struct vg_location vg_location_from_path(const char *path, const char *const *roots)
 {
-    const char *slash = strrchr(path, '/');
-    return (struct vg_location){ path, slash && slash[1] ? slash + 1 : path, roots };
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if (at[0] == '/' && at[1] && at[1] != '/')
+            name = at + 1;
+
+    return (struct vg_location){ path, name, roots };
 }
 
 static const char *proc_path(int descriptor, char path[PROC_PATH_SIZE])
@@ -94,7 +98,8 @@ static enum vg_status reopen_for_reading(const struct vg_location *location, int
         return fail_to_open(location, errno, error);
     if (!folder && S_ISDIR(info.st_mode))
         return vg_fail(error, VG_NOT_VIDEO,
-                       "%s is a folder; give a file, or an image sequence as name.%%04d.exr or name.####.exr",
+                       "%s is a folder, and has no ASSETMAP as a DCP does; give a file, or an image sequence as "
+                       "name.%%04d.exr or name.####.exr",
                        location->name);
     if (!folder && !S_ISREG(info.st_mode))
         return vg_fail(error, VG_PATH_REFUSED, "%s is a pipe, socket or device; give a regular file", location->name);

@@ -42,3 +42,6 @@ enum vg_status vg_folder_open(const struct vg_location *location, DIR **folder, 
 /* For a file that differs from what its probe found. */
 #define vg_fail_changed(error, name)                                                                                   \
     vg_fail(error, VG_UNREADABLE, "%s has changed since the job began; submit it again", name)
+
+#define vg_fail_encrypted(error, name)                                                                                 \
+    vg_fail(error, VG_UNSUPPORTED, "%s is an encrypted DCP, and no key (KDM) can be given; export it unencrypted", name)

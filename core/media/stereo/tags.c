@@ -38,11 +38,10 @@ static void read_stereo(struct vg_tags *tags, const AVStereo3D *stereo)
     if (stereo->type == AV_STEREO3D_CHECKERBOARD)
         tags->unsupported_layout = "checkerboard 3D";
     tags->layout = layouts[stereo->type];
-    tags->right_first = tags->layout && stereo->flags & AV_STEREO3D_FLAG_INVERT;
+    tags->right_first |= tags->layout && stereo->flags & AV_STEREO3D_FLAG_INVERT;
 
-    /* In frame-alternate video, each frame says which eye it is. */
-    if (tags->layout == VG_LAYOUT_FRAME_ALTERNATE && stereo->view != AV_STEREO3D_VIEW_PACKED)
-        tags->right_first = stereo->view == AV_STEREO3D_VIEW_RIGHT;
+    /* FFmpeg calls the first frame of a pair the left view and the second the right, whichever eyes they are. */
+    tags->starts_mid_pair = tags->layout == VG_LAYOUT_FRAME_ALTERNATE && stereo->view == AV_STEREO3D_VIEW_RIGHT;
 }
 
 /* A display matrix sends a stored (x, y) to (m0 x + m3 y, m1 x + m4 y). It is rounded to the nearest quarter turn. */

@@ -8,8 +8,9 @@
 
 /* Starts zeroed. If a kind of tag occurs more than once, the first to be read is kept. */
 struct vg_tags {
-    enum vg_layout layout; /* VG_LAYOUT_AUTO if there is no tag */
-    bool right_first;
+    enum vg_layout layout;          /* VG_LAYOUT_AUTO if there is no tag */
+    bool right_first;               /* may be set without a layout, and then applies to any */
+    bool starts_mid_pair;           /* frame-alternate: the frame that was read is the second of its pair */
     const char *unsupported_layout; /* the name of a tagged packing that cannot be read, such as "anaglyph" */
     bool spherical;
     int orientation; /* as in vg_frame_shape */
