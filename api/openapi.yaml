@@ -126,9 +126,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [frames, next]
+                required: [frames, next, viewing]
                 properties:
                   next: *next
+                  viewing: {$ref: "#/components/schemas/Viewing"}
                   frames: {type: array, items: {$ref: "#/components/schemas/Frame"}}
         "304": *unchanged
         default: *problem
@@ -546,6 +547,9 @@ components:
         eye_width: {type: integer}
         eye_height: {type: integer}
         pixel_aspect: {type: number, description: 2 for half side by side; 0.5 for half top-bottom.}
+        other_pixel_aspect:
+          description: Present if full or half packing was a guess. The pixel aspect under the other reading.
+          type: number
         frame_rate: {type: number, description: Pairs a second.}
         frame_rate_exact: {type: string, description: Such as 30000/1001.}
         variable_frame_rate: {type: boolean}
@@ -585,8 +589,8 @@ components:
         div: *share
     Disparity:
       description: >
-        A frame's `near` and `far` are the 0.5th and 99.5th percentiles of its area. Over many frames they are the
-        extremes of those, and `median` is the median of the medians. The planned shift is included.
+        A frame's `near` and `far` are the nearest and farthest things that both eyes prove, however small. Over many
+        frames they are the extremes of those, and `median` is the median of the medians. The planned shift is included.
       type: [object, "null"]
       required: [near, median, far]
       properties: {near: {type: number}, median: {type: number}, far: {type: number}}
@@ -599,10 +603,27 @@ components:
         zones: {$ref: "#/components/schemas/Zones"}
         disparity_percent: {$ref: "#/components/schemas/Disparity"}
         confidence: &confidence {type: [number, "null"], minimum: 0, maximum: 1}
+        low_confidence:
+          description: Confidence is under 0.4, so figures are rough. Absent from a job that release 1.0 finished.
+          type: boolean
         lowest_score: {$ref: "#/components/schemas/Score"}
         lowest_frame: {type: [integer, "null"]}
         frames: {type: integer}
         frames_scored: {type: integer}
+
+    Rig:
+      description: The right eye against the left, about the centre. Positive is lower, clockwise and larger.
+      type: [object, "null"]
+      required: [vertical_percent, rotation_deg, zoom_percent, keystone_percent]
+      properties: &rig_axes
+        vertical_percent: {type: [number, "null"], description: Of the eye's height.}
+        rotation_deg: {type: [number, "null"]}
+        zoom_percent: {type: [number, "null"]}
+        keystone_percent:
+          description: >
+            The vertical disparity at the corners from toed-in cameras, in percent of the eye's height. Positive: the
+            right eye is taller at its right side. Null for frames that release 1.0 measured.
+          type: [number, "null"]
 
     Frame:
       type: object
@@ -617,22 +638,16 @@ components:
         score: {$ref: "#/components/schemas/Score"}
         zones: {$ref: "#/components/schemas/Zones"}
         disparity_percent: {$ref: "#/components/schemas/Disparity"}
-        rig:
-          description: The right eye against the left, about the centre. Positive is lower, clockwise and larger.
-          type: [object, "null"]
-          required: [vertical_percent, rotation_deg, zoom_percent]
-          properties:
-            vertical_percent: {type: [number, "null"], description: Of the eye's height.}
-            rotation_deg: {type: [number, "null"]}
-            zoom_percent: {type: [number, "null"]}
+        rig: {$ref: "#/components/schemas/Rig"}
         reason: {type: string, description: "Why it has no score, such as `black`."}
 
     Timeline:
       type: object
-      required: [oldest_frame, frames_total, buckets]
+      required: [oldest_frame, frames_total, viewing, buckets]
       properties:
         oldest_frame: {type: integer}
         frames_total: {type: integer, description: The frames measured so far.}
+        viewing: {$ref: "#/components/schemas/Viewing"}
         buckets:
           type: array
           items:
@@ -704,9 +719,10 @@ components:
               type: {$ref: "#/components/schemas/FindingType"}
               title: {type: string}
               unit: &unit
-                description: Null for a fault that is simply there or not.
-                enum: [percent-of-width, percent-of-height, percent-of-area, percent-per-second, percent, degrees,
-                       frames, null]
+                description: Null for a fault that is simply there or not. A later release may add more units.
+                type: [string, "null"]
+                examples: [percent-of-width, percent-of-height, percent-of-area, percent-per-second, percent, degrees,
+                           frames]
               warn: &threshold {type: [number, "null"], description: "On this screen. 0 is always, and null never."}
               fail: *threshold
               allow_s: {type: number}
@@ -750,7 +766,7 @@ components:
     Shot:
       type: object
       required: [number, first_frame, last_frame, first_timecode, last_timecode, verdict, finding_types, score, zones,
-                 disparity_percent, advice]
+                 disparity_percent, confidence, rig, advice]
       properties:
         <<: *summary
         number: {type: integer, description: From 1.}
@@ -760,6 +776,15 @@ components:
         last_timecode: {type: string}
         verdict: {enum: [pass, warn, fail, null], description: Null if it has no score and no finding.}
         finding_types: {type: array, items: {$ref: "#/components/schemas/FindingType"}}
+        rig:
+          description: The median of its frames' rigs, weighted by confidence. Null if it has no score.
+          type: [object, "null"]
+          required: [vertical_percent, rotation_deg, zoom_percent, keystone_percent, spread]
+          properties:
+            <<: *rig_axes
+            spread:
+              description: Half the range from the frames' 16th to their 84th percentile.
+              $ref: "#/components/schemas/Rig"
         advice: {$ref: "#/components/schemas/Advice"}
 
     RigAdvice:
@@ -768,7 +793,7 @@ components:
                  convergence_distance_m, convergence_basis, focal_length_mm, text]
       properties: &rig_advice
         range_used: {type: [number, "null"], description: The depth range over the allowed range.}
-        baseline_scale: {type: [number, "null"], description: Null for a flat picture.}
+        baseline_scale: {type: [number, "null"], description: "Null for a flat picture, or if it is withheld."}
         baseline_mm: {type: [number, "null"]}
         near_target_percent: {type: number}
         far_target_percent: {type: number, description: Converge so that the farthest point sits here.}
@@ -779,36 +804,40 @@ components:
         text:
           type: object
           required: [rig, convergence]
-          properties: {rig: {type: string}, convergence: {type: [string, "null"]}}
+          properties: {rig: {type: [string, "null"]}, convergence: {type: [string, "null"]}}
 
     Advice:
       description: Null if nothing was measured.
       type: [object, "null"]
       required: [baseline_scale, baseline_mm, far_target_percent, shot, shift_percent, shift_px, score_after_shift,
-                 score_after_shot_shifts, fits_after_shift, widest_screen_m, text]
+                 score_after_shot_shifts, fits_after_shift, widest_screen_m, withheld, text]
       properties:
         <<: *rig_advice
         shot: {type: [integer, "null"], description: "The deepest, which the advice for the rig is for."}
-        shift_percent: {type: number, description: From the footage as shot; positive is back.}
+        shift_percent: {type: [number, "null"], description: From the footage as shot; positive is back.}
         shift_px: {type: [number, "null"]}
         score_after_shift: {$ref: "#/components/schemas/Score"}
         score_after_shot_shifts: {$ref: "#/components/schemas/Score"}
-        fits_after_shift: {type: boolean}
-        widest_screen_m: {type: [number, "null"], description: Null if no screen diverges.}
+        fits_after_shift: {type: boolean, description: Near and far are then inside the allowed range by the margin.}
+        widest_screen_m: {type: [number, "null"], description: "Null if no screen diverges, or if it is withheld."}
+        withheld:
+          description: Why every figure that rests on the depth is null. `text.caution` explains it.
+          enum: [invalid-depth, low-confidence, null]
         text:
           description: The same, as sentences.
           type: object
           required: [caution, rig, convergence, shift, screen]
           properties:
             caution: {type: [string, "null"]}
-            rig: {type: string}
+            rig: {type: [string, "null"]}
             convergence: {type: [string, "null"]}
-            shift: {type: string}
-            screen: {type: string}
+            shift: {type: [string, "null"]}
+            screen: {type: [string, "null"]}
 
     RecentAdvice:
       type: object
-      required: [window_s, first_frame, last_frame, next_frame, age_s, stale, viewing, findings, peak, summary, advice]
+      required: [window_s, first_frame, last_frame, next_frame, age_s, stale, viewing, profile, findings, peak, summary,
+                 advice]
       properties:
         window_s: {type: number}
         first_frame: {type: [integer, "null"]}
@@ -817,6 +846,7 @@ components:
         age_s: {type: [number, "null"], description: Of a live job's newest frame.}
         stale: {type: boolean, description: "The feed has stalled, so the window is empty."}
         viewing: {$ref: "#/components/schemas/Viewing"}
+        profile: {$ref: "#/components/schemas/Profile"}
         findings: *findings
         peak:
           type: [object, "null"]

@@ -2,16 +2,18 @@
  * a stale one to disappear. */
 import { jobAddress, replaceAddress } from './address.js';
 import { get } from './api.js';
-import { badge, button, figure, fill, h, panel } from './dom.js';
+import { badge, button, fill, h, panel } from './dom.js';
 import { MISSING, fixed, sentence, signed } from './format.js';
 import { describeInput, hasEnded, stopButton } from './job-status.js';
-import { adviceSentences, zoneBar } from './report-panels.js';
+import { depthBounds } from './limits.js';
+import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from './report-panels.js';
 import { screenControls } from './screens.js';
 import { poll } from './tasks.js';
 import { makeViewer } from './viewer.js';
 
 /**
  * @typedef {import('./types.js').Frame} Frame
+ * @typedef {import('./types.js').Grade} Grade
  * @typedef {import('./types.js').Recent} Recent
  */
 
@@ -29,7 +31,7 @@ const ALARMS = { connecting: 'Connecting', stalled: 'Signal stalled', lost: 'Sig
  * @param {string} label
  * @param {string} value
  * @param {string} peak
- * @param {?[import('./types.js').Grade, string]} state
+ * @param {?[Grade, string]} state
  */
 function meter(label, value, peak, state) {
   return h('div', { className: `meter ${state?.[0] ?? ''}` },
@@ -38,13 +40,33 @@ function meter(label, value, peak, state) {
 }
 
 /**
- * @param {number} far
- * @param {import('./types.js').Limits} limits
- * @returns {[import('./types.js').Grade, string]}
+ * A reading that only warns by its size fails once it has lasted longer than the profile allows.
+ * @param {number} size How far it lies from the screen.
+ * @param {{warn: number, fail: number}} bounds
+ * @param {string[]} types Of the findings that it can raise.
+ * @param {Recent} recent
+ * @returns {Grade}
  */
-function farState(far, limits) {
-  if (far >= limits.divergence) return ['fail', 'diverges'];
-  return far < limits.far ? ['pass', 'ok'] : ['warn', 'too far'];
+function gradeOf(size, bounds, types, recent) {
+  if (size < bounds.warn) return 'pass';
+  const sustained = recent.findings.some((each) => each.sustained && types.includes(each.type) && each.last_frame === recent.last_frame);
+  return size >= bounds.fail || sustained ? 'fail' : 'warn';
+}
+
+/**
+ * @param {import('./types.js').Depth} depth
+ * @param {Recent} recent
+ * @returns {[Grade, string][]} For near, far and the range.
+ */
+function statesOf(depth, recent) {
+  const [bounds, limits] = [depthBounds(recent.profile), recent.viewing.limits_percent];
+  const near = gradeOf(-depth.near, bounds.near, ['too-near'], recent);
+  const far = gradeOf(depth.far, bounds.far, ['too-far', 'divergence'], recent);
+  const farFault = depth.far >= limits.divergence ? 'diverges' : 'too far';
+  const allowed = Math.min(bounds.near.warn, -limits.near) + Math.min(bounds.far.warn, limits.far);
+
+  return [[near, near === 'pass' ? 'ok' : 'too near'], [far, far === 'pass' ? 'ok' : farFault],
+    depth.far - depth.near < allowed ? ['pass', 'fits'] : ['warn', 'too deep']];
 }
 
 /**
@@ -52,13 +74,8 @@ function farState(far, limits) {
  * @param {?Recent} recent
  */
 function meters(frame, recent) {
-  const [depth, limits, peak] = [frame?.disparity_percent, recent?.viewing.limits_percent, recent?.peak];
-  /** @type {?[import('./types.js').Grade, string][]} */
-  const states = depth && limits ? [
-    depth.near > limits.near ? ['pass', 'ok'] : ['warn', 'too near'],
-    farState(depth.far, limits),
-    depth.far - depth.near < limits.far - limits.near ? ['pass', 'fits'] : ['warn', 'too deep'],
-  ] : null;
+  const [depth, peak] = [frame?.disparity_percent, recent?.peak];
+  const states = depth && recent ? statesOf(depth, recent) : null;
 
   /** @param {number | undefined} percent */
   const size = (percent) => (percent === undefined ? MISSING : `${fixed(percent, 2)} %`);
@@ -72,18 +89,16 @@ function meters(frame, recent) {
  * @param {?Recent} recent
  */
 function panels(frame, recent) {
-  const rig = frame?.rig;
   const { caution = null, rig: baseline = null, convergence = null } = (frame && recent?.advice?.text) || {};
   const advice = adviceSentences({ text: { caution, baseline, convergence } });
 
   // Findings come worst first, and the worst of each type is enough to act on.
   const findings = (frame ? recent?.findings ?? [] : []).filter((each, index, all) => all.findIndex(({ type }) => type === each.type) === index);
   return [
-    panel('Baseline', ...(baseline ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')]),
-      recent?.peak && h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
-    panel('Right eye against left', h('div', { className: 'figures' }, figure('lower', signed(rig?.vertical_percent)),
-      figure('clockwise', signed(rig?.rotation_deg, '°')), figure('larger', signed(rig?.zoom_percent)))),
-    frame?.zones && panel(`Score ${fixed(frame.score, 1)}`, zoneBar(frame.zones)),
+    panel('Baseline', ...(baseline || caution ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')]),
+      recent?.peak?.advice.text.rig && h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
+    panel('Right eye against left', rigFigures(frame?.rig)),
+    frame?.zones && panel(`Score ${fixed(frame.score, 1)}`, zoneBar(frame.zones), recent && confidenceFigure(recent.summary)),
     findings.length > 0 && panel('In the last seconds', ...findings.slice(0, MAX_FINDINGS).map((finding) =>
       h('p', {}, badge(finding.severity), ' ', h('b', {}, finding.title), ' ', h('span', { className: 'dim' }, finding.fix)))),
   ];

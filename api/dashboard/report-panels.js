@@ -6,6 +6,7 @@ import { fixed, share, signed } from './format.js';
 /**
  * @typedef {import('./types.js').Report} Report
  * @typedef {import('./types.js').Finding} Finding
+ * @typedef {import('./types.js').Rig} Rig
  */
 
 /** Long lists are cut here, to keep the page quick. The keyboard shortcuts and the exports reach every row. */
@@ -26,13 +27,39 @@ export function zoneBar(zones) {
   return h('div', {}, bar, h('div', { className: 'figures' }, ...parts.map(([zone, label]) => figure(label, share(zones[zone])))));
 }
 
+/** @param {import('./types.js').Summary} summary */
+function confidenceOf({ confidence, low_confidence: low }) {
+  return `${fixed(confidence, 2)}${low ? ' low' : ''}`;
+}
+
+/** @param {import('./types.js').Summary} summary */
+export function confidenceFigure(summary) {
+  return figure('confidence', confidenceOf(summary), summary.low_confidence ? 'confidence low' : 'confidence');
+}
+
+/**
+ * The right eye against the left.
+ * @param {?Rig | undefined} rig
+ * @param {Rig} [spread] Of a shot's frames.
+ */
+export function rigFigures(rig, spread) {
+  const axes = /** @type {const} */ ([['vertical_percent', 'lower', ' %'], ['rotation_deg', 'clockwise', '°'], ['zoom_percent', 'larger', ' %'],
+    ['keystone_percent', 'keystone', ' %']]);
+
+  return h('div', { className: 'figures rig' }, ...axes.map(([axis, label, unit]) => {
+    const element = figure(label, signed(rig?.[axis], unit));
+    if (typeof spread?.[axis] === 'number') element.append(h('span', {}, `± ${fixed(spread[axis], 2)}`));
+    return element;
+  }));
+}
+
 /** @param {Report} report */
 export function verdictPanel({ verdict, reasons, summary }) {
   const depth = summary.disparity_percent;
   return h('section', { className: 'panel verdict', ariaLabel: 'Verdict' },
     h('div', { className: 'figures' }, h('div', {}, badge(verdict)), figure('score', fixed(summary.score, 1), 'clip-score'),
       figure('nearest', signed(depth?.near)), figure('farthest', signed(depth?.far))),
-    zoneBar(summary.zones),
+    zoneBar(summary.zones), confidenceFigure(summary),
     ...reasons.filter((reason) => reason.code !== 'findings').map((reason) => h('p', { className: 'cause' }, reason.detail)));
 }
 
@@ -66,10 +93,27 @@ export function adviceSentences(advice) {
 /**
  * @param {Report} report
  * @param {number} frame
+ */
+function shotAt(report, frame) {
+  return report.shots.find((each) => each.first_frame <= frame && frame <= each.last_frame);
+}
+
+/**
+ * @param {Report} report
+ * @param {number} frame
+ */
+export function rigPanel(report, frame) {
+  const shot = shotAt(report, frame);
+  return shot?.rig && panel(`Right eye against left in shot ${shot.number}`, rigFigures(shot.rig, shot.rig.spread));
+}
+
+/**
+ * @param {Report} report
+ * @param {number} frame
  * @param {(percent: number) => void} onShift
  */
 export function advicePanel(report, frame, onShift) {
-  const shot = report.shots.find((each) => each.first_frame <= frame && frame <= each.last_frame);
+  const shot = shotAt(report, frame);
   const advice = shot ? shot.advice : report.advice;
 
   const gain = (advice?.score_after_shift ?? 0) - ((shot ?? report.summary).score ?? 0);
@@ -89,8 +133,8 @@ export function shotsPanel({ shots, counts }, onChosen) {
   const rows = listed.map((shot) => h('tr', {}, h('td', {}, String(shot.number)),
     h('td', {}, Object.assign(button(shot.first_timecode, () => onChosen(shot.first_frame)), { className: 'quiet timecode' })),
     ...[fixed(shot.score, 1), signed(shot.disparity_percent?.near, ''), signed(shot.disparity_percent?.far, '')].map((text) => h('td', {}, text)),
-    h('td', {}, badge(shot.verdict))));
-  return counts.shots.total > 1 && panel('Shots', table(['', 'From', 'Score', 'Near', 'Far', ''], h('tbody', {}, ...rows)),
+    h('td', { className: shot.low_confidence ? 'low' : '' }, confidenceOf(shot)), h('td', {}, badge(shot.verdict))));
+  return counts.shots.total > 1 && panel('Shots', table(['', 'From', 'Score', 'Near', 'Far', 'Conf.', ''], h('tbody', {}, ...rows)),
     remainder(rows.length, counts.shots.total));
 }
 

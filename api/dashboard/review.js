@@ -4,7 +4,7 @@ import { conditionalGetter, get } from './api.js';
 import { button, figure, fill, h } from './dom.js';
 import { clamp, fixed, signed } from './format.js';
 import { describeInput, describeState, hasEnded } from './job-status.js';
-import { advicePanel, exportsPanel, findingsPanel, shotsPanel, verdictPanel } from './report-panels.js';
+import { advicePanel, exportsPanel, findingsPanel, rigPanel, shotsPanel, verdictPanel } from './report-panels.js';
 import { screenControls } from './screens.js';
 import { coalesce, poll } from './tasks.js';
 import { makeTimeline } from './timeline.js';
@@ -64,7 +64,7 @@ export function showReview(page, job) {
     if (!report) return;
     frame = clamp(wanted, report.first_frame ?? 0, report.last_frame ?? 0);
     timeline.setFrame(frame);
-    fill(advice, advicePanel(report, frame, screens.setShift));
+    fill(advice, advicePanel(report, frame, screens.setShift), rigPanel(report, frame));
     void showFrame();
   }
 

@@ -1,4 +1,5 @@
 /** Draws the timeline with Chart.js: the score above, depth against the comfort limits below, shots and findings on top. */
+import { boundsOf, depthBounds } from './limits.js';
 
 /**
  * @typedef {import('./types.js').Bucket} Bucket
@@ -22,14 +23,17 @@ function steps(buckets, valueOf) {
 }
 
 /**
+ * The bands are coloured by what the profile makes of a depth, and the lines mark the screen's own limits.
  * @param {LineChart} chart
- * @param {import('./types.js').Limits} limits
+ * @param {Report} report
  */
-function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, limits) {
+function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, report) {
   /** @param {number} percent */
   const y = (percent) => depth.getPixelForValue(Math.min(Math.max(percent, depth.min), depth.max));
-  const bands = [[depth.min, limits.near, 'warn'], [limits.near, limits.far, 'pass'], [limits.far, limits.divergence, 'warn'],
-    [limits.divergence, depth.max, 'fail']];
+  const limits = report.viewing.limits_percent;
+  const { near, far } = depthBounds(report.profile);
+  const bands = [[depth.min, -near.fail, 'fail'], [-near.fail, -near.warn, 'warn'], [-near.warn, far.warn, 'pass'], [far.warn, far.fail, 'warn'],
+    [far.fail, depth.max, 'fail']];
 
   ctx.globalAlpha = 0.1;
   for (const [low, high, grade] of /** @type {[number, number, string][]} */ (bands)) {
@@ -37,7 +41,8 @@ function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, limi
     ctx.fillRect(left, y(high), width, y(low) - y(high));
   }
 
-  const lines = [[limits.near, 'near limit', 'warn'], [limits.far, 'far limit', 'warn'], [limits.divergence, 'divergence', 'fail']];
+  const divergenceGrade = boundsOf(report.profile, 'divergence').fail > limits.divergence ? 'warn' : 'fail';
+  const lines = [[limits.near, 'near limit', 'warn'], [limits.far, 'far limit', 'warn'], [limits.divergence, 'divergence', divergenceGrade]];
   for (const [percent, label, grade] of /** @type {[number, string, string][]} */ (lines)) {
     if (percent > depth.max || (label === 'far limit' && percent >= limits.divergence)) continue;
     ctx.fillStyle = colour(grade);
@@ -45,7 +50,7 @@ function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, limi
     ctx.fillRect(left, Math.round(y(percent)), width, 1);
     ctx.globalAlpha = 1;
     // The divergence's label stands further along, since its line can lie just above the far limit's.
-    ctx.fillText(label, left + (grade === 'fail' ? 64 : 6), y(percent) + (percent < 0 ? 11 : -3));
+    ctx.fillText(label, left + (label === 'divergence' ? 64 : 6), y(percent) + (percent < 0 ? 11 : -3));
   }
 }
 
@@ -136,7 +141,7 @@ export function makeChart(canvas) {
         if (!shown) return;
         ctx.save();
         ctx.font = `11px ${Chart.defaults.font.family}`;
-        drawLimits(chart, shown.report.viewing.limits_percent);
+        drawLimits(chart, shown.report);
         drawEvents(chart, shown.report, shown.buckets);
         ctx.restore();
       },

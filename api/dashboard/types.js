@@ -9,8 +9,12 @@
  * @typedef {{x: number, y: number, width: number, height: number}} Place
  * @typedef {{near: number, far: number, divergence: number}} Limits
  * @typedef {{screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
- * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, lowest_score: ?number, lowest_frame: ?number}} Summary
- * @typedef {{text: Record<string, ?string>, shift_percent?: number, score_after_shift?: number,
+ * @typedef {{type: string, warn: ?number, fail: ?number}} Rule
+ * @typedef {{name: string, rules: Rule[]}} Profile
+ * @typedef {{vertical_percent: number, rotation_deg: number, zoom_percent: number, keystone_percent: ?number}} Rig
+ * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, confidence: ?number, low_confidence?: boolean,
+ *   lowest_score: ?number, lowest_frame: ?number}} Summary
+ * @typedef {{text: Record<string, ?string>, shift_percent?: ?number, score_after_shift?: ?number,
  *   fits_after_shift?: boolean}} Advice
  *
  * @typedef {object} Job
@@ -35,13 +39,14 @@
  * @property {?number} score
  * @property {?Zones} zones
  * @property {?Depth} disparity_percent
- * @property {?{vertical_percent: number, rotation_deg: number, zoom_percent: number}} rig
+ * @property {?Rig} rig
  * @property {string} [reason]
  *
  * @typedef {object} Finding
  * @property {string} type
  * @property {string} title
  * @property {Grade} severity
+ * @property {boolean} sustained
  * @property {number} first_frame
  * @property {number} last_frame
  * @property {number} worst_frame
@@ -52,7 +57,7 @@
  * @property {string} fix
  *
  * @typedef {Summary & {number: number, first_frame: number, last_frame: number, first_timecode: string,
- *   verdict: ?Grade, advice: ?Advice}} Shot
+ *   verdict: ?Grade, rig: ?(Rig & {spread: Rig}), advice: ?Advice}} Shot
  *
  * @typedef {object} Report
  * @property {Grade} verdict
@@ -61,6 +66,7 @@
  * @property {?number} first_frame
  * @property {?number} last_frame
  * @property {Viewing} viewing
+ * @property {Profile} profile
  * @property {Summary} summary
  * @property {Finding[]} findings
  * @property {Shot[]} shots
@@ -68,8 +74,11 @@
  *
  * @typedef {object} Recent
  * @property {boolean} stale
+ * @property {?number} last_frame
  * @property {number} next_frame
  * @property {Viewing} viewing
+ * @property {Profile} profile
+ * @property {Summary} summary
  * @property {Finding[]} findings
  * @property {?Advice} advice
  * @property {?{near_percent: number, far_percent: number, range_percent: number, advice: Advice}} peak

@@ -1,6 +1,7 @@
 #include "api/json/shapes.h"
 
 #include "api/json/json.h"
+#include "core/judge/advice.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -52,11 +53,12 @@ json_t *vg_json_disparity(double near_percent, double median_percent, double far
 json_t *vg_json_summary(const struct vg_summary *summary)
 {
     /* clang-format off */
-    return json_pack("{so so so so so so sI sI}",
+    return json_pack("{so so so so sb so so sI sI}",
         "score", vg_json_number(summary->score, 2),
         "zones", vg_json_zones(summary->zones),
         "disparity_percent", vg_json_disparity(summary->near_percent, summary->median_percent, summary->far_percent),
         "confidence", vg_json_number(summary->confidence, 2),
+        "low_confidence", vg_confidence_is_low(summary->confidence),
         "lowest_score", vg_json_number(summary->lowest_score, 2),
         "lowest_frame", summary->scored ? json_integer(summary->lowest_frame) : json_null(),
         "frames", (json_int_t)summary->frames,
@@ -70,14 +72,25 @@ json_t *vg_json_timecode(struct vg_timecode timecode)
     return json_string(vg_timecode_format(timecode, text));
 }
 
-static json_t *rig_json(const struct vg_rig *rig)
+json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *measured)
 {
+    bool has_keystone = measured->grid.source != VG_EXTREMES_WITHOUT_GRID; /* format 1 stored neither */
+
     /* clang-format off */
-    return json_pack("{so so so}",
-        "vertical_percent", vg_json_number(rig->vertical_percent, 3),
-        "rotation_deg", vg_json_number(rig->rotation_deg, 3),
-        "zoom_percent", vg_json_number(rig->zoom_percent, 3));
+    return json_pack("{so so so so}",
+        "vertical_percent", vg_json_number(figures[VG_RIG_VERTICAL], 3),
+        "rotation_deg", vg_json_number(figures[VG_RIG_ROTATION], 3),
+        "zoom_percent", vg_json_number(figures[VG_RIG_ZOOM], 3),
+        "keystone_percent", vg_json_number(has_keystone ? figures[VG_RIG_KEYSTONE] : NAN, 3));
     /* clang-format on */
+}
+
+static json_t *frame_rig_json(const struct vg_record *record)
+{
+    double errors[VG_RIG_AXES];
+    for (int axis = 0; axis < VG_RIG_AXES; axis++)
+        errors[axis] = vg_rig_error_of(record, axis);
+    return vg_json_rig(errors, record);
 }
 
 json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struct vg_viewing *viewing)
@@ -96,7 +109,7 @@ json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struc
         "score", vg_json_number(frame.score, 2),
         "zones", vg_json_zones(frame.zones),
         "disparity_percent", vg_json_disparity(frame.near_percent, frame.median_percent, frame.far_percent),
-        "rig", measured ? rig_json(&record->rig) : json_null(),
+        "rig", measured ? frame_rig_json(record) : json_null(),
         "reason", measured ? NULL : vg_reason_code(record->reason));
     /* clang-format on */
 }

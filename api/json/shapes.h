@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "core/judge/findings/shared/rig_estimate.h"
 #include "core/judge/summary.h"
 
 #include <jansson.h>
@@ -10,6 +11,9 @@ json_t *vg_json_viewing(const struct vg_viewing *viewing);
 json_t *vg_json_summary(const struct vg_summary *summary);
 json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struct vg_viewing *viewing);
 json_t *vg_json_timecode(struct vg_timecode timecode);
+
+/* A figure for each axis of the rig. Keystone is null if `measured`, a frame that they come from, has none stored. */
+json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *measured);
 
 /* These give null for values that are NAN. */
 json_t *vg_json_zones(struct vg_zones zones);

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 static const double MAX_NUMBER = 1e6;
+static const double MAX_OUTWARD_DEG = 10; /* far more than eyes can diverge */
 
 /* The keys of each type's section. libconfuse copies these, and never writes to them. */
 static cfg_opt_t rule_keys[] = {
@@ -29,6 +30,14 @@ static bool parse_number(const char *text, double *number, const char **suffix)
     return end > text && strspn(text, " +-.0123456789eE") >= (size_t)(end - text) && fabs(*number) <= MAX_NUMBER;
 }
 
+/* The ways to give a limit that only some types have, for a message. */
+static const char *other_forms(const struct vg_finding_type *type)
+{
+    if (type->display_limit == VG_DIVERGENCE_LIMIT)
+        return "a multiple of the screen's limit such as 1.5x, an outward turn from 0deg to 10deg, ";
+    return type->display_limit == VG_NO_DISPLAY_LIMIT ? "" : "a multiple of the screen's limit such as 1.5x, ";
+}
+
 static enum vg_status parse_threshold(cfg_t *section, const struct vg_finding_type *type, const char *key,
                                       struct vg_threshold *threshold, struct vg_error *error)
 {
@@ -49,6 +58,12 @@ static enum vg_status parse_threshold(cfg_t *section, const struct vg_finding_ty
     /* A limit in front of the screen may be written with its sign. */
     double size;
     bool is_size = parse_number(text, &size, &suffix) && (size >= 0 || type->display_limit == VG_NEAR_LIMIT);
+    if (is_size && type->display_limit == VG_DIVERGENCE_LIMIT && strcasecmp(suffix, "deg") == 0 &&
+        size <= MAX_OUTWARD_DEG) {
+        *threshold = (struct vg_threshold){ .size = 1, .relative = true, .outward_deg = size };
+        return VG_OK;
+    }
+
     bool may_be_relative = type->display_limit != VG_NO_DISPLAY_LIMIT;
     *threshold =
         (struct vg_threshold){ .size = fabs(size), .relative = may_be_relative && strcasecmp(suffix, "x") == 0 };
@@ -56,8 +71,7 @@ static enum vg_status parse_threshold(cfg_t *section, const struct vg_finding_ty
     if (is_size && (threshold->relative || !*suffix || (strcmp(suffix, "%") == 0 && strchr(unit.symbol, '%'))))
         return VG_OK;
     return vg_fail(error, VG_BAD_PROFILE, "%s in %s is \"%.40s\": give a size in %s such as 1.5, %salways or never",
-                   key, type->name, text, unit.name,
-                   may_be_relative ? "a multiple of the screen's limit such as 1.5x, " : "");
+                   key, type->name, text, unit.name, other_forms(type));
 }
 
 static enum vg_status parse_seconds(cfg_t *section, const char *key, double *seconds, struct vg_error *error)
@@ -74,6 +88,16 @@ static enum vg_status parse_seconds(cfg_t *section, const char *key, double *sec
     return VG_OK;
 }
 
+/* On every screen. Limits of different forms can be compared only once the screen is known. */
+static bool fails_before_it_warns(struct vg_threshold warn, struct vg_threshold fail)
+{
+    if (isinf(warn.size))
+        return !isinf(fail.size);
+    if (warn.relative != fail.relative || warn.size < fail.size || warn.outward_deg < fail.outward_deg)
+        return false;
+    return warn.size > fail.size || warn.outward_deg > fail.outward_deg;
+}
+
 static enum vg_status parse_rule(cfg_t *section, const struct vg_finding_type *type, struct vg_rule *rule,
                                  struct vg_error *error)
 {
@@ -83,8 +107,7 @@ static enum vg_status parse_rule(cfg_t *section, const struct vg_finding_type *t
         parse_seconds(section, "fail_after_s", &rule->fail_after_s, error))
         return VG_BAD_PROFILE;
 
-    bool comparable = rule->warn.relative == rule->fail.relative || isinf(rule->warn.size);
-    if (cfg_getstr(section, "warn") && comparable && rule->warn.size > rule->fail.size)
+    if (cfg_getstr(section, "warn") && fails_before_it_warns(rule->warn, rule->fail))
         return vg_fail(error, VG_BAD_PROFILE, "%s would fail before it warns: give it a fail that is no less than warn",
                        type->name);
     return VG_OK;

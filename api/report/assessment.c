@@ -40,10 +40,22 @@ static enum vg_status review_records(struct vg_assessment *assessment, const str
     return vg_detect_findings(&assessment->review, NULL, error);
 }
 
+static double largest_rotation_deg(const struct vg_review *review)
+{
+    double largest = 0;
+
+    for (int i = 0; i < review->shots.count; i++) {
+        const struct vg_shot *shot = &review->shots.items[i];
+        struct vg_rig_estimate roll = vg_rig_estimate_of(review->records + shot->first, shot->count, VG_RIG_ROTATION);
+        largest = fmax(largest, fabs(roll.value));
+    }
+    return largest;
+}
+
 static enum vg_status decide_verdict(struct vg_assessment *assessment, struct vg_error *error)
 {
     const struct vg_result *result = assessment->result;
-    const json_t *listed = json_object_get(result->job, "warnings");
+    const json_t *listed = json_object_get(result->job, "warnings"), *input = json_object_get(result->job, "input");
 
     struct vg_source_warning *warnings = calloc(json_array_size(listed) + 1, sizeof *warnings);
     if (!warnings)
@@ -62,11 +74,16 @@ static enum vg_status decide_verdict(struct vg_assessment *assessment, struct vg
         .error_detail = vg_json_get_text(json_object_get(result->job, "error"), "detail"),
         .warnings = warnings,
         .warning_count = json_array_size(listed),
+        .pixel_aspect = vg_json_get_number(input, "pixel_aspect", 1),
+        .other_pixel_aspect = vg_json_get_number(input, "other_pixel_aspect", 0),
         .frames_measured = (int64_t)vg_json_get_number(json_object_get(result->job, "progress"), "frames_done", 0),
         .frames_stored = assessment->records.total,
         .frames_expired = assessment->records.oldest,
         .frames_dropped = (int64_t)vg_json_get_number(json_object_get(result->job, "live"), "frames_dropped", 0),
     };
+    if (facts.other_pixel_aspect > 0)
+        facts.rotation_deg = largest_rotation_deg(&assessment->review);
+
     enum vg_status status = vg_verdict_decide(&assessment->review, &facts, &assessment->verdict, error);
 
     free(warnings);

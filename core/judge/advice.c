@@ -1,7 +1,35 @@
 #include "core/judge/advice.h"
 
-static const double MARGIN = 0.05;      /* of the allowed range, left free at each end */
-static const double FLAT_PERCENT = 0.1; /* a smaller range is within the error of measuring it */
+/* Near and far read up to 0.06 % from the truth, mostly outward, and two readings of one depth differ by up to this. */
+static const double MARGIN_PERCENT = 0.08;
+static const double MAX_MARGIN_SHARE = 0.25; /* of the allowed range, so that a very narrow one keeps some room */
+static const double HEADROOM_SHARE = 0.05;   /* of the allowed range: the least that a rig leaves free at each end */
+static const double FLAT_PERCENT = 0.1;      /* a smaller range is within the error of measuring it */
+
+/* Dark scenes of released films, whose depth is read correctly, go down to 0.5. A rig so poor that the far reading
+ * moves by whole percents from frame to frame has 0.3. */
+static const double LOW_CONFIDENCE = 0.4;
+
+bool vg_confidence_is_low(double confidence)
+{
+    return confidence < LOW_CONFIDENCE;
+}
+
+double vg_advice_margin(struct vg_depth_range allowed)
+{
+    return fmin(MARGIN_PERCENT, MAX_MARGIN_SHARE * (allowed.far - allowed.near));
+}
+
+/* A new baseline scales the error of this measurement by s, and the next adds its own. So each end of the allowed range
+ * A needs m (1 + s) free, for a margin m. A depth range R then fills the rest when s = (A - 2 m) / (R + 2 m). */
+static struct vg_depth_range target_for(double range, struct vg_depth_range allowed)
+{
+    double room = allowed.far - allowed.near, margin = vg_advice_margin(allowed);
+    double scale = range >= FLAT_PERCENT ? (room - 2 * margin) / (range + 2 * margin) : 0;
+    double headroom = fmax(HEADROOM_SHARE * room, margin * (1 + scale));
+
+    return (struct vg_depth_range){ allowed.near + headroom, allowed.far - headroom };
+}
 
 static enum vg_distance_basis distance_basis(struct vg_depth_range depth, const struct vg_rig_setup *setup)
 {
@@ -13,8 +41,8 @@ static enum vg_distance_basis distance_basis(struct vg_depth_range depth, const 
 struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
                                    const struct vg_rig_setup *setup)
 {
-    double margin = MARGIN * (allowed.far - allowed.near), range = depth.far - depth.near;
-    struct vg_depth_range target = { allowed.near + margin, allowed.far - margin };
+    double range = depth.far - depth.near;
+    struct vg_depth_range target = target_for(range, allowed);
     double scale = range >= FLAT_PERCENT ? (target.far - target.near) / range : NAN;
 
     /* Disparities give only differences of 1/Z. Without C, assume that the farthest point is as far as it can be. */
@@ -39,5 +67,6 @@ struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_
 
 double vg_widest_screen_m(double far_percent, double eyes_m)
 {
-    return far_percent <= 0 ? INFINITY : 100 * eyes_m / far_percent;
+    double farthest = far_percent + MARGIN_PERCENT;
+    return farthest <= 0 ? INFINITY : 100 * eyes_m / farthest;
 }

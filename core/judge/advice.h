@@ -2,7 +2,9 @@
  *
  * Cameras b apart, with focal length f on sensors w wide and converged at distance C, give a point at distance Z the
  * disparity d = G (1/C - 1/Z), with G = 100 f b / w. So the baseline and the focal length scale the range from near to
- * far, and convergence slides it. */
+ * far, and convergence slides it.
+ *
+ * Footage made as advised is measured again, so all advice keeps a margin for the error of near and far. */
 #pragma once
 
 #include "core/judge/extremes.h"
@@ -28,8 +30,14 @@ struct vg_rig_advice {
     enum vg_distance_basis basis;
 };
 
+/* Whether a run of frames with this mean confidence is matched too poorly for precise figures. False for NAN. */
+bool vg_confidence_is_low(double confidence);
+
+/* How far inside the allowed range the advice keeps near and far, in percent of width. */
+double vg_advice_margin(struct vg_depth_range allowed);
+
 struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
                                    const struct vg_rig_setup *setup);
 
-/* The widest screen on which a disparity does not diverge: INFINITY if it is not behind the screen. */
+/* The widest screen on which a disparity, with the margin, does not diverge: INFINITY if none is wide enough. */
 double vg_widest_screen_m(double far_percent, double eyes_m);

@@ -22,6 +22,9 @@ struct vg_unit {
 
 struct vg_display_model {
     struct vg_limits (*limits)(const struct vg_viewing *viewing);
+    /* The divergence band: how far past the limit of divergence a disparity lies when the eyes turn outward by this
+     * angle between them. It is 0 where comfort ends before divergence, since any outward turn is then too much. */
+    double (*divergence_band)(const struct vg_viewing *viewing, double outward_deg);
     struct vg_unit disparity_unit;
     const char *disparity_words; /* the unit as a sentence gives it, such as "% of the width" */
 };
@@ -30,7 +33,9 @@ struct vg_display_model {
  *
  * A disparity that spans s metres of screen pulls vergence and focus apart by s / (eyes * distance) dioptres. Under 0.2
  * is comfortable, and s >= eyes turns the eyes outward. These are the comfort paper's equations 4, 7 and 8, with the
- * screen's width as the denominator of 7, where the paper misprints it. */
+ * screen's width as the denominator of 7, where the paper misprints it.
+ *
+ * Lines of sight that part by an angle a meet the screen eyes + 2 distance tan(a / 2) apart. */
 extern const struct vg_display_model vg_flat_screen;
 
 /* The model that applies to a viewing. This is the one place that chooses among models. */

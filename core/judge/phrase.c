@@ -19,3 +19,12 @@ struct vg_phrase vg_phrase_if_known(const char *before, double number, int decim
 {
     return isfinite(number) ? vg_phrase("%s%.*f%s", before, decimals, number, after) : (struct vg_phrase){ "" };
 }
+
+double vg_round_down(double number)
+{
+    if (number <= 0)
+        return 0;
+
+    double unit = pow(10, floor(log10(number)) - 1);
+    return floor(number / unit) * unit;
+}

@@ -10,3 +10,6 @@ struct vg_phrase vg_phrase(const char *format, ...) __attribute__((format(printf
 
 /* The number between two texts, or an empty phrase if the number is not finite. */
 struct vg_phrase vg_phrase_if_known(const char *before, double number, int decimals, const char *after);
+
+/* Rounds a positive number down to two significant digits, for an upper bound that must hold as it is printed. */
+double vg_round_down(double number);

@@ -6,7 +6,8 @@
 /* A limit on the absolute value of a reading. It may be VG_ALWAYS or VG_NEVER. */
 struct vg_threshold {
     double size;
-    bool relative; /* in multiples of the type's display limit, rather than in its unit */
+    bool relative;      /* in multiples of the type's display limit, rather than in its unit */
+    double outward_deg; /* for divergence: the display's band for this outward turn of the eyes is added */
 };
 
 struct vg_rule {

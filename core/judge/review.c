@@ -42,8 +42,10 @@ enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error)
 
             review->depth_is_valid[shot.first + i] = vg_record_is_measured(record) && !mixed;
             shot.scored += vg_record_is_measured(record);
+            shot.confidence += vg_record_is_measured(record) ? record->confidence : 0;
             review->black += record->reason == VG_REASON_BLACK;
         }
+        shot.confidence = shot.scored ? shot.confidence / (double)shot.scored : NAN;
         review->scored += shot.scored;
 
         if (!vg_list_add(&review->shots, shot))

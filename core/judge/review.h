@@ -11,6 +11,7 @@
 struct vg_shot {
     int64_t first, count, scored;
     int64_t mixed_before, mixed_after;   /* frames at its ends that are in a dissolve or a wipe */
+    double confidence;                   /* the mean over its scored frames; NAN if there are none */
     struct vg_depth_range depth;         /* of its frames with valid depth, once findings are detected; or NAN */
     enum vg_grade grade;                 /* the worst severity among the findings that touch it */
     bool has_type[VG_MAX_FINDING_TYPES]; /* among those findings */

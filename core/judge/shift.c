@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-static const double GUARD_PERCENT = 0.05; /* about the error of a disparity: nothing is put closer to a limit */
-static const int GUARDS_PER_RANGE = 10;   /* at least, so that the guard shrinks with a narrow range */
-static const double SAME_SCORE = 0.05;    /* shifts whose merits differ by less are equally good */
+static const double SAME_SCORE = 0.05; /* shifts whose merits differ by less are equally good */
 
 static const double BINS_PER_PERCENT = (double)VG_STEPS_PER_PERCENT / VG_STEPS_PER_BIN;
 static const double FRAME_AREA = 1 << 16; /* in the histogram's units */
@@ -24,19 +22,48 @@ static void use_bins(struct vg_area_histogram *histogram, int first, int end)
     histogram->end = vg_max(histogram->end, end);
 }
 
-void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_record *records, int64_t count)
+struct vg_shift_range vg_fitting_shifts(struct vg_depth_range depth, struct vg_depth_range allowed)
+{
+    double margin = vg_advice_margin(allowed);
+
+    return (struct vg_shift_range){
+        .min = (floor((allowed.near + margin - depth.near) * BINS_PER_PERCENT) + 1) / BINS_PER_PERCENT,
+        .max = (ceil((allowed.far - margin - depth.far) * BINS_PER_PERCENT) - 1) / BINS_PER_PERCENT,
+    };
+}
+
+/* A surface at the frame's near or far scatters about it, so cells within `tolerance` steps count as lying there. */
+static void add_frame(struct vg_area_histogram *histogram, const struct vg_record *record, const uint32_t *cell_areas,
+                      int tolerance)
+{
+    const struct vg_distribution *distribution = &record->distribution;
+    bool proven = record->grid.source == VG_EXTREMES_PROVEN;
+    int near = proven ? distribution->near : distribution->cells[0];
+    int far = proven ? distribution->far : distribution->cells[VG_CELLS - 1];
+
+    /* The extremes themselves may be too small for the map to hold. */
+    use_bins(histogram, bin_of(near), bin_of(far) + 1);
+    histogram->area[bin_of(near)]++;
+    histogram->area[bin_of(far)]++;
+
+    for (int cell = 0; cell < VG_CELLS; cell++) {
+        int steps = distribution->cells[cell];
+        if (steps >= near - tolerance && steps <= far + tolerance)
+            histogram->area[bin_of(vg_clamp(steps, near, far))] += cell_areas[cell];
+    }
+}
+
+void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_review *review, int64_t first,
+                           int64_t count)
 {
     uint32_t cell_areas[VG_CELLS];
     for (int cell = 0; cell < VG_CELLS; cell++)
         cell_areas[cell] = (uint32_t)lrint(FRAME_AREA * (vg_cell_edge(cell + 1) - vg_cell_edge(cell)));
 
-    for (int64_t i = 0; i < count; i++)
-        if (vg_record_is_measured(&records[i])) {
-            const int16_t *cells = records[i].distribution.cells;
-            use_bins(histogram, bin_of(cells[0]), bin_of(cells[VG_CELLS - 1]) + 1);
-            for (int cell = 0; cell < VG_CELLS; cell++)
-                histogram->area[bin_of(cells[cell])] += cell_areas[cell];
-        }
+    int tolerance = vg_percent_to_steps(vg_advice_margin(review->allowed));
+    for (int64_t frame = first; frame < first + count; frame++)
+        if (vg_frame_depth_is_valid(review, frame))
+            add_frame(histogram, &review->records[frame], cell_areas, tolerance);
 }
 
 void vg_area_histogram_merge(struct vg_area_histogram *histogram, const struct vg_area_histogram *more)
@@ -56,7 +83,7 @@ struct edges {
 /* Shifts are counted in bins. */
 struct search {
     const struct vg_area_histogram *cumulative;
-    struct edges display, guarded; /* the display's own limits, and the allowed range less the guard */
+    struct edges display, guarded; /* the display's own limits, and the allowed range less the margin */
     double k;
 };
 
@@ -110,23 +137,24 @@ static int best_shift_in_bins(const struct vg_area_histogram *cumulative, struct
                               const struct vg_review *review)
 {
     struct vg_depth_range allowed = review->allowed;
-    double guard = fmin(GUARD_PERCENT, (allowed.far - allowed.near) / GUARDS_PER_RANGE);
+    double margin = vg_advice_margin(allowed);
     struct search search = {
         .cumulative = cumulative,
         .display = edges_of(review->limits.near_percent, review->limits.far_percent, review->limits.divergence_percent),
-        .guarded = edges_of(allowed.near + guard, allowed.far - guard, review->limits.divergence_percent - guard),
+        .guarded = edges_of(allowed.near + margin, allowed.far - margin, review->limits.divergence_percent - margin),
         .k = review->viewing.k,
     };
 
-    /* The shifts that put the whole depth strictly inside the allowed range. */
-    int min = (int)floor((allowed.near - depth.near) * BINS_PER_PERCENT) + 1;
-    int max = (int)ceil((allowed.far - depth.far) * BINS_PER_PERCENT) - 1;
+    struct vg_shift_range fitting = vg_fitting_shifts(depth, allowed);
+    int min = (int)lrint(fitting.min * BINS_PER_PERCENT), max = (int)lrint(fitting.max * BINS_PER_PERCENT);
     if (min <= 0 && max >= 0)
         return 0;
-    if (min <= max) {
-        int inset = vg_min((int)lrint(guard * BINS_PER_PERCENT), (max - min) / 2);
-        return best_between(&search, min + inset, max - inset);
-    }
+    if (min <= max)
+        return best_between(&search, min, max);
+
+    /* With room for the depth but not for the margin, the middle leaves the most at each end. */
+    if (depth.far - depth.near < allowed.far - allowed.near)
+        return (int)lrint((allowed.near + allowed.far - depth.near - depth.far) / 2 * BINS_PER_PERCENT);
 
     /* No shift fits. Once one end of the depth is inside the range, going further only loses more at the other. */
     int far_fits = search.guarded.far - cumulative->end, near_fits = search.guarded.near - cumulative->first;

@@ -15,12 +15,22 @@ struct vg_area_histogram {
     uint64_t area[VG_HISTOGRAM_BINS];
 };
 
-/* Adds the measured frames among the records. */
-void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_record *records, int64_t count);
+/* Shifts from the footage as it was shot, in percent of width. There are none unless `min` <= `max`. */
+struct vg_shift_range {
+    double min, max;
+};
+
+/* The shifts that put `depth` inside the allowed range by the advice's margin, rounded inward to 0.01 %. */
+struct vg_shift_range vg_fitting_shifts(struct vg_depth_range depth, struct vg_depth_range allowed);
+
+/* Adds those of these frames whose depth is valid. Area outside a frame's proven near and far is left out, since the
+ * depth of a blank area is only filled in. */
+void vg_area_histogram_add(struct vg_area_histogram *histogram, const struct vg_review *review, int64_t first,
+                           int64_t count);
 void vg_area_histogram_merge(struct vg_area_histogram *histogram, const struct vg_area_histogram *more);
 
 /* The best shift from the footage as it was shot, whatever shift the review has; NAN for an empty histogram. If some
- * shifts put all of `depth` in the allowed range, it is one of those. Of equally good shifts, it is the smallest.
+ * shifts fit `depth` in the allowed range, it is one of those. Of equally good shifts, it is the smallest.
  * Leaves the histogram empty. */
 double vg_best_shift(struct vg_area_histogram *histogram, struct vg_depth_range depth, const struct vg_review *review);
 

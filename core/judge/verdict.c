@@ -51,6 +51,29 @@ static void add_coverage(struct vg_verdict *verdict, const struct vg_review *rev
             : vg_phrase("No frame could be measured."));
 }
 
+static enum vg_grade grade_of(double value, struct vg_bounds bounds)
+{
+    if (vg_is_over(value, bounds.fail))
+        return VG_FAIL;
+    return vg_is_over(value, bounds.warn) ? VG_WARN : VG_PASS;
+}
+
+/* Of all that is judged, only an angle depends on the pixels' shape. So a guess matters if it decides that grade. */
+static void add_pixel_aspect(struct vg_verdict *verdict, const struct vg_review *review, const struct vg_job_facts *job)
+{
+    if (job->other_pixel_aspect <= 0)
+        return;
+
+    double assumed_deg = job->rotation_deg;
+    double other_deg = assumed_deg * job->pixel_aspect / job->other_pixel_aspect;
+    struct vg_bounds bounds = review->bounds[vg_finding_type_index("rotation")];
+    if (grade_of(assumed_deg, bounds) != grade_of(other_deg, bounds))
+        add(verdict, VG_WARN, "pixel-aspect-guessed",
+            vg_phrase("The clip does not say whether its eyes are squeezed. Rotation is %.2f degrees with "
+                      "pixel_aspect=%g, as assumed, but %.2f with pixel_aspect=%g; give pixel_aspect.",
+                      assumed_deg, job->pixel_aspect, other_deg, job->other_pixel_aspect));
+}
+
 static void add_failures(struct vg_verdict *verdict, const struct vg_review *review, const struct vg_job_facts *job)
 {
     if (job->failed)
@@ -85,6 +108,7 @@ static void add_warnings(struct vg_verdict *verdict, const struct vg_review *rev
         add(verdict, VG_WARN, job->warnings[i].code ? job->warnings[i].code : "warning",
             sentence("Check the source", job->warnings[i].detail));
 
+    add_pixel_aspect(verdict, review, job);
     add_coverage(verdict, review, VG_WARN);
     if (job->frames_dropped > job->frames_stored)
         add(verdict, VG_WARN, "mostly-dropped",

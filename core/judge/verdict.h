@@ -17,6 +17,9 @@ struct vg_job_facts {
     const char *error_detail;             /* why it failed, or NULL */
     const struct vg_source_warning *warnings;
     size_t warning_count;
+    /* If the eyes' packing, full or half, was a guess: the pixel aspect assumed, and the other. Otherwise that is 0. */
+    double pixel_aspect, other_pixel_aspect;
+    double rotation_deg; /* with such a guess: the size of the largest rotation among the shots' fitted rigs */
 
     int64_t frames_measured, frames_stored; /* both include the expired frames */
     int64_t frames_expired, frames_dropped; /* of a live job */

@@ -31,6 +31,18 @@ static struct vg_phrase duration_clause(const struct vg_finding *finding)
     return (struct vg_phrase){ "" };
 }
 
+/* A figure from frames that are poorly matched comes with a caveat. */
+static struct vg_phrase confidence_sentence(const struct vg_finding *finding)
+{
+    const struct vg_review *review = finding->review;
+    double confidence = review->shots.items[finding->first_shot].confidence;
+    bool has_figure = vg_finding_unit(vg_finding_types[finding->type], vg_display_of(&review->viewing)).name;
+
+    if (has_figure && vg_confidence_is_low(confidence))
+        return vg_phrase(" Confidence is low (%.2f), so the figure is rough.", confidence);
+    return (struct vg_phrase){ "" };
+}
+
 struct vg_phrase vg_finding_detail(const struct vg_finding *finding)
 {
     const struct vg_finding_type *type = vg_finding_types[finding->type];
@@ -38,8 +50,8 @@ struct vg_phrase vg_finding_detail(const struct vg_finding *finding)
 
     if (vg_finding_varies(finding))
         what = vg_phrase("At worst, %c%s", tolower(what.text[0]), what.text + 1);
-    return vg_phrase("%s%s%s.%s", what.text, limit_clause(finding).text, duration_clause(finding).text,
-                     finding->doubtful ? DOUBT : "");
+    return vg_phrase("%s%s%s.%s%s", what.text, limit_clause(finding).text, duration_clause(finding).text,
+                     finding->doubtful ? DOUBT : "", confidence_sentence(finding).text);
 }
 
 struct vg_phrase vg_finding_fix(const struct vg_finding *finding)

@@ -4,17 +4,31 @@
 
 #include "api/report/assessment.h"
 
+/* Why no figures are advised. */
+enum vg_withheld {
+    VG_NOT_WITHHELD,
+    VG_WITHHELD_INVALID_DEPTH, /* no frame's depth is that of the finished shot, as when the eyes are swapped */
+    VG_WITHHELD_LOW_CONFIDENCE,
+};
+
 /* What advice is given on: one shot, or all of them. */
 struct vg_advice_basis {
-    int deepest_shot; /* which sets the baseline; -1 if nothing is measured */
-    bool several_shots;
-    struct vg_depth_range depth;
+    bool measured;
+    enum vg_withheld withheld;
+    double confidence;
     const struct vg_finding_type *fix_first; /* a fault that distorts the measured depth, or NULL */
+
+    /* The rest is used only if nothing is withheld. */
+    int deepest_shot; /* which sets the baseline */
+    bool several_shots;
+    int shots_left_out; /* whose own advice is withheld */
+    struct vg_depth_range depth;
     double score, shift_percent, score_after_shift, score_after_shot_shifts;
 };
 
 /* Null if nothing is measured. */
 json_t *vg_json_advice(const struct vg_assessment *assessment, const struct vg_advice_basis *basis);
 
-/* Only the members of the advice that are about the rig. `subject` begins its sentence, as in "The depth". */
+/* Only the members of the advice that are about the rig. `subject` begins its sentence, as in "The depth". A depth of
+ * NAN withholds them. */
 json_t *vg_json_rig_advice(const struct vg_review *review, struct vg_depth_range depth, const char *subject);

@@ -53,10 +53,15 @@ enum vg_status vg_frames_page_write(const struct vg_result *result, FILE *out, s
         return error->status;
 
     if (records.first + records.count < records.total)
-        fprintf(out, "{\"next\":%" PRId64 ",\"frames\":", records.first + records.count);
+        fprintf(out, "{\"next\":%" PRId64 ",\"viewing\":", records.first + records.count);
     else
-        fputs("{\"next\":null,\"frames\":", out);
-    enum vg_status status = vg_frames_write(&records, result->options, out, error);
+        fputs("{\"next\":null,\"viewing\":", out);
+
+    struct vg_viewing viewing = vg_options_viewing(result->options);
+    enum vg_status status = vg_json_write_new(vg_json_viewing(&viewing), out, error);
+    fputs(",\"frames\":", out);
+    if (!status)
+        status = vg_frames_write(&records, result->options, out, error);
     fputs("}\n", out);
 
     vg_records_close(&records);
@@ -103,9 +108,10 @@ enum vg_status vg_timeline_write(const struct vg_result *result, FILE *out, stru
             buckets, bucket_json(&records, i * records.count / count, (i + 1) * records.count / count, totals));
 
     /* clang-format off */
-    json_t *timeline = json_pack("{sI sI so}",
+    json_t *timeline = json_pack("{sI sI so so}",
         "oldest_frame", (json_int_t)records.oldest,
         "frames_total", (json_int_t)records.total,
+        "viewing", vg_json_viewing(&viewing),
         "buckets", buckets);
     /* clang-format on */
     free(totals);

@@ -5,6 +5,7 @@
 #include "api/report/json/advice.h"
 #include "api/report/json/findings.h"
 #include "api/report/json/shots.h"
+#include "api/report/profiles.h"
 #include "core/util/clock.h"
 
 static const double DEFAULT_WINDOW_S = 5;
@@ -29,11 +30,12 @@ static int64_t window_start(const struct vg_records *records, double window_s)
     return start;
 }
 
-static json_t *peak_json(const struct vg_review *review, const struct vg_records *records, int64_t from)
+/* The peak's advice is withheld whenever the window's is. */
+static json_t *peak_json(const struct vg_review *review, const struct vg_records *records, int64_t from, bool withheld)
 {
     int64_t skip = from > records->first ? from - records->first : 0, count = records->count - skip;
-    struct vg_depth_range depth =
-        count > 0 ? vg_depth_range_of(records->items + skip, count) : (struct vg_depth_range){ NAN, NAN };
+    struct vg_depth_range unknown = { NAN, NAN };
+    struct vg_depth_range depth = count > 0 ? vg_depth_range_of(records->items + skip, count) : unknown;
     if (isnan(depth.near))
         return json_null();
 
@@ -44,7 +46,7 @@ static json_t *peak_json(const struct vg_review *review, const struct vg_records
         "near_percent", vg_json_number(vg_shifted(&review->viewing, depth.near), 3),
         "far_percent", vg_json_number(vg_shifted(&review->viewing, depth.far), 3),
         "range_percent", vg_json_number(depth.far - depth.near, 3),
-        "advice", vg_json_rig_advice(review, depth, "At its peak, the depth"));
+        "advice", vg_json_rig_advice(review, withheld ? unknown : depth, "At its peak, the depth"));
     /* clang-format on */
 }
 
@@ -59,8 +61,11 @@ static enum vg_status describe(const struct vg_result *result, const struct vg_r
     enum vg_status status = vg_assessment_open_part(&assessment, result, records,
                                                     stale ? records->count : window_start(records, window_s), error);
     if (!status) {
+        json_t *judged = vg_json_shots_and_advice(&assessment);
+        bool withheld = vg_json_get_text(json_object_get(judged, "advice"), "withheld");
+
         /* clang-format off */
-        json_t *json = json_pack("{sf so so sI so sb so so so}",
+        json_t *json = json_pack("{sf so so sI so sb so so so so}",
             "window_s", window_s,
             "first_frame", vg_assessment_index(&assessment, 0),
             "last_frame", vg_assessment_index(&assessment, assessment.review.count - 1),
@@ -68,10 +73,11 @@ static enum vg_status describe(const struct vg_result *result, const struct vg_r
             "age_s", vg_json_number(age_s, 3),
             "stale", stale,
             "viewing", vg_json_viewing(&assessment.review.viewing),
+            "profile", vg_json_profile(&assessment.profile, &assessment.review.viewing),
             "findings", vg_json_findings(&assessment),
-            "peak", peak_json(&assessment.review, records, peak_from));
+            "peak", peak_json(&assessment.review, records, peak_from, withheld));
         /* clang-format on */
-        *recent = vg_json_join(json, vg_json_shots_and_advice(&assessment));
+        *recent = vg_json_join(json, judged);
         status = *recent ? VG_OK : vg_fail_memory(error);
     }
 

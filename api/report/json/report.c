@@ -38,7 +38,7 @@ static json_t *counts_json(const struct vg_review *review)
     /* clang-format on */
 }
 
-/* A running rig is adjusted by what it sees now, not by what it saw an hour ago. */
+/* For a running live job, or when `window_s` is given, the advice covers only the last few seconds. */
 static enum vg_status use_recent_advice(const struct vg_result *result, json_t *report, struct vg_error *error)
 {
     bool on_air = vg_result_job_is(result, "kind", "live") && vg_result_job_is(result, "state", "running");

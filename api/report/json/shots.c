@@ -36,11 +36,27 @@ static struct vg_summary summarise(const struct pass *pass, int64_t first, int64
     return summary;
 }
 
+/* The mixed frames of a dissolve count towards a shot's score, but not its near and far. */
+static struct vg_summary summarise_shot(const struct pass *pass, const struct vg_shot *shot)
+{
+    struct vg_summary summary = summarise(pass, shot->first, shot->count);
+    int64_t mixed = shot->mixed_before + shot->mixed_after;
+    if (mixed == 0)
+        return summary;
+
+    struct vg_summary unmixed = summarise(pass, shot->first + shot->mixed_before, shot->count - mixed);
+    if (unmixed.scored) {
+        summary.near_percent = unmixed.near_percent;
+        summary.median_percent = unmixed.median_percent;
+        summary.far_percent = unmixed.far_percent;
+    }
+    return summary;
+}
+
 /* Fills in the best shift and the scores for the summary's frames, which begin at `first`. */
 static void advise_shift(const struct vg_review *review, struct vg_area_histogram *histogram, int64_t first,
                          const struct vg_summary *summary, struct vg_advice_basis *basis)
 {
-    basis->score = summary->score;
     basis->shift_percent = vg_best_shift(histogram, basis->depth, review);
     basis->score_after_shift =
         vg_scores_with_shift(review->records + first, summary->frames, review->viewing, basis->shift_percent) /
@@ -56,17 +72,34 @@ static const struct vg_finding_type *more_urgent(const struct vg_finding_type *f
     return first;
 }
 
+static enum vg_withheld withheld_from(const struct vg_shot *shot)
+{
+    if (isnan(shot->depth.near))
+        return VG_WITHHELD_INVALID_DEPTH;
+    return vg_confidence_is_low(shot->confidence) ? VG_WITHHELD_LOW_CONFIDENCE : VG_NOT_WITHHELD;
+}
+
 static struct vg_advice_basis advise_shot(struct pass *pass, int index, const struct vg_summary *summary)
 {
     const struct vg_shot *shot = &pass->review->shots.items[index];
-    struct vg_advice_basis basis = { .deepest_shot = shot->scored ? index : -1, .depth = shot->depth };
+    struct vg_advice_basis basis = {
+        .measured = shot->scored > 0,
+        .withheld = withheld_from(shot),
+        .confidence = shot->confidence,
+        .deepest_shot = index,
+        .depth = shot->depth,
+        .score = summary->score,
+        .score_after_shift = summary->score,
+    };
     for (int type = 0; type < vg_finding_type_count; type++)
         if (shot->has_type[type])
             basis.fix_first = more_urgent(basis.fix_first, vg_finding_types[type]);
 
-    vg_area_histogram_add(&pass->shot_histogram, pass->review->records + shot->first, shot->count);
-    vg_area_histogram_merge(&pass->clip_histogram, &pass->shot_histogram);
-    advise_shift(pass->review, &pass->shot_histogram, shot->first, summary, &basis);
+    if (!basis.withheld) {
+        vg_area_histogram_add(&pass->shot_histogram, pass->review, shot->first, shot->count);
+        vg_area_histogram_merge(&pass->clip_histogram, &pass->shot_histogram);
+        advise_shift(pass->review, &pass->shot_histogram, shot->first, summary, &basis);
+    }
     basis.score_after_shot_shifts = basis.score_after_shift;
     return basis;
 }
@@ -76,16 +109,47 @@ static double depth_of(const struct vg_review *review, int shot)
     return review->shots.items[shot].depth.far - review->shots.items[shot].depth.near;
 }
 
+/* The clip's advice is withheld, for its first shot's reason, until a shot is added whose own is not. */
 static void add_to_clip(const struct vg_review *review, const struct vg_advice_basis *shot, int64_t scored,
                         struct vg_advice_basis *clip)
 {
-    if (clip->deepest_shot < 0 || depth_of(review, shot->deepest_shot) > depth_of(review, clip->deepest_shot))
-        clip->deepest_shot = shot->deepest_shot;
-
-    clip->depth.near = fmin(clip->depth.near, shot->depth.near);
-    clip->depth.far = fmax(clip->depth.far, shot->depth.far);
+    if (!clip->measured) {
+        clip->measured = true;
+        clip->withheld = shot->withheld;
+        clip->confidence = shot->confidence;
+    }
     clip->fix_first = more_urgent(clip->fix_first, shot->fix_first);
     clip->score_after_shot_shifts += shot->score_after_shift * (double)scored / (double)review->scored;
+
+    if (shot->withheld) {
+        clip->shots_left_out++;
+        return;
+    }
+
+    clip->withheld = VG_NOT_WITHHELD;
+    if (clip->deepest_shot < 0 || depth_of(review, shot->deepest_shot) > depth_of(review, clip->deepest_shot))
+        clip->deepest_shot = shot->deepest_shot;
+    clip->depth.near = fmin(clip->depth.near, shot->depth.near);
+    clip->depth.far = fmax(clip->depth.far, shot->depth.far);
+}
+
+/* The rig fitted from all of the shot's frames, with their spread about it. */
+static json_t *rig_json(const struct vg_review *review, const struct vg_shot *shot)
+{
+    if (!shot->scored)
+        return json_null();
+
+    const struct vg_record *records = review->records + shot->first;
+    double values[VG_RIG_AXES], spreads[VG_RIG_AXES];
+    for (int axis = 0; axis < VG_RIG_AXES; axis++) {
+        struct vg_rig_estimate estimate = vg_rig_estimate_of(records, shot->count, axis);
+        values[axis] = estimate.value;
+        spreads[axis] = estimate.spread;
+    }
+
+    while (!vg_record_is_measured(records))
+        records++;
+    return vg_json_join(vg_json_rig(values, records), json_pack("{so}", "spread", vg_json_rig(spreads, records)));
 }
 
 static json_t *shot_json(const struct vg_assessment *assessment, int index, const struct vg_summary *summary,
@@ -108,6 +172,7 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
         "finding_types", types);
     /* clang-format on */
     json = vg_json_join(json, vg_json_summary(summary));
+    json = vg_json_join(json, json_pack("{so}", "rig", rig_json(&assessment->review, shot)));
     return vg_json_join(json, json_pack("{so}", "advice", vg_json_advice(assessment, basis)));
 }
 
@@ -123,7 +188,7 @@ static json_t *run(struct pass *pass)
 
     for (int i = 0; i < review->shots.count; i++) {
         const struct vg_shot *shot = &review->shots.items[i];
-        struct vg_summary summary = summarise(pass, shot->first, shot->count);
+        struct vg_summary summary = summarise_shot(pass, shot);
         struct vg_advice_basis basis = advise_shot(pass, i, &summary);
 
         if (shot->scored)
@@ -133,7 +198,8 @@ static json_t *run(struct pass *pass)
     }
 
     struct vg_summary summary = summarise(pass, 0, review->count);
-    if (summary.scored)
+    clip.score = summary.score;
+    if (clip.measured && !clip.withheld)
         advise_shift(review, &pass->clip_histogram, 0, &summary, &clip);
 
     /* clang-format off */

@@ -116,7 +116,10 @@ static double round_step(double step)
 static void draw_background(const struct chart *chart)
 {
     const struct vg_limits *limits = &chart->review->limits;
-    draw_zone(chart, "div", "Diverges", limits->divergence_percent, INFINITY);
+    double fails = fmax(chart->review->bounds[vg_finding_type_index("divergence")].fail, limits->divergence_percent);
+
+    draw_zone(chart, "div", "Diverges: fail", fails, INFINITY);
+    draw_zone(chart, "band", "Diverges", limits->divergence_percent, fails);
     draw_zone(chart, "ncvr", "Too far", limits->far_percent, limits->divergence_percent);
     draw_zone(chart, "cvr", "Comfortable", limits->near_percent, limits->far_percent);
     draw_zone(chart, "ncvr", "Too near", -INFINITY, limits->near_percent);

@@ -29,12 +29,20 @@ static void write_title(FILE *out, const json_t *job, const json_t *report)
     if (json_object_get(json_object_get(job, "input"), "eye_width"))
         vg_html(out, job, " &middot; {input.eye_width} &times; {input.eye_height} an eye");
 
-    vg_html(out, report,
-            "<br>Judged for a screen {viewing.screen_width_m} m wide, seen from {viewing.viewing_distance_m} m, "
-            "by the profile <b>{profile.name}</b>");
+    vg_html(
+        out, report,
+        "<br>Judged for a screen {viewing.screen_width_m} m wide, seen from {viewing.viewing_distance_m} m with eyes "
+        "{viewing.eye_separation_mm} mm apart, by the profile <b>{profile.name}</b>");
     if (vg_json_get_number(json_object_get(report, "viewing"), "shift_percent", 0) != 0)
         vg_html(out, report, ", <b>with a planned shift of {viewing.shift_percent:+2} %</b>");
+    else
+        fputs(", with no shift", out);
     fputs("</p></header>\n", out);
+}
+
+static bool has_low_confidence(const json_t *summary)
+{
+    return json_is_true(json_object_get(summary, "low_confidence"));
 }
 
 static void write_verdict(FILE *out, const json_t *report)
@@ -56,7 +64,12 @@ static void write_verdict(FILE *out, const json_t *report)
             "<div><dt>Farthest<dd>{summary.disparity_percent.far:+2} %"
             "<small>comfortable to {viewing.limits_percent.far:+2} %</small></div>"
             "<div><dt>Shots that fail<dd>{counts.shots.fail} of {counts.shots.total}"
-            "<small>{counts.shots.warn} with warnings only</small></div></dl>\n");
+            "<small>{counts.shots.warn} with warnings only</small></div>");
+    vg_html(out, report,
+            has_low_confidence(json_object_get(report, "summary"))
+                ? "<div><dt>Confidence<dd class=low>{summary.confidence:2}<small>low: figures are rough</small></div>"
+                : "<div><dt>Confidence<dd>{summary.confidence:2}<small>of 1</small></div>");
+    fputs("</dl>\n", out);
 }
 
 static void write_advice(FILE *out, const json_t *report)
@@ -64,8 +77,10 @@ static void write_advice(FILE *out, const json_t *report)
     static const struct {
         const char *member, *markup;
     } lines[] = {
-        { "caution", "<dt>First<dd><b>{caution}</b>" }, { "shift", "<dt>In post<dd>{shift}" },
-        { "rig", "<dt>On the rig<dd>{rig}" },           { "convergence", " {convergence}" },
+        { "caution", "<dt>Caution<dd><b>{caution}</b>" },
+        { "shift", "<dt>In post<dd>{shift}" },
+        { "rig", "<dt>On the rig<dd>{rig}" },
+        { "convergence", " {convergence}" },
         { "screen", "<dt>Screens<dd>{screen}" },
     };
     const json_t *text = json_object_get(json_object_get(report, "advice"), "text");
@@ -86,7 +101,9 @@ static void write_shot(FILE *out, const json_t *shot)
     vg_html(out, shot,
             "<td class=n>{score:1}<td class=n>{zones.cvr:%}<td class=n>{disparity_percent.near:+2}"
             "<td class=n>{disparity_percent.far:+2}<td class=n>{advice.shift_percent:+2}"
-            "<td class=n>{advice.baseline_scale:2}<td>");
+            "<td class=n>{advice.baseline_scale:2}");
+    vg_html(out, shot,
+            has_low_confidence(shot) ? "<td class='n low'>low {confidence:2}<td>" : "<td class=n>{confidence:2}<td>");
 
     const json_t *types = json_object_get(shot, "finding_types");
     for (size_t i = 0; i < json_array_size(types); i++)
@@ -107,10 +124,42 @@ static void write_shots(FILE *out, const struct vg_review *review, const json_t 
     fputs("<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th>Last<th>Verdict<th class=n>Score"
           "<th class=n>Comfortable<small>% of area</small><th class=n>Near<small>%</small>"
           "<th class=n>Far<small>%</small><th class=n>Best shift<small>%</small>"
-          "<th class=n>Baseline<small>times</small><th>Findings</thead>\n",
+          "<th class=n>Baseline<small>times</small><th class=n>Confidence<th>Findings</thead>\n",
           out);
     for (size_t i = 0; i < json_array_size(shots); i++)
         write_shot(out, json_array_get(shots, i));
+    fputs("</table></div></section>\n", out);
+}
+
+static void write_rig(FILE *out, const json_t *shot)
+{
+    static const char *const axes[] = { "vertical_percent", "rotation_deg", "zoom_percent", "keystone_percent" };
+    const json_t *rig = json_object_get(shot, "rig");
+
+    vg_html(out, shot, "<tr><td class=n>{number}<td class=time>{first_timecode}");
+    for (size_t i = 0; i < VG_COUNT(axes); i++)
+        if (json_is_number(json_object_get(rig, axes[i])))
+            vg_html(out, rig,
+                    vg_phrase("<td class=n>{%s:+2} <span>&plusmn; {spread.%s:2}</span>", axes[i], axes[i]).text);
+        else
+            fputs("<td class=n>&ndash;", out);
+    fputc('\n', out);
+}
+
+static void write_rigs(FILE *out, const struct vg_review *review, const json_t *report)
+{
+    if (!review->scored)
+        return;
+
+    fputs("<section class=rigs><h2>The rig in each shot</h2><p class=note>The right eye against the left, fitted from "
+          "all of a shot's frames. Two frames in three lie within the spread.</p>"
+          "<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th class=n>Lower<small>% of height</small>"
+          "<th class=n>Clockwise<small>degrees</small><th class=n>Larger<small>%</small>"
+          "<th class=n>Keystone<small>% of height</small></thead>\n",
+          out);
+    const json_t *shots = json_object_get(report, "shots");
+    for (size_t i = 0; i < json_array_size(shots); i++)
+        write_rig(out, json_array_get(shots, i));
     fputs("</table></div></section>\n", out);
 }
 
@@ -161,10 +210,12 @@ static enum vg_status write_page(const struct vg_assessment *assessment, FILE *o
     write_advice(out, report);
     enum vg_status status = vg_page_findings(out, assessment, json_object_get(report, "findings"), error);
     write_shots(out, &assessment->review, report);
+    write_rigs(out, &assessment->review, report);
     write_profile(out, &assessment->review, report);
     fputs("<footer>Depth is the disparity between the eyes, in percent of the picture's width; negative is in front of "
           "the screen. The score is 100 when the whole picture is in the comfortable range. It says nothing of the "
-          "other faults, so the verdict comes from the findings.</footer></body></html>\n",
+          "other faults, so the verdict comes from the findings. Confidence rises with the share of the picture that "
+          "is matched between the eyes.</footer></body></html>\n",
           out);
 
     json_decref(report);

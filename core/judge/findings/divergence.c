@@ -1,4 +1,7 @@
-/* Divergence: the farthest disparity is wider than the eyes are apart, so they must turn outward. */
+/* Divergence: the farthest disparity is wider than the eyes are apart, so they must turn outward.
+ *
+ * Released films do this a little as a matter of course, and one degree is commonly taken as the most that is
+ * admissible. So it warns up to that angle, on the displays that allow any (display.h). */
 #include "core/judge/findings/shared/depth_limit.h"
 
 static struct vg_phrase describe(const struct vg_finding *finding)
@@ -15,6 +18,7 @@ const struct vg_finding_type vg_finding_divergence = {
     .display_limit = VG_DIVERGENCE_LIMIT,
     .warn = 1,
     .fail = 1,
+    .fail_outward_deg = 1,
     .read_frame = vg_depth_limit_read,
     .refine = vg_depth_limit_refine,
     .describe = describe,

@@ -1,13 +1,18 @@
 /* Too far: the farthest disparity is behind the comfortable range. */
 #include "core/judge/findings/shared/depth_limit.h"
 
-/* A stretch that diverges enough to fail is not also too far. A doubtful one explains only its diverging frames. */
+/* A stretch that diverges enough to fail is not also too far. Where divergence only warns, the diverging frames are too
+ * far only if that can fail them, as a depth budget does by its size or its duration. */
 static float discount(const struct vg_check *check, const struct vg_finding *divergence, float value)
 {
-    bool fails = vg_is_over(divergence->reading.value, check->review->bounds[divergence->type].fail);
-    bool explained = fails && (!divergence->doubtful || vg_is_over(value, divergence->limit));
+    const struct vg_review *review = check->review;
+    if (divergence->severity == VG_FAIL)
+        return 0;
 
-    return explained ? 0 : value;
+    bool diverges = vg_is_over(value, review->limits.divergence_percent);
+    bool can_fail = vg_is_over(value, review->bounds[check->type].fail) ||
+                    isfinite(review->profile->rules[check->type].fail_after_s);
+    return diverges && (!can_fail || divergence->doubtful) ? 0 : value;
 }
 
 static struct vg_phrase describe(const struct vg_finding *finding)

@@ -53,7 +53,8 @@ Test(profiles, the_example_of_the_default_profile_states_the_real_defaults)
         const struct vg_rule *stated = &profile.rules[type], *real = &defaults.rules[type];
         cr_expect(stated->warn.size == real->warn.size && stated->warn.relative == real->warn.relative &&
                       stated->fail.size == real->fail.size && stated->fail.relative == real->fail.relative &&
-                      stated->allow_s == real->allow_s && stated->fail_after_s == real->fail_after_s,
+                      stated->fail.outward_deg == real->fail.outward_deg && stated->allow_s == real->allow_s &&
+                      stated->fail_after_s == real->fail_after_s,
                   "%s", vg_finding_types[type]->name);
     }
 }
@@ -77,6 +78,9 @@ Test(profiles, a_mistake_is_named_with_its_file)
         { "rotation { warn = nan }", "nan" },
         { "too-far { warn = -1 }", "-1" },
         { "rotation { warn = 2 }", "fail before it warns" },
+        { "too-far { fail = 1deg }", "1deg" },
+        { "divergence { fail = 90deg }", "from 0deg to 10deg" },
+        { "divergence { warn = 2deg }", "fail before it warns" },
         { "not-3d { fail = 1 }", "always or never" },
         { "too-near { allow_s = 3min }", "seconds" },
         { "rotation { warn = 0,1 }", "','" },

@@ -120,9 +120,79 @@ Test(report, a_good_average_does_not_hide_a_bad_shot_which_sets_the_advice)
     cr_expect(is("shots.0.verdict", "pass") && is("shots.1.verdict", "fail") && about("shots.1.first_frame", 490));
     cr_expect(about("shots.1.score", 94.47) && about("shots.1.lowest_frame", 490));
 
-    /* Nine tenths of 4.951 over a range of 8; and 63 mm is 1 % of 6.3 m. */
-    cr_expect(about("advice.shot", 2) && about("advice.baseline_mm", 55.70) && about("advice.widest_screen_m", 6.3));
+    /* Nine tenths of 4.951 over a range of 8; and 63 mm is 1.08 %, the far with its margin, of 5.83 m. */
+    cr_expect(about("advice.shot", 2) && about("advice.baseline_mm", 55.70) && about("advice.widest_screen_m", 5.83));
     cr_expect(about("advice.far_target_percent", 2.228) && says("shots.0.advice.text.rig", "room for more"));
+}
+
+Test(report, a_swapped_shot_gets_no_figures_and_the_clips_advice_leaves_it_out)
+{
+    /* Once its eyes are exchanged, this shot lies from -4 to +1, and any shift forward makes it worse. */
+    film_shot(film, 400, 100, -1, 4);
+    for (int i = 400; i < FRAMES; i++)
+        film[i].evidence.edges_reversed = 200;
+    store(FRAMES);
+    load("report", DONE, "{}");
+
+    cr_expect(is("shots.1.advice.withheld", "invalid-depth") && says("shots.1.advice.text.caution", "Exchange"));
+    cr_expect(json_is_null(at("shots.1.advice.shift_percent")) && json_is_null(at("shots.1.advice.baseline_scale")));
+    cr_expect(json_is_null(at("shots.1.advice.widest_screen_m")) &&
+              json_is_false(at("shots.1.advice.fits_after_shift")));
+    cr_expect(about("advice.shot", 1) && about("advice.shift_percent", 0) && about("advice.widest_screen_m", 5.83));
+    cr_expect(json_is_null(at("advice.withheld")) && says("advice.text.caution", "leaves out 1 shot"));
+}
+
+Test(report, a_poorly_matched_shot_says_so_and_gets_no_figures)
+{
+    film_shot(film, 0, FRAMES, -3, 1);
+    for (int i = 0; i < FRAMES; i++)
+        film[i].confidence = 0.3F;
+    store(FRAMES);
+
+    load("report", DONE, "{}");
+    cr_expect(json_is_true(at("summary.low_confidence")) && json_is_true(at("shots.0.low_confidence")));
+    cr_expect(is("advice.withheld", "low-confidence") && says("advice.text.caution", "confidence 0.30"));
+    cr_expect(json_is_null(at("advice.shift_percent")) && json_is_null(at("advice.text.rig")));
+    cr_expect(is("findings.0.type", "too-near") && says("findings.0.detail", "Confidence is low (0.30)"));
+    cr_expect(says("findings.0.fix", "back") && !says("findings.0.fix", "%"));
+    cr_expect(strstr(view("report.html", DONE, "{}"), "<dd class=low>0.30"));
+
+    load("advice", DONE, "{}");
+    cr_expect(about("peak.near_percent", -3) && json_is_null(at("peak.advice.baseline_scale")));
+}
+
+Test(report, a_shot_has_its_rig_with_the_spread_and_keystone_only_if_it_is_stored)
+{
+    /* Evenly from 0 to 1 degree: the 16th and 84th percentiles are 0.34 either side of the median. */
+    film_shot(film, 400, 100, -1, 1);
+    for (int i = 0; i < 400; i++) {
+        film[i].rig.rotation_deg = (float)i / 400;
+        film[i].keystone_percent = 0.2F;
+        film[i].grid.source = VG_EXTREMES_PROVEN;
+    }
+    store(FRAMES);
+
+    load("report", DONE, "{}");
+    cr_expect(about("shots.0.rig.rotation_deg", 0.5) && about("shots.0.rig.spread.rotation_deg", 0.34));
+    cr_expect(about("shots.0.rig.keystone_percent", 0.2) && json_is_null(at("shots.1.rig.keystone_percent")));
+    cr_expect(strstr(view("report.html", DONE, "{}"), "+0.50 <span>&plusmn; 0.34"));
+
+    load("frames", DONE, "{}");
+    cr_expect(about("frames.0.rig.keystone_percent", 0.2) && json_is_null(at("frames.400.rig.keystone_percent")));
+}
+
+Test(report, a_guessed_pixel_aspect_warns_only_if_it_decides_the_grade_of_rotation)
+{
+    static const char GUESS[] = "{\"state\": \"done\", \"input\": {\"pixel_aspect\": 2, \"other_pixel_aspect\": %g}}";
+    for (int i = 0; i < FRAMES; i++)
+        film[i].rig.rotation_deg = 0.2F;
+    store(FRAMES);
+
+    load("report", text_of(GUESS, 1.0), "{}");
+    cr_expect(is("verdict", "warn") && is("reasons.0.code", "pixel-aspect-guessed") &&
+              says("reasons.0.detail", "0.40"));
+    load("report", text_of(GUESS, 4.0), "{}");
+    cr_expect(is("verdict", "pass"));
 }
 
 Test(report, a_rig_finding_says_which_way_to_turn)
@@ -142,7 +212,9 @@ Test(report, live_advice_is_from_the_window_while_the_peak_is_held_until_reset)
     film_depth(film, 100, 1, -7, 0.2F, 1);
     store(FRAMES);
     load("advice", LIVE, "{\"window_s\": 2}");
-    cr_expect(about("first_frame", 450) && about("next_frame", 500) && about("advice.baseline_scale", 2.228));
+
+    /* The allowed 4.951 less two margins of 0.08, over a range of 2 and two margins. */
+    cr_expect(about("first_frame", 450) && about("next_frame", 500) && about("advice.baseline_scale", 2.218));
     cr_expect(about("peak.near_percent", -7) && about("peak.advice.baseline_scale", 0.557));
 
     load("advice", LIVE, "{\"peak_from\": 101}");
@@ -152,7 +224,7 @@ Test(report, live_advice_is_from_the_window_while_the_peak_is_held_until_reset)
     cr_expect(json_is_null(at("peak")));
 
     load("report", LIVE, "{}");
-    cr_expect(about("advice.baseline_scale", 2.228) && is("verdict", "fail"));
+    cr_expect(about("advice.baseline_scale", 2.218) && is("verdict", "fail"));
 }
 
 Test(report, a_feed_that_has_stalled_gives_no_advice)

@@ -1,9 +1,7 @@
-/* From frame records to findings and advice. */
+/* From frame records to findings. */
 #include "api/report/profiles.h"
 #include "core/judge/detect.h"
-#include "core/judge/shift.h"
 #include "tests/support/film.h"
-#include "tests/support/random.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -88,7 +86,7 @@ Test(review, a_value_that_wavers_about_its_limit_is_one_finding_and_the_worst_co
 
 Test(review, the_screen_and_the_shift_decide_and_divergence_is_not_also_too_far)
 {
-    cr_expect(run_on(FRAMES, NULL, CINEMA) == 1 && found(0, "divergence", VG_FAIL, 0, FRAMES - 1));
+    cr_expect(run_on(FRAMES, NULL, CINEMA) == 1 && found(0, "divergence", VG_WARN, 0, FRAMES - 1));
 
     struct vg_viewing shifted = CINEMA;
     shifted.shift_percent = -0.45;
@@ -190,76 +188,4 @@ Test(review, black_and_a_brief_flash_are_fine_but_damage_and_a_missing_eye_are_n
 
     set_reason(0, 250, VG_REASON_NO_DETAIL);
     cr_expect(run() == 2 && vg_review_coverage(&review) == VG_FAIL);
-}
-
-/* Disparity, in percent, of a point at `distance_m`, from the geometry of two pinhole cameras. */
-static double disparity_of(struct vg_rig_setup camera, double distance_m)
-{
-    double offset_mm = camera.focal_length_mm * camera.baseline_mm / 1000 * (1 / camera.convergence_m - 1 / distance_m);
-    return 100 * offset_mm / camera.sensor_width_mm;
-}
-
-Test(review, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
-{
-    uint64_t seed = 1;
-    for (int trial = 0; trial < 200; trial++) {
-        struct vg_rig_setup camera = { random_between(&seed, 20, 200), random_between(&seed, 18, 85), 24.9,
-                                       random_between(&seed, 2, 9) };
-        double nearest_m = random_between(&seed, 1, 4), farthest_m = random_between(&seed, 6, 60);
-        struct vg_rig_setup known = camera;
-
-        /* Without the convergence distance, the advice assumes a background at infinity or parallel cameras. */
-        if (trial % 3 != 0)
-            known.convergence_m = NAN;
-        if (trial % 3 == 1)
-            farthest_m = INFINITY;
-        if (trial % 3 == 2)
-            camera.convergence_m = INFINITY;
-
-        struct vg_depth_range depth = { disparity_of(camera, nearest_m), disparity_of(camera, farthest_m) };
-        struct vg_rig_setup advised = vg_advise_rig(depth, (struct vg_depth_range){ -1, 2 }, &known).setup;
-        if (trial % 2)
-            advised.baseline_mm = camera.baseline_mm;
-        else
-            advised.focal_length_mm = camera.focal_length_mm;
-        cr_assert(fabs(disparity_of(advised, nearest_m) + 0.85) < 1e-9, "trial %d", trial);
-        cr_assert(fabs(disparity_of(advised, farthest_m) - 1.85) < 1e-9, "trial %d", trial);
-    }
-}
-
-static double advised_shift(int count, struct vg_viewing viewing)
-{
-    run_on(count, NULL, viewing);
-    static struct vg_area_histogram histogram;
-    vg_area_histogram_add(&histogram, film, count);
-    return vg_best_shift(&histogram, vg_depth_range_of(film, count), &review);
-}
-
-Test(review, no_shift_beats_the_advised_one)
-{
-    uint64_t seed = 2;
-    for (int trial = 0; trial < 40; trial++) {
-        struct vg_viewing viewing = trial % 2 ? TV : CINEMA;
-        double near = random_between(&seed, -20, 5), range = random_between(&seed, 1, 12), best = 0;
-        for (int frame = 0; frame < 3; frame++) {
-            struct vg_sample samples[400];
-            for (int i = 0; i < 400; i++)
-                samples[i] = (struct vg_sample){ near + range * pow(random_between(&seed, 0, 1), 0.7), 1 };
-            vg_distribution_from_samples(&film[frame].distribution, samples, 400);
-        }
-        for (int step = -2500; step <= 2500; step += 2)
-            best = fmax(best, vg_scores_with_shift(film, 3, viewing, step / 100.0) / 3);
-        cr_assert(vg_scores_with_shift(film, 3, viewing, advised_shift(3, viewing)) / 3 > best - 1, "trial %d", trial);
-    }
-}
-
-Test(review, the_shift_is_zero_for_what_fits_and_cures_even_one_frame_of_many)
-{
-    cr_expect(advised_shift(FRAMES, TV) == 0);
-
-    film_depth(film, 9, 1, -3, 0.03F, 1);
-    struct vg_viewing shifted = TV;
-    shifted.shift_percent = advised_shift(FRAMES, TV);
-    cr_expect(shifted.shift_percent > 0.525 && shifted.shift_percent < 0.65);
-    cr_expect(run_on(FRAMES, NULL, shifted) == 0);
 }

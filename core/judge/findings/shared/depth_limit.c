@@ -1,5 +1,9 @@
 #include "core/judge/findings/shared/depth_limit.h"
 
+#include "core/judge/shift.h"
+
+static const char CHECK_BY_EYE[] = "Check these frames by eye: the advice for their shot leaves them out.";
+
 static enum vg_extreme extreme_of_type(int type)
 {
     return vg_finding_types[type]->display_limit == VG_NEAR_LIMIT ? VG_NEAREST : VG_FARTHEST;
@@ -33,28 +37,45 @@ void vg_depth_limit_refine(const struct vg_check *check, const struct vg_reading
     finding->excess = 1;
 }
 
+/* An editor applies the fix to the footage as shot, so the figures include any planned shift. */
+static struct vg_phrase shift_fix(const struct vg_finding *finding, struct vg_shift_range shifts)
+{
+    double planned = finding->review->viewing.shift_percent;
+    if (shifts.min <= 0 && shifts.max >= 0)
+        return planned != 0 ? vg_phrase("Leave this shot unshifted: the planned shift of %+.2f %s causes this.",
+                                        planned, vg_disparity_words(finding))
+                            : vg_phrase("%s", CHECK_BY_EYE);
+
+    bool back = shifts.min > 0;
+    struct vg_phrase fix =
+        vg_phrase("Shift the shot %s by %.2f to %.2f %s", back ? "back" : "forward", back ? shifts.min : -shifts.max,
+                  back ? shifts.max : -shifts.min, vg_disparity_words(finding));
+    if (planned != 0)
+        return vg_phrase("%s from as shot, in place of the planned shift of %+.2f.", fix.text, planned);
+    return vg_phrase("%s.", fix.text);
+}
+
 struct vg_phrase vg_depth_limit_fix(const struct vg_finding *finding)
 {
+    const struct vg_review *review = finding->review;
+    const struct vg_shot *shot = &review->shots.items[finding->first_shot];
+
     if (finding->doubtful && !finding->sustained)
         return vg_phrase("Check the marked place by eye: it may be a false match, and the advice leaves it out.");
+    if (isnan(shot->depth.near))
+        return vg_phrase("%s", CHECK_BY_EYE);
+    if (vg_confidence_is_low(shot->confidence))
+        return vg_phrase("Shift the shot %s or reduce the baseline, and measure again: too little of it is matched to "
+                         "say by how much.",
+                         extreme_of_type(finding->type) == VG_NEAREST ? "back" : "forward");
 
-    /* The shifts that fit, on top of the planned one. */
-    const struct vg_review *review = finding->review;
-    struct vg_depth_range depth = review->shots.items[finding->first_shot].depth;
-    double min_shift = vg_unshifted(&review->viewing, review->allowed.near - depth.near);
-    double max_shift = vg_unshifted(&review->viewing, review->allowed.far - depth.far);
+    struct vg_shift_range shifts = vg_fitting_shifts(shot->depth, review->allowed);
+    if (shifts.min <= shifts.max)
+        return shift_fix(finding, shifts);
 
-    /* As distances in the direction of the fix, rounded inward so that either figure works as it is printed. */
-    bool back = extreme_of_type(finding->type) == VG_NEAREST;
-    double from = (floor(100 * (back ? min_shift : -max_shift)) + 1) / 100;
-    double to = (ceil(100 * (back ? max_shift : -min_shift)) - 1) / 100;
-    if (from <= to)
-        return vg_phrase("Shift the shot %s by %.2f to %.2f %s.", back ? "back" : "forward", from, to,
-                         vg_disparity_words(finding));
-
-    double scale = vg_advise_rig(depth, review->allowed, &review->rig_setup).baseline_scale;
+    double scale = vg_advise_rig(shot->depth, review->allowed, &review->rig_setup).baseline_scale;
     if (isnan(scale))
         return vg_phrase("Shift the shot to the screen plane.");
-    return vg_phrase("The shot is too deep for a shift alone: reduce the baseline to %.0f %% and converge again.",
-                     100 * scale);
+    return vg_phrase("The shot is too deep for a shift alone: reduce the baseline to %g %% and converge again.",
+                     vg_round_down(100 * scale));
 }
