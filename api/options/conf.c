@@ -75,11 +75,6 @@ static enum vg_status check_text(const struct vg_conf *conf, const char *name, c
         return vg_fail(error, conf->failure, "%s is over the limit of %d KB", name, VG_MAX_CONF_BYTES >> 10);
     if (memchr(text, 0, size))
         return vg_fail(error, conf->failure, "%s is not plain text: save it as UTF-8", name);
-
-    /* A comment would run on to the end of such a file, and hide every setting. */
-    for (size_t i = 0; i + 1 < size; i++)
-        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
-            return vg_fail(error, conf->failure, "%s has lines that end in CR alone: save it with LF or CRLF", name);
     return VG_OK;
 }
 

@@ -11,7 +11,7 @@
 
 struct checker {
     struct vg_conf_token previous, token, next;
-    char setting[64];   /* the name before the latest = */
+    char setting[64]; /* the name before the latest = */
     int open_braces;
     int brace_line; /* where the outermost of them is */
     enum vg_status failure;
@@ -177,8 +177,13 @@ static void write_token(const struct checker *checker, FILE *out)
         fputc('\n', out);
 }
 
-static enum vg_status check_and_write(const char *text, enum vg_status failure, FILE *out, struct vg_error *error)
+static enum vg_status check_and_write(char *text, enum vg_status failure, FILE *out, struct vg_error *error)
 {
+    /* A CR alone ends a line too, or a comment would hide all that follows it. */
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n')
+            *at = '\n';
+
     struct checker checker = { .token = { .text = text, .line = 1 }, .failure = failure, .error = error };
     checker.next = vg_conf_next_token(&checker.token);
 

@@ -19,9 +19,9 @@ static const char *or_dash(const char *value)
 static enum vg_status join_values(cfg_t *parsed, void *context, struct vg_error *unused)
 {
     (void)unused;
-    *(const char **)context = text_of("%s|%s|%s|%s", or_dash(cfg_getstr(parsed, "root")),
-                                      or_dash(cfg_getstr(parsed, "rule|warn")),
-                                      or_dash(cfg_getstr(parsed, "rule|fail")), or_dash(cfg_getnstr(parsed, "hosts", 1)));
+    *(const char **)context =
+        text_of("%s|%s|%s|%s", or_dash(cfg_getstr(parsed, "root")), or_dash(cfg_getstr(parsed, "rule|warn")),
+                or_dash(cfg_getstr(parsed, "rule|fail")), or_dash(cfg_getnstr(parsed, "hosts", 1)));
     return VG_OK;
 }
 
@@ -35,7 +35,8 @@ static const char *parse(const char *text)
     setenv("VG_EMPTY", "", true);
 
     const char *values = NULL;
-    vg_conf_parse(&(struct vg_conf){ options, join_values, &values, VG_BAD_SETTING }, "file", text, strlen(text), &error);
+    vg_conf_parse(&(struct vg_conf){ options, join_values, &values, VG_BAD_SETTING }, "file", text, strlen(text),
+                  &error);
     return values;
 }
 
@@ -51,6 +52,7 @@ Test(conf, a_value_is_read_as_it_is_written)
         { "root = ${VG_SHOW}", "moon|-|-|-" },
         { "root = # why\n  \"two\nlines\"", "two\nlines|-|-|-" },
         { "hosts = { a, # it's ours\n /* not b, */ c } // the end", "-|-|-|c" },
+        { "# why\rroot = a\r", "a|-|-|-" },
         { "hosts=a\nhosts+=b", "-|-|-|b" },
         { "rule{warn=+1%" NO_BREAK_SPACE "fail=2}", "-|+1%|2|-" },
         { "rule { warn = 1 }\nrule { fail = 2 }", "-|1|2|-" },
