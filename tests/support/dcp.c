@@ -208,8 +208,8 @@ static const char *codestream(int frame, int eye)
     const char *path = scratch("eye.%d.j2k", 2 * (frame % DCP_SCENE_FRAMES) + eye + 1);
     if (access(path, F_OK) != 0)
         make_clip("eye.%d.j2k", DCP_SCENE_FRAMES,
-                  "-filter_complex vstack,untile=1x2,format=rgb24 -c:v libopenjpeg -format j2k -irreversible 1 "
-                  "-compression_level 12");
+                  "-filter_complex vstack,untile=1x2,format=xyz12le -c:v libopenjpeg -format j2k -irreversible 1 "
+                  "-compression_level 18");
     return path;
 }
 
