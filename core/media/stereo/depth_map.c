@@ -15,12 +15,10 @@ enum {
 
 static const struct {
     double max_texture, step_share, min_coincidence;
-    int min_texture, min_step;
+    int min_step;
 } tuning = {
     /* Ratio of the map's median gradient to the picture's. */
     .max_texture = 0.5,
-    /* Levels, of the picture's median gradient. Both halves of a test card are flat. */
-    .min_texture = 2,
     /* The map's steps are this share of its pixels that have the largest gradient, if that is at least so many levels.
      */
     .step_share = 0.03,
@@ -62,8 +60,9 @@ static int median_gradient(const struct half *half)
 
 static bool is_depth_of(const struct half *map, const struct half *picture)
 {
+    /* Both halves of a test card are flat. */
     int texture = median_gradient(picture);
-    if (texture < tuning.min_texture || median_gradient(map) > tuning.max_texture * texture)
+    if (texture == 0 || median_gradient(map) > tuning.max_texture * texture)
         return false;
 
     int threshold =

@@ -4,6 +4,7 @@
 #include "core/media/io/limits.h"
 #include "core/media/stereo/depth_map.h"
 #include "core/media/stereo/similarity.h"
+#include "core/media/stereo/small_object.h"
 #include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 
@@ -12,7 +13,8 @@
 #include <stdlib.h>
 
 static const struct {
-    double min_dominance, max_gap_gradient, min_combing, max_same_eye_difference, min_anaglyph_parallax;
+    double min_dominance, max_gap_gradient, min_combing, max_same_eye_difference, min_anaglyph_parallax,
+        min_anaglyph_share;
     int min_gap_rows, min_anaglyph_matches;
 } tuning = {
     /* Ratio of matched shares. A picture that repeats both ways is a tiling, unless one way matches far better. */
@@ -28,6 +30,8 @@ static const struct {
     /* Share of the width, and patches. The colour channels of a 2D picture match too, but with no parallax. */
     .min_anaglyph_parallax = 0.003,
     .min_anaglyph_matches = 20,
+    /* Of the textured patches. It is less than for two eyes, since coloured things look different in each channel. */
+    .min_anaglyph_share = 0.2,
 };
 
 struct sample {
@@ -178,30 +182,24 @@ static enum vg_layout find_interleaving(struct sample *self, const struct vg_pla
     return VG_LAYOUT_AUTO;
 }
 
-/* What Cb and Cr add to each colour, in 256ths. */
-struct colour_matrix {
-    int red_cr, green_cb, green_cr, blue_cb;
-};
-
-/* Video without a tag may be in BT.709 or BT.601, and with the wrong matrix an anaglyph's eyes leak into each other. */
-static const struct colour_matrix colour_matrices[] = { { 394, 47, 117, 464 }, { 351, 86, 179, 444 } };
-
-/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. */
-static void separate_channels(const struct vg_plane planes[3], struct colour_matrix matrix)
+/* Turns Y, Cb and Cr into red, green and blue, in place and in video range. The weights, in 256ths, lie midway between
+ * BT.601 and BT.709. The source may be either, and with BT.709's own weights the eyes of a BT.601 anaglyph leak into
+ * each other's channels, so that some are not recognised. */
+static void separate_channels(const struct vg_plane planes[3])
 {
     for (int y = 0; y < planes->height; y++)
         for (int x = 0; x < planes->width; x++) {
             int luma = vg_row(&planes[0], y)[x];
             int cb = vg_row(&planes[1], y)[x] - 128, cr = vg_row(&planes[2], y)[x] - 128;
 
-            vg_row(&planes[0], y)[x] = av_clip_uint8(luma + matrix.red_cr * cr / 256);
-            vg_row(&planes[1], y)[x] = av_clip_uint8(luma - (matrix.green_cb * cb + matrix.green_cr * cr) / 256);
-            vg_row(&planes[2], y)[x] = av_clip_uint8(luma + matrix.blue_cb * cb / 256);
+            vg_row(&planes[0], y)[x] = av_clip_uint8(luma + 380 * cr / 256);
+            vg_row(&planes[1], y)[x] = av_clip_uint8(luma - (66 * cb + 148 * cr) / 256);
+            vg_row(&planes[2], y)[x] = av_clip_uint8(luma + 454 * cb / 256);
         }
 }
 
 /* Leaves sketches of the red, green and blue channels in `sketches`. Returns false on failure. */
-static bool sketch_channels(struct sample *self, const struct vg_picture *picture, struct colour_matrix matrix)
+static bool sketch_channels(struct sample *self, const struct vg_picture *picture)
 {
     const struct vg_plane *from[] = { &picture->y, &picture->cb, &picture->cr };
     struct vg_plane planes[3] = { 0 };
@@ -211,7 +209,7 @@ static bool sketch_channels(struct sample *self, const struct vg_picture *pictur
         if (!vg_plane_alloc(&planes[i], width, height, self->error))
             vg_plane_resize(from[i], &planes[i], self->error);
     if (!self->error->status)
-        separate_channels(planes, matrix);
+        separate_channels(planes);
 
     for (int i = 0; i < 3; i++) {
         if (!self->error->status)
@@ -224,7 +222,7 @@ static bool sketch_channels(struct sample *self, const struct vg_picture *pictur
 static bool are_anaglyph_eyes(const struct vg_sketch *green, const struct vg_sketch *other)
 {
     struct vg_stereo_similarity similarity = vg_stereo_similarity_of(green, other);
-    return similarity.relation == VG_RELATION_STEREO && similarity.parallax > tuning.min_anaglyph_parallax &&
+    return similarity.share >= tuning.min_anaglyph_share && similarity.parallax > tuning.min_anaglyph_parallax &&
            similarity.matches >= tuning.min_anaglyph_matches;
 }
 
@@ -232,12 +230,7 @@ static bool are_anaglyph_eyes(const struct vg_sketch *green, const struct vg_ske
 static bool is_anaglyph(struct sample *self, const struct vg_picture *picture)
 {
     const struct vg_sketch *red = &self->sketches[0], *green = &self->sketches[1], *blue = &self->sketches[2];
-
-    for (size_t i = 0; i < VG_COUNT(colour_matrices); i++)
-        if (sketch_channels(self, picture, colour_matrices[i]) &&
-            (are_anaglyph_eyes(green, red) || are_anaglyph_eyes(green, blue)))
-            return true;
-    return false;
+    return sketch_channels(self, picture) && (are_anaglyph_eyes(green, red) || are_anaglyph_eyes(green, blue));
 }
 
 static bool has_depth_map_as(struct sample *self, enum vg_layout layout)
@@ -248,6 +241,18 @@ static bool has_depth_map_as(struct sample *self, enum vg_layout layout)
 
     bool found;
     vg_depth_map_find(pair->eyes, layout == VG_LAYOUT_SBS, &found, self->error);
+    pair->release(pair);
+    return found;
+}
+
+static bool has_small_object_as(struct sample *self, enum vg_layout layout)
+{
+    struct vg_pair *pair = unpack_as(self, layout, 0);
+    if (!pair)
+        return false;
+
+    bool found;
+    vg_small_object_find(&pair->eyes[VG_LEFT].detail, &pair->eyes[VG_RIGHT].detail, &found, self->error);
     pair->release(pair);
     return found;
 }
@@ -268,7 +273,9 @@ static enum vg_layout classify(struct sample *self, struct vg_layout_votes *vote
     votes->non_blank++;
 
     bool sbs = dominates(as_sbs, as_tb), tb = dominates(as_tb, as_sbs);
-    if ((sbs && as_sbs.relation == VG_RELATION_IDENTICAL) || (tb && as_tb.relation == VG_RELATION_IDENTICAL)) {
+    bool identical =
+        (sbs && as_sbs.relation == VG_RELATION_IDENTICAL) || (tb && as_tb.relation == VG_RELATION_IDENTICAL);
+    if (identical && !has_small_object_as(self, sbs ? VG_LAYOUT_SBS : VG_LAYOUT_TB)) {
         votes->identical_halves++;
         return VG_LAYOUT_AUTO;
     }

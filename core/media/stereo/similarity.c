@@ -24,12 +24,6 @@ enum {
     PEAK_RADIUS_Y = 2,
     MAX_AMPLITUDE = 32, /* a sketch's pixels lie within this of 128 */
     MIN_MATCHES = 6,
-
-    /* The search for a small object, in pictures that are otherwise identical */
-    TILE_SIDE = 6,
-    MIN_TILE_COST = 6 * TILE_SIDE * TILE_SIDE, /* a tile's SAD with no shift, above what compression leaves */
-    MIN_TILE_GAIN = 2,                         /* the factor by which a shift must lower that */
-    TILE_RADIUS_DIVISOR = 6,                   /* of the width */
 };
 
 static const struct {
@@ -243,42 +237,6 @@ static struct vg_stereo_similarity classify(struct vg_correspondence *matches, i
     return result;
 }
 
-/* The sideways shift of the tile at (x, y), or 0 if it matches where it is, or nowhere as a logo in one eye does. */
-static int tile_shift(const struct vg_plane *first, const struct vg_plane *second, int x, int y)
-{
-    struct vg_patch_query query = {
-        .kernels = vg_kernels_best(),
-        .patch = vg_patch_at(first, x, y, TILE_SIDE, TILE_SIDE),
-        .picture = second,
-        .area = { 0, 0, second->width, second->height },
-    };
-    int unshifted = cost_at(&query, x, y), radius = second->width / TILE_RADIUS_DIVISOR;
-    if (unshifted < MIN_TILE_COST)
-        return 0;
-
-    struct vg_patch_grid row = { x - radius, y, .columns = 2 * radius + 1, .rows = 1, .step = 1 };
-    struct vg_patch_match best = vg_patch_search(&query, row, NULL);
-    return MIN_TILE_GAIN * best.cost < unshifted ? best.x - x : 0;
-}
-
-/* The grid of patches may miss a small object before a backdrop that has no disparity, so this looks everywhere, for
- * three overlapping tiles that agree on a shift. */
-static bool has_shifted_object(const struct vg_plane *first, const struct vg_plane *second)
-{
-    enum { STEP = TILE_SIDE / 2 };
-    int above[VG_SKETCH_WIDTH / STEP + 1] = { 0 };
-
-    /* The last row of pixels is left out, so that the kernels may read past the end of a tile's rows. */
-    for (int y = 0; y + TILE_SIDE < first->height; y += STEP)
-        for (int x = 0, column = 0, before = 0; x + TILE_SIDE <= first->width; x += STEP, column++) {
-            int shift = tile_shift(first, second, x, y);
-            if (shift && shift == before && shift == above[column])
-                return true;
-            before = above[column] = shift;
-        }
-    return false;
-}
-
 struct vg_stereo_similarity vg_stereo_similarity_of(const struct vg_sketch *a, const struct vg_sketch *b)
 {
     const struct vg_kernels *kernels = vg_kernels_best();
@@ -304,9 +262,5 @@ struct vg_stereo_similarity vg_stereo_similarity_of(const struct vg_sketch *a, c
 
     if (textured < MIN_MATCHES)
         return (struct vg_stereo_similarity){ .relation = VG_RELATION_BLANK };
-
-    struct vg_stereo_similarity result = classify(matches, count, textured, a->width, a->height);
-    if (result.relation == VG_RELATION_IDENTICAL && has_shifted_object(&first, &second))
-        result.relation = VG_RELATION_STEREO;
-    return result;
+    return classify(matches, count, textured, a->width, a->height);
 }

@@ -105,13 +105,16 @@ static struct reading read_shape(const struct frame *frame, double full_shape)
     if (full_shape >= tuning.min_screen && full_shape <= tuning.max_screen)
         return (struct reading){ .squeezed = false };
 
-    /* Photographs are cropped to any size, so two of them make a wide screen's shape by chance. */
     double squeezed_shape = full_shape * frame->squeeze;
-    bool by_chance = frame->squeeze > 1 && squeezed_shape > tuning.max_flat && !frame->standard_width;
-    bool fits_squeezed = is_screen_shape(squeezed_shape) && !by_chance;
+    bool fits_squeezed = is_screen_shape(squeezed_shape);
     bool fits_full = is_among(full_shape, upright_shapes, VG_COUNT(upright_shapes));
-    if (fits_squeezed != fits_full)
-        return (struct reading){ .squeezed = fits_squeezed };
+    if (fits_full && !fits_squeezed)
+        return (struct reading){ .squeezed = false };
+
+    /* Photographs are cropped to any size, so two of them may have a wide screen's shape by chance. */
+    bool by_chance = frame->squeeze > 1 && squeezed_shape > tuning.max_flat && !frame->standard_width;
+    if (fits_squeezed && !fits_full && !by_chance)
+        return (struct reading){ .squeezed = true };
 
     /* An eye too wide for a screen is wider still if it is squeezed sideways. */
     if (frame->squeeze > 1 && full_shape > tuning.max_screen)
