@@ -39,7 +39,7 @@ static void add_frame(struct vg_area_histogram *histogram, const struct vg_recor
     const struct vg_distribution *distribution = &record->distribution;
     bool proven = record->grid.source == VG_EXTREMES_PROVEN;
     int near = proven ? distribution->near : distribution->cells[0];
-    int far = proven ? distribution->far : distribution->cells[VG_CELLS - 1];
+    int far = proven ? vg_max(distribution->far, near) : distribution->cells[VG_CELLS - 1]; /* even if it is damaged */
 
     /* The extremes themselves may be too small for the map to hold. */
     use_bins(histogram, bin_of(near), bin_of(far) + 1);

@@ -104,3 +104,22 @@ enum vg_status vg_summarise(const struct vg_record *records, int64_t count, cons
     free(totals);
     return VG_OK;
 }
+
+void vg_summary_omit_mixed_frames(struct vg_summary *summary, const struct vg_review *review, int first_shot, int count)
+{
+    double near = NAN, far = NAN;
+
+    for (int index = first_shot; index < first_shot + count; index++) {
+        const struct vg_shot *shot = &review->shots.items[index];
+        for (int64_t i = shot->first + shot->mixed_before; i < shot->first + shot->count - shot->mixed_after; i++)
+            if (vg_record_is_measured(&review->records[i])) {
+                near = fmin(near, vg_extreme_of(&review->records[i], VG_NEAREST));
+                far = fmax(far, vg_extreme_of(&review->records[i], VG_FARTHEST));
+            }
+    }
+
+    if (!isnan(near)) {
+        summary->near_percent = vg_shifted(&review->viewing, near);
+        summary->far_percent = vg_shifted(&review->viewing, far);
+    }
+}

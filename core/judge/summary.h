@@ -1,6 +1,7 @@
 /* The summary of a run of frames: mean score and zones, and the extremes of depth. */
 #pragma once
 
+#include "core/judge/review.h"
 #include "core/judge/zones.h"
 
 /* Disparities include the viewing's shift. All but the counts are NAN when no frame was scored. */
@@ -34,3 +35,7 @@ struct vg_summary vg_totals_summary(const struct vg_totals *totals);
 /* The summary of `count` records, in one call. */
 enum vg_status vg_summarise(const struct vg_record *records, int64_t count, const struct vg_viewing *viewing,
                             struct vg_summary *summary, struct vg_error *error);
+
+/* For a summary of `count` shots of a review: takes its near and far from the frames that are in no dissolve or wipe,
+ * if any of those is measured. Mixed frames still count towards the score. */
+void vg_summary_omit_mixed_frames(struct vg_summary *summary, const struct vg_review *review, int first_shot, int count);

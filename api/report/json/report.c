@@ -110,6 +110,7 @@ static enum vg_status judge(const struct vg_assessment *assessment, json_t **mem
     if (vg_summarise(review->records, review->count, &review->viewing, &summary, error))
         return error->status;
     summary.lowest_frame += assessment->first;
+    vg_summary_omit_mixed_frames(&summary, review, 0, review->shots.count);
 
     /* clang-format off */
     *members = json_pack("{so so ss}",

@@ -36,23 +36,6 @@ static struct vg_summary summarise(const struct pass *pass, int64_t first, int64
     return summary;
 }
 
-/* The mixed frames of a dissolve count towards a shot's score, but not its near and far. */
-static struct vg_summary summarise_shot(const struct pass *pass, const struct vg_shot *shot)
-{
-    struct vg_summary summary = summarise(pass, shot->first, shot->count);
-    int64_t mixed = shot->mixed_before + shot->mixed_after;
-    if (mixed == 0)
-        return summary;
-
-    struct vg_summary unmixed = summarise(pass, shot->first + shot->mixed_before, shot->count - mixed);
-    if (unmixed.scored) {
-        summary.near_percent = unmixed.near_percent;
-        summary.median_percent = unmixed.median_percent;
-        summary.far_percent = unmixed.far_percent;
-    }
-    return summary;
-}
-
 /* Fills in the best shift and the scores for the summary's frames, which begin at `first`. */
 static void advise_shift(const struct vg_review *review, struct vg_area_histogram *histogram, int64_t first,
                          const struct vg_summary *summary, struct vg_advice_basis *basis)
@@ -188,7 +171,9 @@ static json_t *run(struct pass *pass)
 
     for (int i = 0; i < review->shots.count; i++) {
         const struct vg_shot *shot = &review->shots.items[i];
-        struct vg_summary summary = summarise_shot(pass, shot);
+        struct vg_summary summary = summarise(pass, shot->first, shot->count);
+        vg_summary_omit_mixed_frames(&summary, review, i, 1);
+
         struct vg_advice_basis basis = advise_shot(pass, i, &summary);
 
         if (shot->scored)
@@ -198,6 +183,8 @@ static json_t *run(struct pass *pass)
     }
 
     struct vg_summary summary = summarise(pass, 0, review->count);
+    vg_summary_omit_mixed_frames(&summary, review, 0, review->shots.count);
+
     clip.score = summary.score;
     if (clip.measured && !clip.withheld)
         advise_shift(review, &pass->clip_histogram, 0, &summary, &clip);

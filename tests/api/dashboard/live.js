@@ -13,6 +13,12 @@ await withPage(async (page) => {
   await reading(page);
   await sees(page, 'aside', 'Reduce the baseline');
 
+  // The meters grade as the verdict does: in a cinema, +1.5 % diverges by under a degree, and -4 % fails.
+  await page.locator('select[name=screen]').selectOption('cinema');
+  await sees(page, '.meter.warn', 'diverges');
+  await sees(page, '.meter.fail', 'too near');
+  await page.locator('select[name=screen]').selectOption('tv');
+
   const reset = page.waitForRequest(/advice\?.*peak_from=[1-9]/);
   await page.getByRole('button', { name: 'Reset peaks' }).click();
   await reset;

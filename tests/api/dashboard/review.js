@@ -61,7 +61,9 @@ await withPage(async (page) => {
   await page.keyboard.press('Home');
   await page.getByRole('button', { name: 'Depth', exact: true }).click();
   await page.locator('select[name=screen]').selectOption('cinema');
-  await sees(page, '.finding', 'Divergence');
+  await sees(page, '.finding:has(.badge.warn)', 'Divergence');
+  await sees(page, '.verdict .confidence', /(0\.[5-9]\d|1\.00)$/);
+  await sees(page, '.rig', /clockwise.*± 0\.0/);
   await page.waitForURL(/frame=0&screen=cinema.*look=depth/);
   await page.reload();
   await atFrame(page, '0');

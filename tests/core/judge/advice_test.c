@@ -2,8 +2,8 @@
 #include "api/report/profiles.h"
 #include "core/judge/detect.h"
 #include "core/judge/shift.h"
+#include "core/judge/summary.h"
 #include "core/judge/wording.h"
-#include "core/judge/zones.h"
 #include "tests/support/film.h"
 #include "tests/support/random.h"
 
@@ -166,6 +166,18 @@ Test(advice, a_blank_area_filled_in_beyond_the_proven_far_does_not_set_the_shift
     film[0].grid.source = VG_EXTREMES_PROVEN;
 
     cr_expect_float_eq(advised_shift(1, CINEMA), -0.45, 0.011);
+}
+
+Test(advice, the_mixed_frames_of_a_dissolve_do_not_set_a_summarys_near_and_far)
+{
+    film_depth(film, FRAMES - 5, 5, -4, 0.2F, 3);
+    judge(FRAMES, TV, 0.5);
+    review.shots.items->mixed_after = 5;
+
+    struct vg_summary summary;
+    cr_assert(!vg_summarise(film, FRAMES, &review.viewing, &summary, &(struct vg_error){ 0 }));
+    vg_summary_omit_mixed_frames(&summary, &review, 0, 1);
+    cr_expect(summary.near_percent == -0.5 && summary.far_percent == 1.5 && summary.score < 100);
 }
 
 Test(advice, either_figure_of_a_fix_is_a_shift_from_as_shot_that_cures_it_with_a_margin)
