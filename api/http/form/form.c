@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "core/util/arithmetic.h"
 #include "core/util/text.h"
 
 #include <ctype.h>
@@ -11,14 +12,19 @@
 
 static enum vg_body_type body_type_of(const char *content_type)
 {
-    static const char *const names[] = {
-        [VG_BODY_JSON] = "application/json",
-        [VG_BODY_URL_ENCODED] = "application/x-www-form-urlencoded",
-        [VG_BODY_MULTIPART] = "multipart/form-data",
+    static const struct {
+        const char *name;
+        enum vg_body_type type;
+    } types[] = {
+        { "application/json", VG_BODY_JSON },
+        { "application/x-www-form-urlencoded", VG_BODY_URL_ENCODED },
+        { "text/plain", VG_BODY_URL_ENCODED },
+        { "multipart/form-data", VG_BODY_MULTIPART },
     };
-    for (int type = VG_BODY_JSON; content_type && type <= VG_BODY_MULTIPART; type++)
-        if (strncasecmp(content_type, names[type], strlen(names[type])) == 0)
-            return type;
+
+    for (size_t i = 0; content_type && i < VG_COUNT(types); i++)
+        if (strncasecmp(content_type, types[i].name, strlen(types[i].name)) == 0)
+            return types[i].type;
     return VG_BODY_RAW;
 }
 
@@ -60,25 +66,43 @@ static enum vg_status feed_text(struct vg_form *form, const char *bytes, size_t 
     return VG_OK;
 }
 
-/* curl's --data and --data-binary label whatever they send as a URL-encoded form. No media file begins like a JSON
- * object, or with an option's name and an equals sign. */
-static enum vg_body_type type_of_curl_data(const char *bytes, size_t size)
+/* The offset of the first byte from `at` on that is not white space, or `size`. */
+static size_t skip_space(const char *bytes, size_t size, size_t at)
 {
+    while (at < size && isspace((unsigned char)bytes[at]))
+        at++;
+    return at;
+}
+
+/* curl's --data and --data-binary label whatever they send as a URL-encoded form, and fetch() labels any string as
+ * plain text. Options must not be stored as a clip, since they may hold a feed's password. No media file begins like a
+ * JSON object, or with an option's name and an equals sign. */
+static enum vg_body_type type_by_content(enum vg_body_type labelled, const char *bytes, size_t size)
+{
+    size_t brace = skip_space(bytes, size, vg_bom_length(bytes, size));
+    bool has_brace = brace < size && bytes[brace] == '{';
+    if (labelled == VG_BODY_RAW) {
+        size_t member = skip_space(bytes, size, brace + 1);
+        return has_brace && member < size && (bytes[member] == '"' || bytes[member] == '}') ? VG_BODY_JSON : VG_BODY_RAW;
+    }
+
     size_t name = 0;
     while (name < size && (islower((unsigned char)bytes[name]) || bytes[name] == '_'))
         name++;
 
     if (name > 0 && name < size && bytes[name] == '=')
         return VG_BODY_URL_ENCODED;
-    return bytes[0] == '{' ? VG_BODY_JSON : VG_BODY_RAW;
+    return has_brace ? VG_BODY_JSON : VG_BODY_RAW;
 }
 
 enum vg_status vg_form_feed(struct vg_form *form, const char *bytes, size_t size, struct vg_error *error)
 {
     if (!size)
         return VG_OK;
-    if (form->type == VG_BODY_URL_ENCODED && !form->text)
-        form->type = type_of_curl_data(bytes, size);
+
+    bool is_first_piece = !form->text && !form->parts.open;
+    if (is_first_piece && (form->type == VG_BODY_RAW || form->type == VG_BODY_URL_ENCODED))
+        form->type = type_by_content(form->type, bytes, size);
 
     if (form->type == VG_BODY_RAW)
         return feed_raw(&form->parts, bytes, size, error);

@@ -1,5 +1,5 @@
-/* Parses the body of a submission into options, and files in the spool. Its Content-Type decides how, except
- * for the one that curl gives to any data.
+/* Parses the body of a submission into options, and files in the spool. Its Content-Type decides how, unless
+ * its first bytes show that to be only a client's default.
  *
  * Feeding and finishing block, so they run off the loop, on one thread at a time. */
 #pragma once
