@@ -28,10 +28,12 @@ Test(analyze, the_exit_code_follows_the_verdict_for_the_screen)
 
     struct outcome cinema = vergence("analyze", "--screen", "Cinema", clip, "--json");
     json_t *job = json_loads(cinema.out, 0, NULL);
-    cr_expect_eq(cinema.status, VG_EXIT_FAIL);
+    cr_expect_eq(cinema.status, VG_EXIT_WARN);
     cr_expect_float_eq(vg_json_get_number(json_object_get(job, "summary"), "score", 0), 20, 2.5);
     cr_expect_eq(json_array_size(json_object_get(job, "frames")), 3);
     json_decref(job);
+
+    cr_expect_eq(vergence("analyze", "--screen", "cinema", "--shift-percent", "2", clip).status, VG_EXIT_FAIL);
 }
 
 Test(analyze, files_are_written_on_request_and_nothing_temporary_stays)
@@ -74,8 +76,8 @@ Test(analyze, merged_parts_equal_a_whole_run_and_a_missing_one_is_noticed)
     vergence("analyze", clip, "--first-frame", "4", "--last-frame", "8", "--part", b, "--threads", "1");
     vergence("analyze", clip, "--first-frame", "9", "--part", c);
 
-    cr_assert_eq(vergence("analyze", clip, "--screen", "cinema", "--report", scratch("whole")).status, VG_EXIT_FAIL);
-    cr_assert_eq(vergence("merge", c, a, b, "--screen", "cinema", "--report", scratch("merged")).status, VG_EXIT_FAIL);
+    cr_assert_eq(vergence("analyze", clip, "--screen", "cinema", "--report", scratch("whole")).status, VG_EXIT_WARN);
+    cr_assert_eq(vergence("merge", c, a, b, "--screen", "cinema", "--report", scratch("merged")).status, VG_EXIT_WARN);
     struct outcome difference = run("diff", "-rq", scratch("whole"), scratch("merged"));
     cr_expect_eq(difference.status, 0, "%s", difference.out);
 
