@@ -3,7 +3,8 @@
 
 #include "daemon/kinds/kind.h"
 
-/* The kind with this name or, if that is NULL, the one that matches the options. Failing both, it is the default. */
+/* The kind with this name; an unknown name gives a kind whose jobs fail. With no name, it is the one that matches the
+ * options, or else the default. */
 const struct vg_kind *vg_kind_find(const char *name, const json_t *options);
 
 /* The job as the API shows it, sharing nothing with `job`. NULL when out of memory. */

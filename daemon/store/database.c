@@ -205,6 +205,12 @@ static enum vg_status migrate(sqlite3 *writer, unsigned version, struct vg_error
         status = sql ? execute(writer, sql, error) : vg_fail_memory(error);
         sqlite3_free(sql);
     }
+
+    /* No job can be deleted until the daemon runs. */
+    if (status == VG_DISK_FULL)
+        return vg_fail(error, status,
+                       "the disk of the state directory is full, and setting up or upgrading the job store needs free "
+                       "space; make room, and start again");
     return status;
 }
 

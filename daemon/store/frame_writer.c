@@ -101,7 +101,7 @@ static enum vg_status unspill(struct vg_frame_writer *writer, struct vg_error *e
         frame = malloc(head.size);
 
     bool found = frame && pread(file, frame, head.size, writer->spilled.start) == (ssize_t)head.size;
-    enum vg_status status = found ? append(writer, frame, error) : vg_fail_errno(error, "cannot read parked frames");
+    enum vg_status status = found ? append(writer, frame, error) : vg_fail_errno(error, "cannot read spilled frames");
     if (status) {
         free(frame);
         return status;

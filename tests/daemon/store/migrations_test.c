@@ -194,6 +194,20 @@ Test(migrations, an_upgrade_that_is_killed_at_any_point_loses_nothing)
     cr_expect_gt(kills, 5);
 }
 
+Test(migrations, a_job_of_a_kind_that_a_later_release_stored_fails_and_says_so)
+{
+    const char *path = copy_version_1();
+    upgrade(path);
+    query(path, "UPDATE jobs SET kind_name = 'hologram', state = 'queued', ended_ms = 0 WHERE id = '" FILE_JOB "'");
+
+    struct daemon service = { .words = { "--worker-program", idle_worker() } };
+    daemon_start(&service);
+    const json_t *job = daemon_finish(&service, FILE_JOB);
+    cr_expect_str_eq(text_at(job, "error.code"), "store-too-new");
+    cr_expect(strstr(text_at(job, "error.detail"), "hologram"));
+    daemon_stop(&service);
+}
+
 Test(migrations, a_webhook_attempt_and_a_stale_copy_of_the_job_undo_no_other_change)
 {
     const char *path = copy_version_1();
