@@ -126,6 +126,10 @@ json_t *vg_plan_interpretation(const struct vg_plan *plan)
 
     for (int i = 0; i < plan->track_count; i++) {
         json_t *choices = vg_track_plan_interpretation(&plan->tracks[i]);
+        int orientation = plan->packing.shapes[i].orientation;
+        if (orientation && plan->tracks[i].kind != VG_TRACK_VIDEO)
+            choices = vg_with_member(choices, "orientation", json_integer(orientation));
+
         if (choices && json_object_size(choices) == 0)
             json_decref(choices);
         else
