@@ -4,6 +4,8 @@
 #include "core/measure/rig/alignment.h"
 #include "core/record/record.h"
 
+enum { VG_MAX_SMALL_WIDTH = 640 };
+
 /* The size at which frames are measured. Small pictures have square pixels and even sides, cover the whole eye, and are
  * never larger than it. */
 void vg_small_size(const struct vg_eye_format *format, int *width, int *height);

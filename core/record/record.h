@@ -34,6 +34,13 @@ struct vg_rig {
     float zoom_percent;
 };
 
+/* The clearest case of a title or a layer that is drawn over something nearer than itself. */
+struct vg_depth_conflict {
+    uint16_t known; /* 1 if it was looked for */
+    int16_t step;   /* how far it lies behind what it covers, in steps; 0 if there is none */
+    struct vg_box box;
+};
+
 /* Filled in by the archive. It comes first in the record, so that the record can grow at its end. */
 struct vg_record_storage {
     uint32_t crc; /* CRC-32 of the rest of the record, at the size that it was stored with */
@@ -54,6 +61,8 @@ struct vg_record {
     /* The vertical disparity that toed-in cameras give at the corners, in percent of the eye's height. Positive: the
      * right eye is taller at its right side. */
     float keystone_percent;
+
+    struct vg_depth_conflict conflict;
     uint32_t spare;
 };
 

@@ -37,6 +37,8 @@ static void expose(const struct exposure *exposure, uint32_t random, struct vg_e
 {
     scene_draw(&exposure->scene, exposure->frame, exposure->eye, &eye->picture);
     const struct vg_plane *luma = &eye->picture.y, *red = &eye->picture.cr;
+    if (exposure->retouch)
+        exposure->retouch(exposure, luma);
 
     for (int pass = 0; pass < exposure->blur_passes; pass++) {
         for (int y = 0; y < luma->height; y++)
@@ -86,7 +88,7 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
     footage.count = count;
     for (int i = 0; i < count; i++) {
         for (int eye = 0; eye < VG_EYES; eye++) {
-            struct exposure exposure = { .scene = faultless, .frame = i, .eye = eye, .gain = 1 };
+            struct exposure exposure = { .scene = faultless, .frame = i, .eye = eye, .gain = 1, .amount = amount };
             plant(&exposure, i, eye, amount);
             expose(&exposure, 977 * (2 * i + eye), &eyes[i][eye]);
         }

@@ -15,6 +15,8 @@ struct exposure {
     int red_cast;      /* added to Cr */
     int grain;         /* the largest error, in levels */
     int mask_left, mask_right, bars;
+    void (*retouch)(const struct exposure *exposure, const struct vg_plane *luma); /* first of all; may be NULL */
+    int amount;                                                                    /* for `retouch` */
 };
 
 struct footage {

@@ -3,16 +3,16 @@
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("The right eye is turned %s by %.2f degrees", vg_by_sign(finding, "clockwise", "anticlockwise"),
-                     vg_finding_size(finding));
+    return vg_phrase("The right eye is turned %s by %s degrees", vg_by_sign(finding, "clockwise", "anticlockwise"),
+                     vg_rig_figure(finding, vg_finding_size(finding)).text);
 }
 
 static struct vg_phrase suggest_fix(const struct vg_finding *finding)
 {
-    struct vg_rig_correction correction = vg_rig_correction_for(finding);
-    return vg_phrase("Turn the right eye %s by %.2f degrees%s, or roll the right camera %s as seen from behind.",
-                     vg_by_sign(finding, "anticlockwise", "clockwise"), fabs(correction.error), correction.note,
-                     vg_by_sign(finding, "clockwise", "anticlockwise"));
+    struct vg_phrase degrees = vg_rig_figure(finding, fabs(vg_rig_error_to_correct(finding)));
+    return vg_phrase("Turn the right eye %s by %s degrees, or roll the right camera %s as seen from behind.%s",
+                     vg_by_sign(finding, "anticlockwise", "clockwise"), degrees.text,
+                     vg_by_sign(finding, "clockwise", "anticlockwise"), vg_rig_caveat(finding).text);
 }
 
 const struct vg_finding_type vg_finding_rotation = {

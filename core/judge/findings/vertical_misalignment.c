@@ -3,16 +3,16 @@
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("The right eye is %s than the left by %.2f %% of the height",
-                     vg_by_sign(finding, "lower", "higher"), vg_finding_size(finding));
+    return vg_phrase("The right eye is %s than the left by %s %% of the height", vg_by_sign(finding, "lower", "higher"),
+                     vg_rig_figure(finding, vg_finding_size(finding)).text);
 }
 
 static struct vg_phrase suggest_fix(const struct vg_finding *finding)
 {
-    struct vg_rig_correction correction = vg_rig_correction_for(finding);
-    return vg_phrase("Move the right eye %s by %.2f %% of the height%s, or tilt the right camera %s.",
-                     vg_by_sign(finding, "up", "down"), fabs(correction.error), correction.note,
-                     vg_by_sign(finding, "down", "up"));
+    struct vg_phrase percent = vg_rig_figure(finding, fabs(vg_rig_error_to_correct(finding)));
+    return vg_phrase("Move the right eye %s by %s %% of the height, or tilt the right camera %s.%s",
+                     vg_by_sign(finding, "up", "down"), percent.text, vg_by_sign(finding, "down", "up"),
+                     vg_rig_caveat(finding).text);
 }
 
 const struct vg_finding_type vg_finding_vertical_misalignment = {

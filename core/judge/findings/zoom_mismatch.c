@@ -3,15 +3,15 @@
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("The right eye is %s than the left by %.2f %%", vg_by_sign(finding, "larger", "smaller"),
-                     vg_finding_size(finding));
+    return vg_phrase("The right eye is %s than the left by %s %%", vg_by_sign(finding, "larger", "smaller"),
+                     vg_rig_figure(finding, vg_finding_size(finding)).text);
 }
 
 static struct vg_phrase suggest_fix(const struct vg_finding *finding)
 {
-    struct vg_rig_correction correction = vg_rig_correction_for(finding);
-    return vg_phrase("Scale the right eye to %.2f %%%s, or zoom the right lens %s.",
-                     100 * 100 / (100 + correction.error), correction.note, vg_by_sign(finding, "out", "in"));
+    struct vg_phrase percent = vg_rig_figure(finding, 100 * 100 / (100 + vg_rig_error_to_correct(finding)));
+    return vg_phrase("Scale the right eye to %s %%, or zoom the right lens %s.%s", percent.text,
+                     vg_by_sign(finding, "out", "in"), vg_rig_caveat(finding).text);
 }
 
 const struct vg_finding_type vg_finding_zoom_mismatch = {

@@ -9,8 +9,11 @@
 enum {
     PIXELS = VG_CELL * VG_CELL,
     NO_MATCH = INT16_MAX,
-    NOISE_LEVELS = 4,             /* the difference per pixel that noise explains */
-    SEARCH_MARGIN = 3,            /* pixels of disparity that are searched beyond near and far */
+    NOISE_LEVELS = 4,       /* the difference per pixel that noise explains */
+    SEARCH_MARGIN = 3,      /* pixels of disparity that are searched beyond near and far */
+    MIN_STEP_PX = 3,        /* of a depth edge; less may be the slope of a floor */
+    BACKGROUND_COLUMNS = 6, /* how far from an occluder its background is looked for, in cells */
+    BACKGROUND_ROWS = 1,
     RELIABLE_TEXTURE = 3 * PIXELS /* the least texture of a reliable cell */
 };
 
@@ -28,6 +31,17 @@ void vg_cells_init(struct vg_cells *cells, struct vg_arena *arena, int width, in
     *cells = (struct vg_cells){ .columns = width / VG_CELL, .rows = height / VG_CELL };
     for (int eye = 0; eye < VG_EYES; eye++)
         cells->of[eye] = vg_arena_alloc(arena, cells->columns * cells->rows, sizeof(struct vg_cell));
+}
+
+struct vg_span_px vg_cell_proven(const struct vg_evidence_views *views, int eye, int column, int row)
+{
+    /* The grid is the left eye's, where a cell of the right eye may lie at any of the scene's disparities. */
+    struct vg_rect area = { column * VG_CELL, row * VG_CELL, VG_CELL, VG_CELL };
+    if (eye == VG_RIGHT) {
+        area.x -= vg_round(views->far);
+        area.width += vg_round(views->far - views->near);
+    }
+    return vg_views_proven(views, vg_rect_grow(area, VG_CELL, VG_CELL));
 }
 
 /* The least cost at (x, y) of the other eye, or half a pixel to either side. */
@@ -176,11 +190,6 @@ static void search_unmatched(const struct pass *pass)
         }
 }
 
-static bool is_matched(const struct vg_cell *cell)
-{
-    return cell && (cell->state == VG_CELL_MATCHED || cell->state == VG_CELL_RELIABLE);
-}
-
 /* Empty if `low` is above `high`. */
 struct interval {
     int low, high;
@@ -195,14 +204,14 @@ static struct interval mark_reliable(const struct pass *pass)
     for (int row = 0; row < pass->cells->rows; row++)
         for (int column = 0; column < pass->cells->columns; column++) {
             struct vg_cell *cell = vg_cell_at(pass->cells, pass->eye, column, row);
-            if (!is_matched(cell) || cell->texture < RELIABLE_TEXTURE || 5 * cell->cost > 3 * cell->texture)
+            if (!vg_cell_is_matched(cell) || cell->texture < RELIABLE_TEXTURE || 5 * cell->cost > 3 * cell->texture)
                 continue;
 
             int agreeing = 0;
             for (size_t i = 0; i < VG_COUNT(around); i++) {
                 const struct vg_cell *next =
                     vg_cell_at(pass->cells, pass->eye, column + around[i][0], row + around[i][1]);
-                agreeing += is_matched(next) && abs(next->disparity - cell->disparity) <= 1;
+                agreeing += vg_cell_is_matched(next) && abs(next->disparity - cell->disparity) <= 1;
             }
             if (agreeing >= 2) {
                 cell->state = VG_CELL_RELIABLE;
@@ -213,32 +222,54 @@ static struct interval mark_reliable(const struct pass *pass)
     return range;
 }
 
-/* In the left eye, the background just left of an object is hidden from the right eye, and the reverse holds in the
- * right eye. The occlusion is as wide as their difference in disparity, plus a quarter for safety. An unmatched cell's
- * disparity is unknown, so the farthest in the scene is assumed. */
-static void mark_occluded(const struct pass *pass, struct interval range)
+/* By how many pixels a reliable cell is nearer than the farthest one around it. */
+static int depth_step_at(const struct pass *pass, int column, int row)
 {
-    int direction = pass->eye == VG_LEFT ? -1 : 1, farthest = pass->eye == VG_LEFT ? range.high : range.low;
-    for (int row = 0; row < pass->cells->rows; row++) {
-        int occluded_px = 0; /* how many more pixels are covered */
-        for (int i = 0, column = direction > 0 ? 0 : pass->cells->columns - 1; i < pass->cells->columns;
-             i++, column += direction) {
-            struct vg_cell *cell = vg_cell_at(pass->cells, pass->eye, column, row);
-            int x = column * VG_CELL;
-            if (cell->state == VG_CELL_MISSING &&
-                !(other_eye_shows(pass, x + range.low) && other_eye_shows(pass, x + range.high)))
-                cell->state = VG_CELL_OUTSIDE;
-            if (cell->state == VG_CELL_MISSING && occluded_px > 0)
-                cell->state = VG_CELL_OCCLUDED;
+    int sign = pass->eye == VG_LEFT ? 1 : -1, own = vg_cell_at(pass->cells, pass->eye, column, row)->disparity,
+        step = 0;
 
-            occluded_px -= VG_CELL;
-            for (int beside = row - 1; beside <= row + 1; beside++) {
-                const struct vg_cell *occluder = vg_cell_at(pass->cells, pass->eye, column, beside);
-                if (occluder && occluder->state == VG_CELL_RELIABLE)
-                    occluded_px = vg_max(occluded_px, 5 * direction * (occluder->disparity - farthest) / 4);
-            }
+    for (int y = row - BACKGROUND_ROWS; y <= row + BACKGROUND_ROWS; y++)
+        for (int x = column - BACKGROUND_COLUMNS; x <= column + BACKGROUND_COLUMNS; x++) {
+            const struct vg_cell *cell = vg_cell_at(pass->cells, pass->eye, x, y);
+            if (cell && cell->state == VG_CELL_RELIABLE)
+                step = vg_max(step, sign * (cell->disparity - own));
         }
-    }
+    return step;
+}
+
+/* In the left eye, the background just left of an object is hidden from the right eye, and the reverse holds in the
+ * right eye. The occlusion is as wide as their difference in disparity, plus a quarter for safety. */
+static bool may_be_occluded(const struct pass *pass, int column, int row, int max_step)
+{
+    int direction = pass->eye == VG_LEFT ? 1 : -1;
+
+    for (int gap = 0; 4 * gap * VG_CELL < 5 * max_step; gap++)
+        for (int y = row - 1, x = column + direction * (gap + 1); y <= row + 1; y++) {
+            const struct vg_cell *occluder = vg_cell_at(pass->cells, pass->eye, x, y);
+            if (!occluder || occluder->state != VG_CELL_RELIABLE)
+                continue;
+
+            int step = depth_step_at(pass, x, y);
+            if (step >= MIN_STEP_PX && 5 * step > 4 * gap * VG_CELL)
+                return true;
+        }
+    return false;
+}
+
+static void explain_missing(const struct pass *pass, struct interval range)
+{
+    for (int row = 0; row < pass->cells->rows; row++)
+        for (int column = 0; column < pass->cells->columns; column++) {
+            struct vg_cell *cell = vg_cell_at(pass->cells, pass->eye, column, row);
+            if (cell->state != VG_CELL_MISSING)
+                continue;
+
+            int x = column * VG_CELL;
+            if (!other_eye_shows(pass, x + range.low) || !other_eye_shows(pass, x + range.high))
+                cell->state = VG_CELL_OUTSIDE;
+            else if (may_be_occluded(pass, column, row, range.high - range.low))
+                cell->state = VG_CELL_OCCLUDED;
+        }
 }
 
 /* Finishes an eye after its predictions have been tried, and returns the extent of its reliable disparities. */
@@ -246,7 +277,7 @@ static int classify_cells(const struct pass *pass)
 {
     search_unmatched(pass);
     struct interval range = mark_reliable(pass);
-    mark_occluded(pass, range);
+    explain_missing(pass, range);
     return range.high - range.low;
 }
 

@@ -34,9 +34,18 @@ void vg_cells_init(struct vg_cells *cells, struct vg_arena *arena, int width, in
 /* The views must have depth. */
 void vg_cells_match(struct vg_cells *cells, const struct vg_evidence_views *views);
 
+/* What the grid proves around a cell, in the left eye's sign. */
+struct vg_span_px vg_cell_proven(const struct vg_evidence_views *views, int eye, int column, int row);
+
 /* NULL outside the grid. */
 static inline struct vg_cell *vg_cell_at(const struct vg_cells *cells, int eye, int column, int row)
 {
     bool inside = column >= 0 && column < cells->columns && row >= 0 && row < cells->rows;
     return inside ? &cells->of[eye][row * cells->columns + column] : NULL;
+}
+
+/* Accepts NULL. */
+static inline bool vg_cell_is_matched(const struct vg_cell *cell)
+{
+    return cell && (cell->state == VG_CELL_MATCHED || cell->state == VG_CELL_RELIABLE);
 }

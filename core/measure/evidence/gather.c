@@ -2,6 +2,7 @@
 
 #include "core/measure/evidence/balance.h"
 #include "core/measure/evidence/borders.h"
+#include "core/measure/evidence/depth_conflict.h"
 #include "core/measure/evidence/monocular_object.h"
 #include "core/measure/evidence/motion.h"
 #include "core/measure/evidence/occlusion_order.h"
@@ -25,8 +26,11 @@ enum vg_status vg_gatherer_open(struct vg_gatherer **gatherer, const struct vg_e
 
     int width, height;
     vg_small_size(format, &width, &height);
-    self->views = (struct vg_evidence_views){ .kernels = vg_kernels_best(),
-                                              .right = vg_arena_plane(&self->arena, width, height) };
+    self->views = (struct vg_evidence_views){
+        .kernels = vg_kernels_best(),
+        .right = vg_arena_plane(&self->arena, width, height),
+        .right_valid = vg_arena_plane(&self->arena, width, height),
+    };
     vg_cells_init(&self->cells, &self->arena, width, height);
     if (self->arena.failed) {
         vg_gatherer_close(self);
@@ -78,7 +82,10 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
     if (views->depth) {
         vg_gather_borders(views, evidence);
         vg_gather_occlusion_order(views, evidence);
+
+        vg_cells_match(&gatherer->cells, views);
         vg_gather_monocular_object(views, &gatherer->cells, evidence);
+        vg_gather_depth_conflict(views, &gatherer->cells, &record->conflict);
     }
     return vg_gather_scene_signature(views, history, evidence, error);
 }

@@ -6,19 +6,36 @@
 
 #include <stdlib.h>
 
-enum {
-    DIRECTIONS = 4,
-    MIN_POINTS = 3,          /* contour points that a cell needs for the edge test to count */
-    MAX_CANDIDATES = 600,    /* for each eye */
-    MIN_BRIGHTNESS_GAP = 16, /* a cell this much brighter or darker than the other eye needs no contours */
-    MIN_GROUP_PERCENT = 30,  /* of an eye's candidates, that one object must hold */
-    MOSTLY_PERCENT = 75,     /* of an area that is matched, above which its texture is in both eyes */
-    COARSE_MAP_PERCENT = 25, /* of the picture that is matched, below which the map is coarse */
-};
+enum { DIRECTIONS = 4, MAX_CANDIDATES = 600 /* for each eye */ };
 
-/* The share of the picture that occlusions may account for, per picture width of depth in the scene. */
-#define OCCLUDED_PER_DEPTH 0.1
-#define MAX_OCCLUDED_PER_DEPTH 0.3
+static const struct {
+    int min_points;              /* contour points that a cell needs for the edge test to count */
+    int min_gap_levels;          /* a cell this much brighter or darker than the other eye needs no contours */
+    int min_gap_percent;         /* likewise, of its level, which is more than shading leaves */
+    int min_group_percent;       /* of an eye's candidates, that one object must hold */
+    int min_counterpart_percent; /* of a narrow group's cells, that the other eye must fail to match too */
+    float blur_share;       /* a defocused occluder spreads its half-occlusion to this many times the step in depth */
+    float upright_cosine;   /* a contour this close to vertical tells one disparity from another */
+    int min_bars_percent;   /* of the upright contour points, that pass for bars; chance passes under a quarter */
+    int flare_percent;      /* of an area that the map matched, above which its texture is in both eyes */
+    int coarse_map_percent; /* of the picture that is matched, below which the map is coarse */
+    double min_share; /* of the picture: a highlight, which moves over its surface, leaves up to this much unmatched */
+    double occluded_per_depth, coarse_occluded_per_depth; /* shares of the picture, per picture width of depth */
+} params = {
+    .min_points = 3,
+    .min_gap_levels = 16,
+    .min_gap_percent = 20,
+    .min_group_percent = 30,
+    .min_counterpart_percent = 50,
+    .blur_share = 1.25F,
+    .upright_cosine = 0.8F,
+    .min_bars_percent = 35,
+    .flare_percent = 75,
+    .coarse_map_percent = 25,
+    .min_share = 0.004,
+    .occluded_per_depth = 0.1,
+    .coarse_occluded_per_depth = 0.3,
+};
 
 struct candidate {
     int16_t column, row;
@@ -27,7 +44,7 @@ struct candidate {
 };
 
 struct search {
-    const struct vg_kernels *kernels;
+    const struct vg_evidence_views *views;
     const struct vg_cells *cells;
     int eye;
     const struct vg_plane *own, *other;
@@ -42,66 +59,106 @@ struct group {
     int disparity, brightness_gap;
 };
 
-/* The distinct disparities of the nearest reliable cell in each direction, and of the cell's own best match. */
-static int nearby_disparities(const struct search *search, int column, int row, int disparities[DIRECTIONS + 1])
+/* Distinct disparities at which a cell might be in the other eye. */
+struct hypotheses {
+    int count;
+    int disparities[DIRECTIONS + 1 + VG_EXTREMES];
+};
+
+static void add_hypothesis(struct hypotheses *hypotheses, int disparity)
+{
+    for (int i = 0; i < hypotheses->count; i++)
+        if (hypotheses->disparities[i] == disparity)
+            return;
+    hypotheses->disparities[hypotheses->count++] = disparity;
+}
+
+/* Those of the nearest reliable cell in each direction, and of the cell's own best match. Something thin, plain or
+ * repeating has no reliable cell, so the nearest and farthest that the grid proves around it are tried too. */
+static struct hypotheses nearby_disparities(const struct search *search, int column, int row)
 {
     static const int directions[DIRECTIONS][2] = { { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } };
-    int count = 0;
-    for (int direction = 0; direction <= DIRECTIONS; direction++) {
-        const struct vg_cell *cell = vg_cell_at(search->cells, search->eye, column, row);
-        for (int step = 1; direction < DIRECTIONS && cell && cell->state != VG_CELL_RELIABLE; step++)
+    const struct vg_cell *own = vg_cell_at(search->cells, search->eye, column, row);
+    struct hypotheses hypotheses = { 0 };
+
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const struct vg_cell *cell = own;
+        for (int step = 1; cell && cell->state != VG_CELL_RELIABLE; step++)
             cell = vg_cell_at(search->cells, search->eye, column + step * directions[direction][0],
                               row + step * directions[direction][1]);
-
-        bool is_new = cell;
-        for (int i = 0; i < count && is_new; i++)
-            is_new = disparities[i] != cell->disparity;
-        if (is_new)
-            disparities[count++] = cell->disparity;
+        if (cell)
+            add_hypothesis(&hypotheses, cell->disparity);
     }
-    return count;
+    add_hypothesis(&hypotheses, own->disparity);
+
+    struct vg_span_px proven = vg_cell_proven(search->views, search->eye, column, row);
+    float sign = search->eye == VG_LEFT ? 1 : -1;
+    if (isfinite(proven.near))
+        add_hypothesis(&hypotheses, vg_round(sign * proven.near));
+    if (isfinite(proven.far))
+        add_hypothesis(&hypotheses, vg_round(sign * proven.far));
+    return hypotheses;
 }
 
 static int level_sum(const struct search *search, const struct vg_plane *plane, int x, int y)
 {
     struct vg_plane cell = vg_patch_at(plane, vg_clamp(x, 0, plane->width - VG_CELL), y, VG_CELL, VG_CELL);
-    return vg_patch_sad_to_level(search->kernels, &cell, 0);
+    return vg_patch_sad_to_level(search->views->kernels, &cell, 0);
 }
 
-static int brightness_gap_at(const struct search *search, int x, int y, const int *disparities, int count)
+static int brightness_gap_at(const struct search *search, int x, int y, const struct hypotheses *hypotheses)
 {
     int own = level_sum(search, search->own, x, y), low = INT16_MAX, high = -INT16_MAX;
-    for (int i = 0; i < count; i++) {
-        int brightness_gap = (own - level_sum(search, search->other, x + disparities[i], y)) / (VG_CELL * VG_CELL);
+    for (int i = 0; i < hypotheses->count; i++) {
+        int brightness_gap =
+            (own - level_sum(search, search->other, x + hypotheses->disparities[i], y)) / (VG_CELL * VG_CELL);
         low = vg_min(low, brightness_gap);
         high = vg_max(high, brightness_gap);
     }
     return low > 0 ? low : vg_min(high, 0);
 }
 
-/* Adds an unmatched cell to the candidates if its brightness or most of its contours are missing from the other eye. */
-static void examine(struct search *search, int column, int row)
+struct tally {
+    int tested, passed;
+};
+
+/* Puts every other contour point of a cell to the edge test, if it is at least this upright. */
+static void test_contours(const struct search *search, int left, int top, const struct hypotheses *hypotheses,
+                          float min_cosine, struct tally *tally)
 {
-    int disparities[DIRECTIONS + 1], count = nearby_disparities(search, column, row, disparities);
-    int left = column * VG_CELL, top = row * VG_CELL, tested = 0, passed = 0;
-    struct vg_edge_params params = vg_contour_params();
+    struct vg_edge_params edge_params = vg_contour_params();
 
     for (int y = top; y < top + VG_CELL; y++)
         for (int x = left + y % 2; x < left + VG_CELL; x += 2) {
             struct vg_edge_point point;
-            if (!vg_contour_at(search->own, x, y, &point))
+            if (!vg_contour_at(search->own, x, y, &point) || fabsf(point.dy) < min_cosine)
                 continue;
 
             bool found = false;
-            for (int i = 0; i < count && !found; i++)
-                found = vg_contour_matches(search->own, search->other, &params, point, disparities[i]);
-            tested++;
-            passed += found;
+            for (int i = 0; i < hypotheses->count && !found; i++)
+                found = vg_contour_matches(search->own, search->other, &edge_params, point, hypotheses->disparities[i]);
+            tally->tested++;
+            tally->passed += found;
         }
+}
 
-    int gap = brightness_gap_at(search, left, top, disparities, count);
-    if (abs(gap) >= MIN_BRIGHTNESS_GAP || (tested >= MIN_POINTS && 3 * passed < tested))
-        search->candidates[search->count++] = (struct candidate){ column, row, disparities[0], gap };
+/* Adds an unmatched cell to the candidates if its brightness or most of its contours are missing from the other eye. */
+static void examine(struct search *search, int column, int row)
+{
+    struct hypotheses hypotheses = nearby_disparities(search, column, row);
+    int left = column * VG_CELL, top = row * VG_CELL;
+
+    int gap = brightness_gap_at(search, left, top, &hypotheses);
+    int level = level_sum(search, search->own, left, top) / (VG_CELL * VG_CELL), darker = vg_min(level, level - gap);
+    bool is_missing = abs(gap) >= vg_max(params.min_gap_levels, params.min_gap_percent * darker / 100);
+
+    if (!is_missing) {
+        struct tally contours = { 0 };
+        test_contours(search, left, top, &hypotheses, 0, &contours);
+        is_missing = contours.tested >= params.min_points && 3 * contours.passed < contours.tested;
+    }
+    if (is_missing)
+        search->candidates[search->count++] = (struct candidate){ column, row, hypotheses.disparities[0], gap };
 }
 
 static void find_candidates(struct search *search)
@@ -152,10 +209,9 @@ static struct group describe_group(const struct search *search, int first, int e
 static struct group largest_group(struct search *search)
 {
     struct group largest = { 0 };
-    find_candidates(search);
     for (int first = 0, end; first < search->count; first = end) {
         end = collect_group(search, first);
-        if (end - first > largest.count && 100 * (end - first) >= MIN_GROUP_PERCENT * search->count)
+        if (end - first > largest.count && 100 * (end - first) >= params.min_group_percent * search->count)
             largest = describe_group(search, first, end);
     }
     return largest;
@@ -197,7 +253,7 @@ static int matched_percent(const struct vg_evidence_views *views, struct vg_rect
  * texture and adds light, and a title adds light and outlines. Anything else could be in either eye. */
 static int eye_that_shows(const struct vg_evidence_views *views, const struct group *group)
 {
-    if (abs(group->brightness_gap) < MIN_BRIGHTNESS_GAP)
+    if (abs(group->brightness_gap) < params.min_gap_levels)
         return VG_EYES;
 
     int brighter = group->brightness_gap > 0 ? group->eye : !group->eye, outlines[VG_EYES];
@@ -205,45 +261,89 @@ static int eye_that_shows(const struct vg_evidence_views *views, const struct gr
         outlines[eye] =
             outline_strength(vg_views_eye(views, eye), group->area, eye == group->eye ? 0 : group->disparity);
 
-    bool is_flare = matched_percent(views, in_left_eye(group)) > MOSTLY_PERCENT;
+    bool is_flare = matched_percent(views, in_left_eye(group)) > params.flare_percent;
     bool is_title = 2 * outlines[brighter] > 3 * outlines[!brighter];
     return is_flare || is_title ? brighter : VG_EYES;
 }
 
-/* Occlusions by objects too thin or textureless to be reliable cells go unexplained, and grow with the scene's depth.
- * The threshold is higher for a group that is narrow enough to be one occlusion, and for a coarse map, which may have
- * missed some of that depth. */
-static bool may_be_occlusion(const struct vg_evidence_views *views, const struct group *group, double share,
-                             int depth_px)
+/* How many of the other eye's candidates lie where the group would be seen. */
+static int count_counterparts(const struct group *group, const struct search *other)
 {
-    double depth = (double)depth_px / views->width;
-    if (share <= OCCLUDED_PER_DEPTH * depth)
-        return true;
-    bool narrow = 4 * group->count * VG_CELL * VG_CELL <= 3 * depth_px * group->area.height;
-    return share <= MAX_OCCLUDED_PER_DEPTH * depth &&
-           (narrow || matched_percent(views, views->active[VG_LEFT]) < COARSE_MAP_PERCENT);
+    struct vg_rect area = group->area;
+    int count = 0;
+    for (const struct candidate *candidate = other->candidates; candidate < other->candidates + other->count;
+         candidate++) {
+        int x = candidate->column * VG_CELL + VG_CELL / 2 - group->disparity, y = candidate->row * VG_CELL;
+        count += vg_spans(area, x, 1) && y >= area.y && y < area.y + area.height;
+    }
+    return count;
 }
 
-void vg_gather_monocular_object(const struct vg_evidence_views *views, struct vg_cells *cells,
+/* A half-occlusion is no wider than the step in depth beside it, and leaves nothing unmatched in the other eye, which
+ * shows the occluder there. An object in one eye also hides what the other shows. The occluder may be plain or out of
+ * focus, and so have no reliable cell: its depth is taken from the grid. */
+static bool is_half_occlusion(const struct search *search, const struct search *other, const struct group *group)
+{
+    const struct vg_evidence_views *views = search->views;
+    float nearest = vg_views_proven(views, vg_rect_grow(in_left_eye(group), 2 * VG_CELL, 0)).near;
+    float step_px = fmaxf(views->far - nearest, 0);
+    float width_px = (float)(group->count * VG_CELL * VG_CELL) / (float)group->area.height;
+
+    return width_px <= params.blur_share * step_px + 2 * VG_CELL &&
+           100 * count_counterparts(group, other) < params.min_counterpart_percent * group->count;
+}
+
+/* The eyes see different things between the bars of a fence, so no cell matches. But the bars' edges do, at the nearest
+ * disparity that the grid proves there. */
+static bool is_seen_through_bars(const struct search *search, const struct group *group)
+{
+    float nearest = vg_views_proven(search->views, vg_rect_grow(in_left_eye(group), VG_CELL, 0)).near;
+    if (isinf(nearest))
+        return false;
+
+    struct hypotheses bars = { 1, { vg_round(search->eye == VG_LEFT ? nearest : -nearest) } };
+    struct tally upright = { 0 };
+    for (int y = group->area.y; y < group->area.y + group->area.height; y += VG_CELL)
+        for (int x = group->area.x; x < group->area.x + group->area.width; x += VG_CELL)
+            if (vg_cell_at(search->cells, search->eye, x / VG_CELL, y / VG_CELL)->state == VG_CELL_MISSING)
+                test_contours(search, x, y, &bars, params.upright_cosine, &upright);
+
+    return 100 * upright.passed > params.min_bars_percent * upright.tested;
+}
+
+/* Occlusions by objects too thin to prove their depth go unexplained, and grow with the scene's depth. A coarse map may
+ * have missed some of that depth. */
+static bool is_too_small(const struct vg_evidence_views *views, double share, int depth_px)
+{
+    bool is_coarse = matched_percent(views, views->active[VG_LEFT]) < params.coarse_map_percent;
+    double per_depth = is_coarse ? params.coarse_occluded_per_depth : params.occluded_per_depth;
+    return share <= fmax(params.min_share, per_depth * depth_px / views->width);
+}
+
+void vg_gather_monocular_object(const struct vg_evidence_views *views, const struct vg_cells *cells,
                                 struct vg_evidence *evidence)
 {
-    vg_cells_match(cells, views);
     if (cells->depth_px < 0)
         return;
 
     evidence->known |= VG_KNOWN_ONE_EYE;
+    struct search searches[VG_EYES];
+    for (int eye = 0; eye < VG_EYES; eye++) {
+        searches[eye] =
+            (struct search){ views, cells, eye, .own = vg_views_eye(views, eye), .other = vg_views_eye(views, !eye) };
+        find_candidates(&searches[eye]);
+    }
+
     struct group largest = { 0 };
     for (int eye = 0; eye < VG_EYES; eye++) {
-        struct search search = { views->kernels, cells, eye, .own = vg_views_eye(views, eye),
-                                 .other = vg_views_eye(views, !eye) };
-        struct group group = largest_group(&search);
-        if (group.count > largest.count)
+        struct group group = largest_group(&searches[eye]);
+        if (group.count > largest.count && !is_half_occlusion(&searches[eye], &searches[!eye], &group))
             largest = group;
     }
 
     struct vg_rect active = views->active[VG_LEFT];
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
-    if (may_be_occlusion(views, &largest, share, cells->depth_px))
+    if (is_too_small(views, share, cells->depth_px) || is_seen_through_bars(&searches[largest.eye], &largest))
         return;
 
     evidence->monocular.area = lrint(10000 * share);

@@ -1,5 +1,7 @@
 #include "core/measure/evidence/views.h"
 
+#include "core/measure/evidence/shading.h"
+#include "core/measure/rig/rectify.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>
@@ -8,8 +10,6 @@ enum {
     LEVELS = 256,
     TONE_STEP = 4,       /* histograms sample one pixel in this many, each way */
     TONE_TOLERANCE = 16, /* in levels: a pixel further from the first tone curve is an outlier */
-    RUN = 16,            /* rectification uses one vertical offset for this many pixels */
-    WEIGHT_ONE = 64,     /* the fixed-point unit of that offset */
 };
 
 struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect area)
@@ -21,18 +21,29 @@ struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect
     return (struct vg_box){ x0, y0, x1 - x0, y1 - y0 };
 }
 
+struct vg_span_px vg_views_proven(const struct vg_evidence_views *views, struct vg_rect area)
+{
+    int first_column = vg_max(area.x, 0) * VG_GRID_COLUMNS / views->width;
+    int last_column = vg_min(area.x + area.width - 1, views->width - 1) * VG_GRID_COLUMNS / views->width;
+    int first_row = vg_max(area.y, 0) * VG_GRID_ROWS / views->height;
+    int last_row = vg_min(area.y + area.height - 1, views->height - 1) * VG_GRID_ROWS / views->height;
+    struct vg_span_px span = { INFINITY, -INFINITY };
+
+    for (int row = first_row; row <= last_row; row++)
+        for (int column = first_column; column <= last_column; column++) {
+            int near = views->depth->grid.cells[VG_NEAREST][row][column];
+            int far = views->depth->grid.cells[VG_FARTHEST][row][column];
+            if (near != VG_NOT_MEASURED)
+                span.near = fminf(span.near, vg_views_pixels(views, near));
+            if (far != VG_NOT_MEASURED)
+                span.far = fmaxf(span.far, vg_views_pixels(views, far));
+        }
+    return span;
+}
+
 float vg_views_right_row(const struct vg_evidence_views *views, float x, float y)
 {
-    if (!views->depth)
-        return y;
-
-    /* Taylor series replace the tangent and the secant, since a maths library's last digit may depend on the CPU. */
-    const struct vg_rig *rig = &views->depth->rig;
-    float angle = rig->rotation_deg * (float)(M_PI / 180);
-    float tangent = angle * (1 + angle * angle / 3), secant = 1 + angle * angle / 2;
-    float centre_x = (views->width - 1) / 2.0F, centre_y = (views->height - 1) / 2.0F;
-    return centre_y + tangent * (x - centre_x) + (1 + rig->zoom_percent / 100) * secant * (y - centre_y) +
-           rig->vertical_percent / 100 * views->height;
+    return y + (float)vg_alignment_vertical_disparity(&views->alignment, x, y);
 }
 
 static struct vg_rect small_active(const struct vg_frame *frame, int eye)
@@ -60,28 +71,6 @@ static void find_common_rows(struct vg_evidence_views *views)
         views->top++;
     while (views->top < views->bottom && !right_shows_row(views, views->bottom - 1))
         views->bottom--;
-}
-
-static void blend_run(uint8_t *restrict to, const uint8_t *restrict upper, const uint8_t *restrict lower,
-                      uint8_t weight)
-{
-    for (int x = 0; x < RUN; x++)
-        to[x] = (uint16_t)(upper[x] * (WEIGHT_ONE - weight) + lower[x] * weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
-}
-
-static void rectify_right(const struct vg_evidence_views *views)
-{
-    const struct vg_plane *original = &views->frame->small[VG_RIGHT].y;
-    for (int y = 0; y < views->height; y++) {
-        float start = vg_views_right_row(views, (RUN - 1) / 2.0F, y);
-        float slope = vg_views_right_row(views, (RUN - 1) / 2.0F + 1, y) - start;
-        for (int x = 0; x < views->width; x += RUN) {
-            int position = vg_clamp(vg_round((start + slope * x) * WEIGHT_ONE), 0, (views->height - 1) * WEIGHT_ONE);
-            int row = position / WEIGHT_ONE;
-            blend_run(vg_row(&views->right, y) + x, vg_row(original, row) + x,
-                      vg_row(original, vg_min(row + 1, views->height - 1)) + x, position % WEIGHT_ONE);
-        }
-    }
 }
 
 /* Histograms of the points that both eyes show. With `expected`, only points near that tone curve are counted. */
@@ -151,11 +140,19 @@ void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *fr
     for (int eye = 0; eye < VG_EYES; eye++)
         views->active[eye] = small_active(frame, eye);
 
+    views->alignment = (struct vg_alignment){ .width = views->width, .height = views->height };
+    if (views->depth && depth->alignment.width)
+        views->alignment = depth->alignment;
+
     find_common_rows(views);
     if (views->depth) {
         views->near = vg_views_pixels(views, depth->distribution.near);
         views->far = vg_views_pixels(views, depth->distribution.far);
-        rectify_right(views);
+        vg_rectify(views->kernels, &views->alignment, &frame->small[VG_RIGHT].y, views->active[VG_RIGHT], &views->right,
+                   &views->right_valid);
     }
+
     match_tones(views);
+    if (views->depth)
+        vg_shading_remove(views);
 }

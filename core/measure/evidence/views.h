@@ -1,9 +1,9 @@
-/* A frame's small pictures made comparable: the right eye is rectified by the measured rig, and its histogram is
- * matched to the left eye's. */
+/* A frame's small pictures made comparable: the right eye is rectified by the measured rig, its histogram is
+ * matched to the left eye's, and shading is removed. */
 #pragma once
 
 #include "core/image/kernels/kernels.h"
-#include "core/measure/frame.h"
+#include "core/measure/extremes/grid.h"
 
 struct vg_evidence_views {
     const struct vg_kernels *kernels;
@@ -11,21 +11,25 @@ struct vg_evidence_views {
     const struct vg_depth *depth; /* NULL if the frame was not measured */
     int width, height;
     struct vg_rect active[VG_EYES]; /* in small pixels, entirely inside any black bars */
+    struct vg_alignment alignment;  /* all its terms are zero without depth */
 
     const struct vg_plane *left;
     uint8_t to_right[256]; /* the tone curve from the left eye's levels to the right eye's */
 
     /* Only with depth. A point at (x, y) in `left` is at (x + disparity, y) in `right`, at the same level. */
-    struct vg_plane right;
-    int top, bottom; /* the rows that both eyes show, from `top` to before `bottom` */
-    float near, far; /* the frame's extremes, in pixels */
+    struct vg_plane right, right_valid; /* as vg_rectify leaves them */
+    int top, bottom;                    /* the rows that both eyes show, from `top` to before `bottom` */
+    float near, far;                    /* the frame's extremes, in pixels */
 };
 
-/* `kernels` is already set, and `right` allocated at the small size. The views borrow the frame and the depth. */
+/* `kernels` is already set, and both planes allocated at the small size. The views borrow the frame and the depth. */
 void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *frame, const struct vg_depth *depth);
 
 /* The row of the unrectified right eye that corresponds to the left eye's row y, at the right eye's column x. */
 float vg_views_right_row(const struct vg_evidence_views *views, float x, float y);
+
+/* The nearest and farthest that the grid holds in the regions that an area of the left eye touches. */
+struct vg_span_px vg_views_proven(const struct vg_evidence_views *views, struct vg_rect area);
 
 /* Converts small pixels to the units that a record stores, clipped to the picture. */
 struct vg_box vg_views_box(const struct vg_evidence_views *views, struct vg_rect area);
@@ -57,6 +61,13 @@ static inline float vg_views_disparity(const struct vg_evidence_views *views, in
 static inline int vg_round(float value)
 {
     return (int)(value + (value < 0 ? -0.5F : 0.5F));
+}
+
+/* The area with a margin added on every side. */
+static inline struct vg_rect vg_rect_grow(struct vg_rect area, int margin_x, int margin_y)
+{
+    return (struct vg_rect){ area.x - margin_x, area.y - margin_y, area.width + 2 * margin_x,
+                             area.height + 2 * margin_y };
 }
 
 /* Whether the area contains the `width` columns from x. */

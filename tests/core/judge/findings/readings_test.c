@@ -22,10 +22,10 @@ static void clean(struct exposure *exposure, int frame, int eye, int kind)
     }
 }
 
-Test(readings, clean_footage_has_none)
+Test(readings, clean_footage_has_none_but_the_three_errors_of_a_misaligned_rig)
 {
     for (int kind = 0; kind < CLEAN_KINDS; kind++)
-        cr_expect_eq(footage_faults(footage_measure(9, clean, kind)), 0, "kind %d", kind);
+        cr_expect_eq(footage_faults(footage_measure(9, clean, kind)), kind == MISALIGNED ? 3 : 0, "kind %d", kind);
 }
 
 static const struct vg_reading *readings_of(const struct footage *footage, const char *type)

@@ -59,3 +59,16 @@ Test(alignment, the_keystone_of_toed_in_cameras_is_followed_and_is_no_roll_or_zo
     struct vg_rig found = vg_alignment_rig(&alignment, &FORMAT);
     cr_expect(fabsf(found.rotation_deg) < 0.01 && fabsf(found.zoom_percent) < 0.03);
 }
+
+Test(alignment, a_model_resized_to_other_proportions_moves_the_same_points_as_far)
+{
+    struct vg_alignment large = { 1000, 400, { 3, -8, 5, 48, -20 } }, small = vg_alignment_resize(&large, 250, 200);
+    for (int x = 0; x < 250; x += 83)
+        for (int y = 0; y < 200; y += 66)
+            cr_expect_float_eq(vg_alignment_vertical_disparity(&small, x, y),
+                               vg_alignment_vertical_disparity(&large, 4 * x + 1.5, 2 * y + 0.5) / 2, 1e-9);
+
+    /* At a corner u v is 0.5 x 0.2, which makes 4.8 px of 400. */
+    cr_expect_float_eq(vg_alignment_keystone_percent(&large), 1.2, 1e-6);
+    cr_expect_float_eq(vg_alignment_keystone_percent(&small), 1.2, 1e-6);
+}

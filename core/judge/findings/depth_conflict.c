@@ -1,0 +1,51 @@
+/* Depth conflict: how far a title or a layer lies behind something that it is drawn over. Occlusion says that it is in
+ * front and disparity that it is behind, and the eyes cannot settle on either. */
+#include "core/judge/review.h"
+
+static bool has_conflict(const struct vg_check *check, int64_t frame)
+{
+    return frame >= 0 && frame < check->count && check->records[frame].conflict.step > 0;
+}
+
+static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
+{
+    const struct vg_depth_conflict *conflict = &check->records[frame].conflict;
+    if (!conflict->known)
+        return VG_UNKNOWN_READING;
+
+    /* A title stays for many frames, and a chance likeness to one does not. */
+    if (check->count > 1 && !has_conflict(check, frame - 1) && !has_conflict(check, frame + 1))
+        return (struct vg_reading){ 0 };
+
+    return (struct vg_reading){ .value = vg_steps_to_percent(conflict->step), .place = vg_place_of(conflict->box) };
+}
+
+static struct vg_phrase describe(const struct vg_finding *finding)
+{
+    return vg_phrase("A title or a layer is drawn over something that is nearer than itself by %.1f %s",
+                     vg_finding_size(finding), vg_disparity_words(finding));
+}
+
+static struct vg_phrase suggest_fix(const struct vg_finding *finding)
+{
+    static const double margin_percent = 0.3; /* clearly in front, and more than the error in the value */
+
+    return vg_phrase("Bring it forward by %.1f %s, or move it clear of what it covers.",
+                     vg_finding_size(finding) + margin_percent, vg_disparity_words(finding));
+}
+
+const struct vg_finding_type vg_finding_depth_conflict = {
+    .name = "depth-conflict",
+    .title = "Depth conflict",
+    .group = "depth",
+    .is_disparity = true,
+    .warn = 0.5,
+    .fail = 1,
+    .read_frame = read_frame,
+    /* Each eye's title hides another part of what is under it. */
+    .silences = (const char *const[]){ "one-eye-object", NULL },
+    .noisy = true,
+    .describe = describe,
+    .suggest_fix = suggest_fix,
+    .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_DEPTH } },
+};

@@ -1,0 +1,15 @@
+/* Finds a title or a layer that is drawn over something nearer than itself.
+ *
+ * It has the same depths as a window: something far, enclosed by something near. Only the outline differs. A window's
+ * frame has the near surface's disparity, but a layer's outline has the layer's own. So each upright contour between
+ * the two is looked for in the other eye at both disparities, and votes for its owner.
+ *
+ * A subtitle gives few votes, since the other eye's letters hide most of the gaps between its own. It is known by its
+ * strokes, which fill the enclosure, and by having no frame. */
+#pragma once
+
+#include "core/measure/evidence/cells.h"
+
+/* For a measured frame whose cells are matched. */
+void vg_gather_depth_conflict(const struct vg_evidence_views *views, const struct vg_cells *cells,
+                              struct vg_depth_conflict *conflict);
