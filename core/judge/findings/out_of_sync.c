@@ -133,7 +133,7 @@ const struct vg_finding_type vg_finding_out_of_sync = {
     .read_shot = read_shot,
     /* Eyes that are out of sync disagree about everything that moves. */
     .silences = (const char *const[]){ "not-3d", "swapped-eyes", "one-eye-object", "focus-mismatch", "colour-mismatch",
-                                       "fast-depth-motion", "window-violation", NULL },
+                                       "fast-depth-motion", "window-violation", "depth-conflict", NULL },
     .spans_cuts = true,
     .continues = continues,
     .describe = describe,

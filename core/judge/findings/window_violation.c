@@ -75,14 +75,17 @@ static struct vg_phrase suggest_fix(const struct vg_finding *finding)
     const char *side = finding->reading.part;
     double mask = ceil(10 * vg_finding_size(finding)) / 10;
     struct vg_phrase pixels = vg_phrase_if_known(" (", ceil(vg_review_pixels(review, mask)), 0, " px)");
+    struct vg_phrase planned = { "" };
+    if (review->viewing.shift_percent != 0)
+        planned = vg_phrase(" This is with the planned shift of %+.2f %%.", review->viewing.shift_percent);
 
     bool too_near = review->shots.items[finding->first_shot].has_type[vg_finding_type_index("too-near")];
     if (too_near && mask > -review->allowed.near)
         return vg_phrase("Cure the depth first. As it is, the %s edge of the %s eye needs a further mask of %.1f %% of "
-                         "the width%s.",
-                         side, side, mask, pixels.text);
-    return vg_phrase("Float the window: mask a further %.1f %% of the width%s at the %s edge of the %s eye.", mask,
-                     pixels.text, side, side);
+                         "the width%s.%s",
+                         side, side, mask, pixels.text, planned.text);
+    return vg_phrase("Float the window: mask a further %.1f %% of the width%s at the %s edge of the %s eye.%s", mask,
+                     pixels.text, side, side, planned.text);
 }
 
 const struct vg_finding_type vg_finding_window_violation = {

@@ -79,15 +79,15 @@ static int min_cost(const struct band *band, int x, int from, int to)
     return vg_patch_search(&query, grid, NULL).cost;
 }
 
-/* A block fits if it matches at `disparity` clearly better than at anything farther. */
-static enum verdict test_block(const struct band *band, int disparity, int inset)
+/* A block fits if it matches somewhere from `nearest` to `disparity`, clearly better than at anything farther. */
+static enum verdict test_block(const struct band *band, int nearest, int disparity, int inset)
 {
     int x = block_column(band, disparity, inset);
     if (!vg_spans(band->views->active[band->anchor], x, VG_BLOCK))
         return DIFFERS;
 
     int farthest = vg_max((int)band->views->far + 1, disparity + 2 * MIN_GAP);
-    int cost = min_cost(band, x, disparity, disparity + 1);
+    int cost = min_cost(band, x, nearest, disparity + 1);
     int alternative = min_cost(band, x, disparity + MIN_GAP, farthest);
     if (cost == INT_MAX || alternative == INT_MAX)
         return DIFFERS;
@@ -116,14 +116,15 @@ static bool is_confirmed(const struct band *band, float disparity)
 {
     int base = (int)floorf(disparity), inset = 0;
     enum verdict verdict;
-    while ((verdict = test_block(band, base, inset)) == BLANK && inset + INWARD_STEP < band->views->width / 4)
+    while ((verdict = test_block(band, base, base, inset)) == BLANK && inset + INWARD_STEP < band->views->width / 4)
         inset += INWARD_STEP;
     if (verdict != FITS)
         return false;
 
     /* A contour beyond a wide blank belongs to the blank only if it has something farther on its other side. If that
-     * side fits too, it is the outline of an object that may stand against the sky. */
-    if (inset > VG_BLOCK && test_block(band, base, inset + VG_BLOCK) == FITS)
+     * side is as near, it is the outline of an object that may stand against the sky. */
+    int nearest = vg_min((int)floorf(band->views->near), base);
+    if (inset > VG_BLOCK && test_block(band, nearest, base, inset + VG_BLOCK) == FITS)
         return false;
     return is_proven(band, disparity, inset);
 }

@@ -18,7 +18,7 @@ static const struct {
     float noise_levels;  /* the mean difference that a true match may have */
     float fringe_share;  /* of the contour's contrast, that its blur adds to that */
     float margin_levels; /* by which a strip's other disparity must be worse, beyond twice the cost */
-    int min_votes;       /* for a layer */
+    int min_votes;       /* clear ones, for a layer */
     int majority;        /* how many times the contrary votes it must have */
 
     int min_stroke_contrast;        /* in levels */
@@ -60,6 +60,7 @@ struct pass {
 
 struct votes {
     int for_far, for_near;
+    int clearly_far; /* those for the farther surface that leave no doubt */
 };
 
 static struct pass pass_for(const struct vg_evidence_views *views, const struct vg_enclosure *enclosure, int eye,
@@ -153,10 +154,10 @@ static void vote(const struct pass *pass, struct votes *votes)
                 !parts_the_surfaces(pass, x, y, contrast))
                 continue;
 
-            /* A vote for a fault must be the clearer, since texture beside a frame can pass for an outline. */
             int at_far = contrast_around(pass->other, x + pass->far, y);
             int at_near = contrast_around(pass->other, x + pass->near, y);
-            votes->for_far += 2 * at_far >= contrast && 2 * at_near < vg_min(at_far, contrast);
+            votes->for_far += at_far > at_near;
+            votes->clearly_far += 2 * at_far >= contrast && 2 * at_near < vg_min(at_far, contrast);
             votes->for_near += at_near > at_far;
         }
 }
@@ -258,7 +259,7 @@ static bool owns_its_outline(const struct vg_evidence_views *views, const struct
         vote(&pass, &votes);
     }
 
-    return votes.for_far >= params.min_votes && votes.for_far >= params.majority * votes.for_near;
+    return votes.clearly_far >= params.min_votes && votes.for_far >= params.majority * votes.for_near;
 }
 
 void vg_gather_depth_conflict(const struct vg_evidence_views *views, const struct vg_cells *cells,

@@ -7,6 +7,7 @@
 #include "core/measure/evidence/motion.h"
 #include "core/measure/evidence/occlusion_order.h"
 #include "core/measure/evidence/scene_signature.h"
+#include "core/measure/evidence/shading.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,8 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
     struct vg_evidence_views *views = &gatherer->views;
     struct vg_block_matches *blocks = &gatherer->blocks;
     vg_views_prepare(views, frame, depth);
+    if (views->depth)
+        vg_shading_remove(views);
     vg_block_matches_find(blocks, views);
 
     vg_gather_colour(views, blocks, evidence);

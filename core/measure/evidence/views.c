@@ -1,6 +1,5 @@
 #include "core/measure/evidence/views.h"
 
-#include "core/measure/evidence/shading.h"
 #include "core/measure/rig/rectify.h"
 #include "core/util/arithmetic.h"
 
@@ -153,6 +152,4 @@ void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *fr
     }
 
     match_tones(views);
-    if (views->depth)
-        vg_shading_remove(views);
 }

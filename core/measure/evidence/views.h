@@ -1,5 +1,5 @@
-/* A frame's small pictures made comparable: the right eye is rectified by the measured rig, its histogram is
- * matched to the left eye's, and shading is removed. */
+/* A frame's small pictures made comparable: the right eye is rectified by the measured rig, and its histogram is
+ * matched to the left eye's. */
 #pragma once
 
 #include "core/image/kernels/kernels.h"

@@ -170,6 +170,8 @@ static void against_the_sky(struct exposure *exposure, int frame, int eye, int g
 {
     (void)frame, (void)eye;
     one_near_box(exposure);
+    exposure->scene.boxes[0].y = 0;
+    exposure->scene.boxes[0].height = 0.9;
     exposure->retouch = blank_sides;
     exposure->grain = grain;
 }
