@@ -1,6 +1,6 @@
 #include "core/judge/advice.h"
 
-/* Near and far read up to 0.06 % from the truth, mostly outward, and two readings of one depth differ by up to this. */
+/* Near and far read up to 0.07 % from the truth, mostly outward, and two readings of one depth differ by up to this. */
 static const double MARGIN_PERCENT = 0.08;
 static const double MAX_MARGIN_SHARE = 0.25; /* of the allowed range, so that a very narrow one keeps some room */
 static const double HEADROOM_SHARE = 0.05;   /* of the allowed range: the least that a rig leaves free at each end */
