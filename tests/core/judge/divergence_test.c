@@ -19,7 +19,7 @@ static void use_profile(const char *name, const char *text)
 {
     struct vg_error error;
     if (text)
-        write_text(scratch(text_of("%s.conf", name)), text);
+        write_text(scratch("%s.conf", name), text);
     cr_assert(!vg_profile_load(&profile, name, scratch("."), &error), "%s", error.detail);
 }
 
