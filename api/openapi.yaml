@@ -783,7 +783,9 @@ components:
           properties:
             <<: *rig_axes
             spread:
-              description: Half the range from the frames' 16th to their 84th percentile.
+              description: >
+                Half the range from the frames' 16th to their 84th percentile, or the noise that their confidence
+                implies if that is more.
               $ref: "#/components/schemas/Rig"
         advice: {$ref: "#/components/schemas/Advice"}
 

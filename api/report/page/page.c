@@ -152,7 +152,7 @@ static void write_rigs(FILE *out, const struct vg_review *review, const json_t *
         return;
 
     fputs("<section class=rigs><h2>The rig in each shot</h2><p class=note>The right eye against the left, fitted from "
-          "all of a shot's frames. Two frames in three lie within the spread.</p>"
+          "all of a shot's frames. The spread is about one standard deviation.</p>"
           "<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th class=n>Lower<small>% of height</small>"
           "<th class=n>Clockwise<small>degrees</small><th class=n>Larger<small>%</small>"
           "<th class=n>Keystone<small>% of height</small></thead>\n",
