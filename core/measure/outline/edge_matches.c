@@ -46,10 +46,15 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
             past++;
 
         int limit = count + per_point;
-        for (int r = past - 1; r >= right_starts[0] && rights[r].x - left->x >= nearest && count < limit; r--) {
+        float min_x = left->x + (left->unexplained ? nearest : fmaxf(nearest, matches->explained_limit));
+        for (int r = past - 1; r >= right_starts[0] && rights[r].x >= min_x && count < limit; r--) {
             const struct vg_outline_point *right = &rights[r];
+            bool may_match = right->unexplained || right->x - left->x >= matches->explained_limit;
+            if (!may_match || fabsf(left->angle - right->angle) > params.max_angle)
+                continue;
+
             int sides = vg_agreeing_sides(left, right, 1);
-            if (!sides || fabsf(left->angle - right->angle) > params.max_angle)
+            if (!sides)
                 continue;
 
             struct vg_edge_match *match = &matches->candidates[count++];
@@ -64,7 +69,7 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
 
 static int bin_of(const struct vg_edge_matches *matches, const struct vg_edge_match *match)
 {
-    return vg_min((int)(match->disparity - (float)matches->nearest), matches->bins - 1);
+    return vg_clamp((int)(match->disparity - (float)matches->nearest), 0, matches->bins - 1);
 }
 
 /* A counting sort of the matches whose runs are long enough. */
@@ -92,8 +97,9 @@ static void sort_by_disparity(struct vg_edge_matches *matches, int count)
 }
 
 void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES], int nearest,
-                          int farthest)
+                          int farthest, float explained_limit)
 {
+    matches->explained_limit = explained_limit;
     matches->nearest = nearest;
     matches->bins = vg_clamp(farthest - nearest, 1, VG_MAX_MATCH_BINS);
 

@@ -4,10 +4,9 @@
  * continues along the outline for a few rows (figural continuity: Mayhew and Frisby 1981). A point may have several. */
 #pragma once
 
-#include "core/image/kernels/kernels.h"
 #include "core/measure/outline/edge_points.h"
 
-enum { VG_MAX_MATCH_BINS = 2 * VG_MAX_LABELS };
+enum { VG_MAX_MATCH_BINS = 1024 };
 
 struct vg_edge_match {
     int points[VG_EYES];
@@ -25,11 +24,13 @@ struct vg_edge_matches {
     /* Bin b holds the disparities from `nearest + b` up to `nearest + b + 1`, from sorted[bin_starts[b]] on. */
     struct vg_edge_match *sorted;
     int nearest, bins;
+    float explained_limit;
     int bin_starts[VG_MAX_MATCH_BINS + 2];
 };
 
 void vg_edge_matches_init(struct vg_edge_matches *matches, struct vg_arena *arena, int width, int height);
 
-/* Searches the disparities from `nearest` to `farthest`, in whole pixels. */
+/* Searches the disparities from `nearest` to `farthest`, in whole pixels. In front of `explained_limit`, both points
+ * must be unexplained. */
 void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES], int nearest,
-                          int farthest);
+                          int farthest, float explained_limit);

@@ -17,6 +17,7 @@ struct vg_outline_point {
     int16_t y;
     int8_t side_offsets[VG_SIDES]; /* where the colours were sampled, from the nearest whole x */
     uint8_t colours[VG_SIDES][VG_COMPONENTS];
+    uint8_t unexplained; /* the sides whose colours are not yet accounted for; for the matcher to set */
     int above; /* the point that continues its outline in the row above, or -1 */
 };
 

@@ -8,13 +8,14 @@
 #include <string.h>
 
 static const struct {
-    float reach;          /* the largest disparity searched beyond the scene's own, in widths */
+    float reach; /* the largest disparity searched, in widths */
+    float pattern_reach; /* past this, only unexplained points are matched, which is quicker but misses fences */
     float far_reach;      /* how far behind the scene, likewise: a pattern's true match may lie there */
     float map_margin_px;  /* the map is believed this far beyond what it proves */
     int min_new_points;   /* that an object explains, as a mean of the two eyes */
     int min_new_each_eye; /* likewise, in either eye */
     float chance_share;   /* of a group's matches, that explain a point by chance */
-    float chance_per_px; /* and more points for each disparity that was tried on the way there */
+    float chance_points; /* and this many more, times the root of the number of disparities tried on the way */
     int min_side_points;  /* that agree on their left, and on their right: an object has two sides */
     int pattern_matches;  /* a group this large also explains points that it has not matched */
     int pattern_density;  /* in the cells where it has this many matches */
@@ -22,13 +23,14 @@ static const struct {
     float max_span;       /* between two edges of an object that is painted solid, in widths */
     float min_lone_share; /* of the edge points, for an object to stand for the whole picture */
 } params = {
-    .reach = 0.15F,
+    .reach = 0.4F,
+    .pattern_reach = 0.1F,
     .far_reach = 0.02F,
     .map_margin_px = 1,
     .min_new_points = 16,
     .min_new_each_eye = 10,
     .chance_share = 0.025F,
-    .chance_per_px = 0.25F,
+    .chance_points = 1.4F,
     .min_side_points = 8,
     .pattern_matches = 200,
     .pattern_density = 4,
@@ -66,7 +68,6 @@ struct vg_outline_matcher {
     struct vg_edge_matches matches;
     struct vg_span_px scene; /* within which the map is believed */
 
-    uint8_t *unexplained[VG_EYES]; /* by point: a bit set of sides */
     int *suspects[VG_EYES];        /* the points that the map left unexplained */
     int suspect_counts[VG_EYES];
     struct left_point *left_points;
@@ -89,7 +90,6 @@ struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int wi
     int max_points = vg_max_edge_points(width, height);
     for (int eye = 0; eye < VG_EYES; eye++) {
         vg_edge_points_init(&matcher->points[eye], arena, width, height);
-        matcher->unexplained[eye] = vg_arena_alloc(arena, max_points, 1);
         matcher->suspects[eye] = vg_arena_alloc(arena, max_points, sizeof(int));
     }
     vg_edge_matches_init(&matcher->matches, arena, width, height);
@@ -134,8 +134,8 @@ static void find_unexplained(struct vg_outline_matcher *matcher, const struct vg
     matcher->suspect_counts[eye] = 0;
 
     for (int i = 0; i < points->count; i++) {
-        matcher->unexplained[eye][i] = (uint8_t)unexplained_sides(matcher, map, eye, &points->items[i]);
-        if (matcher->unexplained[eye][i])
+        points->items[i].unexplained = (uint8_t)unexplained_sides(matcher, map, eye, &points->items[i]);
+ if (points->items[i].unexplained)
             matcher->suspects[eye][matcher->suspect_counts[eye]++] = i;
     }
 }
@@ -186,7 +186,7 @@ static void group_matches(struct vg_outline_matcher *matcher, struct window wind
         group->matches++;
         group->disparity_sum += match->disparity;
         for (int i = 0; i < 2; i++) {
-            group->new_points[i] += (matcher->unexplained[i][match->points[i]] & match->sides) != 0;
+            group->new_points[i] += (matcher->points[i].items[match->points[i]].unexplained & match->sides) != 0;
             group->side_points[i] += match->sides >> i & 1;
         }
 
@@ -201,7 +201,7 @@ static bool is_object(const struct group *group, float beyond_px)
 {
     float by_chance = 0;
     if (beyond_px >= 0)
-        by_chance = params.chance_share * (float)group->matches + params.chance_per_px * beyond_px;
+        by_chance = params.chance_share * (float)group->matches + params.chance_points * sqrtf(beyond_px);
     float new_points = (float)(group->new_points[VG_LEFT] + group->new_points[VG_RIGHT]) / 2 - by_chance;
 
     return new_points >= (float)params.min_new_points &&
@@ -228,7 +228,7 @@ static void accept_objects(struct vg_outline_matcher *matcher, struct window win
 
         matcher->left_points[match->points[VG_LEFT]] = (struct left_point){ (int16_t)group->object, match->sides };
         for (int eye = 0; eye < VG_EYES; eye++)
-            matcher->unexplained[eye][match->points[eye]] = 0;
+            matcher->points[eye].items[match->points[eye]].unexplained = 0;
     }
 }
 
@@ -239,11 +239,9 @@ static void explain_pattern(struct vg_outline_matcher *matcher, struct window wi
     const struct vg_edge_points *other = &matcher->points[!eye];
 
     for (int i = 0; i < matcher->suspect_counts[eye]; i++) {
-        int index = matcher->suspects[eye][i];
-        const struct vg_outline_point *point = &matcher->points[eye].items[index];
-        uint8_t *unexplained = &matcher->unexplained[eye][index];
+        struct vg_outline_point *point = &matcher->points[eye].items[matcher->suspects[eye][i]];
         int cell = cell_at(matcher, eye == VG_LEFT ? point->x : point->x - window.disparity, point->y);
-        if (!*unexplained || matcher->cell_matches[cell] < params.pattern_density)
+        if (!point->unexplained || matcher->cell_matches[cell] < params.pattern_density)
             continue;
 
         /* A group in front of the scene that was refused may be the fringe of the next window's. */
@@ -254,7 +252,7 @@ static void explain_pattern(struct vg_outline_matcher *matcher, struct window wi
 
         float shift = (eye == VG_LEFT ? 1.0F : -1.0F) * group->disparity_sum / (float)group->matches;
         int shown = vg_sides_shown(other, point, shift);
-        *unexplained &= shown && vg_edge_shown(other, point, shift) ? 0 : ~shown;
+        point->unexplained &= shown && vg_edge_shown(other, point, shift) ? 0 : ~shown;
     }
 }
 
@@ -286,7 +284,8 @@ static void find_objects(struct vg_outline_matcher *matcher, const struct vg_col
         vg_edge_points_find(&matcher->points[eye], pair, eye);
     for (int eye = 0; eye < VG_EYES; eye++)
         find_unexplained(matcher, map, eye);
-    vg_edge_matches_find(&matcher->matches, matcher->points, (int)floorf(nearest), (int)ceilf(farthest));
+    vg_edge_matches_find(&matcher->matches, matcher->points, (int)floorf(nearest), (int)ceilf(farthest),
+ matcher->scene.near - params.pattern_reach * (float)map->width);
 
     struct left_point *points = matcher->left_points;
     int count = matcher->points[VG_LEFT].count;

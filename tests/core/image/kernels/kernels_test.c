@@ -105,6 +105,10 @@ static const char *run(int index, const struct vg_kernels *k, struct trial *t, s
             k->patch_costs(out->words + 100 * i, &patch, noise, STRIDE, number % 5 - 2, 1 + count % 100);
         }
         return "patch_costs";
+    case 13:
+        k->add_gradient_costs((uint16_t *)out->shorts, noise + number, STRIDE, low_noise, STRIDE, count);
+        k->add_gradient_costs((uint16_t *)out->shorts, noise + number, STRIDE, noise, STRIDE, count);
+        return "add_gradient_costs";
     default:
         return NULL;
     }

@@ -296,7 +296,7 @@ Test(dense, blank_noisy_and_unrelated_eyes_get_a_reason)
 
 Test(dense, odd_shapes_are_measured_and_tiny_ones_get_a_reason)
 {
-    static const int sizes[][3] = { { 2, 2, 0 },    { 39, 300, 0 }, { 900, 20, 0 },
+    static const int sizes[][3] = { { 2, 2, 0 },    { 39, 300, 1 }, { 900, 20, 1 },
                                     { 101, 57, 1 }, { 90, 331, 1 }, { 701, 65, 1 } };
     for (size_t i = 0; i < VG_COUNT(sizes); i++) {
         struct scene scene = { sizes[i][0], sizes[i][1], 1, .backdrop_percent = 2 };
@@ -356,6 +356,7 @@ Test(dense, exactly_the_left_eyes_active_area_gets_a_disparity)
 static void expect_same(const struct vg_depth *a, const struct vg_depth *b)
 {
     cr_expect_arr_eq(a->map.steps, b->map.steps, sizeof(int16_t) * a->map.width * a->map.height);
+    cr_expect_arr_eq(&a->grid, &b->grid, sizeof a->grid);
     cr_expect_arr_eq(a->support.data, b->support.data, a->support.stride * a->support.height);
     cr_expect(a->confidence == b->confidence && a->rig.vertical_percent == b->rig.vertical_percent &&
               a->rig.rotation_deg == b->rig.rotation_deg && a->rig.zoom_percent == b->rig.zoom_percent);
