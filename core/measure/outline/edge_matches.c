@@ -6,10 +6,11 @@
 
 static const struct {
     float max_angle;   /* between two points, in radians: 22 degrees */
+    float length_share; /* by which two plain runs may differ */
     float max_step_px; /* in disparity from one row to the next */
     int min_rows;      /* of a run; the body of small lettering has about five */
     int per_pixel;     /* candidates, over each row. It bounds time and memory on fine stripes and noise. */
-} params = { .max_angle = 0.384F, .max_step_px = 1, .min_rows = 3, .per_pixel = 2 };
+} params = { .max_angle = 0.384F, .length_share = 0.2F, .max_step_px = 1, .min_rows = 3, .per_pixel = 2 };
 
 void vg_edge_matches_init(struct vg_edge_matches *matches, struct vg_arena *arena, int width, int height)
 {
@@ -24,11 +25,18 @@ static void continue_run(const struct vg_edge_matches *matches, int left_above, 
 {
     for (int i = matches->first_candidates[left_above]; i < matches->first_candidates[left_above + 1]; i++) {
         const struct vg_edge_match *above = &matches->candidates[i];
-        if (above->points[VG_RIGHT] == right_above && fabsf(above->disparity - match->disparity) < params.max_step_px) {
+        if (above->points[VG_RIGHT] == right_above && fabsf(above->disparity - match->disparity) <= params.max_step_px) {
             match->above = i;
             match->rows = (uint8_t)vg_min(above->rows + 1, params.min_rows);
         }
     }
+}
+
+static bool have_one_shape(const struct vg_outline_point *a, const struct vg_outline_point *b)
+{
+    if (a->length && b->length)
+        return (float)abs(a->length - b->length) <= 1 + params.length_share * (float)a->length;
+    return a->length == b->length && fabsf(a->angle - b->angle) <= params.max_angle;
 }
 
 /* Appends a row's candidates after the first `count`, and returns the new count. Each point's are taken from far to
@@ -45,12 +53,12 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
         while (past < right_starts[1] && rights[past].x - left->x < farthest)
             past++;
 
-        int limit = count + per_point;
+        int limit = left->length && !left->unexplained ? count : count + per_point;
         float min_x = left->x + (left->unexplained ? nearest : fmaxf(nearest, matches->explained_limit));
         for (int r = past - 1; r >= right_starts[0] && rights[r].x >= min_x && count < limit; r--) {
             const struct vg_outline_point *right = &rights[r];
-            bool may_match = right->unexplained || right->x - left->x >= matches->explained_limit;
-            if (!may_match || fabsf(left->angle - right->angle) > params.max_angle)
+            bool may_match = right->unexplained || (!left->length && right->x - left->x >= matches->explained_limit);
+            if (!may_match || !have_one_shape(left, right))
                 continue;
 
             int sides = vg_agreeing_sides(left, right, 1);

@@ -11,6 +11,8 @@ static const struct {
     float step_tolerance; /* a share of a step in colour, for gain */
     float rough_scale;    /* of the tolerance, for a rough match */
     float position_px;    /* how far a point may be from where it is predicted */
+    int min_run, max_run; /* the length of a plain run, in pixels */
+    int run_tolerance; /* in levels, from the colour at its start */
 } params = {
     .min_strength = 12,
     .max_slope = 2,
@@ -20,6 +22,9 @@ static const struct {
     .step_tolerance = 0.3F,
     .rough_scale = 1.5F,
     .position_px = 1.5F,
+    .min_run = 6,
+    .max_run = 40,
+    .run_tolerance = 8,
 };
 
 enum { SOBEL_GAIN = 4 };
@@ -117,6 +122,48 @@ static bool make_point(const struct vg_edge_points *points, const struct vg_plan
     return true;
 }
 
+/* The end of the run of one colour that starts at `first`. Its colour is taken just inside, past any blur. */
+static int run_end(const struct vg_edge_points *points, int first, int y)
+{
+    const uint8_t *luma = vg_row(&points->smooth[VG_LUMA], y), *cb = vg_row(&points->smooth[VG_CB], y),
+                  *cr = vg_row(&points->smooth[VG_CR], y);
+    int end = first, inside = first + 2;
+
+    while (end < points->valid.width &&
+           abs(luma[end] - luma[inside]) + abs(cb[end] - cb[inside]) + abs(cr[end] - cr[inside]) <= params.run_tolerance)
+        end++;
+    return end;
+}
+
+/* Inserts the row's plain runs among its edge points, in order of x. */
+static void add_runs(struct vg_edge_points *points, int y)
+{
+    const uint8_t *valid = vg_row(&points->valid, y);
+
+    for (int first = 0, end; first < points->valid.width - params.min_run; first = vg_max(end, first + 1)) {
+        end = run_end(points, first, y);
+        int length = end - first;
+        if (length < params.min_run || length > params.max_run || !valid[first] || !valid[end - 1])
+            continue;
+
+        struct vg_outline_point point = {
+            .x = (float)(first + end - 1) / 2,
+            .tolerance = (float)params.run_tolerance,
+            .y = (int16_t)y,
+            .length = (uint8_t)length,
+            .side_offsets = { (int8_t)(-length / 4), (int8_t)(length / 4) },
+            .above = 8 * (first + end - 1),
+        };
+        for (int side = 0; side < VG_SIDES; side++)
+            colour_at(points, (int)point.x + point.side_offsets[side], y, point.colours[side]);
+
+        int place = points->count++;
+        for (; place > points->row_starts[y] && points->items[place - 1].x > point.x; place--)
+            points->items[place] = points->items[place - 1];
+        points->items[place] = point;
+    }
+}
+
 /* Links each point of row y to the closest one in the row above, if that is where its slope leads. */
 static void link_row(struct vg_edge_points *points, int y)
 {
@@ -124,13 +171,13 @@ static void link_row(struct vg_edge_points *points, int y)
     int first = y > 0 ? points->row_starts[y - 1] : 0, end = points->row_starts[y];
 
     for (struct vg_outline_point *point = points->items + end; point < points->items + points->count; point++) {
-        float predicted = (float)point->above / 16, closest = params.position_px;
+        float predicted = (float)point->above / 16, closest = params.position_px * (point->length ? 2.0F : 1.0F);
         point->above = -1;
 
         while (first < end && points->items[first].x < point->x - reach_px)
             first++;
         for (int i = first; i < end && points->items[i].x < point->x + reach_px; i++)
-            if (fabsf(points->items[i].x - predicted) < closest) {
+            if (fabsf(points->items[i].x - predicted) < closest && !points->items[i].length == !point->length) {
                 closest = fabsf(points->items[i].x - predicted);
                 point->above = i;
             }
@@ -153,6 +200,7 @@ void vg_edge_points_find(struct vg_edge_points *points, const struct vg_colour_p
         for (int x = params.max_side_px; x < planes->width - params.max_side_px; x++)
             if (points->strengths[x] >= SOBEL_GAIN * params.min_strength && valid[x])
                 points->count += make_point(points, planes, x, y, &points->items[points->count]);
+        add_runs(points, y);
         link_row(points, y);
     }
     points->row_starts[planes->height] = points->count;

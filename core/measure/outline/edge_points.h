@@ -1,5 +1,8 @@
 /* Edge points: where an outline crosses a row, in luma or in chroma, with the colours on its two sides.
  *
+ * A plain object before a busy background has a broken outline. So the middle of each short run of one colour is a point
+ * too, which stands for the run's two ends.
+ *
  * Only one side of an object's outline need look alike in both eyes, since the other shows whatever is behind it. So
  * colours are compared side by side, and the results are bit sets of sides. */
 #pragma once
@@ -15,6 +18,7 @@ struct vg_outline_point {
     float angle;     /* from upright, in radians */
     float tolerance; /* how far two colours may differ beside an edge of this strength */
     int16_t y;
+    uint8_t length; /* of a plain run; 0 for an edge */
     int8_t side_offsets[VG_SIDES]; /* where the colours were sampled, from the nearest whole x */
     uint8_t colours[VG_SIDES][VG_COMPONENTS];
     uint8_t unexplained; /* the sides whose colours are not yet accounted for; for the matcher to set */
@@ -34,7 +38,7 @@ struct vg_edge_points {
 /* No picture of this size has more points. */
 static inline int vg_max_edge_points(int width, int height)
 {
-    return width * height;
+    return 2 * width * height;
 }
 
 void vg_edge_points_init(struct vg_edge_points *points, struct vg_arena *arena, int width, int height);

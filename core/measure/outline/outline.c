@@ -185,10 +185,12 @@ static void group_matches(struct vg_outline_matcher *matcher, struct window wind
         struct group *group = group_at(matcher, cell_of(matcher, match));
         group->matches++;
         group->disparity_sum += match->disparity;
-        for (int i = 0; i < 2; i++) {
-            group->new_points[i] += (matcher->points[i].items[match->points[i]].unexplained & match->sides) != 0;
-            group->side_points[i] += match->sides >> i & 1;
-        }
+        int weight = matcher->points[VG_LEFT].items[match->points[VG_LEFT]].length ? 2 : 1;
+        for (int eye = 0; eye < VG_EYES; eye++)
+            if (matcher->points[eye].items[match->points[eye]].unexplained & match->sides)
+                group->new_points[eye] += weight;
+        for (int side = 0; side < VG_SIDES; side++)
+            group->side_points[side] += match->sides >> side & 1;
 
         int owner = matcher->left_points[match->points[VG_LEFT]].object;
         if (owner != NO_OBJECT && fabsf(matcher->objects[owner].disparity - match->disparity) < 1)
@@ -267,7 +269,7 @@ static void try_window(struct vg_outline_matcher *matcher, int bin)
         .end = matches->sorted + matches->bin_starts[bin + 2],
         .disparity = (float)(matches->nearest + bin + 1),
     };
-    if (window.end - window.first < params.min_new_points)
+    if (window.end - window.first < params.min_side_points)
         return;
 
     group_matches(matcher, window);
@@ -317,7 +319,7 @@ static void paint_point(const struct vg_outline_matcher *matcher, int index, str
 {
     const struct vg_outline_point *point = &matcher->points[VG_LEFT].items[index];
     const struct left_point *own = &matcher->left_points[index];
-    int first = (int)point->x, last = first + 1;
+    int first = (int)point->x - point->length / 2, last = (int)point->x + vg_max(point->length / 2, 1);
 
     if (index + 1 < matcher->points[VG_LEFT].row_starts[point->y + 1] && own[1].object == own->object &&
         own->sides >> VG_SIDE_RIGHT & own[1].sides >> VG_SIDE_LEFT & 1 &&
@@ -325,7 +327,7 @@ static void paint_point(const struct vg_outline_matcher *matcher, int index, str
         last = (int)point[1].x;
 
     int16_t steps = vg_percent_to_steps(100.0 * matcher->objects[own->object].disparity / depth->map.width);
-    for (int x = first; x <= last; x++) {
+    for (int x = vg_max(first, 0); x <= vg_min(last, depth->map.width - 1); x++) {
         if (depth->map.steps[point->y * depth->map.width + x] == VG_NOT_MEASURED)
             continue;
         depth->map.steps[point->y * depth->map.width + x] = steps;
