@@ -146,14 +146,15 @@ static void wide_gradient(const struct vg_plane *plane, int y, int16_t *column_s
     for (int x = 0; x <= width; x++) {
         int16_t right = (int16_t)(sums[x + 1] + sums[x + 2] + sums[x + 3] + sums[x + 4]);
         int16_t left = (int16_t)(sums[x - 1] + sums[x - 2] + sums[x - 3] + sums[x - 4]);
-        out[x] = (int16_t)((int16_t)(right - left) * 13 >> 3); /* 2 x 16 / 20, near enough */
+        out[x] = (int16_t)(right - left + ((int16_t)(5 * (right - left)) >> 3)); /* about 2 x 16 / 20 */
     }
 }
 
 static inline uint8_t quantise(int16_t gradient_q5)
 {
-    int16_t level = (int16_t)(VG_ZERO_GRADIENT + ((gradient_q5 + 16) >> 5));
-    return (uint8_t)vg_clamp(level, 0, 255);
+    int16_t level = (int16_t)(VG_ZERO_GRADIENT + ((int16_t)(gradient_q5 + 16) >> 5));
+    int16_t raised = level > 0 ? level : 0;
+    return (uint8_t)(raised < UINT8_MAX ? raised : UINT8_MAX);
 }
 
 static void store_gradient(const int16_t *gradient, int eye, int width, uint8_t *out)
@@ -334,7 +335,7 @@ static float slack_px(const struct vg_uniqueness_test *test, const struct cost_c
         bool is_nearby = nearby && i >= 2 * MARGIN_PX && slice < test->slices && nearby[slice];
         bool fits = sums[i] <= repeat_limit || (is_nearby && sums[i] <= curve->blank);
 
-        peak = fmaxf(peak, sums[i]);
+        peak = sums[i] > peak ? sums[i] : peak;
         if (fits && sums[i] < peak - params.dip_share * (peak - sums[best]))
             return NAN;
     }
@@ -345,7 +346,7 @@ static float slack_px(const struct vg_uniqueness_test *test, const struct cost_c
 static float subpixel_offset(const float *at_best)
 {
     float curvature = at_best[-1] + at_best[1] - 2 * at_best[0];
-    return curvature > 0 ? fminf(fmaxf((at_best[-1] - at_best[1]) / (2 * curvature), -0.5F), 0.5F) : 0;
+    return curvature > 0 ? vg_clampf((at_best[-1] - at_best[1]) / (2 * curvature), -0.5F, 0.5F) : 0;
 }
 
 /* The most extreme of many noisy estimates errs outward, so a small segment is drawn in by its standard error too. */

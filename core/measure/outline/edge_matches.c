@@ -47,6 +47,7 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
     const int *left_starts = &points[VG_LEFT].row_starts[y], *right_starts = &points[VG_RIGHT].row_starts[y];
     int per_point = params.per_pixel * points->valid.width / vg_max(left_starts[1] - left_starts[0], 1);
     float nearest = (float)matches->nearest, farthest = (float)(matches->nearest + matches->bins);
+    float explained_limit = fmaxf(nearest, matches->explained_limit);
 
     for (int l = left_starts[0], past = right_starts[0]; l < left_starts[1]; l++) {
         const struct vg_outline_point *left = &lefts[l];
@@ -54,7 +55,7 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
             past++;
 
         int limit = left->length && !left->unexplained ? count : count + per_point;
-        float min_x = left->x + (left->unexplained ? nearest : fmaxf(nearest, matches->explained_limit));
+        float min_x = left->x + (left->unexplained ? nearest : explained_limit);
         for (int r = past - 1; r >= right_starts[0] && rights[r].x >= min_x && count < limit; r--) {
             const struct vg_outline_point *right = &rights[r];
             bool may_match = right->unexplained || (!left->length && right->x - left->x >= matches->explained_limit);
@@ -64,6 +65,9 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
             int sides = vg_agreeing_sides(left, right, 1);
             if (!sides)
                 continue;
+
+            if (sides == VG_BOTH_SIDES)
+                sides |= VG_STEP;
 
             struct vg_edge_match *match = &matches->candidates[count++];
             *match = (struct vg_edge_match){ { l, r }, right->x - left->x, .above = -1, .rows = 1, .sides = sides };

@@ -2,6 +2,8 @@
 
 #include "core/util/arithmetic.h"
 
+#include <string.h>
+
 static const struct {
     int min_strength;     /* of an edge, in levels: the sum of its steps in Y', Cb and Cr */
     int max_slope;        /* columns for each row; a flatter edge looks the same at any disparity */
@@ -29,40 +31,91 @@ static const struct {
 
 enum { SOBEL_GAIN = 4 };
 
+/* A run's colour is taken this far in from its start, past any blur. */
+enum { RUN_INSET = 2 };
+
 void vg_edge_points_init(struct vg_edge_points *points, struct vg_arena *arena, int width, int height)
 {
     points->items = vg_arena_alloc(arena, vg_max_edge_points(width, height), sizeof *points->items);
     points->row_starts = vg_arena_alloc(arena, height + 1, sizeof(int));
     points->strengths = vg_arena_alloc(arena, width, sizeof(int16_t));
+    points->is_edge = vg_arena_alloc(arena, width, 1);
+    points->is_plain = vg_arena_alloc(arena, width, 1);
 
     for (int component = 0; component < VG_COMPONENTS; component++) {
         points->smooth[component] = vg_arena_plane(arena, width, height);
-        points->gradients[component] = vg_arena_alloc(arena, width, sizeof(int16_t));
+        points->across[component] = vg_arena_alloc(arena, width, sizeof(int16_t));
+        points->down[component] = vg_arena_alloc(arena, width, sizeof(int16_t));
     }
 }
 
-/* Sobel's horizontal gradients, and a [1 2 1] blur along the row, which keeps thin strokes from aliasing. */
+/* Sobel's gradients, and a [1 2 1] blur along the row, which keeps thin strokes from aliasing. */
 static void filter_row(struct vg_edge_points *points, const struct vg_plane *planes, int y)
 {
     int width = planes->width;
 
     for (int component = 0; component < VG_COMPONENTS; component++) {
         ptrdiff_t stride = planes[component].stride;
-        const uint8_t *row = vg_row(&planes[component], y), *up = row - stride, *down = row + stride;
+        const uint8_t *row = vg_row(&planes[component], y), *above = row - stride, *below = row + stride;
         uint8_t *smooth = vg_row(&points->smooth[component], y);
-        int16_t *gradients = points->gradients[component];
+        int16_t *across = points->across[component], *down = points->down[component];
 #pragma omp simd
         for (int x = 0; x < width; x++) {
+            int16_t rising = (int16_t)(above[x + 1] - below[x - 1]), falling = (int16_t)(below[x + 1] - above[x - 1]);
             smooth[x] = (uint16_t)(row[x - 1] + 2 * row[x] + row[x + 1] + 2) >> 2;
-            gradients[x] = (int16_t)(2 * (row[x + 1] - row[x - 1]) + up[x + 1] - up[x - 1] + down[x + 1] - down[x - 1]);
+            across[x] = (int16_t)(2 * (row[x + 1] - row[x - 1]) + falling + rising);
+            down[x] = (int16_t)(2 * (below[x] - above[x]) + falling - rising);
         }
     }
+}
 
-    const int16_t *luma = points->gradients[VG_LUMA], *cb = points->gradients[VG_CB], *cr = points->gradients[VG_CR];
-    int16_t *strengths = points->strengths;
+/* In 16 bits, so that the loops vectorise. */
+static inline int16_t magnitude(int16_t value)
+{
+    int16_t negated = (int16_t)-value;
+    return value > negated ? value : negated;
+}
+
+/* Leaves in the luma's gradients those of whichever component has the largest. */
+static void combine_components(struct vg_edge_points *points, int width)
+{
+    int16_t *across = points->across[VG_LUMA], *down = points->down[VG_LUMA], *strengths = points->strengths;
+    const int16_t *cb_across = points->across[VG_CB], *cb_down = points->down[VG_CB];
+    const int16_t *cr_across = points->across[VG_CR], *cr_down = points->down[VG_CR];
+
 #pragma omp simd
-    for (int x = 0; x < width; x++)
-        strengths[x] = (int16_t)(abs(luma[x]) + abs(cb[x]) + abs(cr[x]));
+    for (int x = 0; x < width; x++) {
+        int16_t luma = across[x], cb = cb_across[x], cr = cr_across[x];
+        int16_t luma_down = down[x], blue_down = cb_down[x], red_down = cr_down[x];
+        int16_t strength = (int16_t)(magnitude(luma) + magnitude(cb) + magnitude(cr));
+
+        int16_t chroma = magnitude(cr) > magnitude(cb) ? cr : cb;
+        int16_t chroma_down = magnitude(cr) > magnitude(cb) ? red_down : blue_down;
+        int16_t largest = magnitude(chroma) > magnitude(luma) ? chroma : luma;
+
+        down[x] = magnitude(chroma) > magnitude(luma) ? chroma_down : luma_down;
+        across[x] = largest;
+        strengths[x] = largest < 0 ? (int16_t)-strength : strength;
+    }
+}
+
+/* Non-maximum suppression along the row. The two edges of a thin line have opposite signs, and do not compete. */
+static void flag_edges(struct vg_edge_points *points, int y)
+{
+    const int16_t *across = points->across[VG_LUMA], *down = points->down[VG_LUMA], *strengths = points->strengths;
+    const uint8_t *valid = vg_row(&points->valid, y);
+    uint8_t *is_edge = points->is_edge;
+    int end = points->valid.width - params.max_side_px;
+    int16_t min_strength = (int16_t)(SOBEL_GAIN * params.min_strength);
+
+#pragma omp simd
+    for (int x = params.max_side_px; x < end; x++) {
+        int16_t before = strengths[x - 1], here = strengths[x], after = strengths[x + 1];
+        bool is_peak = (here >= min_strength) & (here > before) & (here >= after);
+        bool is_trough = (here <= -min_strength) & (here < before) & (here <= after);
+        bool is_steep = magnitude(down[x]) <= (int16_t)(params.max_slope * magnitude(across[x]));
+        is_edge[x] = (is_peak | is_trough) & is_steep & (valid[x] != 0);
+    }
 }
 
 static void colour_at(const struct vg_edge_points *points, int x, int y, uint8_t colour[VG_COMPONENTS])
@@ -82,52 +135,61 @@ static int side_offset(const uint8_t *pixel, int direction, int gradient)
     return direction * distance;
 }
 
-/* Non-maximum suppression along the row. The two edges of a thin line have opposite signs, and do not compete. */
-static bool make_point(const struct vg_edge_points *points, const struct vg_plane *planes, int x, int y,
-                       struct vg_outline_point *point)
+static struct vg_outline_point make_edge(const struct vg_edge_points *points, const struct vg_plane *planes, int x, int y)
 {
-    int strongest = VG_LUMA;
-    for (int component = VG_CB; component < VG_COMPONENTS; component++)
-        if (abs(points->gradients[component][x]) > abs(points->gradients[strongest][x]))
-            strongest = component;
+    int gradient = points->across[VG_LUMA][x], sign = gradient < 0 ? -1 : 1;
+    int strength = sign * points->strengths[x];
+    int before = vg_max(sign * points->strengths[x - 1], 0), after = vg_max(sign * points->strengths[x + 1], 0);
 
-    const int16_t *gradient = &points->gradients[strongest][x], *strength = &points->strengths[x];
-    int before = gradient[-1] * gradient[0] > 0 ? strength[-1] : 0;
-    int after = gradient[1] * gradient[0] > 0 ? strength[1] : 0;
-    if (*strength <= before || *strength < after)
-        return false;
-
-    ptrdiff_t stride = planes[strongest].stride;
-    const uint8_t *pixel = vg_row(&planes[strongest], y) + x, *up = pixel - stride, *down = pixel + stride;
-    int vertical = 2 * (down[0] - up[0]) + down[-1] - up[-1] + down[1] - up[1];
-    if (abs(vertical) > params.max_slope * abs(*gradient))
-        return false;
-
-    /* The peak of a parabola gives x. Within the slopes allowed, s / (1 + s^2 / 5) is within 2 degrees of atan(s). */
-    float slope = (float)vertical / (float)*gradient;
-    *point = (struct vg_outline_point){
-        .x = (float)x + 0.49F * (float)(before - after) / (float)(before + after - 2 * *strength),
+    /* The peak of a parabola gives x. For the slopes allowed, s / (1 + 0.21 s^2) is within 2.5 degrees of atan(s). */
+    float slope = (float)points->down[VG_LUMA][x] / (float)gradient;
+    struct vg_outline_point point = {
+        .x = (float)x + 0.49F * (float)(before - after) / (float)(before + after - 2 * strength),
         .angle = slope / (1 + 0.21F * slope * slope),
-        .tolerance = params.base_tolerance + params.edge_tolerance * (float)*strength / SOBEL_GAIN,
+        .tolerance = params.base_tolerance + params.edge_tolerance * (float)strength / SOBEL_GAIN,
         .y = (int16_t)y,
     };
+    point.x_above = point.x + slope;
+
+    int strongest = VG_LUMA;
+    for (int component = VG_CB; component < VG_COMPONENTS; component++)
+        strongest = points->across[component][x] == gradient ? component : strongest;
 
     for (int side = 0; side < VG_SIDES; side++) {
-        point->side_offsets[side] = (int8_t)side_offset(pixel, side == VG_SIDE_LEFT ? -1 : 1, *gradient);
-        colour_at(points, x + point->side_offsets[side], y, point->colours[side]);
+        int offset = side_offset(vg_row(&planes[strongest], y) + x, side == VG_SIDE_LEFT ? -1 : 1, gradient);
+        point.side_offsets[side] = (int8_t)offset;
+        colour_at(points, x + offset, y, point.colours[side]);
     }
-
-    /* Until the row is linked, `above` holds where the outline should cross the row above, in 16ths of a pixel. */
-    point->above = (int)(16 * (point->x + slope));
-    return true;
+    return point;
 }
 
-/* The end of the run of one colour that starts at `first`. Its colour is taken just inside, past any blur. */
+/* The first flagged pixel from `x` on, or `width`. */
+static int next_flag(const uint8_t *flags, int x, int width)
+{
+    const uint8_t *found = memchr(flags + x, true, width - x);
+    return found ? (int)(found - flags) : width;
+}
+
+/* Flags the pixels at which a run can start, by its first and last pixels, so that the rest need no scan. */
+static void flag_plain(struct vg_edge_points *points, int y)
+{
+    const uint8_t *luma = vg_row(&points->smooth[VG_LUMA], y);
+    uint8_t *is_plain = points->is_plain;
+    int last = params.min_run - 1, end = points->valid.width - params.min_run;
+    int16_t tolerance = (int16_t)params.run_tolerance;
+
+#pragma omp simd
+    for (int x = 0; x < end; x++)
+        is_plain[x] = (magnitude((int16_t)(luma[x] - luma[x + RUN_INSET])) <= tolerance) &
+                      (magnitude((int16_t)(luma[x + last] - luma[x + RUN_INSET])) <= tolerance);
+}
+
+/* The end of the run of one colour that starts at `first`. */
 static int run_end(const struct vg_edge_points *points, int first, int y)
 {
     const uint8_t *luma = vg_row(&points->smooth[VG_LUMA], y), *cb = vg_row(&points->smooth[VG_CB], y),
                   *cr = vg_row(&points->smooth[VG_CR], y);
-    int end = first, inside = first + 2;
+    int end = first, inside = first + RUN_INSET;
 
     while (end < points->valid.width &&
            abs(luma[end] - luma[inside]) + abs(cb[end] - cb[inside]) + abs(cr[end] - cr[inside]) <= params.run_tolerance)
@@ -139,8 +201,10 @@ static int run_end(const struct vg_edge_points *points, int first, int y)
 static void add_runs(struct vg_edge_points *points, int y)
 {
     const uint8_t *valid = vg_row(&points->valid, y);
+    int width = points->valid.width;
+    flag_plain(points, y);
 
-    for (int first = 0, end; first < points->valid.width - params.min_run; first = vg_max(end, first + 1)) {
+    for (int first = 0, end; (first = next_flag(points->is_plain, first, width)) < width; first = vg_max(end, first + 1)) {
         end = run_end(points, first, y);
         int length = end - first;
         if (length < params.min_run || length > params.max_run || !valid[first] || !valid[end - 1])
@@ -152,7 +216,7 @@ static void add_runs(struct vg_edge_points *points, int y)
             .y = (int16_t)y,
             .length = (uint8_t)length,
             .side_offsets = { (int8_t)(-length / 4), (int8_t)(length / 4) },
-            .above = 8 * (first + end - 1),
+            .x_above = (float)(first + end - 1) / 2,
         };
         for (int side = 0; side < VG_SIDES; side++)
             colour_at(points, (int)point.x + point.side_offsets[side], y, point.colours[side]);
@@ -171,7 +235,7 @@ static void link_row(struct vg_edge_points *points, int y)
     int first = y > 0 ? points->row_starts[y - 1] : 0, end = points->row_starts[y];
 
     for (struct vg_outline_point *point = points->items + end; point < points->items + points->count; point++) {
-        float predicted = (float)point->above / 16, closest = params.position_px * (point->length ? 2.0F : 1.0F);
+        float predicted = point->x_above, closest = params.position_px * (point->length ? 2.0F : 1.0F);
         point->above = -1;
 
         while (first < end && points->items[first].x < point->x - reach_px)
@@ -196,10 +260,11 @@ void vg_edge_points_find(struct vg_edge_points *points, const struct vg_colour_p
             continue;
 
         filter_row(points, planes, y);
-        const uint8_t *valid = vg_row(&points->valid, y);
-        for (int x = params.max_side_px; x < planes->width - params.max_side_px; x++)
-            if (points->strengths[x] >= SOBEL_GAIN * params.min_strength && valid[x])
-                points->count += make_point(points, planes, x, y, &points->items[points->count]);
+        combine_components(points, planes->width);
+        flag_edges(points, y);
+        for (int x = 0; (x = next_flag(points->is_edge, x, planes->width)) < planes->width; x++)
+            points->items[points->count++] = make_edge(points, planes, x, y);
+
         add_runs(points, y);
         link_row(points, y);
     }
@@ -260,7 +325,7 @@ bool vg_edge_shown(const struct vg_edge_points *other, const struct vg_outline_p
         const struct vg_outline_point *candidate = &other->items[i];
         if (candidate->x > x + params.position_px)
             break;
-        if (candidate->x >= x - params.position_px && vg_agreeing_sides(point, candidate, params.rough_scale))
+        if (candidate->x >= x - params.position_px && !candidate->length == !point->length && vg_agreeing_sides(point, candidate, params.rough_scale))
             return true;
     }
     return false;

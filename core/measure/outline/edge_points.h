@@ -11,10 +11,12 @@
 
 #include <stdlib.h>
 
-enum { VG_BOTH_SIDES = 1 << VG_SIDE_LEFT | 1 << VG_SIDE_RIGHT };
+/* The parts of a point that can agree or be explained. The step is the two sides together, as one edge. */
+enum { VG_BOTH_SIDES = 1 << VG_SIDE_LEFT | 1 << VG_SIDE_RIGHT, VG_STEP = 1 << VG_SIDES };
 
 struct vg_outline_point {
     float x;
+    float x_above; /* where its outline should cross the row above */
     float angle;     /* from upright, in radians */
     float tolerance; /* how far two colours may differ beside an edge of this strength */
     int16_t y;
@@ -32,7 +34,11 @@ struct vg_edge_points {
     int *row_starts; /* row y has the points from row_starts[y] to before row_starts[y + 1] */
 
     struct vg_plane smooth[VG_COMPONENTS], valid;
-    int16_t *gradients[VG_COMPONENTS], *strengths; /* of one row */
+
+    /* Of one row: Sobel's gradients, and a flag at each pixel for where to look. */
+    int16_t *across[VG_COMPONENTS], *down[VG_COMPONENTS];
+    int16_t *strengths; /* the sum of the absolute horizontal gradients, with the sign of the largest */
+    uint8_t *is_edge, *is_plain;
 };
 
 /* No picture of this size has more points. */

@@ -18,7 +18,7 @@ static const struct {
     float chance_points; /* and this many more, times the root of the number of disparities tried on the way */
     int min_side_points;  /* that agree on their left, and on their right: an object has two sides */
     int pattern_matches;  /* a group this large also explains points that it has not matched */
-    int pattern_density;  /* in the cells where it has this many matches */
+    float pattern_share; /* in the cells where it has this share of the points */
     float min_kept_share; /* a group that loses more of its points to later ones was a repeat of them */
     float max_span;       /* between two edges of an object that is painted solid, in widths */
     float min_lone_share; /* of the edge points, for an object to stand for the whole picture */
@@ -33,7 +33,7 @@ static const struct {
     .chance_points = 1.4F,
     .min_side_points = 8,
     .pattern_matches = 200,
-    .pattern_density = 4,
+    .pattern_share = 0.12F,
     .min_kept_share = 0.5F,
     .max_span = 0.15F,
     .min_lone_share = 0.33F,
@@ -59,7 +59,7 @@ struct object {
 };
 
 struct left_point {
-    int16_t object;
+    int16_t cell, object;
     uint8_t sides; /* on which its match agrees */
 };
 
@@ -67,6 +67,7 @@ struct vg_outline_matcher {
     struct vg_edge_points points[VG_EYES];
     struct vg_edge_matches matches;
     struct vg_span_px scene; /* within which the map is believed */
+    float px_per_step;
 
     int *suspects[VG_EYES];        /* the points that the map left unexplained */
     int suspect_counts[VG_EYES];
@@ -74,11 +75,12 @@ struct vg_outline_matcher {
 
     /* By cell. There is an empty column at each side and an empty row below, so that every cell has neighbours. */
     int columns, cells;
-    int *parents, *cell_matches;
+    int *parents, *cell_matches, *cell_points;
     struct group *groups;
 
     struct object objects[MAX_OBJECTS];
     int object_count;
+    int largest_pattern; /* the most matches of any group so far outside the scene */
 };
 
 struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int width, int height)
@@ -86,6 +88,8 @@ struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int wi
     struct vg_outline_matcher *matcher = vg_arena_alloc(arena, 1, sizeof *matcher);
     if (!matcher)
         return NULL;
+
+    matcher->px_per_step = (float)width / (100 * VG_STEPS_PER_PERCENT);
 
     int max_points = vg_max_edge_points(width, height);
     for (int eye = 0; eye < VG_EYES; eye++) {
@@ -99,6 +103,7 @@ struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int wi
     matcher->cells = matcher->columns * (height / CELL_HEIGHT + 2);
     matcher->parents = vg_arena_alloc(arena, matcher->cells, sizeof(int));
     matcher->cell_matches = vg_arena_alloc(arena, matcher->cells, sizeof(int));
+    matcher->cell_points = vg_arena_alloc(arena, matcher->cells, sizeof(int));
     matcher->groups = vg_arena_alloc(arena, matcher->cells, sizeof *matcher->groups);
     return matcher;
 }
@@ -109,7 +114,8 @@ static float believed_disparity(const struct vg_outline_matcher *matcher, const 
     int16_t steps = map->steps[y * map->width + vg_clamp((int)x, 0, map->width - 1)];
     if (steps == VG_NOT_MEASURED)
         return NAN;
-    return fminf(fmaxf((float)steps / vg_steps_per_px(map), matcher->scene.near), matcher->scene.far);
+
+    return vg_clampf((float)steps * matcher->px_per_step, matcher->scene.near, matcher->scene.far);
 }
 
 static int unexplained_sides(const struct vg_outline_matcher *matcher, const struct vg_map *map, int eye,
@@ -125,7 +131,7 @@ static int unexplained_sides(const struct vg_outline_matcher *matcher, const str
     const struct vg_edge_points *other = &matcher->points[!eye];
     if (vg_step_shown(other, point, shift))
         return 0;
-    return VG_BOTH_SIDES & ~vg_sides_shown(other, point, shift);
+    return (point->length ? 0 : VG_STEP) | (VG_BOTH_SIDES & ~vg_sides_shown(other, point, shift));
 }
 
 static void find_unexplained(struct vg_outline_matcher *matcher, const struct vg_map *map, int eye)
@@ -148,8 +154,7 @@ static int cell_at(const struct vg_outline_matcher *matcher, float left_x, int y
 
 static int cell_of(const struct vg_outline_matcher *matcher, const struct vg_edge_match *match)
 {
-    const struct vg_outline_point *left = &matcher->points[VG_LEFT].items[match->points[VG_LEFT]];
-    return cell_at(matcher, left->x, left->y);
+    return matcher->left_points[match->points[VG_LEFT]].cell;
 }
 
 static struct group *group_at(const struct vg_outline_matcher *matcher, int cell)
@@ -199,11 +204,16 @@ static void group_matches(struct vg_outline_matcher *matcher, struct window wind
 }
 
 /* `beyond_px` is how far the group lies outside the scene's range. */
-static bool is_object(const struct group *group, float beyond_px)
+static bool is_object(struct vg_outline_matcher *matcher, const struct group *group, float beyond_px)
 {
+    /* Each further repeat of a pattern has fewer matches, which must not make it easier to accept than the true one. */
+    int matches = group->matches;
+    if (beyond_px >= 0 && matches >= params.pattern_matches)
+        matches = matcher->largest_pattern = vg_max(matcher->largest_pattern, matches);
+
     float by_chance = 0;
     if (beyond_px >= 0)
-        by_chance = params.chance_share * (float)group->matches + params.chance_points * sqrtf(beyond_px);
+        by_chance = params.chance_share * (float)matches + params.chance_points * sqrtf(beyond_px);
     float new_points = (float)(group->new_points[VG_LEFT] + group->new_points[VG_RIGHT]) / 2 - by_chance;
 
     return new_points >= (float)params.min_new_points &&
@@ -218,7 +228,7 @@ static void accept_objects(struct vg_outline_matcher *matcher, struct window win
 
     for (const struct vg_edge_match *match = window.first; match < window.end; match++) {
         struct group *group = group_at(matcher, cell_of(matcher, match));
-        if (group->object == NO_OBJECT && matcher->object_count < MAX_OBJECTS && is_object(group, beyond_px)) {
+        if (group->object == NO_OBJECT && matcher->object_count < MAX_OBJECTS && is_object(matcher, group, beyond_px)) {
             group->object = matcher->object_count++;
             matcher->objects[group->object] =
                 (struct object){ .disparity = group->disparity_sum / (float)group->matches, .matches = group->matches };
@@ -228,7 +238,8 @@ static void accept_objects(struct vg_outline_matcher *matcher, struct window win
         if (group->object == NO_OBJECT)
             continue;
 
-        matcher->left_points[match->points[VG_LEFT]] = (struct left_point){ (int16_t)group->object, match->sides };
+        matcher->left_points[match->points[VG_LEFT]].object = (int16_t)group->object;
+ matcher->left_points[match->points[VG_LEFT]].sides = match->sides;
         for (int eye = 0; eye < VG_EYES; eye++)
             matcher->points[eye].items[match->points[eye]].unexplained = 0;
     }
@@ -243,7 +254,7 @@ static void explain_pattern(struct vg_outline_matcher *matcher, struct window wi
     for (int i = 0; i < matcher->suspect_counts[eye]; i++) {
         struct vg_outline_point *point = &matcher->points[eye].items[matcher->suspects[eye][i]];
         int cell = cell_at(matcher, eye == VG_LEFT ? point->x : point->x - window.disparity, point->y);
-        if (!point->unexplained || matcher->cell_matches[cell] < params.pattern_density)
+        if (!point->unexplained || (float)matcher->cell_matches[cell] <= params.pattern_share * (float)matcher->cell_points[cell])
             continue;
 
         /* A group in front of the scene that was refused may be the fringe of the next window's. */
@@ -254,7 +265,8 @@ static void explain_pattern(struct vg_outline_matcher *matcher, struct window wi
 
         float shift = (eye == VG_LEFT ? 1.0F : -1.0F) * group->disparity_sum / (float)group->matches;
         int shown = vg_sides_shown(other, point, shift);
-        point->unexplained &= shown && vg_edge_shown(other, point, shift) ? 0 : ~shown;
+        if (shown)
+            point->unexplained &= vg_edge_shown(other, point, shift) ? 0 : ~(shown | VG_STEP);
     }
 }
 
@@ -291,9 +303,13 @@ static void find_objects(struct vg_outline_matcher *matcher, const struct vg_col
 
     struct left_point *points = matcher->left_points;
     int count = matcher->points[VG_LEFT].count;
-    for (int i = 0; i < count; i++)
-        points[i].object = NO_OBJECT;
-    matcher->object_count = 0;
+    memset(matcher->cell_points, 0, matcher->cells * sizeof(int));
+    for (int i = 0; i < count; i++) {
+        const struct vg_outline_point *point = &matcher->points[VG_LEFT].items[i];
+        points[i] = (struct left_point){ .object = NO_OBJECT, .cell = (int16_t)cell_at(matcher, point->x, point->y) };
+        matcher->cell_points[points[i].cell]++;
+    }
+    matcher->object_count = matcher->largest_pattern = 0;
 
     int middle = (int)((matcher->scene.near + matcher->scene.far) / 2 - (float)matcher->matches.nearest) - 1;
     for (int distance = 0; distance < matcher->matches.bins; distance++) {
