@@ -8,6 +8,7 @@ static const struct {
     int min_strength;     /* of an edge, in levels: the sum of its steps in Y', Cb and Cr */
     int max_slope;        /* columns for each row; a flatter edge looks the same at any disparity */
     int max_side_px;      /* how far from an edge its colours may be sampled */
+    float flat_share; /* a change of under this share of an edge's step, in one pixel, is no longer its ramp */
     float base_tolerance; /* in levels, for grain */
     float edge_tolerance; /* a share of the strength, for where the edge falls among the pixels */
     float step_tolerance; /* a share of a step in colour, for gain */
@@ -19,6 +20,7 @@ static const struct {
     .min_strength = 12,
     .max_slope = 2,
     .max_side_px = 3,
+    .flat_share = 0.125F,
     .base_tolerance = 5,
     .edge_tolerance = 0.2F,
     .step_tolerance = 0.3F,
@@ -124,14 +126,22 @@ static void colour_at(const struct vg_edge_points *points, int x, int y, uint8_t
         colour[component] = vg_row(&points->smooth[component], y)[x];
 }
 
-/* Walks from an edge to where its ramp ends, so that a thin line is sampled at its middle and a soft edge beyond its
- * blur. */
+/* Walks from an edge to where its ramp ends, so that a soft edge is sampled beyond its blur. Unless the level turns back
+ * there, as on a thin line, it goes one pixel further, where our own blur no longer mixes in the other side. */
 static int side_offset(const uint8_t *pixel, int direction, int gradient)
 {
     int sign = gradient > 0 ? direction : -direction, distance = 1;
-    while (distance < params.max_side_px &&
-           8 * SOBEL_GAIN * sign * (pixel[direction * (distance + 1)] - pixel[direction * distance]) > abs(gradient))
+
+    while (distance < params.max_side_px) {
+        int rise = sign * (pixel[direction * (distance + 1)] - pixel[direction * distance]);
+        float share = (float)(SOBEL_GAIN * rise) / (float)abs(gradient);
+        if (share < -params.flat_share)
+            break;
+
         distance++;
+        if (share <= params.flat_share)
+            break;
+    }
     return direction * distance;
 }
 

@@ -193,8 +193,12 @@ Test(dense, a_striped_foreground_is_not_matched_one_period_back)
 
 static void paint(struct scene_frame *input, int eye, struct vg_rect area, int level)
 {
-    for (int y = area.y; y < area.y + area.height; y++)
-        memset(vg_row(luma(input, eye), y) + area.x, level, area.width);
+    const struct vg_picture *picture = &input->eyes[eye].picture;
+    for (int y = area.y; y < area.y + area.height; y++) {
+        memset(vg_row(&picture->y, y) + area.x, level, area.width);
+        memset(vg_row(&picture->cb, y / 2) + area.x / 2, 128, area.width / 2);
+        memset(vg_row(&picture->cr, y / 2) + area.x / 2, 128, area.width / 2);
+    }
 }
 
 static void paint_ball(struct scene_frame *input, int eye, int x, int y, int radius)
