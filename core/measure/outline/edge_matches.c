@@ -5,11 +5,11 @@
 #include <string.h>
 
 static const struct {
-    float max_angle;   /* between two points, in radians: 22 degrees */
+    float max_angle;    /* between two points, in radians: 22 degrees */
     float length_share; /* by which two plain runs may differ */
-    float max_step_px; /* in disparity from one row to the next */
-    int min_rows;      /* of a run; the body of small lettering has about five */
-    int per_pixel;     /* candidates, over each row. It bounds time and memory on fine stripes and noise. */
+    float max_step_px;  /* in disparity from one row to the next */
+    int min_rows;       /* of a run; the body of small lettering has about five */
+    int per_pixel;      /* candidates, over each row. It bounds time and memory on fine stripes and noise. */
 } params = { .max_angle = 0.384F, .length_share = 0.2F, .max_step_px = 1, .min_rows = 3, .per_pixel = 2 };
 
 void vg_edge_matches_init(struct vg_edge_matches *matches, struct vg_arena *arena, int width, int height)
@@ -25,7 +25,8 @@ static void continue_run(const struct vg_edge_matches *matches, int left_above, 
 {
     for (int i = matches->first_candidates[left_above]; i < matches->first_candidates[left_above + 1]; i++) {
         const struct vg_edge_match *above = &matches->candidates[i];
-        if (above->points[VG_RIGHT] == right_above && fabsf(above->disparity - match->disparity) <= params.max_step_px) {
+        if (above->points[VG_RIGHT] == right_above &&
+            fabsf(above->disparity - match->disparity) <= params.max_step_px) {
             match->above = i;
             match->rows = (uint8_t)vg_min(above->rows + 1, params.min_rows);
         }

@@ -8,14 +8,14 @@ static const struct {
     int min_strength;     /* of an edge, in levels: the sum of its steps in Y', Cb and Cr */
     int max_slope;        /* columns for each row; a flatter edge looks the same at any disparity */
     int max_side_px;      /* how far from an edge its colours may be sampled */
-    float flat_share; /* a change of under this share of an edge's step, in one pixel, is no longer its ramp */
+    float flat_share;     /* a change of under this share of an edge's step, in one pixel, is no longer its ramp */
     float base_tolerance; /* in levels, for grain */
     float edge_tolerance; /* a share of the strength, for where the edge falls among the pixels */
     float step_tolerance; /* a share of a step in colour, for gain */
     float rough_scale;    /* of the tolerance, for a rough match */
     float position_px;    /* how far a point may be from where it is predicted */
     int min_run, max_run; /* the length of a plain run, in pixels */
-    int run_tolerance; /* in levels, from the colour at its start */
+    int run_tolerance;    /* in levels, from the colour at its start */
 } params = {
     .min_strength = 12,
     .max_slope = 2,
@@ -126,8 +126,8 @@ static void colour_at(const struct vg_edge_points *points, int x, int y, uint8_t
         colour[component] = vg_row(&points->smooth[component], y)[x];
 }
 
-/* Walks from an edge to where its ramp ends, so that a soft edge is sampled beyond its blur. Unless the level turns back
- * there, as on a thin line, it goes one pixel further, where our own blur no longer mixes in the other side. */
+/* Walks from an edge to where its ramp ends, so that a soft edge is sampled beyond its blur. Unless the level turns
+ * back there, as on a thin line, it goes one pixel further, where our own blur no longer mixes in the other side. */
 static int side_offset(const uint8_t *pixel, int direction, int gradient)
 {
     int sign = gradient > 0 ? direction : -direction, distance = 1;
@@ -145,7 +145,8 @@ static int side_offset(const uint8_t *pixel, int direction, int gradient)
     return direction * distance;
 }
 
-static struct vg_outline_point make_edge(const struct vg_edge_points *points, const struct vg_plane *planes, int x, int y)
+static struct vg_outline_point make_edge(const struct vg_edge_points *points, const struct vg_plane *planes, int x,
+                                         int y)
 {
     int gradient = points->across[VG_LUMA][x], sign = gradient < 0 ? -1 : 1;
     int strength = sign * points->strengths[x];
@@ -202,7 +203,8 @@ static int run_end(const struct vg_edge_points *points, int first, int y)
     int end = first, inside = first + RUN_INSET;
 
     while (end < points->valid.width &&
-           abs(luma[end] - luma[inside]) + abs(cb[end] - cb[inside]) + abs(cr[end] - cr[inside]) <= params.run_tolerance)
+           abs(luma[end] - luma[inside]) + abs(cb[end] - cb[inside]) + abs(cr[end] - cr[inside]) <=
+               params.run_tolerance)
         end++;
     return end;
 }
@@ -214,7 +216,8 @@ static void add_runs(struct vg_edge_points *points, int y)
     int width = points->valid.width;
     flag_plain(points, y);
 
-    for (int first = 0, end; (first = next_flag(points->is_plain, first, width)) < width; first = vg_max(end, first + 1)) {
+    for (int first = 0, end; (first = next_flag(points->is_plain, first, width)) < width;
+         first = vg_max(end, first + 1)) {
         end = run_end(points, first, y);
         int length = end - first;
         if (length < params.min_run || length > params.max_run || !valid[first] || !valid[end - 1])
@@ -335,7 +338,8 @@ bool vg_edge_shown(const struct vg_edge_points *other, const struct vg_outline_p
         const struct vg_outline_point *candidate = &other->items[i];
         if (candidate->x > x + params.position_px)
             break;
-        if (candidate->x >= x - params.position_px && !candidate->length == !point->length && vg_agreeing_sides(point, candidate, params.rough_scale))
+        if (candidate->x >= x - params.position_px && !candidate->length == !point->length &&
+            vg_agreeing_sides(point, candidate, params.rough_scale))
             return true;
     }
     return false;

@@ -8,17 +8,19 @@
 #include <string.h>
 
 static const struct {
-    float reach; /* the largest disparity searched, in widths */
-    float pattern_reach; /* past this, only unexplained points are matched, which is quicker but misses fences */
+    float reach;          /* the largest disparity searched, in widths */
+    float pattern_reach;  /* past this, only unexplained points are matched, which is quicker but misses fences */
     float far_reach;      /* how far behind the scene, likewise: a pattern's true match may lie there */
     float map_margin_px;  /* the map is believed this far beyond what it proves */
     int min_new_points;   /* that an object explains, as a mean of the two eyes */
     int min_new_each_eye; /* likewise, in either eye */
     float chance_share;   /* of a group's matches, that explain a point by chance */
-    float chance_points; /* and this many more, times the root of the number of disparities tried on the way */
+    float opaque_share;   /* more, of those that agree on both sides: on a tiled wall, occluded strips pair up */
+    float chance_points;  /* and this many more, times the root of the number of disparities tried on the way */
     int min_side_points;  /* that agree on their left, and on their right: an object has two sides */
+    int min_cell_matches; /* in a cell with fewer, a match that explains nothing is chance, and not the object's */
     int pattern_matches;  /* a group this large also explains points that it has not matched */
-    float pattern_share; /* in the cells where it has this share of the points */
+    float pattern_share;  /* in the cells where it has this share of the points */
     float min_kept_share; /* a group that loses more of its points to later ones was a repeat of them */
     float max_span;       /* between two edges of an object that is painted solid, in widths */
     float min_lone_share; /* of the edge points, for an object to stand for the whole picture */
@@ -29,9 +31,11 @@ static const struct {
     .map_margin_px = 1,
     .min_new_points = 16,
     .min_new_each_eye = 10,
-    .chance_share = 0.025F,
+    .chance_share = 0.012F,
+    .opaque_share = 0.025F,
     .chance_points = 1.4F,
     .min_side_points = 8,
+    .min_cell_matches = 6,
     .pattern_matches = 200,
     .pattern_share = 0.12F,
     .min_kept_share = 0.5F,
@@ -69,7 +73,7 @@ struct vg_outline_matcher {
     struct vg_span_px scene; /* within which the map is believed */
     float px_per_step;
 
-    int *suspects[VG_EYES];        /* the points that the map left unexplained */
+    int *suspects[VG_EYES]; /* the points that the map left unexplained */
     int suspect_counts[VG_EYES];
     struct left_point *left_points;
 
@@ -80,7 +84,7 @@ struct vg_outline_matcher {
 
     struct object objects[MAX_OBJECTS];
     int object_count;
-    int largest_pattern; /* the most matches of any group so far outside the scene */
+    float pattern_chance; /* the largest allowance so far for a pattern outside the scene */
 };
 
 struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int width, int height)
@@ -141,7 +145,7 @@ static void find_unexplained(struct vg_outline_matcher *matcher, const struct vg
 
     for (int i = 0; i < points->count; i++) {
         points->items[i].unexplained = (uint8_t)unexplained_sides(matcher, map, eye, &points->items[i]);
- if (points->items[i].unexplained)
+        if (points->items[i].unexplained)
             matcher->suspects[eye][matcher->suspect_counts[eye]++] = i;
     }
 }
@@ -206,14 +210,14 @@ static void group_matches(struct vg_outline_matcher *matcher, struct window wind
 /* `beyond_px` is how far the group lies outside the scene's range. */
 static bool is_object(struct vg_outline_matcher *matcher, const struct group *group, float beyond_px)
 {
-    /* Each further repeat of a pattern has fewer matches, which must not make it easier to accept than the true one. */
-    int matches = group->matches;
-    if (beyond_px >= 0 && matches >= params.pattern_matches)
-        matches = matcher->largest_pattern = vg_max(matcher->largest_pattern, matches);
+    int opaque = group->side_points[VG_SIDE_LEFT] + group->side_points[VG_SIDE_RIGHT] - group->matches;
+    float by_chance = params.chance_share * (float)group->matches + params.opaque_share * (float)opaque;
 
-    float by_chance = 0;
-    if (beyond_px >= 0)
-        by_chance = params.chance_share * (float)matches + params.chance_points * sqrtf(beyond_px);
+    /* Each further repeat of a pattern has fewer matches, which must not make it easier to accept than the true one. */
+    if (beyond_px >= 0 && group->matches >= params.pattern_matches)
+        by_chance = matcher->pattern_chance = fmaxf(matcher->pattern_chance, by_chance);
+    by_chance = beyond_px < 0 ? 0 : by_chance + params.chance_points * sqrtf(beyond_px);
+
     float new_points = (float)(group->new_points[VG_LEFT] + group->new_points[VG_RIGHT]) / 2 - by_chance;
 
     return new_points >= (float)params.min_new_points &&
@@ -231,15 +235,19 @@ static void accept_objects(struct vg_outline_matcher *matcher, struct window win
         if (group->object == NO_OBJECT && matcher->object_count < MAX_OBJECTS && is_object(matcher, group, beyond_px)) {
             group->object = matcher->object_count++;
             matcher->objects[group->object] =
-                (struct object){ .disparity = group->disparity_sum / (float)group->matches, .matches = group->matches };
+                (struct object){ .disparity = group->disparity_sum / (float)group->matches };
         }
         if (group->object == NO_OBJECT)
             group->object = group->continued;
-        if (group->object == NO_OBJECT)
+
+        bool is_new = matcher->points[VG_LEFT].items[match->points[VG_LEFT]].unexplained & match->sides;
+        if (group->object == NO_OBJECT ||
+            (!is_new && matcher->cell_matches[cell_of(matcher, match)] < params.min_cell_matches))
             continue;
 
+        matcher->objects[group->object].matches += matcher->left_points[match->points[VG_LEFT]].object != group->object;
         matcher->left_points[match->points[VG_LEFT]].object = (int16_t)group->object;
- matcher->left_points[match->points[VG_LEFT]].sides = match->sides;
+        matcher->left_points[match->points[VG_LEFT]].sides = match->sides;
         for (int eye = 0; eye < VG_EYES; eye++)
             matcher->points[eye].items[match->points[eye]].unexplained = 0;
     }
@@ -254,7 +262,8 @@ static void explain_pattern(struct vg_outline_matcher *matcher, struct window wi
     for (int i = 0; i < matcher->suspect_counts[eye]; i++) {
         struct vg_outline_point *point = &matcher->points[eye].items[matcher->suspects[eye][i]];
         int cell = cell_at(matcher, eye == VG_LEFT ? point->x : point->x - window.disparity, point->y);
-        if (!point->unexplained || (float)matcher->cell_matches[cell] <= params.pattern_share * (float)matcher->cell_points[cell])
+        if (!point->unexplained ||
+            (float)matcher->cell_matches[cell] <= params.pattern_share * (float)matcher->cell_points[cell])
             continue;
 
         /* A group in front of the scene that was refused may be the fringe of the next window's. */
@@ -291,15 +300,15 @@ static void try_window(struct vg_outline_matcher *matcher, int bin)
 }
 
 /* Searches from `nearest` to `farthest` px. Afterwards only the points of objects that stand have one. */
-static void find_objects(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair, const struct vg_map *map,
-                         float nearest, float farthest)
+static void find_objects(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair,
+                         const struct vg_map *map, float nearest, float farthest)
 {
     for (int eye = 0; eye < VG_EYES; eye++)
         vg_edge_points_find(&matcher->points[eye], pair, eye);
     for (int eye = 0; eye < VG_EYES; eye++)
         find_unexplained(matcher, map, eye);
     vg_edge_matches_find(&matcher->matches, matcher->points, (int)floorf(nearest), (int)ceilf(farthest),
- matcher->scene.near - params.pattern_reach * (float)map->width);
+                         matcher->scene.near - params.pattern_reach * (float)map->width);
 
     struct left_point *points = matcher->left_points;
     int count = matcher->points[VG_LEFT].count;
@@ -309,7 +318,8 @@ static void find_objects(struct vg_outline_matcher *matcher, const struct vg_col
         points[i] = (struct left_point){ .object = NO_OBJECT, .cell = (int16_t)cell_at(matcher, point->x, point->y) };
         matcher->cell_points[points[i].cell]++;
     }
-    matcher->object_count = matcher->largest_pattern = 0;
+    matcher->object_count = 0;
+    matcher->pattern_chance = 0;
 
     int middle = (int)((matcher->scene.near + matcher->scene.far) / 2 - (float)matcher->matches.nearest) - 1;
     for (int distance = 0; distance < matcher->matches.bins; distance++) {
@@ -351,7 +361,7 @@ static void paint_point(const struct vg_outline_matcher *matcher, int index, str
     }
 }
 
-/* Adds the objects to the grid, and paints those in front of `paint_before` px. */
+/* Adds the objects to the grid, and paints those in front of `paint_before` px where the map lacks them. */
 static void add_objects(const struct vg_outline_matcher *matcher, float paint_before, bool sets_far,
                         struct vg_depth *depth)
 {
@@ -367,7 +377,8 @@ static void add_objects(const struct vg_outline_matcher *matcher, float paint_be
         vg_grid_add(depth, VG_NEAREST, (int)point->x, point->y, disparity);
         if (sets_far)
             vg_grid_add(depth, VG_FARTHEST, (int)point->x, point->y, disparity);
-        if (disparity >= paint_before)
+        float in_map = (float)map->steps[point->y * map->width + (int)point->x] * matcher->px_per_step;
+        if (disparity >= paint_before || fabsf(in_map - disparity) <= params.map_margin_px)
             continue;
         paint_point(matcher, i, depth);
 
@@ -392,7 +403,7 @@ void vg_outline_find_objects(struct vg_outline_matcher *matcher, const struct vg
                  matcher->scene.far + params.far_reach * width);
 
     /* Both eyes see something small behind the scene only through a wide opening, where the map finds it. */
-    add_objects(matcher, matcher->scene.near, false, depth);
+    add_objects(matcher, proven.near + params.map_margin_px, false, depth);
 }
 
 float vg_outline_measure_alone(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair,

@@ -16,7 +16,7 @@ struct vg_outline_matcher;
 struct vg_outline_matcher *vg_outline_matcher_new(struct vg_arena *arena, int width, int height);
 
 /* For a measured frame whose grid holds what its map proves. Adds the objects to the grid, and paints into the map
- * those that are nearer than all the rest. */
+ * those that set near. */
 void vg_outline_find_objects(struct vg_outline_matcher *matcher, const struct vg_colour_pair *pair,
                              struct vg_depth *depth);
 
