@@ -6,6 +6,7 @@
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
 #include "daemon/scheduler/metrics.h"
+#include "daemon/scheduler/orphans.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/ranges.h"
 #include "daemon/scheduler/requests.h"
@@ -86,7 +87,7 @@ static enum vg_status open_store(struct vg_engine *engine, struct vg_error *erro
     char path[PATH_MAX];
     vg_path_join(engine->jobs_dir, engine->state_dir, "jobs");
 
-    if (vg_erase_check_database(engine, vg_path_join(path, engine->state_dir, "jobs.db"), error) ||
+    if (vg_orphans_check_database(engine, vg_path_join(path, engine->state_dir, "jobs.db"), error) ||
         vg_database_open(&engine->store, engine->loop, path, error))
         return error->status;
     return vg_folder_make(engine->jobs_dir, error);
@@ -183,8 +184,8 @@ enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const 
 
     if (lock_state_dir(engine, settings->state_dir, error) || open_store(engine, error) ||
         open_spool(engine, settings->spool_dir, error) || vg_engine_reload(engine, settings, error) ||
-        vg_webhooks_open(engine, is_unfinished, error) || load_queue(engine, error) ||
-        vg_erase_orphan_dirs(engine, error))
+        vg_webhooks_open(engine, is_unfinished, error) || vg_orphans_sort_results(engine, error) ||
+        load_queue(engine, error) || vg_orphans_remove_uploads(engine, error))
         return error->status;
     return start_scheduling(engine, error);
 }

@@ -186,6 +186,40 @@ Test(faults, a_start_removes_orphan_folders_and_retention_takes_only_old_jobs)
     daemon_stop(&daemon);
 }
 
+static void copy_store(const char *from, const char *to)
+{
+    run_or_fail((const char *const[]){ "sh", "-c", "mkdir -p $1 && rm -f $1/jobs.db* && cp $0/jobs.db* $1",
+                                       scratch("%s", from), scratch("%s", to), NULL });
+}
+
+Test(faults, results_that_an_older_store_does_not_know_are_set_aside_and_come_back_with_the_newer_one)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, ten_frames);
+    const char *known = stand_in_submit(&daemon, ":");
+    daemon_finish(&daemon, known);
+    daemon_stop(&daemon);
+    copy_store("state", "older");
+
+    daemon_start(&daemon);
+    const char *unknown = stand_in_submit(&daemon, ":");
+    daemon_finish(&daemon, unknown);
+    daemon_stop(&daemon);
+    copy_store("state", "newer");
+
+    copy_store("older", "state");
+    daemon_start(&daemon);
+    daemon_await_log(&daemon, text_of("orphans/%s", unknown));
+    cr_expect(count_entries(scratch("state/jobs")) == 1 && count_entries(scratch("state/orphans/%s", unknown)) > 0);
+    assert_complete(&daemon, known, 10);
+    daemon_stop(&daemon);
+
+    copy_store("newer", "state");
+    daemon_start(&daemon);
+    assert_complete(&daemon, unknown, 10);
+    daemon_stop(&daemon);
+}
+
 /* Takes every last block, as another program would. */
 static void fill_disk(const char *name)
 {
