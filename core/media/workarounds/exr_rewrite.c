@@ -9,7 +9,7 @@ enum { INT_BYTES = 4, OFFSET_BYTES = 8 };
 static void subtract(uint8_t *coordinate, uint32_t origin)
 {
     uint32_t moved = AV_RL32(coordinate) - origin;
-    AV_WL32(coordinate, moved);
+    memcpy(coordinate, &moved, sizeof moved);
 }
 
 /* A window is x and y of its first pixel, and then of its last. */
