@@ -86,6 +86,7 @@ static enum vg_status open_tracks(struct clip *self, const struct vg_input *inpu
         struct vg_location location = vg_track_location(input, i);
         if (vg_track_open(&location, &self->plan.tracks[i], track_threads, &self->tracks[i], error))
             return error->status;
+        vg_track_set_heartbeat(self->tracks[i], input->heartbeat);
     }
     return VG_OK;
 }

@@ -113,7 +113,6 @@ json_t *vg_plan_to_json(const struct vg_plan *plan)
 
 json_t *vg_plan_interpretation(const struct vg_plan *plan)
 {
-    static const char *const track_names[] = { "first_track", "second_track" };
     json_t *json = json_object();
 
     /* Frame-alternate timecode may count frames or pairs, and pairs may start on either frame. */
@@ -133,7 +132,7 @@ json_t *vg_plan_interpretation(const struct vg_plan *plan)
         if (choices && json_object_size(choices) == 0)
             json_decref(choices);
         else
-            json = vg_with_member(json, track_names[i], choices);
+            json = vg_with_member(json, i == 0 ? "first_track" : "second_track", choices);
     }
     return json;
 }

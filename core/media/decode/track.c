@@ -83,6 +83,11 @@ enum vg_status vg_track_open(const struct vg_location *location, const struct vg
     return VG_OK;
 }
 
+void vg_track_set_heartbeat(struct vg_track *track, struct vg_heartbeat heartbeat)
+{
+    track->reader.heartbeat = heartbeat;
+}
+
 static void check_canaries_before(struct vg_track *self, int packet)
 {
     for (; self->next_canary < packet; self->next_canary++)
@@ -261,8 +266,11 @@ static enum vg_status read_through(struct vg_track *self, int number, struct vg_
                                    struct vg_error *error)
 {
     enum vg_status status = VG_OK;
-    while (!status && self->next_frame <= number)
+    while (!status && self->next_frame <= number) {
+        if (self->next_frame < number)
+            vg_heartbeat_send(self->reader.heartbeat);
         status = read_next_frame(self, frame, error);
+    }
     return status;
 }
 

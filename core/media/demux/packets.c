@@ -136,6 +136,9 @@ static enum vg_status read_video(struct vg_packet_reader *reader, int number, st
     enum vg_status status = number == reader->next ? VG_OK : seek_before(reader, number, error);
 
     for (bool ended; !status && reader->next <= number; reader->next++) {
+        if (reader->next < number)
+            vg_heartbeat_send(reader->heartbeat);
+
         status = vg_container_read(&reader->container, reader->open_plan->stream, reader->packet, &ended, error);
         if (!status && ended)
             return vg_fail_changed(error, reader->container.location.name);

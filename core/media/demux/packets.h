@@ -5,6 +5,7 @@
 #include "core/media/dcp/package.h"
 #include "core/media/demux/container.h"
 #include "core/media/header/track_header.h"
+#include "core/media/io/heartbeat.h"
 #include "core/media/still/photo.h"
 
 enum vg_track_kind { VG_TRACK_VIDEO, VG_TRACK_STILL, VG_TRACK_SEQUENCE };
@@ -40,7 +41,8 @@ struct vg_packet_reader {
     const struct vg_track_plan *plan;
     struct vg_location location;
     AVCodecParameters *codec;
-    AVPacket *packet; /* the last one read */
+    AVPacket *packet;              /* the last one read */
+    struct vg_heartbeat heartbeat; /* optional: sent for each packet that is passed over */
 
     struct vg_container container;
     const struct vg_track_plan *open_plan; /* of the container's file: `plan`, or a reel's; NULL if none is open */

@@ -3,18 +3,7 @@
 
 #include "core/media/demux/container.h"
 #include "core/media/demux/container_info.h"
-
-/* An optional callback, which long work calls periodically to show that it is making progress. */
-struct vg_heartbeat {
-    void (*alive)(void *context);
-    void *context;
-};
-
-static inline void vg_heartbeat_send(struct vg_heartbeat heartbeat)
-{
-    if (heartbeat.alive)
-        heartbeat.alive(heartbeat.context);
-}
+#include "core/media/io/heartbeat.h"
 
 /* What a scan finds besides the index. */
 struct vg_scan {

@@ -1,6 +1,8 @@
 /* The description of a job's input: its files or feeds, and how their eyes are stored. */
 #pragma once
 
+#include "core/media/io/heartbeat.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -36,4 +38,7 @@ struct vg_input {
     const char *first_frame, *last_frame; /* the range to measure, inclusive: source frame numbers or timecodes */
     double frame_rate;                    /* for image sequences; 0 if not given */
     double pixel_aspect;                  /* of an eye as stored; 0 if not given */
+
+    /* Sent, on the thread that reads pairs, for each frame that is passed over on the way to a wanted one. */
+    struct vg_heartbeat heartbeat;
 };

@@ -318,3 +318,24 @@ Test(media_range, a_plan_with_impossible_numbers_is_refused)
         json_decref(plan);
     }
 }
+
+static void count_heartbeat(void *count)
+{
+    ++*(int *)count;
+}
+
+Test(range, each_frame_that_is_decoded_on_the_way_to_a_range_sends_a_heartbeat)
+{
+    static struct reading all, last;
+    int heartbeats = 0;
+    struct vg_input input = {
+        .clip = make_clip("one-gop.h264", 6, "-filter_complex hstack " X264),
+        .layout = VG_LAYOUT_SBS,
+        .heartbeat = { count_heartbeat, &heartbeats },
+    };
+
+    read_clip(&all, input);
+    cr_expect_eq(heartbeats, 0);
+    read_range(&last, &all, input, 5, 1, 1);
+    cr_expect_eq(heartbeats, 5);
+}
