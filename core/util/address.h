@@ -9,10 +9,14 @@
 /* Whether `text` begins with rtsp:// or rtsps://, in any letter case. */
 bool vg_is_rtsp_url(const char *text);
 
-/* The URL with any password, and the values in its query other than numbers below 100, masked. Freed with free(); NULL
- * when out of memory. */
+/* The URL with any password, and the values in its query other than numbers below 100, masked, which is how a feed
+ * is stored. Freed with free(); NULL when out of memory. */
 char *vg_url_redact(const char *url);
 bool vg_url_has_password(const char *url);
+
+/* The URL as replies show it: its scheme, host and port, with all the rest masked, since a user name or a path can be a
+ * key. Freed with free(); NULL when out of memory. */
+char *vg_url_origin_only(const char *url);
 
 /* `allowed_hosts` narrows what is allowed to its names, addresses and CIDR blocks. It ends in NULL; NULL or empty
  * allows any host. Link-local, multicast and unspecified addresses are always refused. */

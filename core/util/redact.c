@@ -73,3 +73,19 @@ char *vg_url_redact(const char *url)
     free(redacted);
     return NULL;
 }
+
+char *vg_url_origin_only(const char *url)
+{
+    const char *slashes = strstr(url, "://");
+    if (!slashes)
+        return strdup(mask);
+
+    const char *authority = slashes + 3, *rest = authority + strcspn(authority, "/?#");
+    const char *at = memrchr(authority, '@', (size_t)(rest - authority)), *host = at ? at + 1 : authority;
+    bool has_rest = *rest && strcmp(rest, "/") != 0;
+
+    char *shown;
+    int length = asprintf(&shown, "%.*s%s%.*s%s", (int)(authority - url), url, at ? "***@" : "", (int)(rest - host),
+                          host, has_rest ? "/***" : rest);
+    return length < 0 ? NULL : shown;
+}

@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,7 +33,7 @@ static bool matches(const json_t *options)
     return vg_sources_any(options, vg_clip_sources, vg_is_rtsp_url);
 }
 
-/* A URL that holds a secret is stored masked, and kept whole only in memory. */
+/* A URL that holds a password is stored masked, and kept whole only in memory. */
 static enum vg_status admit_feed(struct vg_job *job, const char *name, const char *url, struct vg_error *error)
 {
     if (!vg_is_rtsp_url(url))
@@ -45,16 +46,17 @@ static enum vg_status admit_feed(struct vg_job *job, const char *name, const cha
     if (vg_sources_admit_url(job, name, (const char *const[]){ "rtsp", NULL }, error))
         return error->status;
 
-    const char *masked = vg_json_get_text(job->public_options, name);
-    if (strcmp(masked, url) == 0)
-        return VG_OK;
+    char *masked = vg_url_redact(url);
+    bool failed = !masked;
+    if (masked && strcmp(masked, url) != 0) {
+        if (job->secret_count++ == 0)
+            job->secrets = json_object();
+        failed = json_object_set_new(job->secrets, name, json_string(url)) ||
+                 json_object_set_new(job->options, name, json_string(masked));
+    }
 
-    if (job->secret_count++ == 0)
-        job->secrets = json_object();
-    if (json_object_set_new(job->secrets, name, json_string(url)) ||
-        json_object_set_new(job->options, name, json_string(masked)))
-        return vg_fail_memory(error);
-    return VG_OK;
+    free(masked);
+    return failed ? vg_fail_memory(error) : VG_OK;
 }
 
 static enum vg_status admit(struct vg_job *job, const char *spool, struct vg_error *error)

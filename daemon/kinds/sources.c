@@ -96,7 +96,7 @@ enum vg_status vg_sources_admit_url(struct vg_job *job, const char *name, const 
     if (status)
         return vg_fail(error, status, "%s: %s", name, error->detail);
 
-    char *masked = vg_url_redact(url);
+    char *masked = vg_url_origin_only(url);
     int failed = json_object_set_new(job->public_options, name, json_string(masked));
     free(masked);
     return failed ? vg_fail_memory(error) : VG_OK;
@@ -136,8 +136,10 @@ char *vg_sources_label(const struct vg_job *job)
     const char *text = NULL;
     for (const char *const *name = job->kind->sources; *name && !text; name++)
         text = vg_json_get_text(job->options, *name);
-    if (!text || vg_is_rtsp_url(text))
-        return strdup(text ? text : "");
+    if (!text)
+        return strdup("");
+    if (vg_is_rtsp_url(text))
+        return vg_url_origin_only(text);
 
     /* This basename() drops the final slash of a folder's path, in place. */
     char path[PATH_MAX];

@@ -201,7 +201,7 @@ static enum vg_status admit(struct vg_run *run, const char *spool, struct vg_err
     if (admit_webhook(job, error))
         return error->status;
 
-    /* The label is taken after admission, which hides the spool and the feeds' secrets. */
+    /* The label is taken after admission, which hides the spool. */
     const char *name = vg_json_get_text(job->options, "name");
     job->name = name ? strdup(name) : vg_sources_label(job);
 

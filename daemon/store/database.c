@@ -1,6 +1,7 @@
 #include "daemon/store/database.h"
 
 #include "api/json/json.h"
+#include "core/util/address.h"
 #include "daemon/store/migrations.h"
 
 #include <errno.h>
@@ -190,10 +191,25 @@ static enum vg_status connect_to(const char *path, int flags, sqlite3 **connecti
     return execute(*connection, "PRAGMA temp_store = MEMORY", error);
 }
 
+static void origin_only(sqlite3_context *call, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const char *url = (const char *)sqlite3_value_text(arguments[0]);
+    char *shown = url ? vg_url_origin_only(url) : NULL;
+
+    if (url && !shown)
+        sqlite3_result_error_nomem(call);
+    else
+        sqlite3_result_text(call, shown, -1, free);
+}
+
 /* A step and its version number commit together, so an interrupted step leaves the previous version intact. After a
  * failure, closing the connection rolls the step back. */
 static enum vg_status migrate(sqlite3 *writer, unsigned version, struct vg_error *error)
 {
+    if (sqlite3_create_function(writer, "origin_only", 1, SQLITE_UTF8, NULL, origin_only, NULL, NULL))
+        return describe_failure(writer, error);
+
     enum vg_status status = VG_OK;
     if (version == 0)
         status = execute(writer, "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL", error);

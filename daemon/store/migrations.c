@@ -27,7 +27,11 @@ static const char to_version_1[] =
 #define FLIPS "[\"none\", \"horizontal\", \"vertical\", \"both\"]"
 #define TRACK_KINDS "[\"video\", \"still\", \"sequence\"]"
 
-/* Version 2: a job has a column for each member of struct vg_job, and plans hold names instead of enum values. */
+/* The arguments of json_replace() that mask the URL in a public option. */
+#define MASK_URL(name) "'$." name "', origin_only(json_extract(public_options, '$." name "'))"
+
+/* Version 2: a job has a column for each member of struct vg_job, its URLs are shown by their origins only, and plans
+ * hold names instead of enum values. */
 /* clang-format off */
 static const char to_version_2[] =
     "CREATE TABLE typed_jobs ("
@@ -64,6 +68,10 @@ static const char to_version_2[] =
     "  ifnull(json_extract(shown, '$.webhook.state'), 'none'), ifnull(json_extract(shown, '$.webhook.attempts'), 0),"
     "  json_extract(shown, '$.webhook.detail'),"
     "  webhook_due FROM jobs;"
+
+    "UPDATE typed_jobs SET public_options = json_replace(public_options, " MASK_URL("webhook") ");"
+    "UPDATE typed_jobs SET name = iif(name LIKE 'rtsp://%', origin_only(name), name), public_options = json_replace("
+    "  public_options, " MASK_URL("clip") ", " MASK_URL("left") ", " MASK_URL("right") ") WHERE kind_name = 'live';"
 
     /* Keep the highest sequence number ever used, since clients page by it. */
     "DELETE FROM sqlite_sequence WHERE name = 'typed_jobs';"

@@ -97,6 +97,24 @@ Test(address, masking_hides_secrets_and_keeps_the_rest)
     }
 }
 
+Test(address, only_the_origin_of_a_url_is_shown)
+{
+    static const char *const cases[][2] = {
+        { "rtsp://rig:554", "rtsp://rig:554" },
+        { "https://hooks.example/", "https://hooks.example/" },
+        { "https://hooks.example/services/T01/s3cret", "https://hooks.example/***" },
+        { "https://s3cret@hooks.example?s3cret", "https://***@hooks.example/***" },
+        { "https://hooks.example/ann@s3cret", "https://hooks.example/***" },
+        { "rtsp://ann:s3cret@[::1]:554#s3cret", "rtsp://***@[::1]:554/***" },
+        { "s3cret", "***" },
+    };
+    for (size_t i = 0; i < VG_COUNT(cases); i++) {
+        char *shown = vg_url_origin_only(cases[i][0]);
+        cr_expect_str_eq(shown, cases[i][1]);
+        free(shown);
+    }
+}
+
 Test(address, no_password_survives_masking_or_a_refusal_whatever_it_holds)
 {
     static const char marks[] = "@/:?#&=% [";

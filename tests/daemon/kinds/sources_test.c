@@ -58,3 +58,20 @@ Test(sources, a_job_is_named_after_a_folder_that_is_given_with_its_slash)
     cr_expect_str_eq(text_at(daemon_get(&service, "/v1/jobs/%s", id), "name"), "Moon_FTR-3D");
     daemon_stop(&service);
 }
+
+Test(sources, no_reply_search_or_log_gives_away_a_key_in_a_url)
+{
+    /* This worker connects to nothing, and the job does not end, so its webhook is not called. */
+    struct daemon service = { .words = { "--worker-program", idle_worker() } };
+    daemon_start(&service);
+
+    const char *id = daemon_submit(
+        &service, .form = { "clip=rtsp://127.0.0.1/live/s3cret", "webhook=http://s3cret@127.0.0.1/services/s3cret" });
+    cr_expect_str_eq(text_at(daemon_get(&service, "/v1/jobs/%s", id), "name"), "rtsp://127.0.0.1/***");
+    cr_expect(!strstr(daemon_call(&service, "/v1/jobs").body, "s3cret"));
+    cr_expect(!strstr(daemon_call(&service, text_of("/v1/jobs/%s/report.html", id)).body, "s3cret"));
+    cr_expect(!json_at(daemon_get(&service, "/v1/jobs?search=s3cret"), "jobs.0"));
+
+    daemon_stop(&service);
+    cr_expect(!strstr(read_text(service.log), "s3cret"));
+}

@@ -177,9 +177,9 @@ Test(faults, a_start_removes_orphan_folders_and_retention_takes_only_old_jobs)
     write_text(scratch("state/spool/notes"), "not ours");
 
     daemon_start(&daemon);
-    for (int tries = 0; count_entries(scratch("state/jobs")) > 1;)
+    for (int tries = 0; daemon_call(&daemon, text_of("/v1/jobs/%s", old)).status != 404;)
         poll_delay(&tries, "retention");
-    cr_expect(daemon_call(&daemon, text_of("/v1/jobs/%s", old)).status == 404);
+    cr_expect(count_entries(scratch("state/jobs")) == 1);
     assert_complete(&daemon, recent, 10);
     cr_expect(count_entries(scratch("state/spool")) == 1 && access(scratch("state/spool/notes"), F_OK) == 0);
 

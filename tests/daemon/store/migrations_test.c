@@ -113,6 +113,20 @@ Test(migrations, live_jobs_queued_jobs_webhooks_and_keys_lose_nothing)
                      "1798758400\nk\nf\n1\n2\n/shared\n{\"time_s\":0.5,\"frames\":9}\nclip.mp4\n");
 }
 
+Test(migrations, keys_in_stored_urls_are_masked_for_showing_and_kept_for_use)
+{
+    const char *path = copy_version_1();
+    query(path, "UPDATE jobs SET name = 'rtsp://rig/s3cret', shown = json_set(shown, '$.kind', 'live', '$.options',"
+                "  json_object('left', 'rtsp://rig/s3cret', 'webhook', 'https://s3cret@hooks/s3cret')),"
+                "  kept = json_set(kept, '$.options.webhook', 'https://s3cret@hooks/s3cret') WHERE sequence = 1");
+    upgrade(path);
+
+    cr_expect_str_eq(
+        query(path, "SELECT name, public_options, json_extract(options, '$.webhook') FROM jobs WHERE sequence = 1"),
+        "rtsp://rig/***\n{\"left\":\"rtsp://rig/***\",\"webhook\":\"https://***@hooks/***\"}\n"
+        "https://s3cret@hooks/s3cret\n");
+}
+
 static const char *plan_of(const char *layout, const char *left_flip, const char *right_flip, const char *tracks)
 {
     return text_of("{\"rate\":23.976023976023978,\"reading\":{\"packing\":{\"layout\":%s,\"flips\":[%s,%s]},"
