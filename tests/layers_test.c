@@ -34,6 +34,8 @@ static const char *const layers[] = {
     "core/measure/sift",
     "core/measure/dense",
     "core/measure/evidence",
+    "core/measure/evidence/motion",
+    "core/measure/evidence/gather",
     "core/media/io",
     "core/media/workarounds",
     "core/media/header",

@@ -85,17 +85,19 @@ static bool is_peak(const struct clip *clip, int64_t frame, enum change kind, in
     return change >= min_change && change >= usual_change(clip, frame, kind) + margin;
 }
 
+bool vg_frames_were_dropped(const struct vg_record *records, int64_t frame)
+{
+    const struct vg_record *record = &records[frame];
+    return frame >= 2 && record[0].moment.time_s - record[-1].moment.time_s >
+                             MAX_INTERVAL_RATIO * (record[-1].moment.time_s - record[-2].moment.time_s);
+}
+
 /* In a jump cut, the same things are suddenly somewhere else. A knock to the camera differs in that motion explains it,
  * and frames dropped from a live feed in that they leave a gap in time. */
 static bool is_jump_cut(const struct clip *clip, int64_t frame)
 {
-    if (frame < 2 || !is_peak(clip, frame, IN_PLACE, JUMP_CUT_CHANGE, JUMP_CUT_MARGIN) ||
-        !is_peak(clip, frame, AFTER_MOTION, 0, CUT_MARGIN))
-        return false;
-
-    const struct vg_record *record = &clip->records[frame];
-    return record[0].moment.time_s - record[-1].moment.time_s <=
-           MAX_INTERVAL_RATIO * (record[-1].moment.time_s - record[-2].moment.time_s);
+    return frame >= 2 && is_peak(clip, frame, IN_PLACE, JUMP_CUT_CHANGE, JUMP_CUT_MARGIN) &&
+           is_peak(clip, frame, AFTER_MOTION, 0, CUT_MARGIN) && !vg_frames_were_dropped(clip->records, frame);
 }
 
 /* In a montage the neighbourhood is full of cuts, but each lies between two frames that change little. */
@@ -109,6 +111,10 @@ static bool is_montage_cut(const struct clip *clip, int64_t frame)
 
 static bool is_abrupt(const struct clip *clip, int64_t frame)
 {
+    /* An exchange of the eyes moves everything in the left one, but the shot goes on. */
+    if (vg_eyes_were_just_exchanged(&clip->records[frame].evidence))
+        return false;
+
     return is_peak(clip, frame, AFTER_MOTION, CUT_CHANGE, CUT_MARGIN) || is_jump_cut(clip, frame) ||
            is_montage_cut(clip, frame);
 }

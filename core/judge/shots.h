@@ -27,5 +27,8 @@ bool vg_shot_next(struct vg_shot_finder *finder, struct vg_shot_span *shot);
 /* The index of the first frame after `start` that follows a cut, or `count`. */
 int64_t vg_next_cut(const struct vg_record *records, int64_t count, int64_t start);
 
+/* Whether the wait for records[frame] was much longer than that for the frame before it. */
+bool vg_frames_were_dropped(const struct vg_record *records, int64_t frame);
+
 /* Whether records[frame] looks like a blend of two different pictures, one before it and one after. */
 bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t frame);

@@ -2,8 +2,10 @@
 
 #include "core/util/arithmetic.h"
 
+#include <stdlib.h>
+
 enum { WIDTH = VG_THUMBNAIL_WIDTH, HEIGHT = VG_THUMBNAIL_HEIGHT, CELLS = VG_THUMBNAIL_CELLS };
-enum { MAX_SHIFT_X = WIDTH / 5, MAX_SHIFT_Y = HEIGHT / 5 };
+enum { MAX_SHIFT_X = WIDTH / 5, MAX_SHIFT_Y = HEIGHT / 5, TILE_WIDTH = WIDTH / 3, TILE_HEIGHT = HEIGHT / 2 };
 
 /* Times the square of the number of cells. */
 static double covariance(const uint8_t *a, const uint8_t *b)
@@ -23,12 +25,13 @@ double vg_thumbnail_correlation(const uint8_t *a, const uint8_t *b)
     return spread > 0 ? covariance(a, b) / spread : 0;
 }
 
-static double gradient_correlation(const uint8_t *a, const uint8_t *b, int shift_x, int shift_y)
+/* Over an area of `a`, which stays clear of the last row and column in both. */
+static double gradient_correlation(const uint8_t *a, const uint8_t *b, struct vg_rect area, int shift_x, int shift_y)
 {
     int aa = 0, bb = 0, ab = 0;
 
-    for (int y = vg_max(-shift_y, 0); y < HEIGHT - 1 - vg_max(shift_y, 0); y++)
-        for (int x = vg_max(-shift_x, 0); x < WIDTH - 1 - vg_max(shift_x, 0); x++) {
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++) {
             const uint8_t *in_a = a + y * WIDTH + x, *in_b = b + (y + shift_y) * WIDTH + x + shift_x;
             int a_x = in_a[1] - in_a[0], a_y = in_a[WIDTH] - in_a[0];
             int b_x = in_b[1] - in_b[0], b_y = in_b[WIDTH] - in_b[0];
@@ -44,8 +47,20 @@ double vg_thumbnail_shifted_correlation(const uint8_t *a, const uint8_t *b)
 {
     double best = -1;
     for (int shift_y = -MAX_SHIFT_Y; shift_y <= MAX_SHIFT_Y; shift_y++)
-        for (int shift_x = -MAX_SHIFT_X; shift_x <= MAX_SHIFT_X; shift_x++)
-            best = fmax(best, gradient_correlation(a, b, shift_x, shift_y));
+        for (int shift_x = -MAX_SHIFT_X; shift_x <= MAX_SHIFT_X; shift_x++) {
+            struct vg_rect overlap = { vg_max(-shift_x, 0), vg_max(-shift_y, 0), WIDTH - 1 - abs(shift_x),
+                                       HEIGHT - 1 - abs(shift_y) };
+            best = fmax(best, gradient_correlation(a, b, overlap, shift_x, shift_y));
+        }
+    return best;
+}
+
+double vg_thumbnail_tile_correlation(const uint8_t *a, const uint8_t *b)
+{
+    double best = -1;
+    for (int y = 0; y + TILE_HEIGHT < HEIGHT; y += TILE_HEIGHT)
+        for (int x = 0; x + TILE_WIDTH < WIDTH; x += TILE_WIDTH)
+            best = fmax(best, gradient_correlation(a, b, (struct vg_rect){ x, y, TILE_WIDTH, TILE_HEIGHT }, 0, 0));
     return best;
 }
 

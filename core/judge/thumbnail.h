@@ -23,4 +23,7 @@ double vg_thumbnail_correlation(const uint8_t *a, const uint8_t *b);
  * have little in common between two scenes that are both bright at the top. */
 double vg_thumbnail_shifted_correlation(const uint8_t *a, const uint8_t *b);
 
+/* The highest correlation of their gradients in any of six tiles, unshifted. */
+double vg_thumbnail_tile_correlation(const uint8_t *a, const uint8_t *b);
+
 struct vg_mixture vg_thumbnail_blend(const uint8_t *first, const uint8_t *middle, const uint8_t *last);

@@ -19,6 +19,7 @@ static const struct {
     double ramp_end;                /* progress within this of 0 or 1 is lost in the scenes' own motion */
     double margin;                  /* how far outside the ramp the ends are read, as a share of its length */
     double min_detail_ratio;        /* between the ends; with less, it is a fade or something blank fills the view */
+    double same_depth_percent;      /* disparities closer than this may be one surface */
 
     double max_blend_residual; /* see struct vg_mixture; an unrelated picture has 0.87 */
     double min_dip, max_dip;   /* in detail, as shares of what a dissolve predicts; more than that is blur */
@@ -26,22 +27,25 @@ static const struct {
     double max_wipe_residual;  /* likewise, from the nearer end in each cell; an unrelated picture has 0.57 */
     double min_concentration;  /* of each cell's change in two adjacent intervals; a pan has about 0.55 */
     double max_interval_share; /* of all the change, in one interval */
-    double min_coverage;       /* the share of cells that must change */
-    double min_cell_change;    /* as a share of the root mean square change */
+
+    /* The correlation in any one tile. A transition leaves nothing but a logo, unlike a train that fills most of the
+     * view. A dissolve is surer by its dip. */
+    double max_wipe_tile, max_dissolve_tile;
 } tuning = {
     .max_correlation = 0.8,
     .max_shifted_correlation = 0.5,
     .ramp_end = 0.15,
     .margin = 0.1,
     .min_detail_ratio = 0.2,
+    .same_depth_percent = 0.2,
     .max_blend_residual = 0.45,
-    .min_dip = 0.5,
+    .min_dip = 0.65,
     .max_dip = 1.7,
     .max_wipe_residual = 0.35,
-    .min_concentration = 0.85,
+    .min_concentration = 0.88,
     .max_interval_share = 0.6,
-    .min_coverage = 0.7,
-    .min_cell_change = 0.15,
+    .max_wipe_tile = 0.65,
+    .max_dissolve_tile = 0.85,
 };
 
 /* Two frames that are taken to show one scene each. */
@@ -93,7 +97,9 @@ static bool verify_dissolve(struct ends ends)
         dip += outgoing + incoming - detail_at(ends, frame);
         predicted_dip += outgoing + incoming - sqrt(outgoing * outgoing + incoming * incoming);
     }
-    return dip > tuning.min_dip * predicted_dip && dip < tuning.max_dip * predicted_dip;
+    return dip > tuning.min_dip * predicted_dip && dip < tuning.max_dip * predicted_dip &&
+           vg_thumbnail_tile_correlation(thumbnail_at(ends, ends.first), thumbnail_at(ends, ends.last)) <
+               tuning.max_dissolve_tile;
 }
 
 /* The progress of a wipe is the share of cells that are nearer the last picture than the first. A cell in which the
@@ -124,25 +130,22 @@ static bool verify_wipe(struct ends ends)
         samples[k] = thumbnail_at(ends, ends.first + k * (ends.last - ends.first) / WIPE_INTERVALS);
 
     /* Squared changes. The wipe's edge may be inside a cell at a sample, so a cell is allowed two intervals. */
-    int in_interval[WIPE_INTERVALS] = { 0 }, peaks[VG_THUMBNAIL_CELLS] = { 0 }, in_peaks = 0, total = 0, largest = 0;
+    int in_interval[WIPE_INTERVALS] = { 0 }, in_peaks = 0, total = 0, largest = 0;
     for (int i = 0; i < VG_THUMBNAIL_CELLS; i++) {
+        int peak = 0;
         for (int k = 0, previous = 0; k < WIPE_INTERVALS; k++) {
             int change = (samples[k + 1][i] - samples[k][i]) * (samples[k + 1][i] - samples[k][i]);
-            peaks[i] = vg_max(peaks[i], previous + change);
+            peak = vg_max(peak, previous + change);
             previous = change;
             in_interval[k] += change;
             largest = vg_max(largest, in_interval[k]);
             total += change;
         }
-        in_peaks += peaks[i];
+        in_peaks += peak;
     }
 
-    int covered = 0;
-    for (int i = 0; i < VG_THUMBNAIL_CELLS; i++)
-        covered += peaks[i] * VG_THUMBNAIL_CELLS > tuning.min_cell_change * tuning.min_cell_change * in_peaks;
-
     return in_peaks > tuning.min_concentration * total && largest < tuning.max_interval_share * total &&
-           covered > tuning.min_coverage * VG_THUMBNAIL_CELLS;
+           vg_thumbnail_tile_correlation(samples[0], samples[WIPE_INTERVALS]) < tuning.max_wipe_tile;
 }
 
 static const struct kind kinds[] = {
@@ -196,6 +199,35 @@ static bool may_be_two_scenes(struct ends ends)
                tuning.max_correlation;
 }
 
+/* Whether a frame's depth reaches beyond that of its own shot, but only as far as the other shot's does. */
+static bool has_other_depth(const struct vg_record *frame, const struct vg_record *own, const struct vg_record *other)
+{
+    if (!vg_record_is_measured(frame) || !vg_record_is_measured(own) || !vg_record_is_measured(other))
+        return false;
+
+    int tolerance = vg_percent_to_steps(tuning.same_depth_percent);
+    int near = frame->distribution.near + tolerance, far = frame->distribution.far - tolerance;
+    return (near < own->distribution.near || far > own->distribution.far) &&
+           near >= vg_min(own->distribution.near, other->distribution.near) &&
+           far <= vg_max(own->distribution.far, other->distribution.far);
+}
+
+/* An iris opens from a spot that is too small for the thumbnails, but that has its depth. This hides no hazard, since
+ * the other shot has it too. */
+static struct vg_transition widen_by_depth(struct ends limits, struct ends ends)
+{
+    const struct vg_record *records = ends.records;
+    int64_t reach = (ends.last - ends.first + 1) / 2;
+    int64_t before = ends.first - reach > limits.first ? ends.first - reach : limits.first;
+    int64_t after = ends.last + reach < limits.last ? ends.last + reach : limits.last;
+
+    while (ends.first > before && has_other_depth(&records[ends.first], &records[before], &records[after]))
+        ends.first--;
+    while (ends.last < after && has_other_depth(&records[ends.last], &records[after], &records[before]))
+        ends.last++;
+    return (struct vg_transition){ ends.first + 1, ends.last };
+}
+
 static bool find_around(struct ends limits, int64_t middle, int radius, struct vg_transition *transition)
 {
     struct ends window = limits;
@@ -211,7 +243,7 @@ static bool find_around(struct ends limits, int64_t middle, int radius, struct v
         if (fit_ramp(&kinds[i], limits, middle, &ends) && may_be_two_scenes(ends) && kinds[i].verify(ends) &&
             vg_thumbnail_shifted_correlation(thumbnail_at(ends, ends.first), thumbnail_at(ends, ends.last)) <
                 tuning.max_shifted_correlation) {
-            *transition = (struct vg_transition){ ends.first + 1, ends.last };
+            *transition = widen_by_depth(limits, ends);
             return true;
         }
     }

@@ -6,7 +6,7 @@
  *
  * - Unrelated detail adds as variances do. A dissolve at progress p has the detail sqrt((1-p)^2 A^2 + p^2 B^2), which
  *   dips below the line from A to B (Alattar 1993).
- * - In a wipe each part of the picture changes once, and the parts change at different times. */
+ * - In a wipe each part of the picture changes exactly once, and the parts change at different times. */
 #pragma once
 
 #include "core/record/record.h"

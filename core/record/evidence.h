@@ -17,6 +17,8 @@ enum {
     VG_ROW_MOTION_BANDS = 10,
     VG_BOX_UNITS = 255,
     VG_LAG_UNITS_PER_PIXEL = 64,
+    VG_LAG_UNITS_PER_FRAME = 50,
+    VG_VELOCITY_FRAMES = 3, /* a depth velocity is measured over this many */
 };
 
 enum vg_side { VG_SIDE_LEFT, VG_SIDE_RIGHT, VG_SIDES };
@@ -70,6 +72,31 @@ struct vg_lag_trial {
     uint8_t undelayed, delayed;
 };
 
+/* The lag of the right eye that fits the last few frames best, if it is under about a frame. */
+struct vg_lag_fit {
+    int8_t lag;     /* VG_LAG_UNITS_PER_FRAME to a frame */
+    uint8_t weight; /* about the number of blocks that it rests on */
+};
+
+/* Numbers of tracked blocks, by what they did in each eye since the previous frame. */
+struct vg_cadence {
+    uint8_t moving[VG_EYES];
+    uint8_t stopped[VG_EYES]; /* while the other eye moved on */
+    uint8_t skipped[VG_EYES]; /* moved twice as far as in the other eye */
+};
+
+/* The largest change of disparity since the previous frame that a tenth of the tracked blocks share. */
+struct vg_depth_leap {
+    int16_t steps;
+    struct vg_box box;
+};
+
+/* How far the blocks' disparities are from those of the previous frame, and from their negatives, apart from a common
+ * shift. In the units of a lag trial; both are 0 if too few blocks were tracked. */
+struct vg_order_trial {
+    uint8_t kept, exchanged;
+};
+
 /* The largest object that only one eye shows. */
 struct vg_monocular_object {
     uint16_t area;      /* in hundredths of a percent of the active picture */
@@ -104,6 +131,17 @@ struct vg_evidence {
     struct vg_extreme_test extremes[VG_EXTREMES];
     /* Each band of rows against the previous frame: 24 times the square root of the mean difference in levels. */
     uint8_t row_motion[VG_EYES][VG_ROW_MOTION_BANDS];
+
+    struct vg_lag_fit lag_fit;
+    struct vg_cadence cadence;
+    struct vg_depth_leap leap;
+    struct vg_order_trial order;
 };
 
 #pragma GCC diagnostic pop
+
+/* Whether the depths are those of the previous frame turned inside out. The margin covers the noise of tracking. */
+static inline bool vg_eyes_were_just_exchanged(const struct vg_evidence *evidence)
+{
+    return 3 * evidence->order.exchanged / 2 + VG_LAG_UNITS_PER_PIXEL / 8 < evidence->order.kept;
+}

@@ -2,16 +2,13 @@
 #include "core/judge/review.h"
 #include "core/judge/zones.h"
 
-/* The stored velocities are measured over this many frames. */
-enum { VELOCITY_FRAMES = 3 };
-
 static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
 {
     const struct vg_record *record = &check->records[frame];
-    if (frame < VELOCITY_FRAMES || !(record->evidence.known & VG_KNOWN_DEPTH_VELOCITY))
+    if (frame < VG_VELOCITY_FRAMES || !(record->evidence.known & VG_KNOWN_DEPTH_VELOCITY))
         return VG_UNKNOWN_READING;
 
-    double frame_s = (record->moment.time_s - record[-VELOCITY_FRAMES].moment.time_s) / VELOCITY_FRAMES;
+    double frame_s = (record->moment.time_s - record[-VG_VELOCITY_FRAMES].moment.time_s) / VG_VELOCITY_FRAMES;
     if (frame_s <= 0)
         return VG_UNKNOWN_READING;
 

@@ -1,9 +1,13 @@
-/* Swapped eyes: at depth edges, the outline belongs to the farther side, which cannot happen in a real scene. */
+/* Swapped eyes: at depth edges, the outline belongs to the farther side, which cannot happen in a real scene.
+ *
+ * That takes several frames to be sure of. But an exchange within a shot also turns the depths inside out from one
+ * frame to the next, and then the outlines need only tell which side of it is wrong. */
 #include "core/judge/findings/shared/viterbi.h"
 
-static const int VOTES_PER_EDGE = 20; /* the rows of one edge err together, so a few votes count for less */
-static const float Z_MARGIN = 1;      /* in standard deviations: the benefit of the doubt */
-static const float MAX_SCORE = 4;     /* so that no single frame decides a shot */
+static const int VOTES_PER_EDGE = 20;      /* the rows of one edge err together, so a few votes count for less */
+static const float Z_MARGIN = 1;           /* in standard deviations: the benefit of the doubt */
+static const float MAX_SCORE = 4;          /* so that no single frame decides a shot */
+static const float NO_VOTES_SCORE = -0.1F; /* so that, failing all else, the shorter side of an exchange is wrong */
 
 /* The z-score of the reversed edges' lead, against as many tosses of a coin. */
 static void score_frame(const struct vg_record *record, float *scores)
@@ -11,13 +15,25 @@ static void score_frame(const struct vg_record *record, float *scores)
     int reversed = record->evidence.edges_reversed, votes = reversed + record->evidence.edges_correct;
     float z = (2 * reversed - votes) / sqrtf(votes + VOTES_PER_EDGE);
 
-    scores[1] = votes ? fminf(fmaxf(z - Z_MARGIN, -MAX_SCORE), MAX_SCORE) : 0;
+    scores[1] = votes ? fminf(fmaxf(z - Z_MARGIN, -MAX_SCORE), MAX_SCORE) : NO_VOTES_SCORE;
+}
+
+static bool shows_exchange(const struct vg_record *record)
+{
+    return vg_eyes_were_just_exchanged(&record->evidence);
 }
 
 static void read_shot(const struct vg_check *check, struct vg_reading *readings)
 {
-    vg_viterbi(&(struct vg_viterbi_params){ .states = 2, .entry_cost = 0.5F, .change_cost = 16, .score = score_frame },
-               check, readings);
+    static const struct vg_viterbi_params params = {
+        .states = 2,
+        .entry_cost = 0.5F,
+        .change_cost = 16,
+        .score = score_frame,
+        .shows_change = shows_exchange,
+        .stay_cost = 8,
+    };
+    vg_viterbi(&params, check, readings);
 }
 
 const struct vg_finding_type vg_finding_swapped_eyes = {

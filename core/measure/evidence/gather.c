@@ -4,7 +4,7 @@
 #include "core/measure/evidence/borders.h"
 #include "core/measure/evidence/depth_conflict.h"
 #include "core/measure/evidence/monocular_object.h"
-#include "core/measure/evidence/motion.h"
+#include "core/measure/evidence/motion/motion.h"
 #include "core/measure/evidence/occlusion_order.h"
 #include "core/measure/evidence/scene_signature.h"
 #include "core/measure/evidence/shading.h"

@@ -31,6 +31,9 @@ enum {
 #define MIN_STEP_PX 1.5
 #define MIN_STEP_SHARE 0.12
 
+/* What is proven is a bound, and so falls a little short of the surface. */
+#define PROOF_SLACK_PX 1.5F
+
 /* How one surface's disparity fits SPAN columns of the left eye. */
 struct fit {
     int16_t mismatch[SPAN];
@@ -130,6 +133,17 @@ static void vote(const struct vg_evidence_views *views, int x, int y, float befo
         evidence->edges_reversed++;
 }
 
+/* A repeating pattern that is matched one period off has depth edges all round it, which mean nothing. */
+static bool is_proven(const struct vg_evidence_views *views, int x, int y, float disparity)
+{
+    int row = y * VG_GRID_ROWS / views->height, column = x * VG_GRID_COLUMNS / views->width;
+    int near = views->depth->grid.cells[VG_NEAREST][row][column];
+    int far = views->depth->grid.cells[VG_FARTHEST][row][column];
+
+    return near != VG_NOT_MEASURED && disparity >= vg_views_pixels(views, near) - PROOF_SLACK_PX &&
+           far != VG_NOT_MEASURED && disparity <= vg_views_pixels(views, far) + PROOF_SLACK_PX;
+}
+
 static void vote_on_row(const struct vg_evidence_views *views, int y, int min_step, struct vg_evidence *evidence)
 {
     const int16_t *steps = views->depth->map.steps + (y + ROWS / 2) * views->width;
@@ -144,8 +158,10 @@ static void vote_on_row(const struct vg_evidence_views *views, int y, int min_st
                 steepest = i;
 
         int before = steps[steepest - 1 - INSET], after = steps[steepest + INSET];
-        if (abs(before - after) >= min_step)
-            vote(views, steepest, y, vg_views_pixels(views, before), vg_views_pixels(views, after), evidence);
+        float before_px = vg_views_pixels(views, before), after_px = vg_views_pixels(views, after);
+        if (abs(before - after) >= min_step && is_proven(views, steepest - SPAN / 4, y, before_px) &&
+            is_proven(views, steepest + SPAN / 4, y, after_px))
+            vote(views, steepest, y, before_px, after_px, evidence);
         x = steepest + SLACK;
     }
 }

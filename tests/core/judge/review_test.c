@@ -139,6 +139,49 @@ Test(review, a_depth_jump_is_signed_and_needs_a_cut_without_a_pause)
     cr_expect(run() == 0);
 }
 
+/* Proves one disparity in the top two rows of the grid, and another in the next four. The rest is blank. */
+static void prove(int first, int count, float near, float far)
+{
+    for (int i = first; i < first + count; i++) {
+        film[i].grid.source = VG_EXTREMES_PROVEN;
+        for (int cell = 0; cell < 2 * VG_GRID_ROWS * VG_GRID_COLUMNS; cell++) {
+            int row = cell / VG_GRID_COLUMNS % VG_GRID_ROWS;
+            film[i].grid.cells[cell / (VG_GRID_ROWS * VG_GRID_COLUMNS)][row][cell % VG_GRID_COLUMNS] =
+                row < 6 ? vg_percent_to_steps(row < 2 ? near : far) : VG_NOT_MEASURED;
+        }
+    }
+}
+
+Test(review, a_jump_at_a_cut_rests_on_what_is_proven_and_not_on_the_map)
+{
+    /* The map puts nine tenths of the second shot near, which would be a jump of 1.4 %. */
+    film_shot(film, 200, 200, -1, 1);
+    film_depth(film, 200, 200, -1, 0.9F, 1);
+    cr_expect(run() == 1 && found(0, "depth-jump", VG_WARN, 199, 200));
+
+    prove(0, FRAMES, -1, 1);
+    cr_expect(run() == 0);
+
+    film_depth(film, 200, 200, -2.3F, 0.01F, 1);
+    prove(200, 200, -2.3F, 1);
+    cr_assert(run() == 1 && found(0, "depth-jump", VG_WARN, 199, 200));
+    cr_expect(fabs(review.findings.items->reading.value + 1.3) < 0.01);
+}
+
+Test(review, swapped_frames_have_no_findings_about_depth_and_do_not_set_their_shot)
+{
+    film_shot(film, 200, 200, -1, 1);
+    film_depth(film, 150, 50, -5, 0.2F, 7);
+    for (int i = 0; i < FRAMES; i++) {
+        bool swapped = i >= 150 && i < 200;
+        film[i].evidence.edges_correct = swapped ? 10 : 100;
+        film[i].evidence.edges_reversed = swapped ? 100 : 10;
+    }
+
+    cr_expect(run() == 1 && found(0, "swapped-eyes", VG_FAIL, 150, 199));
+    cr_expect(review.shots.items->depth.near == -1 && review.shots.items->depth.far == 1);
+}
+
 Test(review, one_rig_error_gives_one_signed_finding)
 {
     set_rig(0, FRAMES, (struct vg_rig){ -12, 0.3F, 0.6F });

@@ -83,9 +83,10 @@ Test(shots, any_records_are_cut_into_shots_that_move_forward)
             records[i].evidence.signature.contrast %= 12;
         }
 
-        for (int64_t start = 0, end; start < count; start = end) {
-            end = vg_next_cut(records, count, start);
-            cr_assert(end > start && end <= count);
-        }
+        struct vg_shot_finder finder = { .records = records, .count = count };
+        int64_t covered = 0;
+        for (struct vg_shot_span shot; vg_shot_next(&finder, &shot); covered += shot.count)
+            cr_assert(shot.first == covered && shot.count > shot.mixed_before + shot.mixed_after);
+        cr_assert_eq(covered, count);
     }
 }

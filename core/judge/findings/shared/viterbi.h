@@ -13,6 +13,10 @@ struct vg_viterbi_params {
     float entry_cost, change_cost; /* of starting in a state other than 0, and of each change */
     /* Fills in how much better the frame fits each state than state 0. `scores` starts as zeros. */
     void (*score)(const struct vg_record *record, float *scores);
+    /* Optional: whether the frame shows by itself that the state has just changed. A change there costs nothing, and
+     * going on in the same state costs `stay_cost`. */
+    bool (*shows_change)(const struct vg_record *record);
+    float stay_cost;
 };
 
 /* Sets the value of each of the shot's readings to its frame's state. Uses the check's scratch. */
