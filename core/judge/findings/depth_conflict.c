@@ -13,6 +13,11 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
     if (!conflict->known)
         return VG_UNKNOWN_READING;
 
+    /* If most outlines belong to their farther side, the fault is in the order of the eyes. */
+    const struct vg_evidence *evidence = &check->records[frame].evidence;
+    if (evidence->edges_reversed > evidence->edges_correct)
+        return VG_UNKNOWN_READING;
+
     /* A title stays for many frames, and a chance likeness to one does not. */
     if (check->count > 1 && !has_conflict(check, frame - 1) && !has_conflict(check, frame + 1))
         return (struct vg_reading){ 0 };

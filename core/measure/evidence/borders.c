@@ -141,7 +141,11 @@ static int16_t band_disparity(const struct band *band)
 
     vg_sort_floats(rows, count);
     float disparity = rows[count / 2];
-    return is_confirmed(band, disparity) ? vg_views_steps(band->views, disparity) : VG_NOT_MEASURED;
+    if (!is_confirmed(band, disparity))
+        return VG_NOT_MEASURED;
+
+    /* No finding rests on anything nearer than the frame's near. */
+    return vg_views_steps(band->views, fmaxf(disparity, band->views->near));
 }
 
 static int outermost(struct vg_rect area, enum vg_side side)

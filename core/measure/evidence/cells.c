@@ -28,7 +28,11 @@ struct pass {
 
 void vg_cells_init(struct vg_cells *cells, struct vg_arena *arena, int width, int height)
 {
-    *cells = (struct vg_cells){ .columns = width / VG_CELL, .rows = height / VG_CELL };
+    *cells = (struct vg_cells){
+        .columns = width / VG_CELL,
+        .rows = height / VG_CELL,
+        .halfway = vg_arena_plane(arena, width, height),
+    };
     for (int eye = 0; eye < VG_EYES; eye++)
         cells->of[eye] = vg_arena_alloc(arena, cells->columns * cells->rows, sizeof(struct vg_cell));
 }
@@ -44,24 +48,42 @@ struct vg_span_px vg_cell_proven(const struct vg_evidence_views *views, int eye,
     return vg_views_proven(views, vg_rect_grow(area, VG_CELL, VG_CELL));
 }
 
-/* The least cost at (x, y) of the other eye, or half a pixel to either side. */
-static int half_pixel_cost(const struct pass *pass, const struct vg_plane *own, int x, int y)
+/* to(x) is the level halfway between from(x) and from(x + 1). */
+static void interpolate_halfway(const struct vg_plane *from, const struct vg_plane *to)
 {
-    enum { STRIDE = 16 }; /* one vector for each row */
-    int best = vg_patch_sad(pass->views->kernels, own, pass->other, x, y);
-
-    for (int side = -1; side <= 1; side += 2) {
-        uint8_t between[VG_CELL * STRIDE];
-        for (int row = 0; row < VG_CELL; row++) {
-            const uint8_t *in = vg_row(pass->other, y + row) + x;
-            for (int i = 0; i < STRIDE; i++)
-                between[row * STRIDE + i] = (in[i] + in[i + side] + 1) / 2;
-        }
-
-        struct vg_plane shifted = { VG_CELL, VG_CELL, STRIDE, between };
-        best = vg_min(best, vg_patch_sad(pass->views->kernels, own, &shifted, 0, 0));
+    for (int y = 0, width = from->width; y < from->height; y++) {
+        const uint8_t *in = vg_row(from, y);
+        uint8_t *out = vg_row(to, y);
+#pragma omp simd
+        for (int x = 0; x < width - 1; x++)
+            out[x] = (uint8_t)((in[x] + in[x + 1] + 1) / 2);
     }
-    return best;
+}
+
+static struct vg_patch_query query_for(const struct pass *pass, int x, int y)
+{
+    struct vg_rect active = pass->views->active[!pass->eye];
+    return (struct vg_patch_query){
+        .kernels = pass->views->kernels,
+        .patch = vg_patch_at(pass->own, x, y, VG_CELL, VG_CELL),
+        .picture = pass->other,
+        .area = { active.x + 1, 0, active.width - 2, pass->views->height },
+    };
+}
+
+/* The least cost of the cell at (x, y) at this disparity or half a pixel to either side, and up to `slack` rows off. */
+static int half_pixel_cost(const struct pass *pass, int x, int y, int disparity, int slack)
+{
+    struct vg_patch_query query = query_for(pass, x, y);
+    struct vg_patch_grid grid = { x + disparity, y - slack, .columns = 1, .rows = 2 * slack + 1, .step = 1 };
+    int whole = vg_patch_search(&query, grid, NULL).cost;
+
+    query.picture = &pass->cells->halfway;
+    query.area.x--;
+    query.area.width++;
+    grid.x--;
+    grid.columns++;
+    return vg_min(whole, vg_patch_search(&query, grid, NULL).cost);
 }
 
 /* The cost that noise and sampling explain. */
@@ -94,20 +116,14 @@ static void try_prediction(const struct pass *pass, struct vg_cell *cell, int x,
     cell->texture = vg_patch_sad(kernels, &own, pass->own, x + 1, y) + vg_patch_sad(kernels, &own, pass->own, x, y + 1);
     cell->cost = vg_patch_sad(kernels, &own, pass->other, x + predicted, y);
     if (2 * cell->cost > expected_cost(cell))
-        cell->cost = half_pixel_cost(pass, &own, x + predicted, y);
+        cell->cost = half_pixel_cost(pass, x, y, predicted, 0);
 }
 
 /* Searches the frame's whole range of disparity, from near to far, and updates the cell if that is better. */
 static void search_rows(const struct pass *pass, struct vg_cell *cell, int x, int y)
 {
     const struct vg_evidence_views *views = pass->views;
-    struct vg_rect active = views->active[!pass->eye];
-    struct vg_patch_query query = {
-        .kernels = views->kernels,
-        .patch = vg_patch_at(pass->own, x, y, VG_CELL, VG_CELL),
-        .picture = pass->other,
-        .area = { active.x + 1, 0, active.width - 2, views->height },
-    };
+    struct vg_patch_query query = query_for(pass, x, y);
 
     int sign = pass->eye == VG_LEFT ? 1 : -1;
     int nearest = (int)views->near - SEARCH_MARGIN, farthest = (int)views->far + SEARCH_MARGIN;
@@ -117,12 +133,10 @@ static void search_rows(const struct pass *pass, struct vg_cell *cell, int x, in
     int best = match.cost < NO_MATCH ? match.x - x : cell->disparity;
 
     /* Rectification may be off by a row. */
-    for (int row = y - 1; row <= y + 1; row++) {
-        int row_cost = half_pixel_cost(pass, &query.patch, x + best, row);
-        if (row_cost < cell->cost) {
-            cell->cost = row_cost;
-            cell->disparity = best;
-        }
+    int cost = half_pixel_cost(pass, x, y, best, 1);
+    if (cost < cell->cost) {
+        cell->cost = cost;
+        cell->disparity = best;
     }
 }
 
@@ -284,11 +298,13 @@ static int classify_cells(const struct pass *pass)
 void vg_cells_match(struct vg_cells *cells, const struct vg_evidence_views *views)
 {
     struct pass left = { cells, views, VG_LEFT, .own = views->left, .other = &views->right };
+    interpolate_halfway(left.other, &cells->halfway);
     predict_left(&left);
     left.tolerance_percent = find_tolerance_percent(&left);
     int left_depth_px = classify_cells(&left);
 
     struct pass right = { cells, views, VG_RIGHT, .own = &views->right, .other = views->left, left.tolerance_percent };
+    interpolate_halfway(right.other, &cells->halfway);
     predict_right(&right);
     cells->depth_px = vg_min(left_depth_px, classify_cells(&right));
 }

@@ -26,6 +26,7 @@ struct vg_cells {
     int columns, rows;
     struct vg_cell *of[VG_EYES]; /* row by row */
     int depth_px;                /* from the nearest reliable cell to the farthest; negative if an eye has none */
+    struct vg_plane halfway;     /* working memory: the other eye, moved by half a pixel */
 };
 
 /* For small pictures of this size. */

@@ -20,7 +20,7 @@ static const struct {
     int flare_percent;      /* of an area that the map matched, above which its texture is in both eyes */
     int coarse_map_percent; /* of the picture that is matched, below which the map is coarse */
     double min_share; /* of the picture: a highlight, which moves over its surface, leaves up to this much unmatched */
-    double occluded_per_depth, coarse_occluded_per_depth; /* shares of the picture, per picture width of depth */
+    double occluded_per_depth, max_occluded_per_depth; /* shares of the picture, per picture width of depth */
 } params = {
     .min_points = 3,
     .min_gap_levels = 16,
@@ -34,7 +34,7 @@ static const struct {
     .coarse_map_percent = 25,
     .min_share = 0.004,
     .occluded_per_depth = 0.1,
-    .coarse_occluded_per_depth = 0.3,
+    .max_occluded_per_depth = 0.3,
 };
 
 struct candidate {
@@ -279,17 +279,22 @@ static int count_counterparts(const struct group *group, const struct search *ot
     return count;
 }
 
-/* A half-occlusion is no wider than the step in depth beside it, and leaves nothing unmatched in the other eye, which
- * shows the occluder there. An object in one eye also hides what the other shows. The occluder may be plain or out of
- * focus, and so have no reliable cell: its depth is taken from the grid. */
-static bool is_half_occlusion(const struct search *search, const struct search *other, const struct group *group)
+/* Whether the group is no wider than the step in depth beside it could hide. The occluder may be plain or out of focus,
+ * and so have no reliable cell: its depth is taken from the grid. */
+static bool is_narrow(const struct vg_evidence_views *views, const struct group *group)
 {
-    const struct vg_evidence_views *views = search->views;
     float nearest = vg_views_proven(views, vg_rect_grow(in_left_eye(group), 2 * VG_CELL, 0)).near;
     float step_px = fmaxf(views->far - nearest, 0);
     float width_px = (float)(group->count * VG_CELL * VG_CELL) / (float)group->area.height;
 
-    return width_px <= params.blur_share * step_px + 2 * VG_CELL &&
+    return width_px <= params.blur_share * step_px + 2 * VG_CELL;
+}
+
+/* A half-occlusion leaves nothing unmatched in the other eye, which shows the occluder there. An object in one eye also
+ * hides what the other shows. */
+static bool is_half_occlusion(const struct group *group, const struct search *other)
+{
+    return is_narrow(other->views, group) &&
            100 * count_counterparts(group, other) < params.min_counterpart_percent * group->count;
 }
 
@@ -311,13 +316,16 @@ static bool is_seen_through_bars(const struct search *search, const struct group
     return 100 * upright.passed > params.min_bars_percent * upright.tested;
 }
 
-/* Occlusions by objects too thin to prove their depth go unexplained, and grow with the scene's depth. A coarse map may
- * have missed some of that depth. */
-static bool is_too_small(const struct vg_evidence_views *views, double share, int depth_px)
+/* Occlusions by things too thin to prove their depth, such as branches, go unexplained and grow with the scene's depth.
+ * More is allowed for a narrow group, and for a coarse map, which may have missed some of that depth. */
+static bool is_too_small(const struct vg_evidence_views *views, const struct group *group, double share, int depth_px)
 {
-    bool is_coarse = matched_percent(views, views->active[VG_LEFT]) < params.coarse_map_percent;
-    double per_depth = is_coarse ? params.coarse_occluded_per_depth : params.occluded_per_depth;
-    return share <= fmax(params.min_share, per_depth * depth_px / views->width);
+    double depth = (double)depth_px / views->width;
+    if (share <= fmax(params.min_share, params.occluded_per_depth * depth))
+        return true;
+
+    return share <= params.max_occluded_per_depth * depth &&
+           (is_narrow(views, group) || matched_percent(views, views->active[VG_LEFT]) < params.coarse_map_percent);
 }
 
 void vg_gather_monocular_object(const struct vg_evidence_views *views, const struct vg_cells *cells,
@@ -337,13 +345,13 @@ void vg_gather_monocular_object(const struct vg_evidence_views *views, const str
     struct group largest = { 0 };
     for (int eye = 0; eye < VG_EYES; eye++) {
         struct group group = largest_group(&searches[eye]);
-        if (group.count > largest.count && !is_half_occlusion(&searches[eye], &searches[!eye], &group))
+        if (group.count > largest.count && !is_half_occlusion(&group, &searches[!eye]))
             largest = group;
     }
 
     struct vg_rect active = views->active[VG_LEFT];
     double share = (double)largest.count * VG_CELL * VG_CELL / (active.width * active.height);
-    if (is_too_small(views, share, cells->depth_px) || is_seen_through_bars(&searches[largest.eye], &largest))
+    if (is_too_small(views, &largest, share, cells->depth_px) || is_seen_through_bars(&searches[largest.eye], &largest))
         return;
 
     evidence->monocular.area = lrint(10000 * share);
