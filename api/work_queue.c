@@ -1,6 +1,7 @@
 #include "api/work_queue.h"
 
 #include <assert.h>
+#include <errno.h>
 
 static void start_pending(struct vg_work_queue *queue);
 
@@ -12,7 +13,11 @@ enum vg_status vg_fail_stopping(struct vg_error *error)
 static void run_work(uv_work_t *request)
 {
     struct vg_work_item *item = request->data;
+    errno = 0;
     item->error.status = item->work(item->context, &item->error);
+
+    if (item->error.status == VG_IO_FAILED && (errno == EMFILE || errno == ENFILE))
+        item->error.status = VG_UNAVAILABLE;
 }
 
 static void after_work(uv_work_t *request, int cancelled)

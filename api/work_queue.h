@@ -7,7 +7,7 @@
 #include <sys/queue.h>
 #include <uv.h>
 
-/* Runs on another thread. */
+/* Runs on another thread. A failure for lack of descriptors, which will pass, is reported as VG_UNAVAILABLE. */
 typedef enum vg_status vg_work_function(void *context, struct vg_error *error);
 /* Runs on the loop, and may free or reuse the item. `error` is NULL on success. */
 typedef void vg_done_callback(void *context, const struct vg_error *error);

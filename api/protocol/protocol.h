@@ -8,7 +8,8 @@
  *
  * `from` is a frame's index in the job. Without `count` it measures to the end. Without `plan` it probes first, so a
  * count of 0 is a probe alone. Every task also has "options", and may have "roots" (the folders that it may read),
- * "threads", "max_threads" (by default, the cores that it may run on), "memory_limit_mb" and "nice". Later lines are
+ * "shares" (the folders that must be mounted), "threads", "max_threads" (by default, the cores that it may run on),
+ * "memory_limit_mb" and "nice". Later lines are
  * {"threads": N}, a new share of the cores. The worker exits when stdin ends, so none outlives its daemon.
  *
  * On its stdout it writes messages: a header, then `size` bytes. The last is VG_MESSAGE_DONE or VG_MESSAGE_FAILED. A
@@ -29,7 +30,7 @@ enum vg_message_type {
     VG_MESSAGE_INPUT,
     VG_MESSAGE_FRAME,  /* the record's size as a uint32_t, the record, and its packed pictures; in order */
     VG_MESSAGE_SIGNAL, /* {"signal": "connecting | live | stalled | lost", "detail", "frames_dropped"} */
-    VG_MESSAGE_FAILED, /* {"code", "detail"} */
+    VG_MESSAGE_FAILED, /* {"code", "detail"}, and "wait": true if the fault is the machine's */
     VG_MESSAGE_DONE,   /* the task's result, for its kind of job; often empty */
 };
 

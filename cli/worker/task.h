@@ -13,7 +13,10 @@ struct vg_task {
     int max_threads;
     const _Atomic int *thread_limit;
     _Atomic double reported_s; /* when the last heartbeat or progress was sent */
+    bool machine_at_fault;     /* it failed for a cause that will pass, so its job should wait */
 };
+
+typedef enum vg_status vg_task_function(struct vg_task *task, struct vg_error *error);
 
 /* Any thread may call these two as often as it likes, since they send at most about two messages a second. Call them
  * only from work that is advancing, or the daemon cannot tell when it has hung. */

@@ -2,6 +2,7 @@
 #include "api/json/json.h"
 #include "cli/shared/command.h"
 #include "cli/worker/live.h"
+#include "cli/worker/machine.h"
 #include "cli/worker/measure.h"
 #include "cli/worker/verify.h"
 #include "core/measure/pipeline/range.h"
@@ -19,7 +20,7 @@
 
 static const struct {
     const char *name;
-    enum vg_status (*run)(struct vg_task *task, struct vg_error *error);
+    vg_task_function *run;
 } tasks[] = {
     { "measure", vg_task_measure },
     { "verify", vg_task_verify },
@@ -70,6 +71,26 @@ static enum vg_status set_limits(const json_t *request, struct vg_error *error)
     return failed ? vg_fail_errno(error, "cannot set the worker's limits") : VG_OK;
 }
 
+/* The machine is checked before the task, since a share may be mounted just after the task has missed it, and again
+ * after a failure, since one may go away in the middle. */
+static enum vg_status run_checked(struct vg_task *task, vg_task_function *run, struct vg_error *error)
+{
+    const json_t *shares = json_object_get(task->request, "shares");
+    task->machine_at_fault = vg_machine_check(shares, error) != VG_OK;
+    if (task->machine_at_fault)
+        return error->status;
+
+    if (!run(task, error))
+        return VG_OK;
+    task->machine_at_fault = vg_machine_check(shares, error) != VG_OK;
+    return error->status;
+}
+
+static json_t *failure_to_json(const struct vg_task *task, const struct vg_error *error)
+{
+    return vg_json_join(vg_json_error(error), json_pack("{so*}", "wait", task->machine_at_fault ? json_true() : NULL));
+}
+
 static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
 {
     /* The first message shows the daemon that a Slurm step has left the queue. */
@@ -86,7 +107,7 @@ static enum vg_status run_task(struct vg_task *task, struct vg_error *error)
     const char *name = vg_json_get_text(task->request, "task");
     for (size_t i = 0; name && i < VG_COUNT(tasks); i++)
         if (strcmp(name, tasks[i].name) == 0)
-            return tasks[i].run(task, error);
+            return run_checked(task, tasks[i].run, error);
     return vg_fail(error, VG_BAD_REQUEST, "the worker's first line must be a JSON task that this release knows");
 }
 
@@ -116,7 +137,7 @@ int vg_command_worker(int argc, char **argv)
     struct vg_error error;
     enum vg_status status = roots ? run_task(&task, &error) : vg_fail_memory(&error);
     if (status)
-        vg_message_send(out, VG_MESSAGE_FAILED, vg_json_error(&error), &error);
+        vg_message_send(out, VG_MESSAGE_FAILED, failure_to_json(&task, &error), &error);
     else
         status = vg_message_send(out, VG_MESSAGE_DONE, json_incref(task.result), &error);
 

@@ -176,3 +176,25 @@ json_t *vg_sources_roots(const struct vg_job *job)
         roots = vg_json_push(roots, vg_json_text(*root));
     return roots;
 }
+
+static bool root_holds_a_source(const struct vg_job *job, const char *root)
+{
+    char normal_root[PATH_MAX], normal[PATH_MAX];
+    normalize_path(root, normal_root);
+
+    for (const char *const *name = job->kind->sources; *name; name++) {
+        const char *path = vg_json_get_text(job->options, *name);
+        if (path && is_path(path) && vg_path_within(normalize_path(path, normal), normal_root))
+            return true;
+    }
+    return false;
+}
+
+json_t *vg_sources_shares(const struct vg_job *job)
+{
+    json_t *shares = job->spool_dir ? json_pack("[o]", vg_json_text(job->spool_dir)) : json_array();
+    for (const char *const *root = job->engine->settings->media_roots; *root; root++)
+        if (root_holds_a_source(job, *root))
+            shares = vg_json_push(shares, vg_json_text(*root));
+    return shares;
+}

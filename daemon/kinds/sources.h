@@ -30,3 +30,6 @@ char *vg_sources_label(const struct vg_job *job);
 /* For a worker: the options with full paths and URLs, and the folders that it may read. NULL when out of memory. */
 json_t *vg_sources_options(const struct vg_job *job);
 json_t *vg_sources_roots(const struct vg_job *job);
+
+/* The media roots and the shared spool that hold the job's sources, and so must be mounted. NULL when out of memory. */
+json_t *vg_sources_shares(const struct vg_job *job);

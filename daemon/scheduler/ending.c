@@ -14,8 +14,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { STORE_RETRY_MS = 1000 };
-
 /* Messages name an upload without the folder that it was in, which is private to the daemon. */
 static void strip_spool_path(char *detail, const char *spool)
 {
@@ -82,8 +80,11 @@ static void on_judged(void *context, const struct vg_error *error)
     struct vg_run *run = context;
     vg_engine_wake(run->engine);
 
-    /* After a failed sync the kernel may have dropped the frames, so a retry that succeeded would prove nothing. */
-    if (error)
+    /* After a failed sync the kernel may have dropped the frames, so a retry that succeeded would prove nothing.
+     * That does not hold for a sync that could not begin. */
+    if (error && error->status == VG_UNAVAILABLE)
+        vg_run_retry_later(run, error);
+    else if (error)
         vg_run_fail(run, error);
     else
         run->phase = VG_RUN_STORING;
@@ -94,13 +95,15 @@ static void on_stored(void *context, const struct vg_error *error)
     struct vg_run *run = context;
     run->storing = false;
     vg_engine_wake(run->engine);
-    vg_run_set_blocked(run, error);
 
-    if (error)
-        run->retry_ms = uv_now(run->engine->loop) + STORE_RETRY_MS;
-    else
+    if (!error) {
+        vg_run_set_blocked(run, NULL);
         run->phase = VG_RUN_CLEANING;
-    if (error && !run->deleting)
+        return;
+    }
+
+    vg_run_retry_later(run, error);
+    if (!run->deleting)
         vg_run_answer_waiters(run, error);
 }
 

@@ -67,7 +67,7 @@ static void write_speed(struct writer *writer, const struct vg_engine *engine)
     write_sample(writer, "launcher", "local", workers[false]);
     write_sample(writer, "launcher", "slurm", workers[true]);
 
-    write_unlabelled(writer, "jobs_waiting", "Running jobs that a full disk or a failing srun holds up.", waiting);
+    write_unlabelled(writer, "jobs_waiting", "Running jobs that a fault of the machine holds up.", waiting);
     write_unlabelled(writer, "frames_total", "Frames measured and stored.", engine->counters.frames);
     write_unlabelled(writer, "frames_per_second", "The recent speed of all running jobs together.",
                      round(100 * speed) / 100);

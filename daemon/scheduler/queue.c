@@ -1,6 +1,7 @@
 #include "daemon/scheduler/queue.h"
 
 #include "core/util/arithmetic.h"
+#include "daemon/kinds/sources.h"
 
 #include <search.h>
 #include <string.h>
@@ -64,6 +65,7 @@ bool vg_queue_add(struct vg_run *run)
         return false;
     }
 
+    run->shares = vg_sources_shares(run->job);
     run->sequence = run->engine->next_sequence++;
     link_run(run);
     return true;
@@ -91,12 +93,18 @@ void vg_queue_dequeue(struct vg_run *run)
     link_run(run);
 }
 
+/* A job that waits for a share gives up its place between attempts, so that jobs from elsewhere can run. */
+static bool holds_a_place(const struct vg_run *run)
+{
+    return !run->ending && (!run->awaits_share || run->worker_count > 0);
+}
+
 /* Counts the running jobs that hold one of the `workers` slots and come before `stop`, which is NULL for all. */
 static int count_local_batch(const struct vg_engine *engine, const struct vg_run *stop)
 {
     int count = 0;
     for (const struct vg_run *run = TAILQ_FIRST(&engine->running); run != stop; run = TAILQ_NEXT(run, link))
-        count += !vg_run_is_real_time(run) && !run->remote && !run->ending;
+        count += !vg_run_is_real_time(run) && !run->remote && holds_a_place(run);
     return count;
 }
 
@@ -121,7 +129,7 @@ struct vg_slurm_usage vg_queue_slurm_usage(const struct vg_engine *engine)
     struct vg_slurm_usage usage = { 0 };
     const struct vg_run *run;
     TAILQ_FOREACH(run, &engine->running, link) {
-        if (run->remote && !run->ending) {
+        if (run->remote && holds_a_place(run)) {
             usage.steps += vg_max(1, run->worker_count);
             usage.ranges += run->range_count;
         }
@@ -129,12 +137,40 @@ struct vg_slurm_usage vg_queue_slurm_usage(const struct vg_engine *engine)
     return usage;
 }
 
+bool vg_queue_may_add_worker(const struct vg_run *run)
+{
+    const struct vg_engine *engine = run->engine;
+    if (run->worker_count == 0 && holds_a_place(run))
+        return true;
+    if (run->remote)
+        return vg_queue_slurm_usage(engine).steps < engine->settings->slurm_max_steps;
+    return count_local_batch(engine, NULL) < engine->settings->workers;
+}
+
+const struct vg_run *vg_queue_held_by(const struct vg_run *queued)
+{
+    const struct vg_run *run;
+    TAILQ_FOREACH(run, &queued->engine->running, link)
+        if (run->awaits_share && !run->ending && json_equal(run->shares, queued->shares))
+            return run;
+    return NULL;
+}
+
+static struct vg_run *first_ready(struct vg_engine *engine, enum vg_job_pool pool)
+{
+    struct vg_run *run = TAILQ_FIRST(&engine->queues[pool]);
+    while (run && vg_queue_held_by(run))
+        run = TAILQ_NEXT(run, link);
+    return run;
+}
+
 struct vg_run *vg_queue_next_remote(struct vg_engine *engine, const struct vg_run *rival)
 {
-    struct vg_run *first = TAILQ_FIRST(&engine->queues[VG_POOL_RANGES]);
-    if (!engine->settings->slurm || !first || (rival && !ranks_above(first, rival)))
+    if (!engine->settings->slurm || vg_queue_slurm_usage(engine).steps >= engine->settings->slurm_max_steps)
         return NULL;
-    return vg_queue_slurm_usage(engine).steps < engine->settings->slurm_max_steps ? first : NULL;
+
+    struct vg_run *first = first_ready(engine, VG_POOL_RANGES);
+    return first && (!rival || ranks_above(first, rival)) ? first : NULL;
 }
 
 struct vg_run *vg_queue_next_local(struct vg_engine *engine)
@@ -144,7 +180,7 @@ struct vg_run *vg_queue_next_local(struct vg_engine *engine)
     if (count_local_batch(engine, NULL) >= engine->settings->workers)
         return NULL;
 
-    struct vg_run *local = TAILQ_FIRST(&engine->queues[VG_POOL_LOCAL]);
-    struct vg_run *ranged = engine->settings->slurm ? NULL : TAILQ_FIRST(&engine->queues[VG_POOL_RANGES]);
+    struct vg_run *local = first_ready(engine, VG_POOL_LOCAL);
+    struct vg_run *ranged = engine->settings->slurm ? NULL : first_ready(engine, VG_POOL_RANGES);
     return !ranged || (local && ranks_above(local, ranged)) ? local : ranged;
 }

@@ -18,6 +18,13 @@ void vg_queue_release(struct vg_run *run, const struct vg_error *error);
 struct vg_run *vg_queue_next_local(struct vg_engine *engine);
 struct vg_run *vg_queue_next_remote(struct vg_engine *engine, const struct vg_run *rival);
 
+/* The running job that waits for the shares that this queued one needs too, or NULL. The queued job is passed over
+ * meanwhile, so only a few workers try a share that is not mounted, however long the queue is. */
+const struct vg_run *vg_queue_held_by(const struct vg_run *queued);
+
+/* Whether the limits allow this running job one more worker. */
+bool vg_queue_may_add_worker(const struct vg_run *run);
+
 /* Moves a queued job to the running ones, whether or not it is its turn. */
 void vg_queue_dequeue(struct vg_run *run);
 

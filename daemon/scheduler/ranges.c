@@ -70,11 +70,6 @@ static void write_frames(struct vg_run *run)
         vg_frame_writer_start(&run->writer, &fullest->inbox, false, reserve_bytes);
 }
 
-static bool may_start_worker(const struct vg_run *run)
-{
-    return run->worker_count == 0 || vg_queue_slurm_usage(run->engine).steps < run->engine->settings->slurm_max_steps;
-}
-
 static bool needs_another_range(const struct vg_run *run)
 {
     if (all_assigned(run))
@@ -83,7 +78,7 @@ static bool needs_another_range(const struct vg_run *run)
     /* Twice as many ranges as steps may be open, which bounds what is spilled behind a slow one. */
     bool below_limit = vg_queue_slurm_usage(run->engine).ranges < 2 * run->engine->settings->slurm_max_steps;
     return run->range_count == 0 ||
-           (run->job->plan && !run->job->blocked_by.status && may_start_worker(run) && below_limit);
+           (run->job->plan && !run->job->blocked_by.status && vg_queue_may_add_worker(run) && below_limit);
 }
 
 static void supervise_workers(struct vg_run *run)
@@ -94,7 +89,7 @@ static void supervise_workers(struct vg_run *run)
             vg_supervisor_dismiss(range, false);
         else if (range->worker)
             vg_supervisor_poll(range);
-        else if (!range->finished && uv_now(run->engine->loop) >= range->retry_ms && may_start_worker(run))
+        else if (!range->finished && uv_now(run->engine->loop) >= range->retry_ms && vg_queue_may_add_worker(run))
             vg_supervisor_start(range);
         failed |= range->failure.status != VG_OK;
     }

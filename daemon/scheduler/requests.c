@@ -13,13 +13,23 @@
 /* A page is built on the loop, so its size is bounded. */
 enum { DEFAULT_PAGE_JOBS = 50, MAX_PAGE_JOBS = 500 };
 
+/* A queued job that is held behind another shows that one's reason. */
+static struct vg_job *current_job(struct vg_run *run)
+{
+    if (run->phase == VG_RUN_QUEUED) {
+        const struct vg_run *ahead = vg_queue_held_by(run);
+        run->job->blocked_by = ahead ? ahead->job->blocked_by : (struct vg_error){ 0 };
+    }
+    return vg_run_current_job(run);
+}
+
 enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
     struct vg_run *run = vg_queue_find(engine, id);
     if (run && run->deleting)
         return vg_fail_no_job(id, error);
-    struct vg_job *job = run ? vg_run_current_job(run) : vg_store_find(engine->store, id, error);
+    struct vg_job *job = run ? current_job(run) : vg_store_find(engine->store, id, error);
     if (!job)
         return error->status;
 
@@ -46,7 +56,7 @@ static void add_to_page(struct vg_engine *engine, json_t *list, const json_t *ro
     if (stored)
         json_array_append_new(list, vg_job_describe(stored));
     else if (run && !run->deleting && (!state || strcmp(state, vg_job_state_names[run->job->state]) == 0))
-        json_array_append_new(list, vg_job_describe(vg_run_current_job(run)));
+        json_array_append_new(list, vg_job_describe(current_job(run)));
     vg_job_free(stored);
 }
 

@@ -60,6 +60,7 @@ void vg_run_free(struct vg_run *run)
     }
     vg_archive_close(run->writer.archive);
 
+    json_decref(run->shares);
     free(run->totals);
     free(run->folder);
     vg_job_free(run->ended_job);
@@ -97,6 +98,12 @@ void vg_run_set_blocked(struct vg_run *run, const struct vg_error *error)
                job->blocked_by.detail);
         vg_job_notify_changed(job);
     }
+}
+
+void vg_run_retry_later(struct vg_run *run, const struct vg_error *error)
+{
+    vg_run_set_blocked(run, error);
+    run->retry_ms = uv_now(run->engine->loop) + DISK_RETRY_MS;
 }
 
 void vg_run_sample_speed(struct vg_run *run)

@@ -1,8 +1,8 @@
 /* A run: the scheduler's state for one unfinished job, from the queue to the storing of its end.
  *
  * Callbacks only record what happened and wake the scheduler, which then advances every run. Each phase waits for the
- * one before it, and is retried after a delay if the disk was full. The API shows a job as ended only when its frames
- * and its end are on disk and its uploads are gone. */
+ * one before it, and is retried after a delay if the disk was full or descriptors ran out. The API shows a job as ended
+ * only when its frames and its end are on disk and its uploads are gone. */
 #pragma once
 
 #include "daemon/kinds/kind.h"
@@ -21,8 +21,9 @@ struct vg_run_range {
 
     struct vg_process *worker;
     int threads;
+    int64_t messages;  /* from this worker */
     int lost_workers;  /* since its last frame */
-    int failed_starts; /* of srun, in a row */
+    int failed_starts; /* in a row, by a fault of the machine */
     uint64_t retry_ms;
     TAILQ_ENTRY(vg_run_range) link;
 };
@@ -47,6 +48,8 @@ struct vg_run {
     /* Its place in the queue. */
     int priority;
     uint64_t sequence;
+    json_t *shares;    /* from vg_sources_shares() */
+    bool awaits_share; /* a worker found one of them not mounted */
     TAILQ_ENTRY(vg_run) link;
 
     enum vg_run_phase phase;
@@ -92,6 +95,8 @@ void vg_run_fail(struct vg_run *run, const struct vg_error *error);
 
 /* Records why the job cannot proceed or, with NULL, that it can again. */
 void vg_run_set_blocked(struct vg_run *run, const struct vg_error *error);
+/* Records why the phase's own work failed, and delays the next attempt. */
+void vg_run_retry_later(struct vg_run *run, const struct vg_error *error);
 
 /* Call it whenever the run advances. */
 void vg_run_sample_speed(struct vg_run *run);

@@ -41,16 +41,17 @@ void vg_run_start(struct vg_run *run)
     vg_job_notify_changed(job);
 }
 
-/* Handles the result of blocking work, and returns whether that work must be retried. A full disk is waited out, unless
- * the job is ending anyway; any other error fails the job. */
+/* Handles the result of blocking work, and returns whether that work must be retried. A full disk or a lack of
+ * descriptors is waited out, unless the job is ending anyway; any other error fails the job. */
 static bool must_retry(struct vg_run *run, const struct vg_error *error)
 {
     vg_engine_wake(run->engine);
-    bool transient = error && (error->status == VG_DISK_FULL || run->engine->stopping);
+    bool transient =
+        error && (error->status == VG_DISK_FULL || error->status == VG_UNAVAILABLE || run->engine->stopping);
     bool retry = transient && !run->ending;
 
     if (retry)
-        vg_run_set_blocked(run, error);
+        vg_run_retry_later(run, error);
     else if (error && !transient)
         vg_run_fail(run, error);
     return retry;
@@ -71,7 +72,7 @@ static void on_frame_archived(void *context, const struct vg_record *record)
 static void on_frames_written(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
-    if (!must_retry(run, error))
+    if (!must_retry(run, error) && (error || !run->awaits_share))
         vg_run_set_blocked(run, run->ending ? error : NULL);
 }
 

@@ -15,10 +15,12 @@ enum {
     RESTART_DELAY_MS = 250, /* for each worker lost before */
     DISK_RETRY_MS = 2000,
 
-    /* With delays that double, the attempts outlast a restart of Slurm's controller: about five minutes. */
-    MAX_FAILED_STARTS = 11,
-    MIN_SRUN_DELAY_MS = 1000,
-    MAX_SRUN_DELAY_MS = 60000,
+    /* While the machine is at fault, the delay between attempts doubles up to a limit. Slurm's controller is shared,
+     * so it is asked less often. */
+    MIN_START_DELAY_MS = 500,
+    MAX_LOCAL_START_DELAY_MS = 8000,
+    MAX_REMOTE_START_DELAY_MS = 60000,
+    MAX_DOUBLINGS = 8,
 
     /* A worker is paused while its inbox holds this much. There are many more remote ones. */
     LOCAL_INBOX_BYTES = 4 << 20,
@@ -59,24 +61,34 @@ static void handle_lost_worker(struct vg_run_range *range, const char *reason)
                      range->frames.next, reason);
 }
 
-/* An srun that ends before its worker has sent anything is Slurm's fault, and not the clip's. */
-static void handle_failed_srun(struct vg_run_range *range, const char *reason)
+static void wait_for_machine(struct vg_run_range *range, const struct vg_error *cause)
+{
+    vg_run_set_blocked(range->run, cause);
+
+    int limit_ms = range->run->remote ? MAX_REMOTE_START_DELAY_MS : MAX_LOCAL_START_DELAY_MS;
+    retry_after(range, vg_min(MIN_START_DELAY_MS << vg_min(range->failed_starts, MAX_DOUBLINGS), limit_ms));
+    range->failed_starts++;
+}
+
+/* A worker's first message comes before it opens the source, so until then no fault can be the job's. */
+static void handle_failed_start(struct vg_run_range *range, const char *reason)
 {
     vg_supervisor_dismiss(range, false);
-    struct vg_error error;
-    vg_error_set(&error, VG_UNAVAILABLE, "srun %s; check Slurm and the srun_argument setting", reason);
-    vg_run_set_blocked(range->run, &error);
 
-    retry_after(range, vg_min(MIN_SRUN_DELAY_MS << range->failed_starts, MAX_SRUN_DELAY_MS));
-    if (++range->failed_starts >= MAX_FAILED_STARTS)
-        range->failure = error;
+    struct vg_error error;
+    if (range->run->remote)
+        vg_error_set(&error, VG_UNAVAILABLE, "srun %s; check Slurm, and the settings srun_argument and worker_program",
+                     reason);
+    else
+        vg_error_set(&error, VG_UNAVAILABLE, "the worker %s; the job goes on once worker_program can run", reason);
+    wait_for_machine(range, &error);
 }
 
 static void on_lost(void *context, const char *reason)
 {
     struct vg_run_range *range = context;
-    if (range->run->remote && !(range->worker && vg_process_has_output(range->worker))) {
-        handle_failed_srun(range, reason);
+    if (range->messages == 0) {
+        handle_failed_start(range, reason);
     } else {
         range->run->engine->counters.crashes++;
         handle_lost_worker(range, reason);
@@ -151,6 +163,9 @@ static void handle_failure(struct vg_run_range *range, const json_t *body)
     if (vg_error_from_json(body, &error) == VG_DISK_FULL) {
         vg_run_set_blocked(range->run, &error);
         retry_after(range, DISK_RETRY_MS);
+    } else if (json_is_true(json_object_get(body, "wait"))) {
+        range->run->awaits_share = true;
+        wait_for_machine(range, &error);
     } else {
         range->failure = error;
     }
@@ -169,16 +184,26 @@ static void handle_done(struct vg_run_range *range, const struct vg_message *mes
     range->finished = true;
 }
 
+/* Any message shows that workers start. Only one after the first shows that the worker has found its shares. */
+static void note_recovery(struct vg_run_range *range, const struct vg_message *message)
+{
+    struct vg_run *run = range->run;
+    bool is_first = range->messages++ == 0;
+    if (range->failed_starts == 0 || message->type == VG_MESSAGE_FAILED || (run->awaits_share && is_first))
+        return;
+
+    range->failed_starts = 0;
+    run->awaits_share = false;
+    if (run->job->blocked_by.status == VG_UNAVAILABLE)
+        vg_run_set_blocked(run, NULL);
+}
+
 static void on_message(void *context, const struct vg_message *message)
 {
     struct vg_run_range *range = context;
     struct vg_run *run = range->run;
     vg_engine_wake(run->engine);
-
-    /* Any message shows that srun works. */
-    range->failed_starts = 0;
-    if (run->job->blocked_by.status == VG_UNAVAILABLE)
-        vg_run_set_blocked(run, NULL);
+    note_recovery(range, message);
 
     bool is_frame = message->type == VG_MESSAGE_FRAME;
     json_t *body = is_frame ? NULL : json_loadb((const char *)message->data, message->size, 0, NULL);
@@ -217,6 +242,7 @@ void vg_supervisor_start(struct vg_run_range *range)
                                         .on_lost = on_lost,
                                         .context = range };
     struct vg_error error;
+    range->messages = 0;
     if (vg_process_start(&range->worker, run->engine->loop, &params, &error)) {
         on_lost(range, error.detail);
         return;

@@ -37,9 +37,10 @@ json_t *vg_task_line(const struct vg_run_range *range)
     const struct vg_engine_settings *settings = run->engine->settings;
 
     /* clang-format off */
-    json_t *common = json_pack("{so so si si si so*}",
+    json_t *common = json_pack("{so so so si si si so*}",
                                "options", vg_sources_options(run->job),
                                "roots", vg_sources_roots(run->job),
+                               "shares", vg_sources_shares(run->job),
                                "threads", range->threads,
                                "max_threads", run->remote ? range->threads : settings->threads,
                                "memory_limit_mb", settings->worker_memory_mb,

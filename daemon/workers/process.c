@@ -259,11 +259,6 @@ void vg_process_set_paused(struct vg_process *process, bool paused)
         uv_read_start((uv_stream_t *)&process->out, on_alloc, on_stdout);
 }
 
-bool vg_process_has_output(const struct vg_process *process)
-{
-    return process->has_output;
-}
-
 uint64_t vg_process_idle_ms(const struct vg_process *process)
 {
     bool waiting = process->paused || (process->params.remote && !process->has_output && !process->exited);

@@ -29,10 +29,7 @@ void vg_process_send(struct vg_process *process, json_t *value);
 /* Back-pressure: while it is paused its messages are not read, so it blocks. */
 void vg_process_set_paused(struct vg_process *process, bool paused);
 
-/* Whether it has written to its stdout. */
-bool vg_process_has_output(const struct vg_process *process);
-
-/* The time since it last did. Time spent paused, or waiting in Slurm's queue, does not count. */
+/* The time since it last wrote to its stdout. Time spent paused, or waiting in Slurm's queue, does not count. */
 uint64_t vg_process_idle_ms(const struct vg_process *process);
 
 /* Ends it: at once, or after a grace period if it has `finished` its task. It calls no more callbacks, and frees
