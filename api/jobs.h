@@ -69,6 +69,7 @@ struct vg_jobs {
 
     /* Each calls back when it has taken effect. */
     void (*stop)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
+    void (*retry)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
     void (*remove)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
 
     /* In Prometheus's text format. */

@@ -112,6 +112,18 @@ paths:
         "200": {$ref: "#/components/responses/Job"}
         default: *problem
 
+  /v1/jobs/{id}/retry:
+    parameters: [*id]
+    post:
+      operationId: retryJob
+      summary: Run a failed or cancelled job again
+      description: >-
+        The job keeps its id and options, loses its results, and starts from its first frame. Its sources must be paths
+        that still exist; otherwise the reply is a 409, and nothing changes.
+      responses:
+        "202": {$ref: "#/components/responses/Job"}
+        default: *problem
+
   /v1/jobs/{id}/frames:
     parameters: [*id]
     get:

@@ -38,6 +38,7 @@ const struct vg_route vg_routes[] = {
                                                        .handle = vg_get_job },
     { "DELETE", "/v1/jobs/{id}",                       VG_ACCESS_WRITE,  .handle = vg_delete_job },
     { "POST",   "/v1/jobs/{id}/stop",                  VG_ACCESS_WRITE,  .handle = vg_post_stop },
+    { "POST",   "/v1/jobs/{id}/retry",                 VG_ACCESS_WRITE,  .handle = vg_post_retry },
     { "GET",    "/v1/jobs/{id}/events",                VG_ACCESS_READ,   VG_SCOPE_PAGE | VG_SCOPE_JUDGE,
                                                        .handle = vg_get_events },
     { "GET",    "/v1/jobs/{id}/{view}",                VG_ACCESS_READ,   .handle = vg_get_job_view,

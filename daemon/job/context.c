@@ -4,6 +4,7 @@
 #include "core/util/files.h"
 
 #include <math.h>
+#include <string.h>
 
 void vg_engine_wake(struct vg_engine *engine)
 {
@@ -21,6 +22,26 @@ void vg_engine_notify(struct vg_engine *engine, struct vg_job_event event)
 void vg_job_notify_changed(const struct vg_job *job)
 {
     vg_engine_notify(job->engine, (struct vg_job_event){ .type = VG_JOB_CHANGED, .id = job->id });
+}
+
+void vg_claim_take(struct vg_engine *engine, struct vg_claim *claim, const char *id)
+{
+    claim->id = id;
+    LIST_INSERT_HEAD(&engine->claims, claim, link);
+}
+
+void vg_claim_release(struct vg_claim *claim)
+{
+    LIST_REMOVE(claim, link);
+}
+
+bool vg_is_claimed(const struct vg_engine *engine, const char *id)
+{
+    const struct vg_claim *claim;
+    LIST_FOREACH(claim, &engine->claims, link)
+        if (strcmp(claim->id, id) == 0)
+            return true;
+    return false;
 }
 
 void vg_job_count_dropped(struct vg_job *job, int64_t frames)

@@ -25,6 +25,12 @@ struct vg_counters {
     int64_t webhook_calls[VG_WEBHOOK_FAILED + 1]; /* by the state that each call left its webhook in */
 };
 
+/* Marks a job that is being deleted or retried, so that the two never overlap. */
+struct vg_claim {
+    const char *id;
+    LIST_ENTRY(vg_claim) link;
+};
+
 TAILQ_HEAD(vg_run_list, vg_run);
 
 struct vg_engine {
@@ -49,6 +55,7 @@ struct vg_engine {
     struct vg_run_list running;               /* likewise */
     int queued_count, real_time_count;        /* both include submissions that are being stored */
     uint64_t next_sequence;
+    LIST_HEAD(, vg_claim) claims;
 
     uv_async_t wake;
     uv_timer_t tick;
@@ -72,6 +79,11 @@ void vg_engine_wake(struct vg_engine *engine);
 /* Passes an event to the routes. */
 void vg_engine_notify(struct vg_engine *engine, struct vg_job_event event);
 void vg_job_notify_changed(const struct vg_job *job);
+
+/* The claim borrows `id` until it is released. */
+void vg_claim_take(struct vg_engine *engine, struct vg_claim *claim, const char *id);
+void vg_claim_release(struct vg_claim *claim);
+bool vg_is_claimed(const struct vg_engine *engine, const char *id);
 
 void vg_job_count_dropped(struct vg_job *job, int64_t frames);
 

@@ -6,9 +6,11 @@
 #include "core/util/arithmetic.h"
 #include "core/util/files.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 const char *const vg_clip_sources[] = { "clip", "left", "right", NULL };
 
@@ -129,6 +131,28 @@ const char *vg_sources_upload(const struct vg_job *job, const char *name)
 bool vg_sources_have_uploads(const struct vg_job *job)
 {
     return vg_sources_any(job->options, job->kind->sources, is_upload);
+}
+
+/* Only a worker can tell which frames of a sequence exist, so its folder stands for it. */
+static bool is_missing(const char *path)
+{
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    bool may_be_sequence = strpbrk(strrchr(path, '/'), "%#@$");
+
+    struct stat status;
+    return lstat(may_be_sequence ? dirname(copy) : path, &status) != 0 && errno == ENOENT;
+}
+
+enum vg_status vg_sources_check_present(const struct vg_job *job, struct vg_error *error)
+{
+    for (const char *const *name = job->kind->sources; *name; name++) {
+        const char *path = vg_json_get_text(job->options, *name);
+        if (path && is_path(path) && is_missing(path))
+            return vg_fail(error, VG_CONFLICT, "%.400s does not exist; put it back or mount its share, and retry",
+                           path);
+    }
+    return VG_OK;
 }
 
 char *vg_sources_label(const struct vg_job *job)

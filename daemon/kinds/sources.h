@@ -24,6 +24,9 @@ bool vg_sources_any(const json_t *options, const char *const *names, bool (*test
 const char *vg_sources_upload(const struct vg_job *job, const char *name);
 bool vg_sources_have_uploads(const struct vg_job *job);
 
+/* VG_CONFLICT if a source that was given by path is gone. It blocks. */
+enum vg_status vg_sources_check_present(const struct vg_job *job, struct vg_error *error);
+
 /* The name for a job that was given none, which the caller frees. NULL when out of memory. */
 char *vg_sources_label(const struct vg_job *job);
 

@@ -10,6 +10,7 @@
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/ranges.h"
 #include "daemon/scheduler/requests.h"
+#include "daemon/scheduler/retry.h"
 #include "daemon/scheduler/running.h"
 #include "daemon/scheduler/submit.h"
 #include "daemon/store/store.h"
@@ -36,6 +37,7 @@ static const struct vg_jobs jobs_interface = {
     .list = vg_jobs_list,
     .revision = vg_jobs_revision,
     .stop = vg_jobs_stop,
+    .retry = vg_jobs_retry,
     .remove = vg_jobs_remove,
     .write_metrics = vg_metrics_write,
 };

@@ -16,6 +16,7 @@ struct deletion {
     struct vg_engine *engine;
     char id[VG_JOB_ID_SIZE], spool[PATH_MAX];
     bool has_row;
+    struct vg_claim claim;
     struct vg_work_item work;
     vg_job_callback *done;
     void *context;
@@ -23,6 +24,7 @@ struct deletion {
 
 static void finish(struct deletion *deletion, const struct vg_error *error)
 {
+    vg_claim_release(&deletion->claim);
     if (error && !deletion->engine->stopping)
         vg_log(LOG_WARNING, deletion->id, "not deleted: %s", error->detail);
     if (deletion->done)
@@ -66,6 +68,7 @@ static struct deletion *deletion_new(struct deletion initial, const char *id, co
         *deletion = initial;
         snprintf(deletion->id, sizeof deletion->id, "%s", id);
         snprintf(deletion->spool, sizeof deletion->spool, "%s", spool);
+        vg_claim_take(deletion->engine, &deletion->claim, deletion->id);
     }
     return deletion;
 }
@@ -114,6 +117,9 @@ void vg_erase_expired(struct vg_engine *engine)
     for (size_t i = 0; i < json_array_size(rows); i++) {
         char spool[PATH_MAX];
         const char *id = vg_json_get_text(json_array_get(rows, i), "id");
+        if (vg_is_claimed(engine, id))
+            continue;
+
         engine->retention_deletions++;
         vg_erase(engine, id, vg_path_join(spool, engine->spool_dir, id), on_expired_job_erased, engine);
     }

@@ -58,6 +58,18 @@ static void unlink_run(struct vg_run *run)
     vg_engine_wake(run->engine);
 }
 
+enum vg_status vg_queue_check_room(const struct vg_engine *engine, bool real_time, struct vg_error *error)
+{
+    if (engine->stopping)
+        return vg_fail_stopping(error);
+    if (real_time && engine->real_time_count >= engine->settings->max_live_jobs)
+        return vg_fail(error, VG_QUEUE_FULL, "%d live jobs are running, which is the limit; stop one first",
+                       engine->real_time_count);
+    if (!real_time && engine->queued_count >= engine->settings->max_queued_jobs)
+        return vg_fail(error, VG_QUEUE_FULL, "the queue is full, with %d jobs; try again later", engine->queued_count);
+    return VG_OK;
+}
+
 bool vg_queue_add(struct vg_run *run)
 {
     if (!run || !tsearch(run, &run->engine->runs_by_id, compare_ids)) {

@@ -6,6 +6,9 @@
 /* The counter of the limit that the job is subject to while it is queued. */
 int *vg_queue_counter(const struct vg_run *run);
 
+/* Refuses one more job past its limit, or while the daemon is stopping. */
+enum vg_status vg_queue_check_room(const struct vg_engine *engine, bool real_time, struct vg_error *error);
+
 /* Takes ownership of `run`, even on failure. Returns false if that is NULL, or when out of memory. */
 bool vg_queue_add(struct vg_run *run);
 /* NULL if no unfinished job has this id. */

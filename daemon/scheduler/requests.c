@@ -113,6 +113,8 @@ static void stop_or_delete(struct vg_engine *engine, const char *id, bool deleti
     char spool[PATH_MAX];
     if (run)
         end_early(run, deleting, done, context);
+    else if (ended && vg_is_claimed(engine, id))
+        done(context, id, &(struct vg_error){ VG_CONFLICT, "the job is being retried or deleted; try again shortly" });
     else if (ended && deleting)
         vg_erase(engine, id, vg_job_spool(engine, ended, spool), done, context);
     else

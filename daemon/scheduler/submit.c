@@ -35,23 +35,11 @@ static enum vg_status check_disks(const struct vg_engine *engine, int64_t upload
     return vg_disk_check(engine->state_dir, "results", 0, vg_reserve_bytes(engine), error);
 }
 
-static enum vg_status check_queue(const struct vg_engine *engine, bool real_time, struct vg_error *error)
-{
-    if (engine->stopping)
-        return vg_fail_stopping(error);
-    if (real_time && engine->real_time_count >= engine->settings->max_live_jobs)
-        return vg_fail(error, VG_QUEUE_FULL, "%d live jobs are running, which is the limit; stop one first",
-                       engine->real_time_count);
-    if (!real_time && engine->queued_count >= engine->settings->max_queued_jobs)
-        return vg_fail(error, VG_QUEUE_FULL, "the queue is full, with %d jobs; try again later", engine->queued_count);
-    return VG_OK;
-}
-
 enum vg_status vg_jobs_draft(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error)
 {
     /* With no upload it may be a real-time job or a client's retry, which a full queue does not stop. */
     struct vg_engine *engine = vg_engine_of(jobs);
-    if ((upload_bytes > 0 && check_queue(engine, false, error)) || check_disks(engine, upload_bytes, error))
+    if ((upload_bytes > 0 && vg_queue_check_room(engine, false, error)) || check_disks(engine, upload_bytes, error))
         return error->status;
 
     uuid_t id;
@@ -127,7 +115,7 @@ static void on_prepared(void *context, const struct vg_error *error)
         return;
 
     struct vg_error refusal;
-    if (error || check_queue(pending->engine, vg_run_is_real_time(pending->run), &refusal)) {
+    if (error || vg_queue_check_room(pending->engine, vg_run_is_real_time(pending->run), &refusal)) {
         answer(pending, NULL, error ? error : &refusal);
     } else {
         *vg_queue_counter(pending->run) += 1; /* holds its place in the queue while it is stored */

@@ -118,6 +118,18 @@ void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_don
         vg_job_to_row(job), done, context);
 }
 
+void vg_store_reset(struct vg_database *store, const char *id, vg_done_callback *done, void *context)
+{
+    vg_database_write(store,
+                      "UPDATE jobs SET state = 'queued', started_ms = 0, ended_ms = 0,"
+                      "  frames_done = 0, frames_total = -1, frames_synced = 0,"
+                      "  input = NULL, summary = NULL, warnings = '[]', kind_data = '{}', verdict = NULL, error = NULL,"
+                      "  webhook_state = iif(webhook_state = 'none', 'none', 'pending'), webhook_attempts = 0,"
+                      "  webhook_detail = NULL, webhook_due_s = NULL"
+                      " WHERE id = :id",
+                      id_parameter(id), done, context);
+}
+
 void vg_store_requeue(struct vg_database *store)
 {
     vg_database_write(store, "UPDATE jobs SET state = 'queued' WHERE state = 'running'", json_object(), NULL, NULL);
@@ -138,7 +150,7 @@ void vg_store_add_webhook_attempt(struct vg_database *store, const char *id, str
     vg_database_write(store,
                       "UPDATE jobs SET webhook_state = :state, webhook_attempts = webhook_attempts + 1,"
                       "  webhook_detail = :detail, webhook_due_s = CASE WHEN :state = 'pending' THEN :retry_s END"
-                      " WHERE id = :id",
+                      " WHERE id = :id AND ended_ms > 0", /* a job that was retried meanwhile has its call to come */
                       vg_json_join(id_parameter(id), parameters), done, context);
 }
 

@@ -34,6 +34,9 @@ void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_c
  * the job's webhook due, and deletes its plan. */
 void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context);
 
+/* Makes an ended job queued, as if it had never run. */
+void vg_store_reset(struct vg_database *store, const char *id, vg_done_callback *done, void *context);
+
 /* Marks the jobs that were running as queued. */
 void vg_store_requeue(struct vg_database *store);
 

@@ -89,6 +89,21 @@ enum vg_status vg_post_stop(struct vg_request *request, struct vg_error *error)
     return VG_OK;
 }
 
+static enum vg_status send_queued(struct vg_request *request, struct vg_error *error)
+{
+    if (vg_request_find_job(request, error))
+        return error->status;
+    return vg_reply_json(request, MHD_HTTP_ACCEPTED, json_incref(request->job.job), error);
+}
+
+enum vg_status vg_post_retry(struct vg_request *request, struct vg_error *error)
+{
+    (void)error;
+    vg_request_suspend(request, send_queued);
+    request->server->jobs->retry(request->server->jobs, request->id, vg_request_job_done, request);
+    return VG_OK;
+}
+
 static enum vg_status send_no_content(struct vg_request *request, struct vg_error *error)
 {
     return vg_reply_empty(request, MHD_HTTP_NO_CONTENT, error);
