@@ -136,12 +136,8 @@ static void vote(const struct vg_evidence_views *views, int x, int y, float befo
 /* A repeating pattern that is matched one period off has depth edges all round it, which mean nothing. */
 static bool is_proven(const struct vg_evidence_views *views, int x, int y, float disparity)
 {
-    int row = y * VG_GRID_ROWS / views->height, column = x * VG_GRID_COLUMNS / views->width;
-    int near = views->depth->grid.cells[VG_NEAREST][row][column];
-    int far = views->depth->grid.cells[VG_FARTHEST][row][column];
-
-    return near != VG_NOT_MEASURED && disparity >= vg_views_pixels(views, near) - PROOF_SLACK_PX &&
-           far != VG_NOT_MEASURED && disparity <= vg_views_pixels(views, far) + PROOF_SLACK_PX;
+    struct vg_span_px proven = vg_views_proven(views, (struct vg_rect){ x, y, 1, ROWS });
+    return disparity >= proven.near - PROOF_SLACK_PX && disparity <= proven.far + PROOF_SLACK_PX;
 }
 
 static void vote_on_row(const struct vg_evidence_views *views, int y, int min_step, struct vg_evidence *evidence)

@@ -60,18 +60,31 @@ static bool is_moving(const struct vg_block_track_pair *track)
     return length_of(track->eyes[VG_LEFT].steps[0]) + length_of(track->eyes[VG_RIGHT].steps[0]) > 2 * tuning.still_px;
 }
 
-/* The block's place in each eye, with the eye that is ahead taken back by the lag. */
-static struct vg_correspondence delayed_match(const struct vg_block_track_pair *track, int lag)
+/* The block's place in each eye, that many frames ago. */
+static struct vg_correspondence earlier_match(const struct vg_block_track_pair *track, int left_frames,
+                                              int right_frames)
 {
     float x = track->block->at[VG_LEFT].x + VG_BLOCK / 2.0F, y = track->block->at[VG_LEFT].y + VG_BLOCK / 2.0F;
     struct vg_motion at[VG_EYES] = { { x, y }, { x + track->block->dx, y + track->block->dy } };
 
-    int ahead = eye_ahead(lag);
-    for (int k = 0; k < abs(lag); k++) {
-        at[ahead].x -= track->eyes[ahead].steps[k].x;
-        at[ahead].y -= track->eyes[ahead].steps[k].y;
-    }
+    for (int eye = 0; eye < VG_EYES; eye++)
+        for (int k = 0; k < (eye == VG_LEFT ? left_frames : right_frames); k++) {
+            at[eye].x -= track->eyes[eye].steps[k].x;
+            at[eye].y -= track->eyes[eye].steps[k].y;
+        }
     return (struct vg_correspondence){ at[VG_LEFT].x, at[VG_LEFT].y, at[VG_RIGHT].x, at[VG_RIGHT].y, 1 };
+}
+
+/* With the eye that is ahead taken back by the lag. */
+static struct vg_correspondence delayed_match(const struct vg_block_track_pair *track, int lag)
+{
+    return earlier_match(track, vg_max(lag, 0), vg_max(-lag, 0));
+}
+
+/* The vertical disparity that the rig does not explain. */
+static float residual(const struct vg_alignment *rig, struct vg_correspondence match)
+{
+    return match.right_y - match.left_y - (float)vg_alignment_vertical_disparity(rig, match.right_x, match.left_y);
 }
 
 static struct vg_alignment fit_rig(const struct vg_evidence_views *views, const struct vg_tracks *tracks, int lag)
@@ -99,30 +112,26 @@ static float mismatch(const struct vg_tracks *tracks, int tried, int lag, const 
         if (!reaches(track, tried) || !is_moving(track))
             continue;
 
-        double error = distance_from(track->eyes[ahead].steps[abs(lag)], 1, track->eyes[!ahead].steps[0]);
-        if (rig) {
-            struct vg_correspondence match = delayed_match(track, lag);
-            error +=
-                fabs(match.right_y - match.left_y - vg_alignment_vertical_disparity(rig, match.right_x, match.left_y));
-        }
-        sum += fminf((float)error, tuning.max_mismatch_px);
+        float error = distance_from(track->eyes[ahead].steps[abs(lag)], 1, track->eyes[!ahead].steps[0]);
+        if (rig)
+            error += fabsf(residual(rig, delayed_match(track, lag)));
+
+        sum += fminf(error, tuning.max_mismatch_px);
         moving++;
     }
     return blocks < tuning.min_blocks || moving < tuning.min_moving ? 0 : sum / moving;
 }
 
-static void try_lags(const struct vg_evidence_views *views, const struct vg_tracks *tracks,
-                     struct vg_evidence *evidence)
+static void try_lags(const struct vg_tracks *tracks, const struct vg_evidence_views *views,
+                     const struct vg_alignment *undelayed_rig, struct vg_evidence *evidence)
 {
-    const struct vg_alignment undelayed_rig = fit_rig(views, tracks, 0);
-
     for (int lag = -VG_MAX_LAG; lag <= VG_MAX_LAG; lag++) {
-        float undelayed = lag ? mismatch(tracks, lag, 0, &undelayed_rig) : 0;
+        float undelayed = lag ? mismatch(tracks, lag, 0, undelayed_rig) : 0;
         if (undelayed == 0)
             continue;
 
         /* If the steps alone fit worse, no rig could save this lag, so none is fitted. */
-        struct vg_alignment rig = undelayed_rig;
+        struct vg_alignment rig = *undelayed_rig;
         if (mismatch(tracks, lag, lag, NULL) < undelayed)
             rig = fit_rig(views, tracks, lag);
 
@@ -147,7 +156,7 @@ static float vertical_velocity(const struct vg_block_track_pair *track, int late
 }
 
 /* A line through the origin with the least absolute error has the weighted median of the slopes. */
-static struct vg_lag_fit fit_lag(const struct vg_tracks *tracks, int sign)
+static struct vg_lag_fit fit_lag(const struct vg_tracks *tracks, const struct vg_alignment *rig, int sign)
 {
     enum { HALF = 2 * VG_LAG_UNITS_PER_FRAME, BINS = 2 * HALF + 1, WEIGHT_ONE = 64 };
     int weights[BINS] = { 0 }, total = 0;
@@ -158,10 +167,8 @@ static struct vg_lag_fit fit_lag(const struct vg_tracks *tracks, int sign)
         if (fabsf(acceleration) < tuning.min_acceleration_px)
             continue;
 
-        float change = 0;
-        for (int k = 1; k <= last; k++)
-            change += vg_track_change(track, k).y;
-
+        float change =
+            residual(rig, earlier_match(track, 1, 1)) - residual(rig, earlier_match(track, last + 1, last + 1));
         int weight = vg_round(WEIGHT_ONE * fminf(fabsf(acceleration) / tuning.max_acceleration_px, 1));
         weights[vg_clamp(HALF - vg_round(VG_LAG_UNITS_PER_FRAME * change / acceleration), 0, BINS - 1)] += weight;
         total += weight;
@@ -212,10 +219,11 @@ static struct vg_cadence count_cadence(const struct vg_tracks *tracks)
 
 void vg_gather_sync(const struct vg_evidence_views *views, const struct vg_tracks *tracks, struct vg_evidence *evidence)
 {
-    try_lags(views, tracks, evidence);
+    struct vg_alignment rig = fit_rig(views, tracks, 0);
+    try_lags(tracks, views, &rig, evidence);
     evidence->cadence = count_cadence(tracks);
 
-    evidence->lag_fit = fit_lag(tracks, 0);
+    evidence->lag_fit = fit_lag(tracks, &rig, 0);
     if (abs(evidence->lag_fit.lag) > tuning.signed_lag_frames * VG_LAG_UNITS_PER_FRAME)
-        evidence->lag_fit = fit_lag(tracks, evidence->lag_fit.lag > 0 ? 1 : -1);
+        evidence->lag_fit = fit_lag(tracks, &rig, evidence->lag_fit.lag > 0 ? 1 : -1);
 }

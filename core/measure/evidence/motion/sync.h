@@ -3,7 +3,7 @@
  *
  * - Whole frames of lag are tried in turn.
  * - A lag of t under a frame gives the vertical disparity -t v, where v is the vertical velocity. So between two frames
- *   the vertical disparity changes by -t times the change in v, and whatever a fixed rig adds drops out.
+ *   the vertical disparity changes by -t times the change in v, and what is left of the rig's error drops out.
  * - An eye that repeats a frame stands still while the other moves. One that skips a frame moves twice as far. */
 #pragma once
 
