@@ -324,7 +324,7 @@ static void count_heartbeat(void *count)
     ++*(int *)count;
 }
 
-Test(range, each_frame_that_is_decoded_on_the_way_to_a_range_sends_a_heartbeat)
+Test(media_range, each_frame_that_is_decoded_on_the_way_to_a_range_sends_a_heartbeat)
 {
     static struct reading all, last;
     int heartbeats = 0;
