@@ -48,7 +48,6 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
     const int *left_starts = &points[VG_LEFT].row_starts[y], *right_starts = &points[VG_RIGHT].row_starts[y];
     int per_point = params.per_pixel * points->valid.width / vg_max(left_starts[1] - left_starts[0], 1);
     float nearest = (float)matches->nearest, farthest = (float)(matches->nearest + matches->bins);
-    float explained_limit = fmaxf(nearest, matches->explained_limit);
 
     for (int l = left_starts[0], past = right_starts[0]; l < left_starts[1]; l++) {
         const struct vg_outline_point *left = &lefts[l];
@@ -56,11 +55,12 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
             past++;
 
         int limit = left->length && !left->unexplained ? count : count + per_point;
-        float min_x = left->x + (left->unexplained ? nearest : explained_limit);
+        float min_x = left->x + (left->unexplained ? nearest : matches->explained_limit);
         for (int r = past - 1; r >= right_starts[0] && rights[r].x >= min_x && count < limit; r--) {
             const struct vg_outline_point *right = &rights[r];
-            bool may_match = right->unexplained || (!left->length && right->x - left->x >= matches->explained_limit);
-            if (!may_match || !have_one_shape(left, right))
+            float disparity = right->x - left->x;
+            bool may_be_pattern = !left->length && disparity >= matches->explained_limit;
+            if (!(may_be_pattern || (left->unexplained && right->unexplained)) || !have_one_shape(left, right))
                 continue;
 
             int sides = vg_agreeing_sides(left, right, 1);
@@ -71,7 +71,7 @@ static int match_row(struct vg_edge_matches *matches, const struct vg_edge_point
                 sides |= VG_STEP;
 
             struct vg_edge_match *match = &matches->candidates[count++];
-            *match = (struct vg_edge_match){ { l, r }, right->x - left->x, .above = -1, .rows = 1, .sides = sides };
+            *match = (struct vg_edge_match){ { l, r }, disparity, .above = -1, .rows = 1, .sides = sides };
             if (left->above >= 0)
                 continue_run(matches, left->above, right->above, match);
         }
@@ -109,12 +109,12 @@ static void sort_by_disparity(struct vg_edge_matches *matches, int count)
             matches->sorted[starts[bin_of(matches, match) + 1]++] = *match;
 }
 
-void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES], int nearest,
-                          int farthest, float explained_limit)
+void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES],
+                          struct vg_span_px range, float explained_limit)
 {
-    matches->explained_limit = explained_limit;
-    matches->nearest = nearest;
-    matches->bins = vg_clamp(farthest - nearest, 1, VG_MAX_MATCH_BINS);
+    matches->nearest = (int)floorf(range.near);
+    matches->bins = vg_clamp((int)ceilf(range.far) - matches->nearest, 1, VG_MAX_MATCH_BINS);
+    matches->explained_limit = fmaxf(explained_limit, range.near);
 
     int count = 0;
     for (int y = 0; y < points->valid.height; y++)

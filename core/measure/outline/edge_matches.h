@@ -4,6 +4,7 @@
  * continues along the outline for a few rows (figural continuity: Mayhew and Frisby 1981). A point may have several. */
 #pragma once
 
+#include "core/measure/extremes/grid.h"
 #include "core/measure/outline/edge_points.h"
 
 enum { VG_MAX_MATCH_BINS = 1024 };
@@ -30,7 +31,6 @@ struct vg_edge_matches {
 
 void vg_edge_matches_init(struct vg_edge_matches *matches, struct vg_arena *arena, int width, int height);
 
-/* Searches the disparities from `nearest` to `farthest`, in whole pixels. In front of `explained_limit`, both points
- * must be unexplained. */
-void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES], int nearest,
-                          int farthest, float explained_limit);
+/* Searches the disparities in `range`. In front of `explained_limit`, both points must be unexplained. */
+void vg_edge_matches_find(struct vg_edge_matches *matches, const struct vg_edge_points points[VG_EYES],
+                          struct vg_span_px range, float explained_limit);

@@ -1,7 +1,7 @@
 /* Edge points: where an outline crosses a row, in luma or in chroma, with the colours on its two sides.
  *
- * A plain object before a busy background has a broken outline. So the middle of each short run of one colour is a point
- * too, which stands for the run's two ends.
+ * A plain object before a busy background has a broken outline. So the middle of each short run of one colour is a
+ * point too, which stands for the run's two ends.
  *
  * Only one side of an object's outline need look alike in both eyes, since the other shows whatever is behind it. So
  * colours are compared side by side, and the results are bit sets of sides. */
@@ -16,15 +16,15 @@ enum { VG_BOTH_SIDES = 1 << VG_SIDE_LEFT | 1 << VG_SIDE_RIGHT, VG_STEP = 1 << VG
 
 struct vg_outline_point {
     float x;
-    float x_above; /* where its outline should cross the row above */
+    float x_above;   /* where its outline should cross the row above */
     float angle;     /* from upright, in radians */
     float tolerance; /* how far two colours may differ beside an edge of this strength */
     int16_t y;
-    uint8_t length; /* of a plain run; 0 for an edge */
+    uint8_t length;                /* of a plain run; 0 for an edge */
     int8_t side_offsets[VG_SIDES]; /* where the colours were sampled, from the nearest whole x */
     uint8_t colours[VG_SIDES][VG_COMPONENTS];
     uint8_t unexplained; /* the sides whose colours are not yet accounted for; for the matcher to set */
-    int above; /* the point that continues its outline in the row above, or -1 */
+    int above;           /* the point that continues its outline in the row above, or -1 */
 };
 
 /* One thread's buffers for one eye. */

@@ -1,11 +1,8 @@
 /* Finds by their outlines the objects that area matching misses: those that are small, thin or plain, or that differ
  * from their background in colour alone.
  *
- * An edge point is unexplained if the other eye does not show its colours where the map says. Matches between edge
- * points are grouped by disparity and place, and a group is an object if it explains enough such points in both eyes.
- *
- * A fence matches itself at every multiple of its spacing. So disparities are tried from the middle of the scene
- * outward, and whatever one explains is no evidence for the next. Only the true one accounts for the fence's ends. */
+ * An edge point is unexplained if the other eye does not show its colours where the map says. objects.h finds what
+ * explains such points. */
 #pragma once
 
 #include "core/measure/extremes/colour_pair.h"

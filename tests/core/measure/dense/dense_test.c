@@ -196,8 +196,8 @@ static void paint(struct scene_frame *input, int eye, struct vg_rect area, int l
     const struct vg_picture *picture = &input->eyes[eye].picture;
     for (int y = area.y; y < area.y + area.height; y++) {
         memset(vg_row(&picture->y, y) + area.x, level, area.width);
-        memset(vg_row(&picture->cb, y / 2) + area.x / 2, 128, area.width / 2);
-        memset(vg_row(&picture->cr, y / 2) + area.x / 2, 128, area.width / 2);
+        memset(vg_row(&picture->cb, y / 2) + area.x / 2, 128, (area.width + 1) / 2);
+        memset(vg_row(&picture->cr, y / 2) + area.x / 2, 128, (area.width + 1) / 2);
     }
 }
 
