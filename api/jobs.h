@@ -37,6 +37,7 @@ struct vg_job_view {
     unsigned outputs; /* a mask of enum vg_job_output */
     char folder[PATH_MAX];
     bool ended;
+    bool frames_lost; /* it has ended, and its folder lacks frames that it measured */
 };
 
 struct vg_job_event {
@@ -62,7 +63,8 @@ struct vg_jobs {
 
     /* The caller releases the view's `job` and `options`. */
     enum vg_status (*find)(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error);
-    /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict and search. */
+    /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict, measured and
+     * search. */
     enum vg_status (*list)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
     /* Changes whenever a listing might, also across restarts. */
     uint64_t (*revision)(struct vg_jobs *jobs);

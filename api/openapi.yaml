@@ -523,7 +523,10 @@ components:
         input: {anyOf: [{$ref: "#/components/schemas/Input"}, {$ref: "#/components/schemas/VerificationInput"}]}
         viewing: {$ref: "#/components/schemas/Viewing"}
         summary: {anyOf: [{$ref: "#/components/schemas/Summary"}, {type: "null"}]}
-        verdict: {enum: [pass, warn, fail, null], description: Null until it has ended.}
+        verdict: {enum: [pass, warn, fail, null], description: Null until it has ended and has been judged.}
+        measured:
+          const: false
+          description: Present only if it ended without a frame, so that its verdict says nothing about the clip.
         warnings: {type: array, items: {$ref: "#/components/schemas/Message"}}
         error: {$ref: "#/components/schemas/MessageOrNull", description: Why it failed.}
         waiting: {$ref: "#/components/schemas/Message", description: "What holds it up, such as a full disk."}
@@ -1195,6 +1198,9 @@ components:
           description: "only jobs with this verdict"
           type: string
           enum: [pass, warn, fail]
+        measured:
+          description: "only jobs that have frames, or only those that ended without one"
+          type: boolean
         search:
           description: "only jobs whose name has this text"
           type: string

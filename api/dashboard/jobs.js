@@ -10,10 +10,12 @@ import { poll } from './tasks.js';
 /** @typedef {import('./types.js').Job} Job */
 
 const POLL_MS = 1000;
+const NOT_MEASURED = 'not measured';
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** @param {Job} job */
 function outcome(job) {
+  if (job.measured === false) return h('span', { className: 'dim' }, NOT_MEASURED);
   if (job.kind !== 'verification') return badge(job.verdict);
   return job.state === 'done' && (job.best ? badge('pass', 'verified') : badge('fail', 'not verified'));
 }
@@ -53,11 +55,20 @@ function filter(name, values) {
   return Object.assign(control, { ariaLabel: `Filter by ${name}` });
 }
 
+/**
+ * A job that measured nothing has the verdict "fail" too, but the list shows it apart.
+ * @param {string} choice
+ */
+function outcomeQuery(choice) {
+  if (choice === NOT_MEASURED) return { verdict: '', measured: 'false' };
+  return { verdict: choice, measured: choice && 'true' };
+}
+
 /** @param {import('./types.js').Page} page */
 export function showJobs(page) {
   const search = h('input', { type: 'search', placeholder: 'Search names', ariaLabel: 'Search names' });
   const state = filter('state', ['queued', 'running', 'done', 'failed', 'cancelled']);
-  const verdict = filter('verdict', ['pass', 'warn', 'fail']);
+  const verdict = filter('verdict', ['pass', 'warn', 'fail', NOT_MEASURED]);
   const body = h('tbody');
   const list = table(['Name', 'State', 'Score', 'Verdict', 'Submitted', ''], body);
   const empty = h('p', { className: 'empty', hidden: true });
@@ -89,7 +100,7 @@ export function showJobs(page) {
   }
 
   const refresh = poll(async () => {
-    const query = { search: search.value, state: state.value, verdict: verdict.value, from: starts.at(-1) ?? '' };
+    const query = { search: search.value, state: state.value, ...outcomeQuery(verdict.value), from: starts.at(-1) ?? '' };
     const listing = await read(url('/v1/jobs', query));
     if (!listing) return;
 

@@ -28,6 +28,7 @@
  * @property {Record<string, string | number | boolean>} options
  * @property {?Summary} [summary]
  * @property {?Grade} [verdict]
+ * @property {false} [measured]
  * @property {?string} [best]
  * @property {?Message} [error]
  * @property {?Message} [waiting]

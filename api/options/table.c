@@ -73,6 +73,7 @@ const struct vg_option vg_options[] = {
     { "limit", VG_SCOPE_PAGE, INTEGER(1, 10000), "how many a page holds at most" },
     { "state", VG_SCOPE_LIST, CHOICE(states), "only jobs in this state" },
     { "verdict", VG_SCOPE_LIST, CHOICE(verdicts), "only jobs with this verdict" },
+    { "measured", VG_SCOPE_LIST, BOOLEAN, "only jobs that have frames, or only those that ended without one" },
     { "search", VG_SCOPE_LIST, TEXT(1024), "only jobs whose name has this text" },
     { "width", VG_SCOPE_IMAGE, INTEGER(16, 4096), "the image's width in pixels" },
     { "overlay", VG_SCOPE_IMAGE, BOOLEAN, "tint the picture (default), or give the bare zone map" },

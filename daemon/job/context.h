@@ -59,8 +59,16 @@ struct vg_engine {
 
     uv_async_t wake;
     uv_timer_t tick;
+    uint64_t listing_expires_ms;
     uint64_t retention_due_ms;
     int retention_deletions; /* in progress */
+
+    /* The pass over the ended jobs that have no verdict. */
+    struct {
+        bool busy;
+        int64_t after; /* the sequence number that it has reached */
+        uint64_t due_ms;
+    } catch_up;
 };
 
 static inline struct vg_engine *vg_engine_of(struct vg_jobs *jobs)

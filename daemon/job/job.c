@@ -164,7 +164,7 @@ static json_t *webhook_to_json(const struct vg_job *job)
 json_t *vg_job_to_json(const struct vg_job *job)
 {
     /* clang-format off */
-    return json_pack("{ss ss ss ss so so so so so so so so ss? so so so* so*}",
+    return json_pack("{ss ss ss ss so so so so so so so so ss? so* so so so* so*}",
                      "id", job->id,
                      "name", job->name,
                      "kind", job->kind_name,
@@ -178,6 +178,7 @@ json_t *vg_job_to_json(const struct vg_job *job)
                      "viewing", json_deep_copy(job->viewing),
                      "summary", copy_or_null(job->summary),
                      "verdict", job->verdict,
+                     "measured", job->ended_ms && job->frames_done == 0 ? json_false() : NULL,
                      "warnings", json_deep_copy(job->warnings),
                      "error", error_or_null(&job->error),
                      "webhook", webhook_to_json(job),

@@ -1,13 +1,11 @@
 #include "daemon/scheduler/ending.h"
 
-#include "api/json/json.h"
-#include "api/report/json/report.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
-#include "daemon/kinds/registry.h"
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
 #include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/verdicts.h"
 #include "daemon/store/store.h"
 #include "daemon/webhooks/webhooks.h"
 
@@ -44,34 +42,13 @@ static struct vg_job *make_ended_job(struct vg_run *run)
     return job;
 }
 
-/* A job that cannot be judged, as when its profile has been removed, keeps its frames and has no verdict. Only the
- * verdict is taken, since the run's own summary also covers frames that have expired. */
-static void judge(struct vg_run *run)
-{
-    struct vg_job *job = run->ended_job;
-    json_t *document = vg_job_describe(job), *judged = NULL;
-    struct vg_result result = {
-        .folder = run->folder, .job = document, .options = job->public_options, .profile_dir = run->profile_dir
-    };
-
-    struct vg_error error;
-    if (document ? vg_result_judge(&result, &judged, &error) : vg_fail_memory(&error)) {
-        json_array_append_new(job->warnings, vg_json_error(&error));
-    } else {
-        const char *verdict = vg_json_get_text(judged, "verdict");
-        job->verdict = verdict ? strdup(verdict) : NULL;
-        json_decref(judged);
-    }
-    json_decref(document);
-}
-
 /* Runs on another thread. */
 static enum vg_status sync_and_judge(void *context, struct vg_error *error)
 {
     struct vg_run *run = context;
     enum vg_status status = vg_folder_sync(run->folder, error);
-    if (!status && run->writer.archive)
-        judge(run);
+    if ((!status || run->failure.status) && run->job->kind->outputs & VG_OUTPUT_FRAMES)
+        vg_verdict_give(run->ended_job, run->folder, run->profile_dir);
     return run->failure.status ? VG_OK : status;
 }
 

@@ -13,6 +13,7 @@
 #include "daemon/scheduler/retry.h"
 #include "daemon/scheduler/running.h"
 #include "daemon/scheduler/submit.h"
+#include "daemon/scheduler/verdicts.h"
 #include "daemon/store/store.h"
 #include "daemon/webhooks/webhooks.h"
 
@@ -68,6 +69,7 @@ static void on_tick(uv_timer_t *tick)
     vg_engine_wake(engine);
     vg_webhooks_send_due(engine);
     vg_erase_expired(engine);
+    vg_verdicts_catch_up(engine);
 }
 
 static enum vg_status lock_state_dir(struct vg_engine *engine, const char *state_dir, struct vg_error *error)

@@ -5,6 +5,7 @@
 #include "daemon/kinds/registry.h"
 #include "daemon/scheduler/erase.h"
 #include "daemon/scheduler/queue.h"
+#include "daemon/scheduler/verdicts.h"
 #include "daemon/store/store.h"
 
 #include <stdlib.h>
@@ -12,6 +13,8 @@
 
 /* A page is built on the loop, so its size is bounded. */
 enum { DEFAULT_PAGE_JOBS = 50, MAX_PAGE_JOBS = 500 };
+
+enum { LISTING_LIFE_MS = 30000 };
 
 /* A queued job that is held behind another shows that one's reason. */
 static struct vg_job *current_job(struct vg_run *run)
@@ -33,6 +36,9 @@ enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_
     if (!job)
         return error->status;
 
+    view->frames_lost = !run && vg_verdict_fail_if_lost(engine, job);
+    engine->revision += view->frames_lost; /* a cached listing may still show its verdict */
+
     view->options = json_deep_copy(job->public_options);
     view->job = view->options ? vg_job_describe(job) : NULL;
     view->outputs = vg_kind_find(job->kind_name, job->options)->outputs;
@@ -47,17 +53,26 @@ enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_
     return vg_fail_memory(error);
 }
 
-/* An unfinished job can be a moment ahead of its row, so the filter by state is applied to it again. */
-static void add_to_page(struct vg_engine *engine, json_t *list, const json_t *row, const char *state)
+static bool matches(const json_t *query, const char *filter, const char *value)
+{
+    const char *wanted = vg_json_get_text(query, filter);
+    return !wanted || (value && strcmp(wanted, value) == 0);
+}
+
+/* A job can differ from its row, by being a moment ahead of it or by having lost frames, so it is filtered again. */
+static void add_to_page(struct vg_engine *engine, json_t *list, const json_t *row, const json_t *query)
 {
     struct vg_run *run = vg_queue_find(engine, vg_json_get_text(row, "id"));
-    struct vg_job *stored = run ? NULL : vg_job_from_row(row);
+    struct vg_job *job = run ? current_job(run) : vg_job_from_row(row);
+    if (!job || (run && run->deleting))
+        return;
 
-    if (stored)
-        json_array_append_new(list, vg_job_describe(stored));
-    else if (run && !run->deleting && (!state || strcmp(state, vg_job_state_names[run->job->state]) == 0))
-        json_array_append_new(list, vg_job_describe(current_job(run)));
-    vg_job_free(stored);
+    if (!run)
+        vg_verdict_fail_if_lost(engine, job);
+    if (matches(query, "state", vg_job_state_names[job->state]) && matches(query, "verdict", job->verdict))
+        json_array_append_new(list, vg_job_describe(job));
+    if (!run)
+        vg_job_free(job);
 }
 
 enum vg_status vg_jobs_list(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error)
@@ -72,7 +87,7 @@ enum vg_status vg_jobs_list(struct vg_jobs *jobs, const json_t *query, json_t **
 
     json_t *list = json_array();
     for (int i = 0; i < limit && i < (int)json_array_size(rows); i++)
-        add_to_page(engine, list, json_array_get(rows, i), vg_json_get_text(query, "state"));
+        add_to_page(engine, list, json_array_get(rows, i), query);
     *page = json_pack("{so sO?}", "jobs", list, "next", json_object_get(json_array_get(rows, limit), "sequence"));
     json_decref(rows);
     return *page ? VG_OK : vg_fail_memory(error);
@@ -80,7 +95,13 @@ enum vg_status vg_jobs_list(struct vg_jobs *jobs, const json_t *query, json_t **
 
 uint64_t vg_jobs_revision(struct vg_jobs *jobs)
 {
-    return vg_engine_of(jobs)->revision;
+    /* No event tells of frames that are lost, so a listing also grows stale with time. */
+    struct vg_engine *engine = vg_engine_of(jobs);
+    if (uv_now(engine->loop) >= engine->listing_expires_ms) {
+        engine->listing_expires_ms = uv_now(engine->loop) + LISTING_LIFE_MS;
+        engine->revision++;
+    }
+    return engine->revision;
 }
 
 static void end_early(struct vg_run *run, bool deleting, vg_job_callback *done, void *context)

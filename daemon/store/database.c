@@ -71,6 +71,8 @@ static bool bind_parameter(sqlite3_stmt *statement, int index, const json_t *par
     const json_t *value = json_object_get(parameters, sqlite3_bind_parameter_name(statement, index) + strlen(":"));
     if (!value || json_is_null(value))
         return true;
+    if (json_is_boolean(value))
+        return sqlite3_bind_int(statement, index, json_is_true(value)) == SQLITE_OK;
     if (json_is_integer(value))
         return sqlite3_bind_int64(statement, index, json_integer_value(value)) == SQLITE_OK;
 

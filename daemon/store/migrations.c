@@ -79,7 +79,8 @@ static const char to_version_2[] =
     "DROP TABLE jobs;"
     "ALTER TABLE typed_jobs RENAME TO jobs;"
 
-    "CREATE INDEX listing ON jobs (sequence, state, verdict, name, id);"
+    "CREATE INDEX listing ON jobs (sequence, state, verdict, frames_done, name, id);"
+    "CREATE INDEX unjudged ON jobs (sequence) WHERE ended_ms > 0 AND verdict IS NULL AND summary IS NOT NULL;"
     "CREATE INDEX states ON jobs (state);"
     "CREATE INDEX endings ON jobs (ended_ms) WHERE ended_ms > 0;"
     "CREATE INDEX webhooks ON jobs (webhook_due_s) WHERE webhook_due_s IS NOT NULL;"

@@ -48,6 +48,14 @@ json_t *vg_store_find_plan(struct vg_database *store, const char *id, struct vg_
     return vg_database_read_row(store, "SELECT plan FROM plans WHERE id = :id", id_parameter(id), error);
 }
 
+json_t *vg_store_next_unjudged(struct vg_database *store, int64_t after, struct vg_error *error)
+{
+    return vg_database_read_row(store,
+                                "SELECT * FROM jobs WHERE ended_ms > 0 AND verdict IS NULL AND summary IS NOT NULL"
+                                " AND sequence > :after ORDER BY sequence LIMIT 1",
+                                json_pack("{sI}", "after", (json_int_t)after), error);
+}
+
 json_t *vg_store_count(struct vg_database *store, enum vg_job_state state, struct vg_error *error)
 {
     return vg_database_read_row(store, "SELECT count(*) AS count FROM jobs WHERE state = :state",
@@ -71,6 +79,8 @@ json_t *vg_store_page(struct vg_database *store, const json_t *query, int limit,
         "SELECT * FROM jobs WHERE sequence IN ("
         "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= :from"
         "  AND (:state IS NULL OR state = :state) AND (:verdict IS NULL OR verdict = :verdict)"
+        "  AND (:measured IS NULL OR iif(:measured, frames_done > 0,"
+        "    frames_done = 0 AND state NOT IN ('queued', 'running')))"
         "  AND (:search IS NULL OR id = :search OR name LIKE"
         "    '%' || replace(replace(replace(:search, '!', '!!'), '%', '!%'), '_', '!_') || '%' ESCAPE '!')"
         "  ORDER BY sequence DESC LIMIT :limit) ORDER BY sequence DESC",
@@ -115,6 +125,13 @@ void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_don
         "  verdict = :verdict, error = :error,"
         "  webhook_due_s = CASE WHEN :ended_ms > 0 AND webhook_state = 'pending' THEN :ended_ms / 1000 END"
         " WHERE id = :id AND ended_ms = 0",
+        vg_job_to_row(job), done, context);
+}
+
+void vg_store_save_verdict(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
+{
+    vg_database_write(
+        store, "UPDATE jobs SET verdict = :verdict, warnings = :warnings WHERE id = :id AND ended_ms = :ended_ms",
         vg_job_to_row(job), done, context);
 }
 

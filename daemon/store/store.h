@@ -18,9 +18,12 @@ json_t *vg_store_find_key(struct vg_database *store, const char *key, struct vg_
 json_t *vg_store_find_plan(struct vg_database *store, const char *id, struct vg_error *error); /* plan */
 json_t *vg_store_count(struct vg_database *store, enum vg_job_state state, struct vg_error *error); /* count */
 
+/* The row of the first job past this sequence number that has ended with a summary but no verdict, or JSON's null. */
+json_t *vg_store_next_unjudged(struct vg_database *store, int64_t after, struct vg_error *error);
+
 /* Arrays of rows for vg_job_from_row(). The queued and running jobs, oldest first: */
 json_t *vg_store_unfinished(struct vg_database *store, struct vg_error *error);
-/* Those that match the query's from, state, verdict and search, newest first, each with its "sequence": */
+/* Those that match the query's from, state, verdict, measured and search, newest first, each with its "sequence": */
 json_t *vg_store_page(struct vg_database *store, const json_t *query, int limit, struct vg_error *error);
 /* Those that ended before a Unix time, and have no webhook left to call: */
 json_t *vg_store_ended_before(struct vg_database *store, int64_t time_ms, int limit, struct vg_error *error);
@@ -33,6 +36,9 @@ void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_c
 /* Saves the state, the progress and the outcome, unless the job's end is already stored. Storing the end also makes
  * the job's webhook due, and deletes its plan. */
 void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context);
+
+/* Saves the verdict and the warnings of an ended job, unless it has been retried since it was read. */
+void vg_store_save_verdict(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context);
 
 /* Makes an ended job queued, as if it had never run. */
 void vg_store_reset(struct vg_database *store, const char *id, vg_done_callback *done, void *context);

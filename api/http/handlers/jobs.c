@@ -59,8 +59,9 @@ static enum vg_status judge_by_query(struct vg_request *request, struct vg_error
     if (vg_result_judge(&result, &members, error))
         return error->status;
 
-    if (!request->job.ended)
-        json_object_del(members, "verdict"); /* as without a query, there is none until the end */
+    /* As without a query, there is no verdict until the end, and lost frames fail. */
+    if (!request->job.ended || request->job.frames_lost)
+        json_object_del(members, "verdict");
     return json_object_update_new(request->job.job, members) ? vg_fail_memory(error) : VG_OK;
 }
 

@@ -102,6 +102,13 @@ static enum vg_status start_view(struct vg_request *request, enum vg_http_queue 
     if (!(request->job.outputs & VG_OUTPUT_FRAMES))
         return vg_fail(error, VG_NOT_FOUND, "a verification has no frames; see /v1/jobs/%s/report", request->id);
 
+    /* The report says that frames are lost, but an export would look whole. */
+    if (request->job.frames_lost && request->view->download)
+        return vg_fail(error, VG_STORE_DAMAGED,
+                       "frames that the job measured are no longer stored, so %s would be incomplete; restore the "
+                       "job's folder in the state directory, or submit the clip again",
+                       request->view->name);
+
     request->state = vg_document_open(request->server->settings.state_dir);
     if (!request->state)
         return vg_fail_memory(error);

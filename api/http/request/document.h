@@ -1,7 +1,8 @@
 /* A buffer for a reply's body while it is written.
  *
  * A small body stays in memory. A large one spills to an unlinked file, so that slow readers of a film's reports cost
- * disk space and not memory. For one thread at a time. */
+ * disk space and not memory. If the disk is full it stays in memory after all, up to a limit. For one thread at a time.
+ */
 #pragma once
 
 #include "core/util/status.h"

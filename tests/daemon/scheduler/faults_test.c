@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <sqlite3.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -224,6 +225,24 @@ Test(faults, results_that_an_older_store_does_not_know_are_set_aside_and_come_ba
 static void fill_disk(const char *name)
 {
     run("dd", "if=/dev/zero", text_of("of=%s", scratch("disk/%s", name)), "bs=4096");
+}
+
+Test(faults, a_large_reply_is_whole_when_its_file_cannot_be_written_from_the_start_or_from_the_middle)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, (struct footage){ .frames = 10000 });
+    const char *id = stand_in_submit(&daemon, ":"), *path = text_of("/v1/jobs/%s/frames?limit=10000", id);
+    daemon_finish(&daemon, id);
+    struct reply whole = daemon_call(&daemon, path);
+    cr_assert(whole.status == 200 && whole.size > 2 << 20);
+
+    /* A limit on the size of files cuts a write short, as a full disk does. */
+    for (rlim_t bytes = 2 << 20; bytes >= 1 << 19; bytes /= 4) {
+        cr_assert(prlimit(daemon.pid, RLIMIT_FSIZE, &(struct rlimit){ bytes, bytes }, NULL) == 0);
+        struct reply reply = daemon_call(&daemon, path);
+        cr_expect(reply.status == 200 && strcmp(reply.body, whole.body) == 0);
+    }
+    daemon_stop(&daemon);
 }
 
 Test(faults, a_full_disk_refuses_work_damages_nothing_and_recovers)

@@ -62,6 +62,7 @@ static void expect_same_jobs_after_upgrade(const char *path, const char *shown_l
         cr_assert(job != NULL, "%s", error.detail);
 
         json_t *after = vg_job_describe(job);
+        json_object_del(after, "measured"); /* which version 1 did not have */
         cr_expect(json_equal(before, after), "%s", line);
         json_decref(before);
         json_decref(after);
