@@ -109,8 +109,25 @@ static bool is_valid_frame(const struct vg_message *message)
     return vg_record_is_valid(&record) && pictures.size <= VG_MAX_PACKED_BYTES;
 }
 
+/* The version is a control character, so no text passes for a header. Another version's is left to be refused. */
+static void skip_preamble(struct vg_message_reader *reader)
+{
+    static const char magic[] = MAGIC;
+    while (reader->preamble_budget > 0 && reader->end - reader->start >= sizeof magic) {
+        const uint8_t *next = reader->buffer + reader->start;
+        if (memcmp(next, magic, sizeof magic - 1) == 0 && next[sizeof magic - 1] < '\t') {
+            reader->preamble_budget = 0;
+        } else {
+            reader->start++;
+            reader->preamble_budget--;
+        }
+    }
+}
+
 enum vg_status vg_message_next(struct vg_message_reader *reader, struct vg_message *message, struct vg_error *error)
 {
+    skip_preamble(reader);
+
     struct header header;
     size_t available = reader->end - reader->start;
     *message = (struct vg_message){ 0 };

@@ -51,6 +51,9 @@ enum vg_status vg_message_send_frame(FILE *out, const struct vg_record *record,
 struct vg_message_reader {
     uint8_t *buffer;
     size_t capacity, start, end;
+
+    /* How much other output may precede the first message, as a Slurm TaskProlog's does. That message clears it. */
+    size_t preamble_budget;
 };
 
 enum vg_status vg_message_feed(struct vg_message_reader *reader, const void *bytes, size_t size,

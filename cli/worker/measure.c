@@ -27,6 +27,7 @@ enum vg_status vg_task_measure(struct vg_task *task, struct vg_error *error)
 
     struct vg_input input = vg_options_input(task->options);
     input.roots = task->roots;
+    input.heartbeat = (struct vg_heartbeat){ vg_task_heartbeat, task };
     struct vg_pipeline_params pipeline = vg_task_pipeline(task);
     if (json_is_integer(json_object_get(task->request, "count")))
         pipeline.count = json_integer_value(json_object_get(task->request, "count"));

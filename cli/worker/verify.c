@@ -2,8 +2,12 @@
 
 #include "api/json/json.h"
 #include "cli/shared/verify_job.h"
+#include "cli/worker/cpu_watch.h"
 
 #include <string.h>
+
+/* The limits on a verification's inputs bound its work, far below this. */
+static const double MAX_CPU_S = 3600;
 
 static enum vg_status send_results(struct vg_task *task, const json_t *report, struct vg_error *error)
 {
@@ -25,9 +29,14 @@ enum vg_status vg_task_verify(struct vg_task *task, struct vg_error *error)
     const char *name = vg_json_get_text(task->options, "name");
     struct vg_verify_job job = { 0 };
 
+    struct vg_cpu_watch watch;
+    if (vg_cpu_watch_start(&watch, task, MAX_CPU_S, error))
+        return error->status;
+
     bool failed = vg_verify_job_run(&job, &paths, task->roots, task->options, error) ||
                   vg_verify_job_save(&job, folder, name ? name : basename(paths.image), error) ||
                   send_results(task, job.report, error);
+    vg_cpu_watch_stop(&watch);
     vg_verify_job_free(&job);
     return failed ? error->status : VG_OK;
 }

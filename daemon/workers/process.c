@@ -12,6 +12,8 @@ enum {
     GRACE_MS = 1500,       /* between the signals that end a dismissed worker */
     MAX_LOGGED_LINES = 20, /* of one worker's stderr, so that it cannot flood the log */
     HANDLE_COUNT = 5,      /* the process, its three pipes and the timer */
+
+    MAX_PROLOG_BYTES = 1 << 20, /* what Slurm may print before a worker starts */
 };
 
 struct vg_process {
@@ -24,7 +26,7 @@ struct vg_process {
     int open_handles, open_outputs;
     char buffer[1 << 16]; /* for reading either output */
 
-    bool exited, dismissed, paused, has_output, signalled;
+    bool exited, dismissed, paused, has_message, signalled;
     char exit_reason[96];
     uint64_t last_output_ms;
     struct vg_message_reader reader;
@@ -114,7 +116,6 @@ static void on_stdout(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
     if (size <= 0 || process->dismissed)
         return;
 
-    process->has_output = true;
     process->last_output_ms = uv_now(stream->loop);
 
     struct vg_error error;
@@ -124,6 +125,7 @@ static void on_stdout(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
         status = vg_message_next(&process->reader, &message, &error);
         if (status || !message.type)
             break;
+        process->has_message = true;
         process->params.on_message(process->params.context, &message);
     }
 
@@ -185,6 +187,7 @@ enum vg_status vg_process_start(struct vg_process **started, uv_loop_t *loop, co
     if (!process)
         return vg_fail_memory(error);
     process->params = *params;
+    process->reader.preamble_budget = params->remote ? MAX_PROLOG_BYTES : 0;
     snprintf(process->job_id, sizeof process->job_id, "%s", params->job_id);
 
     uv_pipe_init(loop, &process->in, 0);
@@ -261,7 +264,7 @@ void vg_process_set_paused(struct vg_process *process, bool paused)
 
 uint64_t vg_process_idle_ms(const struct vg_process *process)
 {
-    bool waiting = process->paused || (process->params.remote && !process->has_output && !process->exited);
+    bool waiting = process->paused || (process->params.remote && !process->has_message && !process->exited);
     return waiting ? 0 : uv_now(process->out.loop) - process->last_output_ms;
 }
 

@@ -57,6 +57,15 @@ Test(farm, a_failure_in_a_later_range_keeps_every_frame_before_it_as_a_local_run
     daemon_stop(&daemon);
 }
 
+Test(farm, what_a_task_prolog_prints_is_passed_over)
+{
+    struct daemon daemon;
+    start_with_fake_srun(&daemon, "echo Welcome to VGW node 7; sleep 0.05; printf 'no newline: VG'", 100);
+    assert_complete(&daemon, stand_in_submit(&daemon, ":"), 40);
+    cr_expect(json_array_size(stand_in_tasks(10)) == 10);
+    daemon_stop(&daemon);
+}
+
 Test(farm, a_failing_srun_is_shown_and_retried_and_waiting_in_the_queue_is_not_a_hang)
 {
     struct daemon daemon;
