@@ -66,8 +66,9 @@ static int compare_samples(const void *left, const void *right)
 static double weighted_quantile(const struct sample *samples, int count, double weight)
 {
     int i = 0;
-    for (double total = samples[0].weight; total < weight && i + 1 < count; total += samples[i].weight)
-        i++;
+    double total = samples[0].weight;
+    while (total < weight && i + 1 < count)
+        total += samples[++i].weight;
     return samples[i].value;
 }
 
