@@ -41,8 +41,8 @@ struct vg_blend {
     uint16_t gain;
 };
 
-/* A band-passed row and its horizontal gradient, both offset by 128. */
-struct vg_band_pass_row {
+/* A high-passed row and its horizontal gradient, both offset by 128. */
+struct vg_high_pass_row {
     uint8_t *level, *gradient;
 };
 
@@ -52,6 +52,16 @@ enum { VG_CONTRASTS = 16 };
 /* Running sums for a weighted mean of labels. */
 struct vg_votes {
     float *sum, *weight;
+};
+
+/* How sub-pixel votes are weighted and pooled. The formulas are in vectorised.h. */
+struct vg_vote_params {
+    float noise;          /* in squared levels: a weaker gradient has little weight */
+    float outlier_scale;  /* lowers the weight where the levels differ by more than a small shift explains */
+    float mismatch_scale; /* and where the gradients differ, as they do at an occlusion */
+    float boost;          /* lengthens each step, because those weights favour short ones */
+    float enough_weight;  /* a pixel with this much takes half as much from its neighbours */
+    float edge_contrast;  /* in levels: so does one that differs from them by this, since surfaces end at edges */
 };
 
 /* The sizes of a keypoint's descriptor and of the Lucas-Kanade window. */
@@ -112,13 +122,15 @@ struct vg_kernels {
     void (*descriptor_distances)(int32_t *out, const uint8_t *descriptor, const uint8_t *others, int count);
     void (*sample_window)(int16_t *out, const uint8_t *in, ptrdiff_t stride, int x_q8, int y_q8);
     int32_t (*window_dot)(const int16_t *a, const int16_t *b);
-    void (*band_pass)(struct vg_band_pass_row out, const uint8_t *in, const uint8_t *surround, int count);
+    void (*high_pass)(struct vg_high_pass_row out, const uint8_t *in, const uint8_t *surround, int count);
     void (*subpixel_votes)(struct vg_votes out, const uint8_t *labels, const uint8_t *matched,
-                           struct vg_band_pass_row own, struct vg_band_pass_row other, int count);
-    void (*pool_votes)(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count);
+                           struct vg_high_pass_row own, struct vg_high_pass_row other,
+                           const struct vg_vote_params *params, int count);
+    void (*pool_votes)(struct vg_votes out, struct vg_votes in, const uint8_t *labels, const uint8_t *guide,
+                       ptrdiff_t offset, const struct vg_vote_params *params, int count);
     void (*mean_votes)(int16_t *out, struct vg_votes in, float offset, float scale, int count);
     void (*add_gradient_costs)(uint16_t *sums, const uint8_t *own, ptrdiff_t own_pitch, const uint8_t *others,
- ptrdiff_t others_pitch, int count);
+                               ptrdiff_t others_pitch, int count);
 };
 
 enum vg_cpu_level { VG_CPU_C, VG_CPU_AVX2, VG_CPU_AVX512, VG_CPU_LEVELS };

@@ -11,6 +11,7 @@
         .pixel_features = pixel_features, .patch_costs = patch_costs, .gather = gather,                                \
         .jump_penalties = jump_penalties, .erode_foreground = erode_foreground, .prior_costs = prior_costs,            \
         .hessian_response = hessian_response, .descriptor_distances = descriptor_distances,                            \
-        .sample_window = sample_window, .window_dot = window_dot, .band_pass = band_pass,                              \
-        .subpixel_votes = subpixel_votes, .pool_votes = pool_votes, .mean_votes = mean_votes, .add_gradient_costs = add_gradient_costs,                          \
+        .sample_window = sample_window, .window_dot = window_dot, .high_pass = high_pass,                              \
+        .subpixel_votes = subpixel_votes, .pool_votes = pool_votes, .mean_votes = mean_votes,                          \
+        .add_gradient_costs = add_gradient_costs,                                                                      \
     }

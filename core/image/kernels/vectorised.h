@@ -140,47 +140,58 @@ KERNEL int32_t window_dot(const int16_t *a, const int16_t *b)
     return sum;
 }
 
-/* Subtracts the blurred surround from a row, and takes the central difference of the result. */
-KERNEL void band_pass(struct vg_band_pass_row out, const uint8_t *in, const uint8_t *surround, int count)
+/* Subtracts the blurred surround from a row, and takes the central difference of the result. Both saturate. */
+KERNEL void high_pass(struct vg_high_pass_row out, const uint8_t *in, const uint8_t *surround, int count)
 {
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        out.level[x] = (uint8_t)(128 + in[x] - surround[x]);
-        out.gradient[x] = (uint8_t)(128 + in[x + 1] - surround[x + 1] - in[x - 1] + surround[x - 1]);
+        int16_t level = (int16_t)(128 + in[x] - surround[x]);
+        int16_t gradient = (int16_t)(128 + in[x + 1] - surround[x + 1] - in[x - 1] + surround[x - 1]);
+        out.level[x] = (uint8_t)vg_clamp(level, 0, 255);
+        out.gradient[x] = (uint8_t)vg_clamp(gradient, 0, 255);
     }
 }
 
-/* One Lucas-Kanade step for each matched pixel on its own. With a difference e between the eyes and a gradient g, the
- * pixel votes for label - e / g with weight g^2 / (noise + g^2 + outlier_scale e^2).
+/* One Lucas-Kanade step for each matched pixel on its own. Where the eyes differ by e, and their gradients have mean g
+ * and differ by m, the pixel votes for label - boost e / g with weight
  *
- * The weight is bounded, so that one strong edge cannot outvote a surface, and it falls where e is more than a small
- * shift explains. That favours short steps, which `boost` compensates. Every pixel also votes for its own label with a
- * tiny weight. */
+ *     g^2 / (noise + g^2 + outlier_scale e^2 + mismatch_scale m^2).
+ *
+ * The weight is bounded, so that one strong edge cannot outvote a surface. Every pixel also votes for its own label
+ * with a tiny weight, so that the mean is always defined. */
 KERNEL void subpixel_votes(struct vg_votes out, const uint8_t *labels, const uint8_t *matched,
-                           struct vg_band_pass_row own, struct vg_band_pass_row other, int count)
+                           struct vg_high_pass_row own, struct vg_high_pass_row other,
+                           const struct vg_vote_params *params, int count)
 {
-    const float prior_weight = 0.0005F, noise = 6, outlier_scale = 4, boost = 1.15F;
+    const float prior_weight = 0.0005F;
+    struct vg_vote_params p = *params;
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        float e = (float)(other.level[x] - own.level[x]),
-              g = 0.25F * (float)(other.gradient[x] + own.gradient[x] - 256);
-        float scale = (float)(matched[x] & 1) / (noise + g * g + outlier_scale * e * e),
-              weight = scale * g * g + prior_weight;
-        out.sum[x] = weight * (float)labels[x] - boost * scale * g * e;
+        float e = (float)(other.level[x] - own.level[x]);
+        float g = 0.25F * (float)(other.gradient[x] + own.gradient[x] - 256);
+        float m = 0.5F * (float)(other.gradient[x] - own.gradient[x]);
+
+        float scale = (float)(matched[x] & 1) / (p.noise + g * g + p.outlier_scale * e * e + p.mismatch_scale * m * m);
+        float weight = scale * g * g + prior_weight;
+        out.sum[x] = weight * (float)labels[x] - p.boost * scale * g * e;
         out.weight[x] = weight;
     }
 }
 
 /* Adds the votes from `offset` before and after each pixel if they lie on the same surface. They count for less as the
- * pixel's own weight grows past `enough_weight`. */
-KERNEL void pool_votes(struct vg_votes out, struct vg_votes in, const uint8_t *labels, ptrdiff_t offset, int count)
+ * pixel's own weight grows, and as their level in `guide` differs from its own: a joint bilateral filter. */
+KERNEL void pool_votes(struct vg_votes out, struct vg_votes in, const uint8_t *labels, const uint8_t *guide,
+                       ptrdiff_t offset, const struct vg_vote_params *params, int count)
 {
-    const float enough_weight = 8;
+    float per_weight = 1 / params->enough_weight, per_level = 1 / params->edge_contrast;
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        float share = enough_weight * enough_weight / (enough_weight * enough_weight + in.weight[x] * in.weight[x]);
-        float before = abs(labels[x - offset] - labels[x]) <= 1 ? share : 0;
-        float after = abs(labels[x + offset] - labels[x]) <= 1 ? share : 0;
+        float own = in.weight[x] * per_weight, damping = 1 + own * own;
+        float edge_before = (float)(guide[x - offset] - guide[x]) * per_level;
+        float edge_after = (float)(guide[x + offset] - guide[x]) * per_level;
+
+        float before = (float)(abs(labels[x - offset] - labels[x]) <= 1) / (damping + edge_before * edge_before);
+        float after = (float)(abs(labels[x + offset] - labels[x]) <= 1) / (damping + edge_after * edge_after);
         out.sum[x] = in.sum[x] + before * in.sum[x - offset] + after * in.sum[x + offset];
         out.weight[x] = in.weight[x] + before * in.weight[x - offset] + after * in.weight[x + offset];
     }

@@ -51,7 +51,7 @@ static uint8_t *transposed_at(const struct vg_cost_volume *volume, const struct 
 static void aggregate_columns(struct vg_cost_volume *volume, const struct vg_plane *labels, int count, int left)
 {
     ptrdiff_t pitch = count * VG_LANES;
-    struct vg_scanlines lines = { labels->height, count, volume->smoothness.step_down, volume->jumps_down.data + left,
+    struct vg_scanlines lines = { labels->height, count, volume->smoothness.step, volume->jumps_down.data + left,
                                   volume->jumps_down.stride };
     volume->kernels->aggregate(volume->totals, volume->costs, &lines);
 
@@ -64,7 +64,7 @@ static void aggregate_columns(struct vg_cost_volume *volume, const struct vg_pla
 
 static void aggregate_rows(struct vg_cost_volume *volume, const struct vg_plane *labels, int count, int top)
 {
-    struct vg_scanlines lines = { labels->width, count, volume->smoothness.step_across, volume->jumps_across.data + top,
+    struct vg_scanlines lines = { labels->width, count, volume->smoothness.step, volume->jumps_across.data + top,
                                   volume->jumps_across.stride };
     volume->kernels->aggregate(volume->totals, transposed_at(volume, labels, count, 0, top), &lines);
     for (int x = 0; x < labels->width; x++)

@@ -7,7 +7,7 @@
 /* The penalties of semi-global matching. A step of one label has a fixed penalty (P1). Any larger jump (P2) costs much
  * in flat areas and little across an edge in the picture, since that is where surfaces end. */
 struct vg_smoothness {
-    int step_down, step_across;
+    int step;
     int flat_jump, edge_jump;
     int edge_contrast; /* the difference in level at which a jump's penalty is half way between the two */
 };

@@ -4,32 +4,17 @@
 #include "core/image/kernels/planes.h"
 #include "core/measure/dense/coarse_match.h"
 #include "core/measure/dense/hole_fill.h"
+#include "core/measure/dense/params.h"
+#include "core/measure/dense/subpixel.h"
 #include "core/measure/extremes/grid.h"
 #include "core/measure/extremes/uniqueness.h"
-#include "core/measure/outline/outline.h"
-#include "core/measure/dense/subpixel.h"
 #include "core/measure/method.h"
+#include "core/measure/outline/outline.h"
 #include "core/measure/rig/rig.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A picture with a shorter side, in small pixels, or with fewer keypoints has too little detail to measure. */
-enum { MIN_SIDE = 40, MIN_KEYPOINTS = 8 };
-
-static const struct vg_speckle_params fine_speckle = { .min_pixels = 25,
-                                                       .span = { .drift = 4, .untextured_share = 0.0065 } };
-
-/* The minimum shares of the picture's area, and of its strong gradients, that must be matched. A title on black has
- * little of the first, and unrelated pictures have little of the second. */
-static const double min_area = 0.015, min_detail = 0.2;
-
-/* Without keypoint matches, require this gradient correlation. */
-static const double min_correlation = 0.6;
-
-/* Occlusions keep even a perfect pair from matching everywhere, so this score counts as full confidence. */
-static const double full_confidence = 0.9;
 
 struct dense {
     struct vg_arena arena;
@@ -37,7 +22,6 @@ struct dense {
     struct vg_rig_finder finder;
     struct vg_matcher matcher;
     struct vg_coarse_match coarse;
-    struct vg_speckle_filter speckle;
     struct vg_subpixel_refiner refiner;
     struct vg_alignment alignment;
     struct vg_colour_pair colours;
@@ -70,7 +54,6 @@ static enum vg_status open_dense(void **workspace, const struct vg_eye_format *f
     vg_colour_pair_init(&dense->colours, &dense->arena, width, height);
     dense->uniqueness = vg_uniqueness_test_new(&dense->arena, width, height);
     dense->outlines = vg_outline_matcher_new(&dense->arena, width, height);
-    vg_speckle_filter_init(&dense->speckle, &dense->arena, width, height);
     dense->labels = vg_arena_plane(&dense->arena, width, height);
     dense->support = vg_arena_plane(&dense->arena, width, height);
 
@@ -92,23 +75,23 @@ static enum vg_status find_rig_and_range(struct dense *dense, const struct vg_fr
     int inliers;
 
     depth->reason = VG_REASON_NO_DETAIL;
-    if (vg_min(preprocessor->window.width, preprocessor->window.height) < MIN_SIDE)
+    if (vg_min(preprocessor->window.width, preprocessor->window.height) < vg_dense_params.frame.min_side_px)
         return VG_OK;
     if (vg_rig_search(&dense->finder, preprocessor->smooth, preprocessor->active, alignment, &inliers, error))
         return error->status;
-    if (dense->finder.left.count < MIN_KEYPOINTS)
+    if (dense->finder.left.count < vg_dense_params.frame.min_keypoints)
         return VG_OK;
 
     depth->reason = VG_REASON_NO_MATCH;
     vg_preprocessor_rectify(preprocessor, alignment);
-    if (vg_coarse_match_run(&dense->coarse, preprocessor, &dense->matcher, &dense->speckle, error))
+    if (vg_coarse_match_run(&dense->coarse, preprocessor, &dense->matcher, error))
         return error->status;
 
-    const struct vg_match_quality *quality = &dense->coarse.filtered.quality;
     int refined = vg_rig_refine(&dense->finder, &preprocessor->smooth[VG_LEFT], &preprocessor->smooth[VG_RIGHT],
                                 vg_coarse_match_disparity, &dense->coarse, alignment);
-    bool is_related = inliers > 0 || (refined > 0 && vg_quality_correlation(quality) >= min_correlation);
-    if (quality->pixels == 0 || !is_related)
+    bool correlates = dense->coarse.photometric.correlation >= vg_dense_params.frame.min_correlation;
+    bool is_related = inliers > 0 || (refined > 0 && correlates);
+    if (dense->coarse.range.labels == 0 || !is_related)
         return VG_OK;
 
     vg_preprocessor_rectify(preprocessor, alignment);
@@ -167,23 +150,28 @@ static enum vg_status find_depth(struct dense *dense, struct vg_depth *depth, st
         .labels = vg_plane_part(&dense->labels, window.width, window.height),
         .support = vg_plane_part(&dense->support, window.width, window.height),
     };
-    struct vg_speckle_result filtered;
+    struct vg_trust trust;
     vg_matcher_load(&dense->matcher, &views, &dense->coarse.photometric);
     vg_match_both_ways(&dense->matcher, &views, &matches);
-    vg_speckle_filter_run(&dense->speckle, &dense->matcher, &matches, fine_speckle, &filtered);
+    vg_trust_test(&dense->matcher, &matches, &trust);
 
-    double area = (double)filtered.quality.pixels / (active.width * active.height);
-    double detail = filtered.quality.textured_matches / (filtered.strong_gradients + 1.0);
-    depth->confidence = (float)fmin(sqrt(area * detail) / full_confidence, 1);
-    if (area < min_area || detail < min_detail) {
-        depth->reason = detail < min_detail ? VG_REASON_NO_MATCH : VG_REASON_NO_DETAIL;
+    double area = (double)trust.pixels / (active.width * active.height);
+    depth->confidence = (float)fmin(sqrt(area * trust.detail) / vg_dense_params.frame.full_confidence, 1);
+
+    struct vg_label_span span = vg_label_span_find(trust.label_pixels, &matches.labels);
+    if (trust.detail < vg_dense_params.frame.min_detail)
+        depth->reason = VG_REASON_NO_MATCH;
+    else if (area < vg_dense_params.frame.min_area || span.first > span.last)
+        depth->reason = VG_REASON_NO_DETAIL;
+    if (depth->reason != VG_MEASURED)
         return VG_OK;
-    }
+
+    vg_label_span_keep(span, &matches);
+    vg_fill_holes(&dense->matcher, &views.luma[VG_LEFT], &matches);
 
     struct vg_plane smooth[VG_EYES] = { vg_plane_crop(&preprocessor->smooth[VG_LEFT], window),
                                         vg_plane_crop(&preprocessor->smooth[VG_RIGHT], window) };
-    vg_fill_holes(&dense->matcher, &views.luma[VG_LEFT], &matches);
-    vg_subpixel_refine(&dense->refiner, smooth, &matches, window, &depth->map);
+    vg_subpixel_refine(&dense->refiner, views.luma, smooth, &matches, window, &depth->map);
     mark_support(dense, &matches, &depth->support);
 
     clear_bars(depth, active);

@@ -1,23 +1,12 @@
 #include "core/measure/dense/hole_fill.h"
 
 #include "core/image/kernels/planes.h"
+#include "core/measure/dense/params.h"
 #include "core/util/arithmetic.h"
 #include "core/util/statistics.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A hole is filled from this many pixels on each side, because the pixel at its very rim often belongs to neither. */
-static const int rim_px = 3;
-
-/* A hole longer than this share of the width, beyond what occlusion explains, is a textureless background. It moves
- * back to the label that `far_share` of the pixels above and below it reach. */
-static const double background_length = 0.18, far_share = 0.2;
-
-/* The penalties for the final pass, which make labels change only at the picture's edges. */
-static const struct vg_smoothness final_smoothness = {
-    .step_down = 10, .step_across = 10, .flat_jump = 90, .edge_jump = 4, .edge_contrast = 6
-};
 
 struct hole {
     int first, end;
@@ -41,12 +30,8 @@ static bool fill_row(uint8_t *labels, const uint8_t *support, int width)
         if (hole.end - hole.first == width)
             return false;
 
-        int farthest = 0;
-        for (int x = vg_max(hole.first - rim_px, 0); x < hole.first; x++)
-            farthest = vg_max(farthest, support[x] * labels[x]);
-        for (int x = hole.end; x < vg_min(hole.end + rim_px, width); x++)
-            farthest = vg_max(farthest, support[x] * labels[x]);
-        memset(labels + hole.first, farthest, hole.end - hole.first);
+        int before = hole.first > 0 ? labels[hole.first - 1] : 0, after = hole.end < width ? labels[hole.end] : 0;
+        memset(labels + hole.first, vg_max(before, after), hole.end - hole.first);
     }
     return true;
 }
@@ -93,7 +78,7 @@ static int far_percentile(const uint8_t *labels, int count)
     int counts[VG_MAX_LABELS] = { 0 };
     for (int i = 0; i < count; i++)
         counts[labels[i]]++;
-    return vg_histogram_rank_from_top(counts, VG_MAX_LABELS, far_share * count);
+    return vg_histogram_rank_from_top(counts, VG_MAX_LABELS, vg_dense_params.fill.background_share * count);
 }
 
 /* A long hole is sky or a wall, which lies behind the objects on both sides of it. */
@@ -107,7 +92,7 @@ static void push_back_background(const struct vg_label_map *matches, const struc
         int occluded =
             abs(at_side ? labels[hole.first] + matches->range.nearest : labels[hole.first - 1] - labels[hole.end]);
         int length = hole.end - hole.first;
-        if (length - occluded > background_length * width)
+        if (length - occluded > vg_dense_params.fill.background_length * width)
             memset(labels + hole.first,
                    vg_max(labels[hole.first], far_percentile(vg_row(by_column, y) + hole.first, length)), length);
     }
@@ -161,10 +146,9 @@ void vg_fill_holes(struct vg_matcher *matcher, const struct vg_plane *luma, cons
     for (int y = 0; y < luma->height; y++)
         push_back_background(matches, &first, y);
 
-    erode_plane(matcher->kernels, luma, &matches->labels, &first);
-    erode_plane(matcher->kernels, luma, &first, &second);
+    erode_plane(matcher->kernels, luma, &matches->labels, &second);
 
-    vg_cost_volume_set_penalties(&matcher->volume, luma, final_smoothness);
+    vg_cost_volume_set_penalties(&matcher->volume, luma, vg_dense_params.fill.smoothness);
     struct priors priors = { matcher->kernels, &second, &matches->support, matches->range.labels };
     vg_cost_volume_solve(&matcher->volume, priors.count, prior_costs, &priors, &first, NULL);
     update_labels(matches, &first);

@@ -1,90 +1,62 @@
 #include "core/measure/dense/label_span.h"
 
+#include "core/measure/dense/params.h"
 #include "core/util/statistics.h"
 
 #include <stdlib.h>
 
-/* A surface that is isolated in depth needs this share of the picture, plus more for each picture width of gap. Behind
- * the scene it needs far more, because both eyes see it only through an opening wider than the gap. */
-static const double isolated_share = 0.001;
-static const double nearer_gap_share = 0.01;
-static const double farther_gap_share = 0.1;
+/* One object's pixels can be spread over this many labels. */
+enum { OBJECT_LABELS = 6 };
 
-enum { UNTEXTURED_LABELS = 6 };
-static const double large_area_share = 0.0025;
-
-static bool is_textured(const struct vg_match_quality *quality)
+static bool is_label(int label)
 {
-    return quality->textured_matches >= 6 + 0.025 * quality->pixels;
+    return label >= 0 && label < VG_MAX_LABELS;
 }
 
-/* This accepts a wall with faint texture, for example. Noise scatters over all the labels, so it seldom gives one of
- * them a large area. */
-static bool is_confident(const struct vg_match_quality *quality, const struct vg_plane *labels)
+/* Walks outward from the label `end`, and returns the last label that has enough pixels for the gap before it. */
+static int span_end(const int *pixels, const struct vg_plane *labels, int end, int direction, double gap_area)
 {
-    return quality->confident >= 20 + 0.4 * quality->pixels ||
-           quality->pixels > large_area_share * labels->width * labels->height;
-}
+    double min_pixels = vg_dense_params.span.min_area * labels->width * labels->height;
 
-static int median_label(const int *pixels)
-{
-    int total = 0;
-    for (int i = 0; i < VG_MAX_LABELS; i++)
-        total += pixels[i];
-    return vg_histogram_rank(pixels, VG_MAX_LABELS, total / 2.0);
-}
+    for (int label = end + direction; is_label(label); label += direction) {
+        int gap = abs(label - end) - 1, together = 0;
+        for (int i = 0; i < OBJECT_LABELS && is_label(label + i * direction); i++)
+            together += pixels[label + i * direction];
 
-/* Walks outward from the median label, and crosses a gap only if enough pixels lie beyond it. */
-static int span_end(const int *pixels, const struct vg_plane *labels, int direction, double gap_share)
-{
-    int end = median_label(pixels), beyond = 0, gap = 0, empty = 0;
-    for (int label = end + direction; label >= 0 && label < VG_MAX_LABELS; label += direction) {
-        empty = pixels[label] ? 0 : empty + 1;
-        if (empty > 2)
-            beyond = 0;
-        if (empty > 0)
-            continue;
-        if (beyond == 0)
-            gap = abs(label - end) - 1;
-        beyond += pixels[label];
-        if (gap <= 1 || beyond >= (isolated_share * labels->width + gap_share * gap) * labels->height) {
+        if (pixels[label] > 0 && together >= min_pixels + gap_area * gap * labels->height)
             end = label;
-            beyond = 0;
-        }
     }
     return end;
 }
 
-/* Labels beyond the last textured one may come from drift, or from the banding and blocking that compression leaves in
- * a sky. They are kept only if a large enough area shares nearly the same depth. */
-static int reliable_end(const struct vg_match_quality *by_label, const int *pixels, int end, int other_end, int drift,
-                        double min_pixels)
+int vg_median_label(const int pixels[VG_MAX_LABELS])
 {
-    int inward = other_end > end ? 1 : -1, textured = end;
-    while (textured != other_end && !is_textured(&by_label[textured]))
-        textured += inward;
-
-    if (!is_textured(&by_label[textured]))
-        return end;
-
-    for (int label = end; abs(textured - label) > drift; label += inward) {
-        int together = 0;
-        for (int i = 0; i < vg_min(UNTEXTURED_LABELS, abs(textured - label) - drift); i++)
-            together += pixels[label + i * inward];
-        if (pixels[label] > 0 && together >= min_pixels)
-            return label;
-    }
-    return textured;
+    int total = 0;
+    for (int label = 0; label < VG_MAX_LABELS; label++)
+        total += pixels[label];
+    return vg_histogram_rank(pixels, VG_MAX_LABELS, total / 2.0);
 }
 
-struct vg_label_span vg_label_span_find(const struct vg_match_quality *by_label, const struct vg_plane *labels,
-                                        struct vg_label_span_params params, int *pixels)
+struct vg_label_span vg_label_span_find(const int pixels[VG_MAX_LABELS], const struct vg_plane *labels)
 {
-    for (int label = 0; label < VG_MAX_LABELS; label++)
-        pixels[label] =
-            is_textured(&by_label[label]) || is_confident(&by_label[label], labels) ? by_label[label].pixels : 0;
-    int first = span_end(pixels, labels, -1, nearer_gap_share), last = span_end(pixels, labels, 1, farther_gap_share);
-    double min_pixels = params.untextured_share * labels->width * labels->height;
-    first = reliable_end(by_label, pixels, first, last, params.drift, min_pixels);
-    return (struct vg_label_span){ first, reliable_end(by_label, pixels, last, first, params.drift, min_pixels) };
+    int median = vg_median_label(pixels);
+    if (pixels[median] == 0)
+        return (struct vg_label_span){ 0, -1 };
+
+    return (struct vg_label_span){ span_end(pixels, labels, median, -1, vg_dense_params.span.nearer_gap_area),
+                                   span_end(pixels, labels, median, 1, vg_dense_params.span.farther_gap_area) };
+}
+
+void vg_label_span_keep(struct vg_label_span span, const struct vg_label_map *matches)
+{
+    uint8_t first = (uint8_t)span.first, last = (uint8_t)span.last;
+    int width = matches->labels.width;
+
+    for (int y = 0; y < matches->labels.height; y++) {
+        const uint8_t *labels = vg_row(&matches->labels, y);
+        uint8_t *support = vg_row(&matches->support, y);
+#pragma omp simd
+        for (int x = 0; x < width; x++)
+            support[x] &= (labels[x] >= first) & (labels[x] <= last);
+    }
 }

@@ -1,18 +1,19 @@
-/* The span from the nearest reliable label to the farthest. */
+/* The span from the nearest label of a scene to its farthest. */
 #pragma once
 
-#include "core/measure/dense/match_quality.h"
+#include "core/measure/dense/matcher.h"
 
+/* It is empty if first > last. */
 struct vg_label_span {
     int first, last;
 };
 
-struct vg_label_span_params {
-    int drift;               /* how many labels noise can move a surface past its true end */
-    double untextured_share; /* the share of the area that labels beyond that need if they have no texture */
-};
+/* The span of the labels that have `pixels` in a plane of this size. Chance matches scatter over all the labels, so
+ * whatever lies beyond a gap needs more area the wider the gap is. */
+struct vg_label_span vg_label_span_find(const int pixels[VG_MAX_LABELS], const struct vg_plane *labels);
 
-/* `by_label` holds the match quality of the strong surfaces at each label of `labels`. Sets `pixels` to their area at
- * each label, or to 0 where that label is unreliable. */
-struct vg_label_span vg_label_span_find(const struct vg_match_quality *by_label, const struct vg_plane *labels,
-                                        struct vg_label_span_params params, int *pixels);
+/* The label that half of the pixels reach. */
+int vg_median_label(const int pixels[VG_MAX_LABELS]);
+
+/* Marks the matches outside the span as filled. */
+void vg_label_span_keep(struct vg_label_span span, const struct vg_label_map *matches);

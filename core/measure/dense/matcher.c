@@ -1,29 +1,11 @@
 #include "core/measure/dense/matcher.h"
 
 #include "core/image/kernels/planes.h"
+#include "core/measure/dense/params.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* In cost units, where a census bit is 2 and unrelated pixels come to about 35. A match outside the other eye costs
- * more than a true match and less than a false one. */
-static const struct vg_cost_params without_levels = { .gradient_cap = 8, .invalid_cost = 22 };
-static const struct vg_cost_params with_levels = { .gradient_cap = 8, .level_cap = 8, .invalid_cost = 26 };
-static const struct vg_smoothness clean_smoothness = {
-    .step_down = 18, .step_across = 14, .flat_jump = 50, .edge_jump = 10, .edge_contrast = 6
-};
-
-/* A label that wins by less than this is ambiguous. */
-static const int min_margin = 4;
-
-/* Pixels that the right eye cannot see find false matches along its edge, so matches this close to the edge are
- * rejected. */
-static const int edge_px = 2;
-
-/* How strongly noise raises the jump penalty, and the contrast that counts as an edge. */
-static const double noise_jump_gain = 2;
-static const double noise_contrast_gain = 6;
 
 void vg_matcher_init(struct vg_matcher *matcher, struct vg_arena *arena, int width, int height)
 {
@@ -63,10 +45,12 @@ void vg_matcher_load(struct vg_matcher *matcher, const struct vg_rectified_pair 
     compute_features(matcher, views, VG_LEFT, 1, 0);
     compute_features(matcher, views, VG_RIGHT, model.gain, model.offset);
 
-    matcher->params = photometric ? with_levels : without_levels;
-    matcher->smoothness = clean_smoothness;
-    matcher->smoothness.flat_jump = (int)(clean_smoothness.flat_jump * (1 + noise_jump_gain * model.noise));
-    matcher->smoothness.edge_contrast = (int)(clean_smoothness.edge_contrast * (1 + noise_contrast_gain * model.noise));
+    /* Leaving levels out also takes about half of their cap off a typical match. */
+    matcher->params = vg_dense_params.match.costs;
+    if (!photometric) {
+        matcher->params.invalid_cost -= matcher->params.level_cap / 2;
+        matcher->params.level_cap = 0;
+    }
 }
 
 struct search {
@@ -89,7 +73,7 @@ static void search_from(struct vg_matcher *matcher, const struct vg_rectified_pa
                         struct vg_disparity_range range, const struct vg_plane *labels)
 {
     struct vg_plane margins = vg_plane_part(&matcher->margins, labels->width, labels->height);
-    vg_cost_volume_set_penalties(&matcher->volume, &views->luma[eye], matcher->smoothness);
+    vg_cost_volume_set_penalties(&matcher->volume, &views->luma[eye], vg_dense_params.match.smoothness);
     vg_cost_volume_solve(&matcher->volume, range.labels, match_costs, &(struct search){ matcher, eye, range }, labels,
                          eye == VG_LEFT ? &margins : NULL);
 }
@@ -105,12 +89,13 @@ static void check_row(const struct vg_matcher *matcher, const struct vg_label_ma
     int width = matches->labels.width, nearest = matches->range.nearest;
     const uint8_t *right_valid = vg_feature_row(matcher, VG_RIGHT, y, VG_FEATURE_VALID) + nearest;
     uint8_t *valid_before = claimed + matcher->margin;
+    int edge_px = vg_dense_params.match.edge_px;
 
     matcher->kernels->gather(claimed, claims + nearest, labels, width);
     matcher->kernels->gather(valid_before, right_valid - edge_px, labels, width);
     matcher->kernels->gather(support, right_valid + edge_px, labels, width);
 
-    uint8_t threshold = min_margin;
+    uint8_t threshold = (uint8_t)vg_dense_params.match.min_margin;
 #pragma omp simd
     for (int x = 0; x < width; x++)
         support[x] = ((support[x] & valid_before[x] & left_valid[x]) == 255) & (margins[x] >= threshold) &

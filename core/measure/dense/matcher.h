@@ -25,7 +25,7 @@ struct vg_label_map {
 /* How the eyes differ in exposure and noise, as estimated by the coarse match. */
 struct vg_photometric_model {
     double gain, offset; /* left level = gain x right level + offset */
-    double noise;        /* 0 for a clean pair, and larger as grain or blur makes the eyes differ */
+    double correlation;  /* of matched gradients; it falls as grain or blur makes the eyes differ */
 };
 
 /* One thread's buffers, for views up to the size given to vg_matcher_init. */
@@ -33,7 +33,6 @@ struct vg_matcher {
     const struct vg_kernels *kernels;
     struct vg_cost_volume volume;
     struct vg_cost_params params;
-    struct vg_smoothness smoothness;
     int margin;      /* padding before and after each feature row, for matches that fall outside */
     ptrdiff_t pitch; /* from one feature row to the next */
     uint8_t *features[VG_EYES];

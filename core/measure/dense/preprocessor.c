@@ -2,6 +2,7 @@
 
 #include "core/image/kernels/planes.h"
 #include "core/image/resize.h"
+#include "core/measure/dense/params.h"
 #include "core/measure/rig/rectify.h"
 #include "core/util/arithmetic.h"
 #include "core/util/statistics.h"
@@ -9,10 +10,6 @@
 #include <string.h>
 
 enum { VIEW_PLANES = 2 * VG_EYES, LEVELS = 256 };
-
-/* A picture that spans fewer levels than this is stretched to span them, with a gain between the two limits. */
-static const int target_levels = 160;
-static const double min_stretch = 1.25, max_stretch = 8;
 
 static struct vg_plane *plane_of(struct vg_rectified_pair *views, int index)
 {
@@ -51,8 +48,9 @@ static struct vg_stretch stretch_for(const struct vg_plane *plane, struct vg_rec
 
     int rank = total / 200 + 1;
     int low = vg_histogram_rank(counts, LEVELS, rank), high = vg_histogram_rank_from_top(counts, LEVELS, rank);
-    double gain = fmin((double)target_levels / (high - low + 1), max_stretch);
-    if (gain < min_stretch)
+    double gain =
+        fmin((double)vg_dense_params.stretch.target_levels / (high - low + 1), vg_dense_params.stretch.max_gain);
+    if (gain < vg_dense_params.stretch.min_gain)
         return VG_NO_STRETCH;
     return (struct vg_stretch){ (uint8_t)vg_max((int)((low + high - LEVELS / gain) / 2), 0), gain };
 }

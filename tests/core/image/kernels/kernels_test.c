@@ -49,6 +49,7 @@ static const char *run(int index, const struct vg_kernels *k, struct trial *t, s
     uint8_t *noise = t->noise + MIDDLE, *low_noise = t->low_noise + MIDDLE, *labels = t->number % 2 ? noise : low_noise;
     struct vg_votes votes = { out->floats[0], out->floats[1] }, input_votes = { t->sums + 100, t->weights + 100 };
     uint16_t weights[] = { t->number / 2, 100, 156 - t->number / 2 };
+    struct vg_vote_params vote_params = { 4, 3, 5, 1.15F, 20, 30 };
     int count = t->count, number = t->number;
     switch (index) {
     case 0:
@@ -90,12 +91,12 @@ static const char *run(int index, const struct vg_kernels *k, struct trial *t, s
         out->words[FLOATS - 1] = k->window_dot(t->windows[0], t->windows[1]);
         return "hessian_response, descriptor_distances, sample_window or window_dot";
     case 10:
-        k->band_pass((struct vg_band_pass_row){ out->bytes, out->bytes + STRIDE }, noise, low_noise, count);
-        k->subpixel_votes(votes, labels, low_noise, (struct vg_band_pass_row){ noise, noise + 1 },
-                          (struct vg_band_pass_row){ noise + 2, noise + 3 }, count);
-        return "band_pass or subpixel_votes";
+        k->high_pass((struct vg_high_pass_row){ out->bytes, out->bytes + STRIDE }, noise, low_noise, count);
+        k->subpixel_votes(votes, labels, low_noise, (struct vg_high_pass_row){ noise, noise + 1 },
+                          (struct vg_high_pass_row){ noise + 2, noise + 3 }, &vote_params, count);
+        return "high_pass or subpixel_votes";
     case 11:
-        k->pool_votes(votes, input_votes, low_noise, 16, count);
+        k->pool_votes(votes, input_votes, low_noise, noise, 16, &vote_params, count);
         k->mean_votes(out->shorts, input_votes, -100, (float)number * 2.1F, count);
         return "pool_votes or mean_votes";
     case 12:
