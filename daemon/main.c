@@ -6,6 +6,7 @@
 #include "daemon/tokens.h"
 
 #include <grp.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -14,12 +15,17 @@
 enum {
     EXIT_USAGE = 2,
     ENGINE_THREADS = 11, /* the scheduler's share of libuv's thread pool */
+
+    MAX_HEAP_BLOCK_BYTES = 1 << 20, /* larger blocks are mapped, and so go back to the system when they are freed */
 };
 
 static void prepare_process(void)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and with it only its own request */
+
+    /* Left to itself, glibc raises this threshold to 32 MB, and each thread's heap then keeps its largest images. */
+    mallopt(M_MMAP_THRESHOLD, MAX_HEAP_BLOCK_BYTES);
 
     char threads[8];
     snprintf(threads, sizeof threads, "%d", VG_SERVER_THREADS + ENGINE_THREADS);

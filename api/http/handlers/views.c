@@ -13,6 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Wider images are for saving rather than for scrubbing, and cost many times as much. */
+enum { MAX_ORDINARY_WIDTH_PX = 2048 };
+
 static enum vg_status send_output_file(struct vg_request *request, const char *name, struct vg_error *error)
 {
     const char *state = vg_json_get_text(request->job.job, "state");
@@ -130,5 +133,6 @@ enum vg_status vg_get_job_view(struct vg_request *request, struct vg_error *erro
 
 enum vg_status vg_get_frame_view(struct vg_request *request, struct vg_error *error)
 {
-    return start_view(request, VG_QUEUE_FRAME, send_frame_view, error);
+    bool wide = vg_json_get_number(request->query, "width", 0) > MAX_ORDINARY_WIDTH_PX;
+    return start_view(request, wide ? VG_QUEUE_WIDE_FRAME : VG_QUEUE_FRAME, send_frame_view, error);
 }

@@ -10,10 +10,11 @@
 /* Each sort of blocking work has a queue with threads of its own, so that quick work never waits behind slow work. */
 enum vg_http_queue {
     VG_QUEUE_UPLOAD,
-    VG_QUEUE_POLL,   /* reads a bounded run of records */
-    VG_QUEUE_FRAME,  /* draws one frame */
-    VG_QUEUE_SCAN,   /* reads all of a job's records */
-    VG_QUEUE_REPORT, /* may also draw, and write a large document */
+    VG_QUEUE_POLL,       /* reads a bounded run of records */
+    VG_QUEUE_FRAME,      /* draws one frame */
+    VG_QUEUE_WIDE_FRAME, /* draws one that takes tens of megabytes */
+    VG_QUEUE_SCAN,       /* reads all of a job's records */
+    VG_QUEUE_REPORT,     /* may also draw, and write a large document */
     VG_HTTP_QUEUES
 };
 
