@@ -39,7 +39,8 @@ static uint8_t *luma_row(struct scene_frame *input, int eye, int y)
 /* From -amplitude to amplitude. */
 static int grain(int amplitude, unsigned *seed)
 {
-    return rand_r(seed) % (amplitude + 1) - rand_r(seed) % (amplitude + 1);
+    int up = rand_r(seed) % (amplitude + 1), down = rand_r(seed) % (amplitude + 1);
+    return up - down;
 }
 
 Test(dense_map, a_tiled_wall_lies_at_its_own_depth_and_not_a_period_away)
