@@ -15,7 +15,8 @@ enum { VG_JOB_ID_SIZE = 37 };
 /* A job whose request is still arriving. It ends in `submit` or `abandon`. */
 struct vg_draft {
     char id[VG_JOB_ID_SIZE];
-    char spool[PATH_MAX]; /* an empty folder for its uploads */
+    char spool[PATH_MAX]; /* the folder for its uploads, which the first of them makes */
+    bool has_uploads;     /* so the spool is touched only for a request that needs it */
 };
 
 struct vg_submission {

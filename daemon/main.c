@@ -14,7 +14,7 @@
 
 enum {
     EXIT_USAGE = 2,
-    ENGINE_THREADS = 11, /* the scheduler's share of libuv's thread pool */
+    ENGINE_THREADS = 15, /* the scheduler's share of libuv's thread pool */
 
     MAX_HEAP_BLOCK_BYTES = 1 << 20, /* larger blocks are mapped, and so go back to the system when they are freed */
 };

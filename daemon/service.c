@@ -2,6 +2,7 @@
 
 #include "api/http/server.h"
 #include "api/http/tls.h"
+#include "api/work_queue.h"
 #include "config.h"
 #include "core/util/arithmetic.h"
 #include "core/util/files.h"
@@ -33,6 +34,14 @@ struct service {
     struct vg_engine *engine;
     struct vg_server *server;
     bool stopping, engine_stopped;
+
+    /* A reload looks at the media roots, which may hang, so it is prepared on another thread. */
+    struct {
+        struct vg_work_item work;
+        bool asked_again;
+        struct vg_config config;
+        struct vg_settings_copy *engine_settings;
+    } reload;
 };
 
 static void warn_unless_folder(const char *setting, const char *path)
@@ -60,22 +69,62 @@ enum vg_status vg_service_check(const struct vg_config *config, struct vg_error 
     return VG_OK;
 }
 
-static enum vg_status reload(struct service *service, struct vg_error *error)
+/* Runs on another thread. */
+static enum vg_status prepare_reload(void *context, struct vg_error *error)
 {
-    struct vg_config next;
-    if (vg_config_load(&next, service->flags->config_file, service->flags->settings, service->config, error))
+    struct service *service = context;
+    struct vg_config *next = &service->reload.config;
+    if (vg_config_load(next, service->flags->config_file, service->flags->settings, service->config, error))
         return error->status;
 
-    if (vg_service_check(&next, error) || vg_server_reload(service->server, &next.server, error) ||
-        vg_engine_reload(service->engine, &next.engine, error)) {
-        vg_server_reload(service->server, &service->config->server, &(struct vg_error){ 0 });
-        vg_config_close(&next);
+    if (vg_service_check(next, error) ||
+        !(service->reload.engine_settings = vg_engine_copy_settings(service->engine, &next->engine, error))) {
+        vg_config_close(next);
+        return error->status;
+    }
+    return VG_OK;
+}
+
+static enum vg_status apply_reload(struct service *service, struct vg_error *error)
+{
+    struct vg_config *next = &service->reload.config;
+    if (service->stopping ? vg_fail_stopping(error) : vg_server_reload(service->server, &next->server, error)) {
+        vg_settings_copies_free(service->reload.engine_settings);
+        vg_config_close(next);
         return error->status;
     }
 
+    vg_engine_reload(service->engine, service->reload.engine_settings);
     vg_config_close(service->config);
-    *service->config = next;
+    *service->config = *next;
     return VG_OK;
+}
+
+static void start_reload(struct service *service);
+
+static void on_reload_prepared(void *context, const struct vg_error *error)
+{
+    struct service *service = context;
+    struct vg_error refusal;
+    if (error || apply_reload(service, &refusal))
+        vg_log(LOG_ERR, NULL, "the settings stay as they were: %s", error ? error->detail : refusal.detail);
+    else
+        vg_log(LOG_INFO, NULL, "reloaded the settings");
+
+    if (service->stopping)
+        return;
+    if (service->reload.asked_again)
+        start_reload(service);
+    else
+        sd_notify(false, "READY=1");
+}
+
+static void start_reload(struct service *service)
+{
+    sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, uv_hrtime() / 1000);
+    service->reload.asked_again = service->reload.work.busy;
+    if (!service->reload.work.busy)
+        vg_work_start(&service->loop, &service->reload.work, prepare_reload, on_reload_prepared, service);
 }
 
 static void stop_engine(void *context)
@@ -110,13 +159,7 @@ static void on_signal(uv_signal_t *handle, int number)
     }
 
     if (number == SIGHUP) {
-        struct vg_error error;
-        sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, uv_hrtime() / 1000);
-        if (reload(service, &error))
-            vg_log(LOG_ERR, NULL, "the settings stay as they were: %s", error.detail);
-        else
-            vg_log(LOG_INFO, NULL, "reloaded the settings");
-        sd_notify(false, "READY=1");
+        start_reload(service);
         return;
     }
 

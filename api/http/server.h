@@ -22,7 +22,7 @@ enum vg_status vg_server_reload(struct vg_server *server, const struct vg_server
                                 struct vg_error *error);
 
 /* Stops accepting, answers the requests that are waiting, and closes its handles. After calling `stopped` it makes no
- * more calls to the jobs. */
+ * more calls to the jobs, except to abandon drafts. */
 void vg_server_stop(struct vg_server *server, void (*stopped)(void *context), void *context);
 
 /* Call it after the loop has ended. Accepts NULL. */

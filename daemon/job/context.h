@@ -48,7 +48,20 @@ struct vg_engine {
     bool has_spool_setting;
     int lock; /* a descriptor of the state directory */
     struct vg_webhooks *webhooks;
-    struct vg_work_queue disk_queue, upload_queue; /* separate, so that large uploads do not keep jobs from ending */
+
+    /* Each place has its own threads, so that a share that hangs holds up only the work that needs it. */
+    struct vg_work_queue disk_queue;   /* the state directory */
+    struct vg_work_queue media_queue;  /* the media roots */
+    struct vg_work_queue upload_queue; /* hashing and syncing uploads, which is slow */
+    struct vg_work_queue spool_queue;  /* the rest in the spool; never closed, so that a stop leaves no half upload */
+
+    /* The spool's free space, as another thread last found it. */
+    struct {
+        bool on_state_disk;
+        _Atomic int64_t free_bytes; /* -1 if it is not known */
+        uint64_t due_ms;
+        struct vg_work_item work;
+    } spool_space;
 
     void *runs_by_id;                         /* a tsearch() tree of the unfinished jobs */
     struct vg_run_list queues[VG_POOL_COUNT]; /* by priority, then age */

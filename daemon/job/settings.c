@@ -66,14 +66,11 @@ static enum vg_status read_secret(struct vg_settings_copy *copy, const char *pat
     return VG_OK;
 }
 
-enum vg_status vg_settings_copies_push(struct vg_settings_copy **newest, const struct vg_engine_settings *settings,
-                                       const char *secret_path, struct vg_error *error)
+static enum vg_status fill_copy(struct vg_settings_copy *copy, const struct vg_engine_settings *settings,
+                                const char *secret_path, struct vg_error *error)
 {
     if (list_length(settings->srun_arguments) > VG_MAX_SRUN_ARGUMENTS)
         return vg_fail(error, VG_BAD_SETTING, "srun can be given at most %d arguments", VG_MAX_SRUN_ARGUMENTS);
-    struct vg_settings_copy *copy = calloc(1, sizeof *copy);
-    if (!copy)
-        return vg_fail_memory(error);
 
     copy->values = *settings;
     copy->values.state_dir = copy->values.spool_dir = NULL;
@@ -84,12 +81,20 @@ enum vg_status vg_settings_copies_push(struct vg_settings_copy **newest, const s
     copy->values.allowed_hosts = copy_list(copy, settings->allowed_hosts, false);
     copy->values.srun_arguments = copy_list(copy, settings->srun_arguments, false);
 
-    copy->older = *newest;
-    *newest = copy;
-
     if (!settings->webhook_secret && read_secret(copy, secret_path, error))
         return error->status;
     return copy->out_of_memory ? vg_fail_memory(error) : VG_OK;
+}
+
+struct vg_settings_copy *vg_settings_copy_new(const struct vg_engine_settings *settings, const char *secret_path,
+                                              struct vg_error *error)
+{
+    struct vg_settings_copy *copy = calloc(1, sizeof *copy);
+    if (copy ? fill_copy(copy, settings, secret_path, error) : vg_fail_memory(error)) {
+        vg_settings_copies_free(copy);
+        return NULL;
+    }
+    return copy;
 }
 
 void vg_settings_copies_free(struct vg_settings_copy *newest)

@@ -38,8 +38,7 @@ struct vg_settings_copy {
     bool out_of_memory;
 };
 
-/* Puts a copy in front of `*newest`. Without a webhook secret it reads the one in `secret_path`, creating it first if
- * necessary. After a failure the newest copy must not be used. */
-enum vg_status vg_settings_copies_push(struct vg_settings_copy **newest, const struct vg_engine_settings *settings,
-                                       const char *secret_path, struct vg_error *error);
+/* Without a webhook secret it reads the one in `secret_path`, creating it first if necessary. NULL on failure. */
+struct vg_settings_copy *vg_settings_copy_new(const struct vg_engine_settings *settings, const char *secret_path,
+                                              struct vg_error *error);
 void vg_settings_copies_free(struct vg_settings_copy *newest);

@@ -2,6 +2,7 @@
 
 #include "core/util/clock.h"
 #include "core/util/files.h"
+#include "daemon/kinds/sources.h"
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
 #include "daemon/scheduler/queue.h"
@@ -89,6 +90,8 @@ static enum vg_status remove_uploads(void *context, struct vg_error *error)
 {
     struct vg_run *run = context;
     char spool[PATH_MAX];
+    if (!vg_sources_have_uploads(run->job))
+        return VG_OK;
     return vg_folder_remove(vg_job_spool(run->engine, run->job, spool), error);
 }
 
@@ -132,10 +135,12 @@ static void on_erased(void *context, const char *id, const struct vg_error *erro
 void vg_ending_advance(struct vg_run *run)
 {
     struct vg_engine *engine = run->engine;
+    bool has_uploads = vg_sources_have_uploads(run->job);
+
     if (run->deleting) {
         char spool[PATH_MAX];
         run->storing = true;
-        vg_erase(engine, run->job->id, vg_job_spool(engine, run->job, spool), on_erased, run);
+        vg_erase(engine, run->job->id, has_uploads ? vg_job_spool(engine, run->job, spool) : NULL, on_erased, run);
     } else if (run->phase == VG_RUN_JUDGING) {
         vg_job_free(run->ended_job);
         run->ended_job = make_ended_job(run);
@@ -146,6 +151,7 @@ void vg_ending_advance(struct vg_run *run)
         run->storing = true;
         vg_store_update(engine->store, run->ended_job, on_stored, run);
     } else {
-        vg_work_queue_add(&engine->disk_queue, &run->work, remove_uploads, on_cleaned, run);
+        vg_work_queue_add(has_uploads ? &engine->spool_queue : &engine->disk_queue, &run->work, remove_uploads,
+                          on_cleaned, run);
     }
 }

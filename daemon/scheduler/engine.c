@@ -12,6 +12,7 @@
 #include "daemon/scheduler/requests.h"
 #include "daemon/scheduler/retry.h"
 #include "daemon/scheduler/running.h"
+#include "daemon/scheduler/space.h"
 #include "daemon/scheduler/submit.h"
 #include "daemon/scheduler/verdicts.h"
 #include "daemon/store/store.h"
@@ -27,6 +28,8 @@ enum {
     TICK_MS = 250,      /* the resolution of retries and timeouts */
     DISK_THREADS = 3,   /* for checkpoints, judging and deleting */
     UPLOAD_THREADS = 2, /* for hashing and syncing uploads */
+    SPOOL_THREADS = 2,  /* for removing them */
+    MEDIA_THREADS = 1,  /* for looking for a retried job's sources */
 };
 
 static const struct vg_jobs jobs_interface = {
@@ -69,6 +72,7 @@ static void on_tick(uv_timer_t *tick)
     vg_engine_wake(engine);
     vg_webhooks_send_due(engine);
     vg_erase_expired(engine);
+    vg_space_sample_if_due(engine);
     vg_verdicts_catch_up(engine);
 }
 
@@ -148,6 +152,17 @@ static enum vg_status load_queue(struct vg_engine *engine, struct vg_error *erro
     return status;
 }
 
+static enum vg_status take_first_settings(struct vg_engine *engine, const struct vg_engine_settings *settings,
+                                          struct vg_error *error)
+{
+    struct vg_settings_copy *copy = vg_engine_copy_settings(engine, settings, error);
+    if (!copy)
+        return error->status;
+
+    vg_engine_reload(engine, copy);
+    return VG_OK;
+}
+
 static bool is_unfinished(struct vg_engine *engine, const char *id)
 {
     return vg_queue_find(engine, id);
@@ -183,14 +198,18 @@ enum vg_status vg_engine_open(struct vg_engine **opened, uv_loop_t *loop, const 
                                   .tick.data = engine };
     vg_work_queue_init(&engine->disk_queue, loop, DISK_THREADS);
     vg_work_queue_init(&engine->upload_queue, loop, UPLOAD_THREADS);
+    vg_work_queue_init(&engine->spool_queue, loop, SPOOL_THREADS);
+    vg_work_queue_init(&engine->media_queue, loop, MEDIA_THREADS);
     for (int pool = 0; pool < VG_POOL_COUNT; pool++)
         TAILQ_INIT(&engine->queues[pool]);
 
     if (lock_state_dir(engine, settings->state_dir, error) || open_store(engine, error) ||
-        open_spool(engine, settings->spool_dir, error) || vg_engine_reload(engine, settings, error) ||
+        open_spool(engine, settings->spool_dir, error) || take_first_settings(engine, settings, error) ||
         vg_webhooks_open(engine, is_unfinished, error) || vg_orphans_sort_results(engine, error) ||
         load_queue(engine, error) || vg_orphans_remove_uploads(engine, error))
         return error->status;
+
+    vg_space_open(engine);
     return start_scheduling(engine, error);
 }
 
@@ -199,17 +218,19 @@ struct vg_jobs *vg_engine_jobs(struct vg_engine *engine)
     return &engine->jobs;
 }
 
-enum vg_status vg_engine_reload(struct vg_engine *engine, const struct vg_engine_settings *settings,
-                                struct vg_error *error)
+struct vg_settings_copy *vg_engine_copy_settings(const struct vg_engine *engine,
+                                                 const struct vg_engine_settings *settings, struct vg_error *error)
 {
     char secret_path[PATH_MAX];
-    if (vg_settings_copies_push(&engine->settings_copies, settings,
-                                vg_path_join(secret_path, engine->state_dir, "webhook-secret"), error))
-        return error->status;
+    return vg_settings_copy_new(settings, vg_path_join(secret_path, engine->state_dir, "webhook-secret"), error);
+}
 
-    engine->settings = &engine->settings_copies->values;
+void vg_engine_reload(struct vg_engine *engine, struct vg_settings_copy *copy)
+{
+    copy->older = engine->settings_copies;
+    engine->settings_copies = copy;
+    engine->settings = &copy->values;
     engine->retention_due_ms = 0;
-    return VG_OK;
 }
 
 void vg_engine_stop(struct vg_engine *engine)
@@ -222,6 +243,7 @@ void vg_engine_stop(struct vg_engine *engine)
     uv_close((uv_handle_t *)&engine->tick, NULL);
     vg_work_queue_close(&engine->disk_queue);
     vg_work_queue_close(&engine->upload_queue);
+    vg_work_queue_close(&engine->media_queue);
 
     struct vg_error error;
     vg_fail_stopping(&error);

@@ -14,7 +14,8 @@ enum { RETENTION_INTERVAL_MS = 60000, RETENTION_BATCH = 50, SECONDS_PER_DAY = 86
  * full disk has room again by the time that the database needs it. */
 struct deletion {
     struct vg_engine *engine;
-    char id[VG_JOB_ID_SIZE], spool[PATH_MAX];
+    char id[VG_JOB_ID_SIZE];
+    char spool[PATH_MAX]; /* empty if it has no uploads */
     bool has_row;
     struct vg_claim claim;
     struct vg_work_item work;
@@ -37,7 +38,7 @@ static enum vg_status delete_folders(void *context, struct vg_error *error)
 {
     struct deletion *deletion = context;
     char folder[PATH_MAX];
-    if (vg_folder_remove(deletion->spool, error))
+    if (*deletion->spool && vg_folder_remove(deletion->spool, error))
         return error->status;
     return vg_folder_remove(vg_job_folder(deletion->engine, deletion->id, folder), error);
 }
@@ -67,7 +68,7 @@ static struct deletion *deletion_new(struct deletion initial, const char *id, co
     if (deletion) {
         *deletion = initial;
         snprintf(deletion->id, sizeof deletion->id, "%s", id);
-        snprintf(deletion->spool, sizeof deletion->spool, "%s", spool);
+        snprintf(deletion->spool, sizeof deletion->spool, "%s", spool ? spool : "");
         vg_claim_take(deletion->engine, &deletion->claim, deletion->id);
     }
     return deletion;
@@ -78,18 +79,25 @@ void vg_erase(struct vg_engine *engine, const char *id, const char *spool, vg_jo
     struct deletion *deletion = deletion_new(
         (struct deletion){ .engine = engine, .has_row = true, .done = done, .context = context }, id, spool);
     if (deletion)
-        vg_work_queue_add(&engine->disk_queue, &deletion->work, delete_folders, on_folders_deleted, deletion);
+        vg_work_queue_add(spool ? &engine->spool_queue : &engine->disk_queue, &deletion->work, delete_folders,
+                          on_folders_deleted, deletion);
     else
         done(context, id, &(struct vg_error){ VG_NO_MEMORY, "out of memory" });
 }
 
 void vg_erase_draft(struct vg_jobs *jobs, const struct vg_draft *draft)
 {
-    struct deletion *deletion =
-        deletion_new((struct deletion){ .engine = vg_engine_of(jobs) }, draft->id, draft->spool);
+    struct deletion *deletion = deletion_new((struct deletion){ .engine = vg_engine_of(jobs) }, draft->id,
+                                             draft->has_uploads ? draft->spool : NULL);
 
-    /* A shutdown closes the work queues, and an upload that it cut short should still be removed. */
-    if (deletion)
+    if (!deletion)
+        return;
+
+    /* A shutdown closes the disk's queue, and a draft that it cut short should still be removed. */
+    if (draft->has_uploads)
+        vg_work_queue_add(&deletion->engine->spool_queue, &deletion->work, delete_folders, on_folders_deleted,
+                          deletion);
+    else
         vg_work_start(deletion->engine->loop, &deletion->work, delete_folders, on_folders_deleted, deletion);
 }
 
@@ -115,13 +123,12 @@ void vg_erase_expired(struct vg_engine *engine)
         vg_log(LOG_WARNING, NULL, "retention: %s", error.detail);
 
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        char spool[PATH_MAX];
         const char *id = vg_json_get_text(json_array_get(rows, i), "id");
         if (vg_is_claimed(engine, id))
             continue;
 
         engine->retention_deletions++;
-        vg_erase(engine, id, vg_path_join(spool, engine->spool_dir, id), on_expired_job_erased, engine);
+        vg_erase(engine, id, NULL, on_expired_job_erased, engine);
     }
     json_decref(rows);
 }

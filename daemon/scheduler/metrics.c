@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "core/util/clock.h"
 #include "daemon/scheduler/run.h"
+#include "daemon/scheduler/space.h"
 #include "daemon/store/disk.h"
 #include "daemon/store/store.h"
 
@@ -96,7 +97,7 @@ static void write_outcomes(struct writer *writer, const struct vg_counters *coun
 
 static void write_disk(struct writer *writer, const struct vg_engine *engine)
 {
-    int64_t state = vg_disk_free_bytes(engine->state_dir), spool = vg_disk_free_bytes(engine->spool_dir);
+    int64_t state = vg_disk_free_bytes(engine->state_dir), spool = vg_space_in_spool(engine);
     begin_metric(writer, "disk_free_bytes", "Free space where results and uploads go.");
     write_sample(writer, "dir", "state", state < 0 ? NAN : (double)state);
     write_sample(writer, "dir", "spool", spool < 0 ? NAN : (double)spool);

@@ -131,13 +131,13 @@ static void stop_or_delete(struct vg_engine *engine, const char *id, bool deleti
     struct vg_run *run = vg_queue_find(engine, id);
     struct vg_job *ended = run ? NULL : vg_store_find(engine->store, id, &error);
 
-    char spool[PATH_MAX];
+    /* The uploads of an ended job are already gone. */
     if (run)
         end_early(run, deleting, done, context);
     else if (ended && vg_is_claimed(engine, id))
         done(context, id, &(struct vg_error){ VG_CONFLICT, "the job is being retried or deleted; try again shortly" });
     else if (ended && deleting)
-        vg_erase(engine, id, vg_job_spool(engine, ended, spool), done, context);
+        vg_erase(engine, id, NULL, done, context);
     else
         done(context, id, ended ? NULL : &error);
     vg_job_free(ended);

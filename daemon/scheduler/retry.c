@@ -100,5 +100,5 @@ void vg_jobs_retry(struct vg_jobs *jobs, const char *id, vg_job_callback *done, 
     *retry = (struct retry){ .engine = engine, .ended = ended, .done = done, .context = context };
     vg_claim_take(engine, &retry->claim, ended->job->id);
     engine->queued_count++; /* holds its place in the queue */
-    vg_work_queue_add(&engine->upload_queue, &ended->work, clear_results, on_cleared, retry);
+    vg_work_queue_add(&engine->media_queue, &ended->work, clear_results, on_cleared, retry);
 }

@@ -12,7 +12,7 @@
 #include "daemon/log.h"
 #include "daemon/scheduler/erase.h"
 #include "daemon/scheduler/queue.h"
-#include "daemon/store/disk.h"
+#include "daemon/scheduler/space.h"
 #include "daemon/store/store.h"
 
 #include <stdlib.h>
@@ -28,29 +28,28 @@ struct pending {
     void *context;
 };
 
-static enum vg_status check_disks(const struct vg_engine *engine, int64_t upload_bytes, struct vg_error *error)
-{
-    if (vg_disk_check(engine->spool_dir, "uploads", upload_bytes, vg_reserve_bytes(engine), error))
-        return error->status;
-    return vg_disk_check(engine->state_dir, "results", 0, vg_reserve_bytes(engine), error);
-}
-
 enum vg_status vg_jobs_draft(struct vg_jobs *jobs, int64_t upload_bytes, struct vg_draft *draft, struct vg_error *error)
 {
     /* With no upload it may be a real-time job or a client's retry, which a full queue does not stop. */
     struct vg_engine *engine = vg_engine_of(jobs);
-    if ((upload_bytes > 0 && vg_queue_check_room(engine, false, error)) || check_disks(engine, upload_bytes, error))
+    if (upload_bytes > 0 &&
+        (vg_queue_check_room(engine, false, error) || vg_space_check_uploads(engine, upload_bytes, error)))
+        return error->status;
+    if (vg_space_check_results(engine, error))
         return error->status;
 
     uuid_t id;
     uuid_generate_random(id);
     uuid_unparse_lower(id, draft->id);
-    return vg_folder_make(vg_path_join(draft->spool, engine->spool_dir, draft->id), error);
+    vg_path_join(draft->spool, engine->spool_dir, draft->id);
+    draft->has_uploads = false;
+    return VG_OK;
 }
 
 enum vg_status vg_jobs_check_disk_space(struct vg_jobs *jobs, struct vg_error *error)
 {
-    return check_disks(vg_engine_of(jobs), 0, error);
+    struct vg_engine *engine = vg_engine_of(jobs);
+    return vg_space_check_uploads(engine, 0, error) ? error->status : vg_space_check_results(engine, error);
 }
 
 /* Ends the submission. `id` is the draft's own if it became a job. */
@@ -160,7 +159,7 @@ static enum vg_status prepare(void *context, struct vg_error *error)
 
     if (vg_folder_make(pending->run->folder, error) || (job->idempotency_key && compute_fingerprint(job, spool, error)))
         return error->status;
-    return vg_sources_have_uploads(job) ? vg_folder_sync(spool, error) : vg_folder_remove(spool, error);
+    return pending->draft.has_uploads ? vg_folder_sync(spool, error) : VG_OK;
 }
 
 static enum vg_status admit_webhook(struct vg_job *job, struct vg_error *error)
@@ -239,6 +238,6 @@ void vg_jobs_submit(struct vg_jobs *jobs, const struct vg_draft *draft, const st
     if (run ? admit(run, draft->spool, &error) : vg_fail_memory(&error))
         answer(pending, NULL, &error);
     else
-        vg_work_queue_add(vg_sources_have_uploads(run->job) ? &engine->upload_queue : &engine->disk_queue, &run->work,
-                          prepare, on_prepared, pending);
+        vg_work_queue_add(draft->has_uploads ? &engine->upload_queue : &engine->disk_queue, &run->work, prepare,
+                          on_prepared, pending);
 }

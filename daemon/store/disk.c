@@ -8,10 +8,9 @@ int64_t vg_disk_free_bytes(const char *path)
     return statvfs(path, &disk) || disk.f_blocks == 0 ? -1 : (int64_t)(disk.f_bavail * disk.f_frsize);
 }
 
-enum vg_status vg_disk_check(const char *path, const char *what, int64_t bytes, int64_t reserve_bytes,
+enum vg_status vg_disk_check(int64_t free_bytes, const char *what, int64_t bytes, int64_t reserve_bytes,
                              struct vg_error *error)
 {
-    int64_t free_bytes = vg_disk_free_bytes(path);
     if (free_bytes < 0 || (free_bytes > 0 && free_bytes - reserve_bytes >= bytes))
         return VG_OK;
 

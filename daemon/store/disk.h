@@ -1,13 +1,13 @@
-/* Free space on a disk. These may block. */
+/* Free space on a disk. */
 #pragma once
 
 #include "core/util/status.h"
 
 #include <stdint.h>
 
-/* -1 if the file system does not report it. */
+/* -1 if the file system does not report it. It may block. */
 int64_t vg_disk_free_bytes(const char *path);
 
 /* VG_DISK_FULL if writing `bytes` would leave less than `reserve_bytes`. `what` names the disk in the message. */
-enum vg_status vg_disk_check(const char *path, const char *what, int64_t bytes, int64_t reserve_bytes,
+enum vg_status vg_disk_check(int64_t free_bytes, const char *what, int64_t bytes, int64_t reserve_bytes,
                              struct vg_error *error);

@@ -116,7 +116,8 @@ static enum vg_status unspill(struct vg_frame_writer *writer, struct vg_error *e
 static enum vg_status write_frames(void *context, struct vg_error *error)
 {
     struct vg_frame_writer *writer = context;
-    enum vg_status status = vg_disk_check(writer->folder, "results", 0, writer->reserve_bytes, error);
+    enum vg_status status =
+        vg_disk_check(vg_disk_free_bytes(writer->folder), "results", 0, writer->reserve_bytes, error);
 
     if (STAILQ_EMPTY(&writer->pending)) {
         int64_t limit = writer->spilled.start + UNSPILL_BYTES;

@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "core/util/files.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -65,6 +66,10 @@ static enum vg_status create_file(struct vg_parts *parts, struct vg_error *error
     spool_path(parts, path);
     if (vg_options_add_text(parts->options, parts->scopes, parts->name, path, error) ||
         (*parts->file_name && note_file_name(parts, error)))
+        return error->status;
+
+    parts->has_files = true;
+    if (vg_folder_make(parts->spool, error))
         return error->status;
 
     parts->file = fopen(path, "wxe");

@@ -21,6 +21,8 @@ struct vg_parts {
     const char *spool;
     const char *main_file; /* the option whose upload the job is named after, and that a raw body is taken as */
 
+    bool has_files; /* the spool's folder is made for the first */
+
     /* The part that is arriving. */
     char name[96], file_name[VG_FILE_NAME_SIZE];
     bool open, is_file;

@@ -22,6 +22,8 @@ struct submit_route {
 
 struct upload {
     const struct submit_route *route;
+    struct vg_jobs *jobs;
+    struct vg_work_item closing;
     bool owns_draft; /* until it is submitted */
     struct vg_draft draft;
     struct vg_form form;
@@ -66,13 +68,34 @@ static size_t receive(struct vg_request *request, const char *bytes, size_t size
     return copied;
 }
 
+static enum vg_status close_form(void *context, struct vg_error *error)
+{
+    (void)error;
+    vg_form_close(&((struct upload *)context)->form);
+    return VG_OK;
+}
+
+static void on_form_closed(void *context, const struct vg_error *error)
+{
+    (void)error;
+    struct upload *upload = context;
+    upload->draft.has_uploads = upload->form.parts.has_files;
+    if (upload->owns_draft)
+        upload->jobs->abandon(upload->jobs, &upload->draft);
+    free(upload);
+}
+
+/* Closing an unfinished file writes to the spool, so that is left to another thread. */
 static void free_upload(struct vg_request *request)
 {
     struct upload *upload = request->state;
-    vg_form_close(&upload->form);
-    if (upload->owns_draft)
-        request->server->jobs->abandon(request->server->jobs, &upload->draft);
-    free(upload);
+    if (upload->form.parts.file) {
+        vg_work_queue_add(&request->server->queues[VG_QUEUE_UPLOAD], &upload->closing, close_form, on_form_closed,
+                          upload);
+    } else {
+        vg_form_close(&upload->form);
+        on_form_closed(upload, NULL);
+    }
 }
 
 static enum vg_status check_idempotency_key(const char *key, struct vg_error *error)
@@ -98,6 +121,7 @@ static enum vg_status begin(struct vg_request *request, const struct submit_rout
     request->free_state = free_upload;
 
     upload->route = route;
+    upload->jobs = jobs;
     upload->max_size = settings->max_upload_mb * INT64_C(1000000);
     upload->form = (struct vg_form){
         .parts.options = request->query,
@@ -109,7 +133,8 @@ static enum vg_status begin(struct vg_request *request, const struct submit_rout
 
     int64_t length = vg_request_length(request);
     if (check_idempotency_key(vg_request_header(request, "Idempotency-Key"), error) ||
-        check_size(upload, length, error) || vg_form_open(&upload->form, vg_request_header(request, "Content-Type"), length, error) ||
+        check_size(upload, length, error) ||
+        vg_form_open(&upload->form, vg_request_header(request, "Content-Type"), length, error) ||
         jobs->draft(jobs, length < 0 || upload->form.type == VG_BODY_JSON ? 0 : length, &upload->draft, error))
         return error->status;
 
@@ -175,6 +200,7 @@ static enum vg_status submit(struct vg_request *request, struct vg_error *error)
     };
 
     upload->owns_draft = false;
+    upload->draft.has_uploads = upload->form.parts.has_files;
     vg_request_suspend(request, send_accepted);
     jobs->submit(jobs, &upload->draft, &submission, vg_request_job_done, request);
     return VG_OK;
@@ -183,5 +209,9 @@ static enum vg_status submit(struct vg_request *request, struct vg_error *error)
 enum vg_status vg_post_submission(struct vg_request *request, struct vg_error *error)
 {
     (void)error;
-    return vg_request_work(request, VG_QUEUE_UPLOAD, finish_body, submit);
+    const struct upload *upload = request->state;
+
+    /* JSON holds no file, so it need not wait behind uploads to a spool that hangs. */
+    return vg_request_work(request, upload->form.type == VG_BODY_JSON ? VG_QUEUE_POLL : VG_QUEUE_UPLOAD, finish_body,
+                           submit);
 }

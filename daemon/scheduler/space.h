@@ -1,0 +1,16 @@
+/* Free space for results and uploads. The spool may be a share that hangs, so the loop sees only samples of it. */
+#pragma once
+
+#include "daemon/job/context.h"
+
+/* For start-up. It blocks. */
+void vg_space_open(struct vg_engine *engine);
+/* Call it on every tick. */
+void vg_space_sample_if_due(struct vg_engine *engine);
+
+/* -1 if it is not known. */
+int64_t vg_space_in_spool(const struct vg_engine *engine);
+
+/* VG_DISK_FULL if the disk for results, or that for `bytes` more of uploads, is down to the reserve. */
+enum vg_status vg_space_check_results(const struct vg_engine *engine, struct vg_error *error);
+enum vg_status vg_space_check_uploads(struct vg_engine *engine, int64_t bytes, struct vg_error *error);
