@@ -81,12 +81,14 @@ static enum vg_status send_view(struct vg_request *request, struct vg_error *err
     return VG_OK;
 }
 
-/* A stored frame never changes, so a browser that scrubs back to it need not ask again. */
+/* Only a retry changes a stored frame. Where none can come, a browser that scrubs back need not ask again. */
 static enum vg_status send_frame_view(struct vg_request *request, struct vg_error *error)
 {
     if (send_view(request, error))
         return error->status;
-    vg_reply_header(request, "Cache-Control", "private, max-age=3600");
+
+    if (request->job.outputs & VG_OUTPUT_LIVE || strcmp(vg_json_get_text(request->job.job, "state"), "done") == 0)
+        vg_reply_header(request, "Cache-Control", "private, max-age=3600");
     return VG_OK;
 }
 

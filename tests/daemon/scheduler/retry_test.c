@@ -15,6 +15,8 @@ Test(retry, a_failed_job_starts_again_from_its_first_frame_if_its_source_exists)
 
     expect_problem(retry(&daemon, id), 409, "does not exist");
     cr_expect(json_array_size(json_at(daemon_get(&daemon, "/v1/jobs/%s/frames", id), "frames")) == 4);
+    struct reply picture = daemon_call(&daemon, text_of("/v1/jobs/%s/frames/0/zones.png", id));
+    cr_expect_str_eq(header_of(picture, "Cache-Control"), "private, no-cache");
 
     write_text(scratch("media/clip.mov"), "rendered again");
     open_gate("mended");
