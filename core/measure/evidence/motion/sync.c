@@ -18,8 +18,9 @@ static const struct {
     float min_acceleration_px, max_acceleration_px;
     float signed_lag_frames; /* from which a fit's sign is trusted */
 
-    float min_step_px;   /* for a repeated or skipped frame to show */
-    float stopped_share; /* of the speed that an eye had, and that the other has */
+    float min_step_px;                      /* for a repeated or skipped frame to show */
+    float stopped_share;                    /* of the speed that an eye had, and that the other has */
+    float min_speed_ratio, max_speed_ratio; /* of the other eye; uneven frame rates double and halve the steps */
 } tuning = {
     .min_blocks = 9,
     .min_moving = 3,
@@ -31,6 +32,8 @@ static const struct {
     .signed_lag_frames = 0.3F,
     .min_step_px = 0.5F,
     .stopped_share = 0.25F,
+    .min_speed_ratio = 0.35F,
+    .max_speed_ratio = 2,
 };
 
 static float length_of(struct vg_motion motion)
@@ -179,7 +182,8 @@ static struct vg_lag_fit fit_lag(const struct vg_tracks *tracks, const struct vg
     return (struct vg_lag_fit){ (int8_t)(vg_histogram_rank(weights, BINS, total / 2.0) - HALF), total / WEIGHT_ONE };
 }
 
-/* In a still scene whose depth leaps, too, only one eye moves. But then the other has not just been moving as fast. */
+/* The other eye must go on at about the earlier speed. If it is much faster, depth has leapt. If it is much slower,
+ * both eyes repeat the frame, and a conversion has drawn one of them a little differently. */
 static bool has_stopped(const struct vg_block_track_pair *track, int eye)
 {
     float before = 0;
@@ -187,7 +191,8 @@ static bool has_stopped(const struct vg_block_track_pair *track, int eye)
         before = fmaxf(before, length_of(track->eyes[eye].steps[k]));
 
     float own = length_of(track->eyes[eye].steps[0]), other = length_of(track->eyes[!eye].steps[0]);
-    return other >= tuning.min_step_px && other < 2 * before && own < tuning.stopped_share * fminf(before, other);
+    bool other_goes_on = other > tuning.min_speed_ratio * before && other < tuning.max_speed_ratio * before;
+    return other >= tuning.min_step_px && other_goes_on && own < tuning.stopped_share * fminf(before, other);
 }
 
 /* Whether this eye's step is nearer to twice the other's than to once or three times. */

@@ -127,6 +127,23 @@ Test(over_time, an_eye_that_repeats_frames_is_out_of_sync_until_it_has_caught_up
     cr_expect(part && strcmp(part, "right-repeats") == 0);
 }
 
+static void hold(struct exposure *exposure, int frame, int eye, int held_frame)
+{
+    exposure->frame = 0;
+    for (int box = 0; box < SCENE_BOXES; box++) {
+        exposure->scene.boxes[box].x += 0.0125 * (frame - (frame >= held_frame));
+        exposure->scene.boxes[box].x += frame == held_frame && eye == VG_RIGHT ? 0.0025 : 0;
+    }
+}
+
+Test(over_time, a_frame_that_both_eyes_repeat_is_in_sync_though_one_wobbles)
+{
+    const struct footage *footage = footage_measure(6, hold, 3);
+
+    for (int i = 0; i < footage->count; i++)
+        cr_expect_eq(readings_of(footage, "out-of-sync", 0)[i].value, 0, "frame %d", i);
+}
+
 static void slip(struct exposure *exposure, int frame, int eye, int at)
 {
     show_at(exposure, frame + (eye == VG_RIGHT && frame >= at));
