@@ -48,8 +48,7 @@ struct vg_run {
     /* Its place in the queue. */
     int priority;
     uint64_t sequence;
-    json_t *shares;    /* from vg_sources_shares() */
-    bool awaits_share; /* a worker found one of them not mounted */
+    json_t *shares; /* from vg_sources_shares() */
     TAILQ_ENTRY(vg_run) link;
 
     enum vg_run_phase phase;
@@ -64,7 +63,8 @@ struct vg_run {
     uint64_t checkpoint_due_ms;
 
     /* The workers. */
-    bool remote; /* they are started through Slurm */
+    bool remote;       /* they are started through Slurm */
+    bool awaits_share; /* one of them found a share not mounted */
     TAILQ_HEAD(vg_range_list, vg_run_range) ranges;
     int range_count, worker_count;
     int64_t frames_assigned;           /* the ranges so far cover the frames before this one */

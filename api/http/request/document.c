@@ -82,7 +82,8 @@ static bool append_to_memory(struct vg_document *document, const char *bytes, si
 {
     if (document->disk_is_full) {
         document->buffer->counted += size;
-        if ((overflow_bytes += size) > MAX_OVERFLOW_BYTES) {
+        overflow_bytes += size;
+        if (overflow_bytes > MAX_OVERFLOW_BYTES) {
             errno = ENOSPC;
             return false;
         }
