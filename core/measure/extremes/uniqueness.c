@@ -359,8 +359,7 @@ static float inward_px(float slack, int pixels)
 static void test_segment(struct vg_uniqueness_test *test, struct vg_rect tile, int slice, int head, int pixels)
 {
     struct segment segment = { .slice = slice, .tile = tile };
-    struct cost_curve curve;
-    curve.pixels = pixels;
+    struct cost_curve curve = { .pixels = pixels };
     float disparity = measure_curve(test, head, &segment, &curve);
 
     int best = best_entry(&curve, slice);

@@ -21,7 +21,7 @@ static const struct {
     float max_fence_opacity; /* with a larger share of opaque matches, it has no gaps */
     float min_kept_share;    /* an object that loses more of its points to later ones was a repeat of them */
 } params = {
-    .min_new_points = 16,
+    .min_new_points = 18,
     .min_new_each_eye = 10,
     .min_side_points = 8,
     .chance_share = 0.012F,

@@ -113,8 +113,8 @@ Test(extremes, a_wire_two_pixels_wide_sets_near_and_shows_in_the_map_and_the_pla
 
     /* The place is known to about a cell of the grid, which is 30 x 34 px. */
     struct vg_place place = vg_extreme_place(&record, VG_NEAREST);
-    cr_expect(fabs(WIDTH * place.x - 310) <= 45 && fabs(WIDTH * (place.x + place.width) - 312) <= 45);
-    cr_expect(fabs(HEIGHT * place.y - 70) <= 34 && fabs(HEIGHT * (place.y + place.height) - 200) <= 34);
+    cr_expect(fabsf(WIDTH * place.x - 310) <= 45 && fabsf(WIDTH * (place.x + place.width) - 312) <= 45);
+    cr_expect(fabsf(HEIGHT * place.y - 70) <= 34 && fabsf(HEIGHT * (place.y + place.height) - 200) <= 34);
 }
 
 Test(extremes, an_object_that_differs_only_in_colour_sets_near)
