@@ -38,4 +38,5 @@ enum vg_status vg_summarise(const struct vg_record *records, int64_t count, cons
 
 /* For a summary of `count` shots of a review: takes its near and far from the frames that are in no dissolve or wipe,
  * if any of those is measured. Mixed frames still count towards the score. */
-void vg_summary_omit_mixed_frames(struct vg_summary *summary, const struct vg_review *review, int first_shot, int count);
+void vg_summary_omit_mixed_frames(struct vg_summary *summary, const struct vg_review *review, int first_shot,
+                                  int count);

@@ -83,7 +83,8 @@ static enum vg_body_type type_by_content(enum vg_body_type labelled, const char 
     bool has_brace = brace < size && bytes[brace] == '{';
     if (labelled == VG_BODY_RAW) {
         size_t member = skip_space(bytes, size, brace + 1);
-        return has_brace && member < size && (bytes[member] == '"' || bytes[member] == '}') ? VG_BODY_JSON : VG_BODY_RAW;
+        return has_brace && member < size && (bytes[member] == '"' || bytes[member] == '}') ? VG_BODY_JSON
+                                                                                            : VG_BODY_RAW;
     }
 
     size_t name = 0;

@@ -36,7 +36,8 @@ enum vg_status vg_multipart_open(struct vg_multipart *multipart, const char *con
     vg_header_parameter(content_type, "boundary", boundary, sizeof boundary);
     size_t length = strcspn(boundary, "\r\n");
     if (!length)
-        return vg_fail(error, VG_BAD_REQUEST, "the form's Content-Type has no boundary; let the client set that header");
+        return vg_fail(error, VG_BAD_REQUEST,
+                       "the form's Content-Type has no boundary; let the client set that header");
     if (length > VG_MAX_BOUNDARY_LENGTH)
         return vg_fail(error, VG_BAD_REQUEST, "the form's boundary is longer than %d characters; use a shorter one",
                        VG_MAX_BOUNDARY_LENGTH);

@@ -45,7 +45,8 @@ static enum vg_status load_chroma(struct vg_colour_pair *pair, int component, co
                                   const struct vg_plane *right, const struct vg_alignment *alignment,
                                   struct vg_error *error)
 {
-    const struct vg_plane *left_out = &pair->planes[VG_LEFT][component], *right_out = &pair->planes[VG_RIGHT][component];
+    const struct vg_plane *left_out = &pair->planes[VG_LEFT][component],
+                          *right_out = &pair->planes[VG_RIGHT][component];
     const struct vg_plane *enlarged = &pair->scratch[0];
 
     if (vg_plane_resize(left, left_out, error) || vg_plane_resize(right, enlarged, error))

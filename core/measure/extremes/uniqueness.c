@@ -15,7 +15,7 @@ static const struct {
     float noise_margin;    /* in cost units, for a mean over few pixels */
     float chance_margin;   /* a chance match can cost this share less than a blank, over sqrt(n) */
     float precision_px;    /* an interval that reaches no further than this counts as a point */
-    float noise_px; /* the error of a disparity, times sqrt(n) */
+    float noise_px;        /* the error of a disparity, times sqrt(n) */
     float repeat_share;    /* a second dip is a repeat if it is under this share of the way from c to a blank's cost */
     float dip_share;       /* and if it falls back by this share of the curve's rise */
     float neighbour_share; /* at a depth that this share of the surroundings has, any dip under a blank's cost is one */
@@ -237,8 +237,8 @@ static void find_nearby_depths(struct vg_uniqueness_test *test, const struct vg_
 }
 
 /* Links the tile's pixels by slice, leaving out those that the right eye cannot see with their whole filter. */
-static void sort_pixels(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair, const struct vg_depth *depth,
-                        struct vg_rect tile, int *heads, int *counts)
+static void sort_pixels(struct vg_uniqueness_test *test, const struct vg_colour_pair *pair,
+                        const struct vg_depth *depth, struct vg_rect tile, int *heads, int *counts)
 {
     enum { REACH = FILTER_RADIUS + 1 };
     int width = depth->map.width, count = 0;

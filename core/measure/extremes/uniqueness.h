@@ -10,7 +10,8 @@
  * least as near as the interval's far end, and at least as far as its near end. If a blank picture costs no more than
  * T, or the curve has a second dip, as a repeating pattern gives, then it proves nothing.
  *
- * The map itself is left alone. Its guess for a blank wall is the best there is for the zones, but raises no finding. */
+ * The map itself is left alone. Its guess for a blank wall is the best there is for the zones, but raises no finding.
+ */
 #pragma once
 
 #include "core/measure/extremes/colour_pair.h"

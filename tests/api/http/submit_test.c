@@ -95,9 +95,11 @@ Test(http_submit, options_come_as_json_fields_or_query_and_a_files_name_stays_a_
 
     expect_member(daemon_submit(&service, .json = text_of("\xef\xbb\xbf%s", json)), "options.screen", "giant");
     expect_member(accepted_id(post_text(URL_ENCODED, json)), "options.screen", "giant");
-    const char *const labels[] = { "Content-Type: text/plain;charset=UTF-8", "Content-Type: video/mp4", "Content-Type:" };
+    const char *const labels[] = { "Content-Type: text/plain;charset=UTF-8", "Content-Type: video/mp4",
+                                   "Content-Type:" };
     for (size_t i = 0; i < sizeof labels / sizeof *labels; i++) {
-        expect_member(accepted_id(post_text(labels[i], text_of("\xef\xbb\xbf\r\n %s", json))), "options.screen", "giant");
+        expect_member(accepted_id(post_text(labels[i], text_of("\xef\xbb\xbf\r\n %s", json))), "options.screen",
+                      "giant");
         expect_spooled(daemon_submit(&service, .file = clip, .headers = { labels[i] }), "clip", clip);
     }
     expect_problem(post_text(labels[0], "{clip: 1}"), 400, "malformed");

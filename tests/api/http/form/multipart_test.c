@@ -29,7 +29,8 @@ static enum vg_status parse(const char *type, const char *body, size_t piece_siz
     json_decref(options);
     options = json_object();
 
-    struct vg_form form = { .parts = { .options = options, .scopes = ~0U, .spool = scratch("."), .main_file = "clip" } };
+    struct vg_form form = { .parts = {
+                                .options = options, .scopes = ~0U, .spool = scratch("."), .main_file = "clip" } };
     enum vg_status status = vg_form_open(&form, type, -1, &error);
     for (size_t at = 0, size = strlen(body); !status && at < size; at += piece_size)
         status = vg_form_feed(&form, body + at, MIN(piece_size, size - at), &error);
@@ -42,8 +43,8 @@ static enum vg_status parse(const char *type, const char *body, size_t piece_siz
 
 static const char *form_of(const char *headers, const char *content)
 {
-    return text_of("--edge\r\n%s\r\n\r\n%s\r\n--edge\r\n" DISPOSITION "name=screen\r\n\r\ngiant\r\n--edge--\r\n", headers,
-                   content);
+    return text_of("--edge\r\n%s\r\n\r\n%s\r\n--edge\r\n" DISPOSITION "name=screen\r\n\r\ngiant\r\n--edge--\r\n",
+                   headers, content);
 }
 
 static void expect_upload(const char *name, const char *content)
@@ -74,7 +75,8 @@ Test(multipart, a_files_name_is_read_however_a_client_writes_it)
 
 Test(multipart, the_boundary_may_be_quoted_and_among_other_parameters)
 {
-    static const char *const types[] = { TYPE "; charset=UTF-8", "Multipart/Form-Data;charset=utf-8;Boundary=\"edge\"" };
+    static const char *const types[] = { TYPE "; charset=UTF-8",
+                                         "Multipart/Form-Data;charset=utf-8;Boundary=\"edge\"" };
     const char *form = text_of("A preamble.\r\n%sAn epilogue.", form_of(DISPOSITION "name=clip; filename=a", "b"));
 
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
