@@ -22,10 +22,12 @@ frames() {
 # Waits for the file $1. Like a real worker, it ends when the daemon goes.
 gate() {
     until [ -e "$1" ]; do
-        if read -r -t 0.05 line; then
+        # A read with a timeout can end in the middle of a line, so poll and then read without one.
+        if read -r -t 0; then
+            read -r line || exit 1
             echo "$line" >>"received-$1"
-        elif (($? == 1)); then
-            exit 1
+        else
+            sleep 0.05
         fi
     done
 }
