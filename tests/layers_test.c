@@ -23,6 +23,8 @@ static const char *const layers[] = {
     "core/judge",
     "core/judge/findings/shared",
     "core/judge/findings",
+    "core/edit",
+    "core/signoff",
     "core/calibrate",
     "core/correct",
     "core/correct/solve",
@@ -61,6 +63,7 @@ static const char *const layers[] = {
     "api/json",
     "api/json/verification",
     "api/options",
+    "api/editorial",
     "api/library",
     "api/report",
     "api/report/json",
@@ -95,10 +98,9 @@ static const char *const layers[] = {
 static const struct {
     const char *header, *only_in[2];
 } confined[] = {
-    { "libav", { "core/media/" } },    { "libsw", { "core/media/" } },
-    { "vpx/", { "core/image/" } },     { "vl/", { "core/measure/sift/" } },
-    { "microhttpd", { "api/http/" } }, { "sqlite3", { "daemon/store/" } },
-    { "uv.h", { "api/", "daemon/" } }, { "cli/", { "cli/" } },
+    { "libav", { "core/media/" } },      { "libsw", { "core/media/" } },    { "vpx/", { "core/image/" } },
+    { "vl/", { "core/measure/sift/" } }, { "microhttpd", { "api/http/" } }, { "sqlite3", { "daemon/store/" } },
+    { "libheif", { "core/media/" } },    { "uv.h", { "api/", "daemon/" } }, { "cli/", { "cli/" } },
 };
 
 struct include {

@@ -6,10 +6,10 @@ import { badge, button, fill, h, panel } from './dom.js';
 import { MISSING, fixed, sentence, signed } from './format.js';
 import { describeInput, hasEnded, stopButton } from './job-status.js';
 import { depthBounds } from './limits.js';
-import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from './report-panels.js';
+import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from './review/report-panels.js';
 import { screenControls } from './screens.js';
 import { poll } from './tasks.js';
-import { makeViewer } from './viewer.js';
+import { makeViewer } from './review/viewer.js';
 
 /**
  * @typedef {import('./types.js').Frame} Frame

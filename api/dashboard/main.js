@@ -4,7 +4,7 @@ import { call, get } from './api.js';
 import { fill, h } from './dom.js';
 import { showJobs } from './jobs.js';
 import { showLive } from './live.js';
-import { showReview } from './review.js';
+import { showReview } from './review/review.js';
 import { showSignIn } from './sign-in.js';
 import { attempt, clearError } from './tasks.js';
 import { showVerification } from './verification.js';

@@ -4,7 +4,7 @@ import { badge, button, fill, h, panel, table } from './dom.js';
 import { share } from './format.js';
 import { describeState, hasEnded } from './job-status.js';
 import { attempt, poll } from './tasks.js';
-import { legendEntries } from './viewer.js';
+import { legendEntries } from './review/viewer.js';
 
 /** The daemon draws this many hypotheses, and the first-ranked one wherever it is. */
 const MAX_OVERLAYS = 16;

@@ -28,6 +28,7 @@ enum {
 const struct vg_route vg_routes[] = {
     { "GET",    "/",                                   VG_ACCESS_PUBLIC, .handle = vg_get_page, .any_query = true },
     { "GET",    "/assets/{name}",                      VG_ACCESS_PUBLIC, .handle = vg_get_asset, .any_query = true },
+    { "GET",    "/assets/{folder}/{name}",             VG_ACCESS_PUBLIC, .handle = vg_get_asset, .any_query = true },
     { "GET",    "/v1/health",                          VG_ACCESS_PUBLIC, .handle = vg_get_health },
     { "GET",    "/metrics",                            VG_ACCESS_READ,   .handle = vg_get_metrics },
     { "GET",    "/v1/openapi.json",                    VG_ACCESS_READ,   .handle = vg_get_openapi },
@@ -100,7 +101,7 @@ static size_t match_element(const struct vg_route *route, const char **pattern, 
         return found->view ? segment : 0;
     }
 
-    if (skip_prefix(pattern, "{name}"))
+    if (skip_prefix(pattern, "{name}") || skip_prefix(pattern, "{folder}"))
         return segment;
 
     char literal = *(*pattern)++;

@@ -10,6 +10,7 @@ static const char *const methods[] = { "dense", "sift", NULL };
 static const char *const layouts[] = {
     "auto", "sbs", "tb", "frame-packed", "frame-alternate", "row-interleaved", "column-interleaved", NULL
 };
+static const char *const projections[] = { "auto", "flat", "equirect180", NULL };
 static const char *const flips[] = { "none", "horizontal", "vertical", "both", NULL };
 static const char *const transports[] = { "tcp", "udp", NULL };
 static const char *const states[] = { "queued", "running", "done", "failed", "cancelled", NULL };
@@ -34,6 +35,7 @@ const struct vg_option vg_options[] = {
 
     { "method", VG_SCOPE_MEASURE, CHOICE(methods), "how to find depth (default: dense)" },
     { "layout", VG_SCOPE_MEASURE, CHOICE(layouts), "how the eyes are packed (default: auto)" },
+    { "projection", VG_SCOPE_MEASURE, CHOICE(projections), "whether the eyes are flat or VR180 (default: auto)" },
     { "swap_eyes", VG_SCOPE_MEASURE, BOOLEAN, "exchange the eyes" },
     { "flip_left", VG_SCOPE_MEASURE, CHOICE(flips), "undo a mirror in the left eye" },
     { "flip_right", VG_SCOPE_MEASURE, CHOICE(flips), "undo a mirror in the right eye" },
@@ -47,6 +49,7 @@ const struct vg_option vg_options[] = {
     { "screen", VG_SCOPE_JUDGE, CHOICE(vg_screen_names), "where it will be shown (default: tv)" },
     { "screen_width_m", VG_SCOPE_JUDGE, NUMBER(0.01, 200), "the screen's width, in place of the preset's" },
     { "viewing_distance_m", VG_SCOPE_JUDGE, NUMBER(0.05, 500), "the viewer's distance, in place of the preset's" },
+    { "fov_deg", VG_SCOPE_JUDGE, NUMBER(1, 170), "a flat picture's horizontal field of view, for a headset" },
     { "eye_separation_mm", VG_SCOPE_JUDGE, NUMBER(30, 90), "the viewer's eye separation (default: 63)" },
     { "k", VG_SCOPE_JUDGE, NUMBER(0, 1), "what the uncomfortable zone is worth (default: 0.7235)" },
     { "shift_percent", VG_SCOPE_JUDGE, NUMBER(-70, 70), "a planned convergence shift, added to every disparity" },
@@ -55,6 +58,18 @@ const struct vg_option vg_options[] = {
     { "sensor_width_mm", VG_SCOPE_JUDGE, NUMBER(1, 200), "the width of the sensor in use" },
     { "convergence_distance_m", VG_SCOPE_JUDGE, NUMBER(0.01, 1e6), "how far away the rig now converges" },
     { "profile", VG_SCOPE_JUDGE, TEXT(64), "the named limits that findings use (default: default)" },
+
+    { "second_screen", VG_SCOPE_SECOND_SCREEN, CHOICE(vg_screen_names), "another screen for the same report" },
+
+    { "batch", VG_SCOPE_BATCH, TEXT(200), "a label that groups jobs" },
+    { "edit", VG_SCOPE_EDIT, TEXT(PATH_MAX - 1), "a CMX 3600 EDL, which places and names the shots" },
+    { "previous", VG_SCOPE_PREVIOUS, TEXT(64), "the job of the version before, whose waivers carry over" },
+    { "waivers", VG_SCOPE_WAIVER_FILE, TEXT(PATH_MAX - 1), "a JSON file of findings that are signed off" },
+    { "type", VG_SCOPE_WAIVER, TEXT(64), "the type of finding to waive" },
+    { "first_frame", VG_SCOPE_WAIVER, INTEGER(0, VG_MAX_INDEX), "the first frame that the waiver covers" },
+    { "last_frame", VG_SCOPE_WAIVER, INTEGER(0, VG_MAX_INDEX), "the last frame that it covers" },
+    { "up_to", VG_SCOPE_WAIVER, NUMBER(-1e6, 1e6), "the worst value that it covers" },
+    { "note", VG_SCOPE_WAIVER, TEXT(2000), "why the finding is allowed" },
 
     { "priority", VG_SCOPE_QUEUE, INTEGER(-100, 100), "higher runs sooner (default: 0)" },
     { "webhook", VG_SCOPE_QUEUE, TEXT(2048), "a URL to call when the job ends" },

@@ -26,6 +26,12 @@ enum vg_scope {
     VG_SCOPE_REGION = 1 << 17,        /* region */
     VG_SCOPE_SUBTITLES = 1 << 18,     /* margin_percent, format, ... */
     VG_SCOPE_SUBTITLE_FILE = 1 << 19, /* subtitles, as an upload */
+    VG_SCOPE_BATCH = 1 << 20,         /* batch */
+    VG_SCOPE_EDIT = 1 << 21,          /* edit */
+    VG_SCOPE_PREVIOUS = 1 << 22,      /* previous */
+    VG_SCOPE_WAIVER = 1 << 23,        /* type, first_frame, last_frame, up_to, note */
+    VG_SCOPE_WAIVER_FILE = 1 << 24,   /* waivers */
+    VG_SCOPE_SECOND_SCREEN = 1 << 25, /* second_screen */
 };
 
 enum vg_option_type {

@@ -32,6 +32,9 @@ enum vg_status {
     VG_BAD_PROFILE,
     VG_BAD_SETTING,
     VG_BAD_SUBTITLES,
+    VG_BAD_EDIT,
+    VG_EDIT_MISMATCH,
+    VG_BAD_WAIVERS,
     /* Our side */
     VG_NO_MEMORY,
     VG_DISK_FULL,

@@ -40,7 +40,7 @@ enum vg_status vg_get_page(struct vg_request *request, struct vg_error *error)
 
 enum vg_status vg_get_asset(struct vg_request *request, struct vg_error *error)
 {
-    return send_file(request, vg_dashboard_files, vg_request_basename(request), error);
+    return send_file(request, vg_dashboard_files, request->path + strlen("/assets/"), error);
 }
 
 enum vg_status vg_get_openapi(struct vg_request *request, struct vg_error *error)

@@ -74,5 +74,5 @@ Test(dashboard, the_proxy_plays_and_seeks_to_each_frame_in_its_true_colours)
     ffmpeg("-f", "lavfi", "-i", picture, "-frames:v", "60", "-colorspace", "bt709", "-metadata:s:v",
            "stereo_mode=left_right", "-c:v", "ffv1", scratch("counting.mkv"));
 
-    run_script("proxy.js", scratch("counting.mkv"), NULL, NULL);
+    run_script("review/proxy.js", scratch("counting.mkv"), NULL, NULL);
 }

@@ -1,12 +1,12 @@
 /** The report beside the picture: verdict, findings, advice, shots and exports. */
-import { url } from './api.js';
-import { badge, button, figure, h, panel, table } from './dom.js';
-import { fixed, share, signed } from './format.js';
+import { url } from '../api.js';
+import { badge, button, figure, h, panel, table } from '../dom.js';
+import { fixed, share, signed } from '../format.js';
 
 /**
- * @typedef {import('./types.js').Report} Report
- * @typedef {import('./types.js').Finding} Finding
- * @typedef {import('./types.js').Rig} Rig
+ * @typedef {import('../types.js').Report} Report
+ * @typedef {import('../types.js').Finding} Finding
+ * @typedef {import('../types.js').Rig} Rig
  */
 
 /** Long lists are cut here, to keep the page quick. The keyboard shortcuts and the exports reach every row. */
@@ -16,7 +16,7 @@ const MIN_SCORE_GAIN = 0.5;
 const EXPORTS = [['report.html', 'Report'], ['findings.csv', 'Findings CSV'], ['shots.csv', 'Shots CSV'],
   ['frames.csv', 'Frames CSV'], ['markers.edl', 'Marker EDL']];
 
-/** @param {?import('./types.js').Zones} zones */
+/** @param {?import('../types.js').Zones} zones */
 export function zoneBar(zones) {
   if (!zones) return null;
   const parts = /** @type {const} */ ([['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']]);
@@ -28,12 +28,12 @@ export function zoneBar(zones) {
   return h('div', {}, bar, h('div', { className: 'figures' }, ...parts.map(([zone, label]) => figure(label, share(zones[zone])))));
 }
 
-/** @param {import('./types.js').Summary} summary */
+/** @param {import('../types.js').Summary} summary */
 function confidenceOf({ confidence, low_confidence: low }) {
   return `${fixed(confidence, 2)}${low ? ' low' : ''}`;
 }
 
-/** @param {import('./types.js').Summary} summary */
+/** @param {import('../types.js').Summary} summary */
 export function confidenceFigure(summary) {
   return figure('confidence', confidenceOf(summary), summary.low_confidence ? 'confidence low' : 'confidence');
 }
@@ -86,7 +86,7 @@ export function findingsPanel({ findings, counts }, onChosen) {
     h('div', { className: 'findings' }, ...rows), remainder(rows.length, counts.findings.total));
 }
 
-/** @param {?import('./types.js').Advice | undefined} advice */
+/** @param {?import('../types.js').Advice | undefined} advice */
 export function adviceSentences(advice) {
   return Object.entries(advice?.text ?? {}).map(([topic, text]) => text && h('p', { className: topic === 'caution' ? 'cause' : '' }, text));
 }
@@ -149,7 +149,7 @@ export function downloadLink(href, label) {
 
 /**
  * @param {string} jobId
- * @param {import('./types.js').Query} query
+ * @param {import('../types.js').Query} query
  */
 export function exportsPanel(jobId, query) {
   return panel('Download', h('div', { className: 'row' },

@@ -1,6 +1,6 @@
 // Input: a clip of 60 frames at 24000/1001. Frame n's left eye has the luma 30 + 3n, and its right eye is orange.
 import assert from 'node:assert/strict';
-import { base, inputs, sees, token, withPage } from './browser.js';
+import { base, inputs, sees, token, withPage } from '../browser.js';
 
 const FRAME_RATE = 24000 / 1001;
 const ORANGE = [224, 128, 32];

@@ -1,7 +1,7 @@
 /** The picture of one frame, the choice of what it shows, and the mark on a finding's place. */
-import { ApiError, call, get, url } from './api.js';
-import { button, fill, h } from './dom.js';
-import { sentence, unmeasured } from './format.js';
+import { ApiError, call, get, url } from '../api.js';
+import { button, fill, h } from '../dom.js';
+import { sentence, unmeasured } from '../format.js';
 
 const MODES = [['zones', 'Zones'], ['depth', 'Depth'], ['anaglyph', 'Anaglyph'], ['left', 'Plain']];
 
@@ -17,7 +17,7 @@ export function legendEntries(entries) {
 }
 
 /**
- * @param {import('./types.js').Page} page
+ * @param {import('../types.js').Page} page
  * @param {string} jobId
  * @param {() => void} onModeChanged
  */
@@ -69,8 +69,8 @@ export function makeViewer(page, jobId, onModeChanged) {
     /**
      * Shows a frame, and returns its numbers at the same moment, so that the two never disagree.
      * @param {number} index
-     * @param {import('./types.js').Query} query
-     * @returns {Promise<import('./types.js').Frame>}
+     * @param {import('../types.js').Query} query
+     * @returns {Promise<import('../types.js').Frame>}
      */
     async show(index, query) {
       const path = `/v1/jobs/${jobId}/frames`;
@@ -86,7 +86,7 @@ export function makeViewer(page, jobId, onModeChanged) {
       return frame;
     },
 
-    /** @param {?import('./types.js').Place | undefined} place */
+    /** @param {?import('../types.js').Place | undefined} place */
     mark(place) {
       mark.hidden = !place;
       if (!place) return;

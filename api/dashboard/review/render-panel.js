@@ -1,16 +1,16 @@
 /** The panel for corrections: a clip's plan and its exports, or a render's output. */
-import { jobAddress } from './address.js';
-import { call, url } from './api.js';
-import { badge, button, h, panel } from './dom.js';
-import { sentence } from './format.js';
+import { jobAddress } from '../address.js';
+import { call, url } from '../api.js';
+import { badge, button, h, panel } from '../dom.js';
+import { sentence } from '../format.js';
 import { downloadLink } from './report-panels.js';
-import { attempt } from './tasks.js';
+import { attempt } from '../tasks.js';
 
 const PLAN_EXPORTS = [['corrections', 'Plan JSON'], ['corrections.csv', 'Plan CSV'], ['corrections.nk', 'Nuke script']];
 
 /**
  * @param {string} address
- * @param {NonNullable<import('./types.js').Render['output']>} output
+ * @param {NonNullable<import('../types.js').Render['output']>} output
  */
 function outputLinks(address, { files, count }) {
   if (count && count > 1) {
@@ -22,7 +22,7 @@ function outputLinks(address, { files, count }) {
 
 /**
  * @param {string} id
- * @param {import('./types.js').Render} render
+ * @param {import('../types.js').Render} render
  */
 function renderPanel(id, { source_job: source, predicted_verdict: predicted, as_predicted: asPredicted, output }) {
   return panel('Render',
@@ -34,9 +34,9 @@ function renderPanel(id, { source_job: source, predicted_verdict: predicted, as_
 }
 
 /**
- * @param {import('./types.js').Page} page
- * @param {import('./types.js').Job} job
- * @param {import('./types.js').Query} query
+ * @param {import('../types.js').Page} page
+ * @param {import('../types.js').Job} job
+ * @param {import('../types.js').Query} query
  */
 export function correctionsPanel(page, job, query) {
   if (job.render) return renderPanel(job.id, job.render);

@@ -1,9 +1,9 @@
 /** Draws the timeline with Chart.js: the score above, depth against the comfort limits below, shots and findings on top. */
-import { boundsOf, depthBounds } from './limits.js';
+import { boundsOf, depthBounds } from '../limits.js';
 
 /**
- * @typedef {import('./types.js').Bucket} Bucket
- * @typedef {import('./types.js').Report} Report
+ * @typedef {import('../types.js').Bucket} Bucket
+ * @typedef {import('../types.js').Report} Report
  * @typedef {import('chart.js').Chart<'line', {x: number, y: number}[]>} LineChart
  */
 

@@ -1,21 +1,21 @@
 /** Reviewing a job: the picture, the timeline and the report, for the screen that the user chooses. */
-import { jobAddress, replaceAddress } from './address.js';
-import { conditionalGetter, get } from './api.js';
-import { button, figure, fill, h } from './dom.js';
-import { clamp, fixed, signed } from './format.js';
-import { describeInput, describeState, hasEnded } from './job-status.js';
+import { jobAddress, replaceAddress } from '../address.js';
+import { conditionalGetter, get } from '../api.js';
+import { button, figure, fill, h } from '../dom.js';
+import { clamp, fixed, signed } from '../format.js';
+import { describeInput, describeState, hasEnded } from '../job-status.js';
 import { correctionsPanel } from './render-panel.js';
 import { advicePanel, exportsPanel, findingsPanel, rigPanel, shotsPanel, verdictPanel } from './report-panels.js';
-import { screenControls } from './screens.js';
-import { coalesce, poll } from './tasks.js';
+import { screenControls } from '../screens.js';
+import { coalesce, poll } from '../tasks.js';
 import { makeTimeline } from './timeline.js';
 import { makeViewer } from './viewer.js';
 
-/** @typedef {import('./types.js').Finding} Finding */
+/** @typedef {import('../types.js').Finding} Finding */
 
 const POLL_MS = 2000;
 
-/** @param {import('./types.js').Frame} frame */
+/** @param {import('../types.js').Frame} frame */
 function readout({ index, timecode, score, disparity_percent: depth }) {
   return [figure(`frame ${index}`, timecode, 'timecode'), figure('score', fixed(score, 1), 'frame-score'),
     figure('near', signed(depth?.near)), figure('far', signed(depth?.far))];
@@ -35,14 +35,14 @@ function bindKeys(actions, signal) {
 }
 
 /**
- * @param {import('./types.js').Page} page
- * @param {import('./types.js').Job} job
+ * @param {import('../types.js').Page} page
+ * @param {import('../types.js').Job} job
  */
 export function showReview(page, job) {
   const { signal } = page;
   const [state, numbers, verdict, findings, advice, rest] = ['status', 'figures grow', '', '', '', ''].map((className) => h('div', { className }));
 
-  /** @type {?import('./types.js').Report} */
+  /** @type {?import('../types.js').Report} */
   let report = null;
   /** @type {Finding | undefined} */
   let chosen;
@@ -93,7 +93,7 @@ export function showReview(page, job) {
 
   const judge = coalesce(async () => {
     const query = screens.query();
-    /** @type {import('./types.js').Report} */
+    /** @type {import('../types.js').Report} */
     const loaded = report = await get(`/v1/jobs/${job.id}/report`, query);
     if (signal.aborted) return;
 

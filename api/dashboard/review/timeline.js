@@ -1,17 +1,17 @@
 /** The timeline's behaviour: which frames it spans, scrubbing, and zooming. */
-import { get } from './api.js';
-import { button, h } from './dom.js';
-import { clamp } from './format.js';
-import { coalesce } from './tasks.js';
+import { get } from '../api.js';
+import { button, h } from '../dom.js';
+import { clamp } from '../format.js';
+import { coalesce } from '../tasks.js';
 import { makeChart } from './timeline-chart.js';
 
 const MIN_FRAMES = 12;
 const PIXELS_PER_BUCKET = 2;
 
 /**
- * @param {import('./types.js').Page} page
+ * @param {import('../types.js').Page} page
  * @param {string} jobId
- * @param {() => import('./types.js').Query} judgedFor
+ * @param {() => import('../types.js').Query} judgedFor
  * @param {(frame: number) => void} onScrub
  */
 export function makeTimeline(page, jobId, judgedFor, onScrub) {
@@ -20,7 +20,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
   const element = h('div', { className: 'timeline', tabIndex: 0, role: 'slider', ariaLabel: 'Frame' }, canvas, playhead);
   const { chart, draw } = makeChart(canvas);
 
-  /** @type {?import('./types.js').Report} */
+  /** @type {?import('../types.js').Report} */
   let report = null;
   /** @type {?{from: number, to: number}} Null while the whole clip is shown, however long that grows. */
   let zoomed = null;
@@ -91,7 +91,7 @@ export function makeTimeline(page, jobId, judgedFor, onScrub) {
       button('+', () => zoom(0.5), 'Zoom in (+)'), button('Fit', fit, 'Fit the whole clip (0)')),
     zoom,
     fit,
-    /** @param {import('./types.js').Report} next */
+    /** @param {import('../types.js').Report} next */
     setReport(next) {
       report = next;
       Object.assign(element, { ariaValueMin: fullSpan().from, ariaValueMax: fullSpan().to });
