@@ -42,7 +42,7 @@ static enum vg_status decide_verdict(struct vg_assessment *assessment, struct vg
         };
 
     struct vg_job_facts facts = {
-        .active = vg_result_job_is(result, "state", "queued") || vg_result_job_is(result, "state", "running"),
+        .active = vg_result_is_active(result),
         .done = vg_result_job_is(result, "state", "done"),
         .failed = vg_result_job_is(result, "state", "failed"),
         .cancelled = vg_result_job_is(result, "state", "cancelled"),

@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "api/report/profiles.h"
 #include "core/judge/detect.h"
 
@@ -20,9 +21,38 @@ bool vg_result_job_is(const struct vg_result *result, const char *member, const 
     return vg_json_has_text(result->job, member, value);
 }
 
+bool vg_result_is_active(const struct vg_result *result)
+{
+    return vg_result_job_is(result, "state", "queued") || vg_result_job_is(result, "state", "running");
+}
+
+struct vg_result vg_result_with_options(const struct vg_result *result, const json_t *options)
+{
+    struct vg_result other = *result;
+    other.options = options;
+    other.assessment = NULL;
+    return other;
+}
+
+json_t *vg_result_second_options(const struct vg_result *result)
+{
+    json_t *screen = json_pack("{sO}", "screen", json_object_get(result->options, "second_screen"));
+    json_t *options = screen ? vg_options_merge(result->options, screen) : NULL;
+
+    json_object_del(options, "second_screen");
+    json_decref(screen);
+    return options;
+}
+
+const char *vg_result_profile_name(const struct vg_result *result)
+{
+    const char *name = vg_json_get_text(result->options, "profile");
+    return name ? name : "default";
+}
+
 struct vg_viewing vg_result_viewing(const struct vg_result *result)
 {
-    struct vg_viewing viewing = vg_options_viewing(result->options);
+    struct vg_viewing viewing = vg_viewing_from_options(result->options, json_object_get(result->job, "input"));
     viewing.corrected = json_is_true(json_object_get(result->options, "corrected"));
     if (viewing.corrected)
         viewing.shift_percent = 0;
@@ -52,12 +82,7 @@ enum vg_status vg_result_review(const struct vg_result *result, const struct vg_
         .count = footage->count,
         .profile = profile,
         .viewing = viewing,
-        .rig_setup = {
-            .baseline_mm = vg_json_get_number(result->options, "baseline_mm", NAN),
-            .focal_length_mm = vg_json_get_number(result->options, "focal_length_mm", NAN),
-            .sensor_width_mm = vg_json_get_number(result->options, "sensor_width_mm", NAN),
-            .convergence_m = vg_json_get_number(result->options, "convergence_distance_m", NAN),
-        },
+        .rig_setup = vg_rig_setup_from_options(result->options, json_object_get(result->job, "input")),
         .eye_width_px = vg_json_get_number(json_object_get(result->job, "input"), "eye_width", NAN),
     };
 

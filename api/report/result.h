@@ -23,6 +23,8 @@ struct vg_result {
     const json_t *options;   /* the job's, merged with the query */
     const char *profile_dir; /* the user's own profiles, or NULL */
     int64_t frame;           /* for views of one frame */
+    const json_t *edit;      /* the edit that places and names its shots, as it is stored; or NULL */
+    const json_t *waivers;   /* an array of them as they are stored, withdrawn ones too; or NULL */
 
     /* Optional, for an archive that joins only the records of these, in order. They keep its pictures. */
     const struct vg_result_part *parts;
@@ -37,6 +39,17 @@ const char *vg_result_picture_folder(const struct vg_result *result, int64_t *fr
 
 /* Whether a text member of the result's job has this value. */
 bool vg_result_job_is(const struct vg_result *result, const char *member, const char *value);
+
+/* Whether its job is queued or running. */
+bool vg_result_is_active(const struct vg_result *result);
+
+/* The same frames, to be judged by other options, which it borrows. */
+struct vg_result vg_result_with_options(const struct vg_result *result, const json_t *options);
+
+/* Its options with `second_screen`, which they must have, as the screen. A new object, or NULL when out of memory. */
+json_t *vg_result_second_options(const struct vg_result *result);
+
+const char *vg_result_profile_name(const struct vg_result *result);
 
 /* The display of the options. With `corrected`, the plan's shifts take the place of theirs. */
 struct vg_viewing vg_result_viewing(const struct vg_result *result);

@@ -11,6 +11,7 @@
 #include "api/report/json/frames.h"
 #include "api/report/json/recent.h"
 #include "api/report/json/report.h"
+#include "api/report/json/waivers.h"
 #include "api/report/page/page.h"
 #include "core/image/encode.h"
 
@@ -38,6 +39,7 @@ const struct vg_view vg_job_views[] = {
     { "timeline", "application/json", RESULT_SCOPES | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_timeline_write },
     { "report", "application/json", RESULT_SCOPES | VG_SCOPE_RECENT, false, vg_report_write },
     { "advice", "application/json", RESULT_SCOPES | VG_SCOPE_RECENT, false, vg_recent_write },
+    { "waivers", "application/json", RESULT_SCOPES, false, vg_waivers_write },
     { "report.html", "text/html; charset=utf-8", RESULT_SCOPES, false, vg_page_write },
     { "frames.csv", "text/csv", RESULT_SCOPES, true, vg_frames_csv_write },
     { "findings.csv", "text/csv", RESULT_SCOPES, true, vg_findings_csv_write },

@@ -13,7 +13,7 @@ static enum vg_status check_job(const struct vg_result *result, struct vg_error 
 {
     if (vg_result_job_is(result, "kind", "live"))
         return vg_fail(error, VG_CONFLICT, "a live feed has no timeline for subtitles; submit a recording of it");
-    if (vg_result_job_is(result, "state", "queued") || vg_result_job_is(result, "state", "running"))
+    if (vg_result_is_active(result))
         return vg_fail(error, VG_CONFLICT, "the job is still being measured; wait until it ends");
     return VG_OK;
 }

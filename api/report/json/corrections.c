@@ -4,7 +4,7 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/report/json/findings.h"
-#include "api/report/json/report.h"
+#include "api/report/json/verdict.h"
 
 /* Begins each of the plan's shots with where it is in the report, for those who edit it. */
 static json_t *labelled_shots(const struct vg_assessment *assessment)

@@ -5,48 +5,8 @@
 #include "api/report/json/findings.h"
 #include "api/report/json/recent.h"
 #include "api/report/json/shots.h"
+#include "api/report/json/verdict.h"
 #include "api/report/profiles.h"
-
-static json_t *reasons_json(const struct vg_verdict *verdict)
-{
-    json_t *list = json_array();
-
-    for (int i = 0; i < verdict->reasons.count; i++) {
-        const struct vg_verdict_reason *reason = &verdict->reasons.items[i];
-        /* clang-format off */
-        list = vg_json_push(list, json_pack("{ss ss so}",
-            "code", reason->code,
-            "severity", vg_grade_name(reason->severity),
-            "detail", vg_json_text(reason->detail.text)));
-        /* clang-format on */
-    }
-    return list;
-}
-
-static json_t *counts_json(const struct vg_review *review)
-{
-    int findings[VG_FAIL + 1] = { 0 }, shots[VG_FAIL + 1] = { 0 };
-    for (int i = 0; i < review->findings.count; i++)
-        findings[review->findings.items[i].severity]++;
-    for (int i = 0; i < review->shots.count; i++)
-        shots[review->shots.items[i].grade]++;
-
-    /* clang-format off */
-    return json_pack("{s{si si si} s{si si si}}",
-        "findings", "total", review->findings.count, "fail", findings[VG_FAIL], "warn", findings[VG_WARN],
-        "shots", "total", review->shots.count, "fail", shots[VG_FAIL], "warn", shots[VG_WARN]);
-    /* clang-format on */
-}
-
-json_t *vg_json_verdict(const struct vg_assessment *assessment)
-{
-    /* clang-format off */
-    return json_pack("{ss so so}",
-        "verdict", vg_grade_name(assessment->verdict.grade),
-        "reasons", reasons_json(&assessment->verdict),
-        "counts", counts_json(&assessment->review));
-    /* clang-format on */
-}
 
 /* For a running live job, or when `window_s` is given, the advice covers only the last few seconds. */
 static enum vg_status use_recent_advice(const struct vg_result *result, json_t *report, struct vg_error *error)
@@ -119,10 +79,9 @@ static enum vg_status judge(const struct vg_assessment *assessment, json_t **mem
     vg_summary_omit_mixed_frames(&summary, review, 0, review->shots.count);
 
     /* clang-format off */
-    *members = json_pack("{so so ss}",
+    *members = vg_json_join(vg_json_verdict(assessment), json_pack("{so so}",
         "viewing", vg_json_viewing(&review->viewing),
-        "summary", vg_json_summary(&summary),
-        "verdict", vg_grade_name(assessment->verdict.grade));
+        "summary", vg_json_summary(&summary)));
     /* clang-format on */
     return *members ? VG_OK : vg_fail_memory(error);
 }

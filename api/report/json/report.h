@@ -3,9 +3,6 @@
 
 #include "api/report/assessment.h"
 
-/* {"verdict", "reasons", "counts"} as a new object, or NULL when out of memory. */
-json_t *vg_json_verdict(const struct vg_assessment *assessment);
-
 /* These set `*report` to a new object, or to NULL on failure. */
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);
 enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
@@ -13,6 +10,6 @@ enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment,
 
 enum vg_status vg_report_write(const struct vg_result *result, FILE *out, struct vg_error *error);
 
-/* The members of a job that depend on the display, as a new object: "viewing", "summary" and "verdict". It costs less
- * than the whole report. */
+/* The members of a job that depend on the display, as a new object: "verdict", "reasons", "counts", "viewing" and
+ * "summary". It costs less than the whole report. */
 enum vg_status vg_result_judge(const struct vg_result *result, json_t **members, struct vg_error *error);
