@@ -124,9 +124,24 @@ static struct vg_element find_child(struct vg_element parent, uint32_t type,
     return (struct vg_element){ .file = parent.file };
 }
 
-struct vg_element vg_box_find(struct vg_element parent, uint32_t type)
+struct vg_element vg_box_find(struct vg_element parent, const char *type)
 {
-    return find_child(parent, type, vg_box_next);
+    return find_child(parent, AV_RB32(type), vg_box_next);
+}
+
+bool vg_box_is(struct vg_element box, const char *type)
+{
+    return box.type == AV_RB32(type);
+}
+
+bool vg_box_is_uuid(struct vg_element box, const char *uuid)
+{
+    if (!vg_box_is(box, "uuid"))
+        return false;
+
+    char found[VG_UUID_BYTES];
+    vg_element_read(box, 0, found, sizeof found);
+    return memcmp(found, uuid, sizeof found) == 0;
 }
 
 struct vg_element vg_ebml_find(struct vg_element parent, uint32_t id)

@@ -4,7 +4,7 @@
 
 #include "core/media/io/file.h"
 
-enum { VG_KLV_KEY_BYTES = 16 };
+enum { VG_KLV_KEY_BYTES = 16, VG_UUID_BYTES = 16 };
 
 struct vg_element {
     const struct vg_file *file;
@@ -24,8 +24,14 @@ bool vg_klv_next(struct vg_element *rest, uint8_t key[VG_KLV_KEY_BYTES], struct 
 bool vg_local_tag_next(struct vg_element *rest, struct vg_element *value);
 
 /* The first child of that type. If there is none it is empty, and so has no children and reads as zeros. */
-struct vg_element vg_box_find(struct vg_element parent, uint32_t type);
+struct vg_element vg_box_find(struct vg_element parent, const char *type);
 struct vg_element vg_ebml_find(struct vg_element parent, uint32_t id);
+
+/* `type` is four characters, here and above. */
+bool vg_box_is(struct vg_element box, const char *type);
+
+/* Whether it is a `uuid` box of that extended type, which is the first VG_UUID_BYTES of its payload. */
+bool vg_box_is_uuid(struct vg_element box, const char *uuid);
 
 /* Reads the ID and size at `at`, whether or not the payload is in the file. An unknown size gives an `end` of -1. */
 bool vg_ebml_read_header(const struct vg_file *file, int64_t at, struct vg_element *element);

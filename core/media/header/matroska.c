@@ -1,6 +1,7 @@
 #include "core/media/header/matroska.h"
 
 #include "core/media/header/element.h"
+#include "core/media/header/spherical.h"
 
 /* Element IDs */
 enum {
@@ -20,6 +21,7 @@ enum {
     STEREO_MODE = 0x53B8,
     PROJECTION = 0x7670,
     PROJECTION_TYPE = 0x7671,
+    PROJECTION_PRIVATE = 0x7672,
 };
 
 /* Their values */
@@ -27,7 +29,11 @@ enum {
     TYPE_VIDEO = 1,
     UNIT_PIXELS = 0,
     UNIT_UNKNOWN = 4,
+
     PROJECTION_RECTANGULAR = 0,
+    PROJECTION_EQUIRECTANGULAR = 1,
+    PROJECTION_CUBEMAP = 2,
+    PROJECTION_MESH = 3,
 
     LEFT_RIGHT = 1,
     BOTTOM_TOP = 2,
@@ -82,6 +88,22 @@ static double sample_aspect(struct vg_element video, const struct vg_track_heade
     return vg_track_header_aspect_for(header, width, height) * frame_to_eye_shape(number(video, STEREO_MODE));
 }
 
+static enum vg_projection_tag read_projection(struct vg_element projection)
+{
+    switch (number(projection, PROJECTION_TYPE)) {
+    case PROJECTION_RECTANGULAR: /* the default, which a muxer also writes to give a rotation */
+        return VG_TAGGED_NOTHING;
+    case PROJECTION_EQUIRECTANGULAR:
+        return vg_spherical_read_bounds(vg_ebml_find(projection, PROJECTION_PRIVATE));
+    case PROJECTION_CUBEMAP:
+        return VG_TAGGED_CUBEMAP;
+    case PROJECTION_MESH:
+        return VG_TAGGED_MESH;
+    default:
+        return VG_TAGGED_UNKNOWN;
+    }
+}
+
 static struct vg_track_header read_track(struct vg_element video)
 {
     struct vg_track_header header = {
@@ -89,6 +111,7 @@ static struct vg_track_header read_track(struct vg_element video)
         .height = number(video, PIXEL_HEIGHT),
         .overrides_aspect = true,
         .spherical = number(vg_ebml_find(video, PROJECTION), PROJECTION_TYPE) != PROJECTION_RECTANGULAR,
+        .spatial = { .projection = read_projection(vg_ebml_find(video, PROJECTION)) },
     };
 
     double left = number(video, PIXEL_CROP_LEFT), top = number(video, PIXEL_CROP_TOP);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/media/header/spatial.h"
 #include "core/media/io/input.h"
 #include "core/util/list.h"
 
@@ -30,6 +31,7 @@ struct vg_track_header {
     enum vg_layout layout;
     bool right_first; /* may be set without a layout */
     bool spherical;   /* including the mesh and fisheye projections that FFmpeg ignores */
+    struct vg_spatial_tags spatial;
 };
 
 /* Of a file's video tracks, in its order. */

@@ -1,5 +1,6 @@
 #include "core/media/still/jpeg.h"
 
+#include "core/media/header/spherical.h"
 #include "core/media/still/tiff.h"
 
 #include <libavutil/avstring.h>
@@ -24,7 +25,7 @@ enum {
 /* What one JPEG's segments hold. */
 struct segments {
     struct vg_tiff multi_picture; /* empty if there is none */
-    bool spherical;
+    struct vg_spatial_tags spatial;
 };
 
 struct stereo_view {
@@ -46,8 +47,8 @@ static struct segments read_segments(const uint8_t *bytes, size_t size, size_t s
         const uint8_t *body = bytes + at + 4;
         if (bytes[at + 1] == MARKER_APP2 && memcmp(body, "MPF", 4) == 0)
             found.multi_picture = (struct vg_tiff){ body + 4, length - 6 };
-        if (bytes[at + 1] == MARKER_APP1 && memmem(body, length - 2, "GPano:ProjectionType", 20))
-            found.spherical = true;
+        if (bytes[at + 1] == MARKER_APP1)
+            vg_spatial_add_projection(&found.spatial, vg_spherical_read_xml((const char *)body, length - 2));
     }
     return found;
 }
@@ -98,7 +99,8 @@ static void sort_by_viewpoint(struct stereo_view *views, int count)
 void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
 {
     struct segments first = read_segments(bytes, size, 0);
-    photo->spherical = first.spherical;
+    photo->spatial = first.spatial;
+    photo->spherical = first.spatial.projection > VG_TAGGED_FLAT;
 
     struct stereo_view views[MAX_VIEWS];
     int count = list_stereo_views(bytes, size, first.multi_picture, views);

@@ -1,6 +1,8 @@
 /* What the header of a picture file says about its views. */
 #pragma once
 
+#include "core/media/header/spatial.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,6 +18,7 @@ struct vg_photo {
     int view_count;
     struct vg_photo_view views[2]; /* left, then right */
     bool spherical;
+    struct vg_spatial_tags spatial;
 
     /* What FFmpeg does not report; otherwise zero */
     int orientation; /* as in orientation.h */
