@@ -1,13 +1,13 @@
 /** Signs in, and shows the view that the address names. */
-import { readAddress } from './address.js';
-import { call, get } from './api.js';
-import { fill, h } from './dom.js';
-import { showJobs } from './jobs.js';
-import { showLive } from './live.js';
+import { onNavigation, path, query } from './app/address.js';
+import { call, get } from './app/api.js';
+import { fill, h } from './ui/dom.js';
+import { showJobs } from './jobs/list.js';
+import { showLive } from './live/live.js';
 import { showReview } from './review/review.js';
 import { showSignIn } from './sign-in.js';
-import { attempt, clearError } from './tasks.js';
-import { showVerification } from './verification.js';
+import { attempt, clearErrors, coalesce } from './app/tasks.js';
+import { showVerification } from './verification/verification.js';
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -21,18 +21,18 @@ let navigation = new AbortController();
 function newPage() {
   navigation.abort();
   navigation = new AbortController();
-  const page = { root: h('div'), heading: h('div'), query: readAddress().query, readOnly: true, signal: navigation.signal };
+  const page = { root: h('div'), heading: h('div'), readOnly: true, signal: navigation.signal };
 
   fill(element('page'), page.root);
   fill(element('heading'), page.heading);
   document.title = 'Vergence';
-  clearError();
+  clearErrors();
   return page;
 }
 
 /** @param {import('./types.js').Page} page */
 async function show(page) {
-  const { id } = readAddress();
+  const id = /^\/jobs\/([\w-]+)$/.exec(path())?.[1];
   page.readOnly = (await get('/v1/session')).read_only;
   element('sign-out').hidden = false;
   if (!id) return showJobs(page);
@@ -44,12 +44,12 @@ async function show(page) {
 
   if (job.kind === 'verification') return showVerification(page, job);
   const isLive = job.kind === 'live' && ['queued', 'running'].includes(job.state);
-  return isLive && !('frame' in page.query) ? showLive(page, job) : showReview(page, job);
+  return isLive && !('frame' in query()) ? showLive(page, job) : showReview(page, job);
 }
 
 function route() {
   const page = newPage();
-  void attempt(() => show(page), page.signal);
+  void coalesce(() => show(page), page.signal)();
 }
 
 function askForToken() {
@@ -59,6 +59,6 @@ function askForToken() {
 
 element('sign-out').onclick = () => attempt(() => call('/v1/session', { method: 'DELETE' }).then(askForToken), navigation.signal);
 addEventListener('signed-out', askForToken);
-addEventListener('hashchange', route);
+onNavigation(route);
 addEventListener('job-changed', route);
 route();

@@ -1,6 +1,6 @@
 /** The form that asks for a token. */
-import { call } from './api.js';
-import { field, fill, h } from './dom.js';
+import { call } from './app/api.js';
+import { field, fill, h } from './ui/dom.js';
 
 const UNKNOWN = 'That token is not known here.';
 

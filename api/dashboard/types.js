@@ -8,7 +8,7 @@
  * @typedef {{cvr: number, ncvr: number, div: number}} Zones
  * @typedef {{x: number, y: number, width: number, height: number}} Place
  * @typedef {{near: number, far: number, divergence: number}} Limits
- * @typedef {{screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
+ * @typedef {{screen: ?string, fov_deg?: ?number, screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
  * @typedef {{type: string, warn: ?number, fail: ?number}} Rule
  * @typedef {{name: string, rules: Rule[]}} Profile
  * @typedef {{vertical_percent: number, rotation_deg: number, zoom_percent: number, keystone_percent: ?number}} Rig
@@ -25,7 +25,8 @@
  * @property {string} created_at
  * @property {{frames_done: number, frames_total: ?number, time_left_s?: ?number, stage?: string,
  *   frames_written?: number}} progress
- * @property {?{layout?: string, eye_width?: number, eye_height?: number}} [input]
+ * @property {?{layout?: string, eye_width?: number, eye_height?: number, projection?: string, baseline_mm?: number}} [input]
+ * @property {Viewing} [viewing]
  * @property {Record<string, string | number | boolean>} options
  * @property {?Summary} [summary]
  * @property {?Grade} [verdict]
@@ -108,7 +109,6 @@
  * @typedef {object} Page What a view is given.
  * @property {HTMLElement} root
  * @property {HTMLElement} heading
- * @property {Query} query From the address.
  * @property {boolean} readOnly
  * @property {AbortSignal} signal Fires when the user leaves the view.
  */

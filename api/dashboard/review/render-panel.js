@@ -1,10 +1,9 @@
 /** The panel for corrections: a clip's plan and its exports, or a render's output. */
-import { jobAddress } from '../address.js';
-import { call, url } from '../api.js';
-import { badge, button, h, panel } from '../dom.js';
-import { sentence } from '../format.js';
-import { downloadLink } from './report-panels.js';
-import { attempt } from '../tasks.js';
+import { jobAddress } from '../app/address.js';
+import { call, url } from '../app/api.js';
+import { badge, button, downloadLink, h, panel } from '../ui/dom.js';
+import { sentence } from '../ui/format.js';
+import { attempt } from '../app/tasks.js';
 
 const PLAN_EXPORTS = [['corrections', 'Plan JSON'], ['corrections.csv', 'Plan CSV'], ['corrections.nk', 'Nuke script']];
 

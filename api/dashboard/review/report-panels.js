@@ -1,12 +1,12 @@
 /** The report beside the picture: verdict, findings, advice, shots and exports. */
-import { url } from '../api.js';
-import { badge, button, figure, h, panel, table } from '../dom.js';
-import { fixed, share, signed } from '../format.js';
+import { url } from '../app/api.js';
+import { adviceSentences, confidenceFigure, confidenceOf, rigFigures, zoneBar } from '../judging/figures.js';
+import { badge, button, downloadLink, figure, h, panel, table } from '../ui/dom.js';
+import { fixed, signed } from '../ui/format.js';
 
 /**
  * @typedef {import('../types.js').Report} Report
  * @typedef {import('../types.js').Finding} Finding
- * @typedef {import('../types.js').Rig} Rig
  */
 
 /** Long lists are cut here, to keep the page quick. The keyboard shortcuts and the exports reach every row. */
@@ -15,44 +15,6 @@ const MAX_ROWS = 200;
 const MIN_SCORE_GAIN = 0.5;
 const EXPORTS = [['report.html', 'Report'], ['findings.csv', 'Findings CSV'], ['shots.csv', 'Shots CSV'],
   ['frames.csv', 'Frames CSV'], ['markers.edl', 'Marker EDL']];
-
-/** @param {?import('../types.js').Zones} zones */
-export function zoneBar(zones) {
-  if (!zones) return null;
-  const parts = /** @type {const} */ ([['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']]);
-
-  const bar = h('div', { className: 'zone-bar' });
-  for (const [zone] of parts.filter(([each]) => zones[each] > 0)) {
-    bar.appendChild(h('i', { className: `swatch ${zone}` })).style.flexGrow = String(1000 * zones[zone]);
-  }
-  return h('div', {}, bar, h('div', { className: 'figures' }, ...parts.map(([zone, label]) => figure(label, share(zones[zone])))));
-}
-
-/** @param {import('../types.js').Summary} summary */
-function confidenceOf({ confidence, low_confidence: low }) {
-  return `${fixed(confidence, 2)}${low ? ' low' : ''}`;
-}
-
-/** @param {import('../types.js').Summary} summary */
-export function confidenceFigure(summary) {
-  return figure('confidence', confidenceOf(summary), summary.low_confidence ? 'confidence low' : 'confidence');
-}
-
-/**
- * The right eye against the left.
- * @param {?Rig | undefined} rig
- * @param {Rig} [spread] Of a shot's frames.
- */
-export function rigFigures(rig, spread) {
-  const axes = /** @type {const} */ ([['vertical_percent', 'lower', ' %'], ['rotation_deg', 'clockwise', '°'], ['zoom_percent', 'larger', ' %'],
-    ['keystone_percent', 'keystone', ' %']]);
-
-  return h('div', { className: 'figures rig' }, ...axes.map(([axis, label, unit]) => {
-    const element = figure(label, signed(rig?.[axis], unit));
-    if (typeof spread?.[axis] === 'number') element.append(h('span', {}, `± ${fixed(spread[axis], 2)}`));
-    return element;
-  }));
-}
 
 /** @param {Report} report */
 export function verdictPanel({ verdict, reasons, summary }) {
@@ -84,11 +46,6 @@ export function findingsPanel({ findings, counts }, onChosen) {
     h('span', { className: 'fix' }, finding.fix)));
   return panel('Findings', !rows.length && h('p', { className: 'dim' }, 'None for this screen and profile.'),
     h('div', { className: 'findings' }, ...rows), remainder(rows.length, counts.findings.total));
-}
-
-/** @param {?import('../types.js').Advice | undefined} advice */
-export function adviceSentences(advice) {
-  return Object.entries(advice?.text ?? {}).map(([topic, text]) => text && h('p', { className: topic === 'caution' ? 'cause' : '' }, text));
 }
 
 /**
@@ -137,14 +94,6 @@ export function shotsPanel({ shots, counts }, onChosen) {
     h('td', { className: shot.low_confidence ? 'low' : '' }, confidenceOf(shot)), h('td', {}, badge(shot.verdict))));
   return counts.shots.total > 1 && panel('Shots', table(['', 'From', 'Score', 'Near', 'Far', 'Conf.', ''], h('tbody', {}, ...rows)),
     remainder(rows.length, counts.shots.total));
-}
-
-/**
- * @param {string} href
- * @param {string} label
- */
-export function downloadLink(href, label) {
-  return h('a', { className: 'button', href, download: '' }, label);
 }
 
 /**

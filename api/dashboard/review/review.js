@@ -1,13 +1,14 @@
 /** Reviewing a job: the picture, the timeline and the report, for the screen that the user chooses. */
-import { jobAddress, replaceAddress } from '../address.js';
-import { conditionalGetter, get } from '../api.js';
-import { button, figure, fill, h } from '../dom.js';
-import { clamp, fixed, signed } from '../format.js';
-import { describeInput, describeState, hasEnded } from '../job-status.js';
+import { changeAddress, changedAddress, judging, link, query } from '../app/address.js';
+import { conditionalGetter, get } from '../app/api.js';
+import { button, figure, fill, h } from '../ui/dom.js';
+import { clamp, fixed, signed } from '../ui/format.js';
+import { describeInput, describeState, hasEnded } from '../jobs/status.js';
 import { correctionsPanel } from './render-panel.js';
 import { advicePanel, exportsPanel, findingsPanel, rigPanel, shotsPanel, verdictPanel } from './report-panels.js';
-import { screenControls } from '../screens.js';
-import { coalesce, poll } from '../tasks.js';
+import { followJudging } from '../judging/follow.js';
+import { screenControls } from '../judging/screens.js';
+import { coalesce, poll } from '../app/tasks.js';
 import { makeTimeline } from './timeline.js';
 import { makeViewer } from './viewer.js';
 
@@ -46,18 +47,18 @@ export function showReview(page, job) {
   let report = null;
   /** @type {Finding | undefined} */
   let chosen;
-  let frame = Number.parseInt(page.query.frame, 10);
+  let frame = Number.parseInt(query().frame, 10);
 
-  const screens = screenControls(page, job, () => judge());
+  const screens = screenControls(page, job);
   const viewer = makeViewer(page, job.id, () => showFrame());
-  const timeline = makeTimeline(page, job.id, screens.query, goTo);
+  const timeline = makeTimeline(page, job.id, judging, goTo);
 
   const showFrame = coalesce(async () => {
     if (!report || report.last_frame === null) return;
-    const shown = await viewer.show(frame, screens.query());
+    const shown = await viewer.show(frame, judging());
     fill(numbers, ...readout(shown));
     viewer.mark(chosen?.worst_frame === shown.index ? chosen.place : null);
-    replaceAddress(jobAddress(job.id, { frame: shown.index, ...screens.query(), look: viewer.look() }), signal);
+    if (!signal.aborted) changeAddress({ frame: shown.index, look: viewer.look() });
   }, signal);
 
   /** @param {number} wanted */
@@ -65,7 +66,7 @@ export function showReview(page, job) {
     if (!report) return;
     frame = clamp(wanted, report.first_frame ?? 0, report.last_frame ?? 0);
     timeline.setFrame(frame);
-    fill(advice, advicePanel(report, frame, screens.setShift), rigPanel(report, frame));
+    fill(advice, advicePanel(report, frame, (percent) => changeAddress({ shift_percent: percent })), rigPanel(report, frame));
     void showFrame();
   }
 
@@ -91,16 +92,12 @@ export function showReview(page, job) {
       : inOrder.find((each) => direction * (each.worst_frame - frame) >= 0));
   }
 
-  const judge = coalesce(async () => {
-    const query = screens.query();
-    /** @type {import('../types.js').Report} */
-    const loaded = report = await get(`/v1/jobs/${job.id}/report`, query);
-    if (signal.aborted) return;
-
+  const judge = followJudging(page, (judgedFor) => get(`/v1/jobs/${job.id}/report`, judgedFor), (/** @type {import('../types.js').Report} */ loaded, judgedFor) => {
+    report = loaded;
     screens.show(loaded.viewing);
-    fill(verdict, verdictPanel(loaded), correctionsPanel(page, job, query));
+    fill(verdict, verdictPanel(loaded), correctionsPanel(page, job, judgedFor));
     fill(findings, findingsPanel(loaded, open));
-    fill(rest, shotsPanel(loaded, goTo), exportsPanel(job.id, query));
+    fill(rest, shotsPanel(loaded, goTo), exportsPanel(job.id, judgedFor));
     if (loaded.last_frame === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
     timeline.setReport(loaded);
 
@@ -109,7 +106,7 @@ export function showReview(page, job) {
     const here = loaded.findings.filter((each) => each.worst_frame === frame);
     choose(here.find((each) => each.type === chosen?.type) ?? here[0]);
     goTo(frame);
-  }, signal);
+  });
 
   const read = conditionalGetter();
   let judgedOnce = false;
@@ -134,7 +131,7 @@ export function showReview(page, job) {
   }, signal);
 
   page.root.className = 'review';
-  fill(page.heading, h('h1', {}, job.name), state, job.kind === 'live' && !hasEnded(job) && h('a', { href: jobAddress(job.id) }, 'Back to live'));
+  fill(page.heading, h('h1', {}, job.name), state, job.kind === 'live' && !hasEnded(job) && link(() => changedAddress({ frame: null }), 'Back to live'));
   fill(page.root,
     h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), viewer.stage,
       h('div', { className: 'row bar' }, numbers,
@@ -143,5 +140,5 @@ export function showReview(page, job) {
           button('›', () => goTo(frame + 1), 'Next frame (→)'), button('Finding ›', () => jump(1), 'Next finding (N)')),
         timeline.controls),
       timeline.element),
-    h('aside', {}, verdict, findings, advice, rest));
+    h('aside', { className: 'judged' }, verdict, findings, advice, rest));
 }

@@ -1,5 +1,5 @@
 /** Draws the timeline with Chart.js: the score above, depth against the comfort limits below, shots and findings on top. */
-import { boundsOf, depthBounds } from '../limits.js';
+import { boundsOf, depthBounds } from '../judging/limits.js';
 
 /**
  * @typedef {import('../types.js').Bucket} Bucket

@@ -1,8 +1,8 @@
 /** The timeline's behaviour: which frames it spans, scrubbing, and zooming. */
-import { get } from '../api.js';
-import { button, h } from '../dom.js';
-import { clamp } from '../format.js';
-import { coalesce } from '../tasks.js';
+import { get } from '../app/api.js';
+import { button, h } from '../ui/dom.js';
+import { clamp } from '../ui/format.js';
+import { coalesce } from '../app/tasks.js';
 import { makeChart } from './timeline-chart.js';
 
 const MIN_FRAMES = 12;

@@ -1,7 +1,8 @@
 /** The picture of one frame, the choice of what it shows, and the mark on a finding's place. */
-import { ApiError, call, get, url } from '../api.js';
-import { button, fill, h } from '../dom.js';
-import { sentence, unmeasured } from '../format.js';
+import { query } from '../app/address.js';
+import { ApiError, call, get, url } from '../app/api.js';
+import { button, fill, h, legendEntries } from '../ui/dom.js';
+import { sentence, unmeasured } from '../ui/format.js';
 
 const MODES = [['zones', 'Zones'], ['depth', 'Depth'], ['anaglyph', 'Anaglyph'], ['left', 'Plain']];
 
@@ -10,11 +11,6 @@ const LEGENDS = {
   zones: [['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']],
   depth: [['front', 'in front'], ['on-screen', 'on the screen'], ['behind', 'behind']],
 };
-
-/** @param {string[][]} entries */
-export function legendEntries(entries) {
-  return entries.map(([swatch, text]) => h('span', {}, h('i', { className: `swatch ${swatch}` }), text));
-}
 
 /**
  * @param {import('../types.js').Page} page
@@ -56,7 +52,7 @@ export function makeViewer(page, jobId, onModeChanged) {
     if (image.src !== previous) URL.revokeObjectURL(previous);
   }
 
-  choose(MODES.some(([name]) => name === page.query.look) ? page.query.look : 'zones');
+  choose(MODES.some(([name]) => name === query().look) ? query().look : 'zones');
   page.signal.addEventListener('abort', () => URL.revokeObjectURL(image.src));
   return {
     stage,
@@ -69,14 +65,14 @@ export function makeViewer(page, jobId, onModeChanged) {
     /**
      * Shows a frame, and returns its numbers at the same moment, so that the two never disagree.
      * @param {number} index
-     * @param {import('../types.js').Query} query
+     * @param {import('../types.js').Query} judgedFor
      * @returns {Promise<import('../types.js').Frame>}
      */
-    async show(index, query) {
+    async show(index, judgedFor) {
       const path = `/v1/jobs/${jobId}/frames`;
       const [{ frames: [frame] }, reply] = await Promise.all([
-        get(path, { ...query, from: index, limit: 1 }),
-        call(url(`${path}/${index}/${look}.jpg`, { ...query, hatch: 'true' })).then((response) => response.blob(), (error) => error),
+        get(path, { ...judgedFor, from: index, limit: 1 }),
+        call(url(`${path}/${index}/${look}.jpg`, { ...judgedFor, hatch: 'true' })).then((response) => response.blob(), (error) => error),
       ]);
 
       await setPicture(reply);

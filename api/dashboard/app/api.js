@@ -9,6 +9,11 @@ export class ApiError extends Error {
     super(detail);
     this.status = status;
   }
+
+  /** Whether the same request may succeed later. */
+  get isTemporary() {
+    return [0, 429, 502, 503, 504].includes(this.status);
+  }
 }
 
 const UNREACHABLE = 'the daemon cannot be reached';
@@ -23,14 +28,22 @@ export function url(path, query = {}) {
   return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
+/** @returns {never} */
+function failUnreachable() {
+  throw new ApiError(0, UNREACHABLE);
+}
+
+/** @param {Response} reply */
+async function bodyOf(reply) {
+  return JSON.parse(await reply.text().catch(failUnreachable));
+}
+
 /**
  * @param {string} address
  * @param {RequestInit} [init]
  */
 export async function call(address, init) {
-  const reply = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(() => {
-    throw new ApiError(0, UNREACHABLE);
-  });
+  const reply = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init }).catch(failUnreachable);
   if (reply.ok || reply.status === 304) return reply;
 
   const problem = await reply.json().catch(() => ({ detail: reply.statusText }));
@@ -43,7 +56,16 @@ export async function call(address, init) {
  * @returns {Promise<any>}
  */
 export async function get(path, query) {
-  return (await call(url(path, query))).json();
+  return bodyOf(await call(url(path, query)));
+}
+
+/**
+ * @param {string} address
+ * @param {object} body Sent as JSON.
+ * @returns {Promise<any>}
+ */
+export async function post(address, body) {
+  return bodyOf(await call(address, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) }));
 }
 
 /**
@@ -58,7 +80,7 @@ export function conditionalGetter() {
     const reply = await call(address, { headers, cache: 'no-store' });
     if (reply.status === 304) return null;
 
-    const body = await reply.json();
+    const body = await bodyOf(reply);
     last = { address, tag: reply.headers.get('ETag') ?? '' };
     return body;
   };

@@ -1,21 +1,20 @@
 /** A verification: the model over the view, and the competing cameras, best first. */
-import { conditionalGetter, get } from './api.js';
-import { badge, button, fill, h, panel, table } from './dom.js';
-import { share } from './format.js';
-import { describeState, hasEnded } from './job-status.js';
-import { attempt, poll } from './tasks.js';
-import { legendEntries } from './review/viewer.js';
+import { conditionalGetter, get } from '../app/api.js';
+import { badge, button, fill, h, legendEntries, panel, table } from '../ui/dom.js';
+import { share } from '../ui/format.js';
+import { describeState, hasEnded } from '../jobs/status.js';
+import { attempt, poll } from '../app/tasks.js';
 
 /** The daemon draws this many hypotheses, and the first-ranked one wherever it is. */
 const MAX_OVERLAYS = 16;
 const LEGEND = [['found', 'found'], ['missing', 'missing'], ['absent', 'hidden, as expected'], ['unexpected', 'seen, though hidden']];
 
 /**
- * @param {import('./types.js').Page} page
+ * @param {import('../types.js').Page} page
  * @param {string} jobId
  */
 async function showResult(page, jobId) {
-  /** @type {import('./types.js').Verification} */
+  /** @type {import('../types.js').Verification} */
   const { best, hypotheses } = await get(`/v1/jobs/${jobId}/report`);
   const ranked = [...hypotheses].sort((a, b) => a.rank - b.rank);
   const image = h('img', { className: 'whole' });
@@ -56,8 +55,8 @@ async function showResult(page, jobId) {
 }
 
 /**
- * @param {import('./types.js').Page} page
- * @param {import('./types.js').Job} job
+ * @param {import('../types.js').Page} page
+ * @param {import('../types.js').Job} job
  */
 export function showVerification(page, job) {
   fill(page.heading, h('h1', {}, job.name));

@@ -1,20 +1,20 @@
 /** Watching a rig. A reading is shown only while it is fresh by this page's own clock, so nothing has to go right for
  * a stale one to disappear. */
-import { jobAddress, replaceAddress } from './address.js';
-import { get } from './api.js';
-import { badge, button, fill, h, panel } from './dom.js';
-import { MISSING, fixed, sentence, signed } from './format.js';
-import { describeInput, hasEnded, stopButton } from './job-status.js';
-import { depthBounds } from './limits.js';
-import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from './review/report-panels.js';
-import { screenControls } from './screens.js';
-import { poll } from './tasks.js';
-import { makeViewer } from './review/viewer.js';
+import { changeAddress, changedAddress, go, judging } from '../app/address.js';
+import { get } from '../app/api.js';
+import { badge, button, fill, h, panel } from '../ui/dom.js';
+import { MISSING, fixed, sentence, signed } from '../ui/format.js';
+import { describeInput, hasEnded, stopButton } from '../jobs/status.js';
+import { depthBounds } from '../judging/limits.js';
+import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from '../judging/figures.js';
+import { screenControls } from '../judging/screens.js';
+import { poll } from '../app/tasks.js';
+import { makeViewer } from '../review/viewer.js';
 
 /**
- * @typedef {import('./types.js').Frame} Frame
- * @typedef {import('./types.js').Grade} Grade
- * @typedef {import('./types.js').Recent} Recent
+ * @typedef {import('../types.js').Frame} Frame
+ * @typedef {import('../types.js').Grade} Grade
+ * @typedef {import('../types.js').Recent} Recent
  */
 
 const FRESH_MS = 1500;
@@ -54,7 +54,7 @@ function gradeOf(size, bounds, types, recent) {
 }
 
 /**
- * @param {import('./types.js').Depth} depth
+ * @param {import('../types.js').Depth} depth
  * @param {Recent} recent
  * @returns {[Grade, string][]} For near, far and the range.
  */
@@ -105,15 +105,15 @@ function panels(frame, recent) {
 }
 
 /**
- * @param {import('./types.js').Page} page
- * @param {import('./types.js').Job} job
+ * @param {import('../types.js').Page} page
+ * @param {import('../types.js').Job} job
  */
 export function showLive(page, job) {
   const { signal } = page;
   const [status, meterRow, side] = ['status', 'meters', ''].map((className) => h('div', { className }));
   const alarm = h('div', { className: 'alarm', role: 'alert' }, h('b'), h('p'));
-  const updateAddress = () => replaceAddress(jobAddress(job.id, { ...screens.query(), look: viewer.look() }), signal);
-  const screens = screenControls(page, job, () => { updateAddress(); void refreshAdvice(); });
+  const updateAddress = () => changeAddress({ look: viewer.look() });
+  const screens = screenControls(page, job);
   const viewer = makeViewer(page, job.id, updateAddress);
 
   /** @type {?{frame: Frame, measuredAt: number}} */
@@ -150,13 +150,13 @@ export function showLive(page, job) {
 
     const age = job.live?.reading_age_s;
     if (job.live?.signal !== 'live' || typeof age !== 'number') return;
-    reading = { frame: await viewer.show(job.progress.frames_done - 1, screens.query()), measuredAt: requestedAt - 1000 * age };
+    reading = { frame: await viewer.show(job.progress.frames_done - 1, judging()), measuredAt: requestedAt - 1000 * age };
     draw();
   }, FRAME_POLL_MS, signal);
 
   const refreshAdvice = poll(async () => {
     const measuredAt = performance.now();
-    latestAdvice = { recent: await get(`/v1/jobs/${job.id}/advice`, { ...screens.query(), peak_from: peakFrom }), measuredAt };
+    latestAdvice = { recent: await get(`/v1/jobs/${job.id}/advice`, { ...judging(), peak_from: peakFrom }), measuredAt };
     screens.show(latestAdvice.recent.viewing);
   }, ADVICE_POLL_MS, signal);
 
@@ -170,7 +170,7 @@ export function showLive(page, job) {
     h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), meterRow, viewer.stage),
     h('aside', {}, h('div', { className: 'panel row' },
       button('Reset peaks', () => { peakFrom = job.progress.frames_done; void refreshAdvice(); }),
-      button('Review', () => { location.hash = jobAddress(job.id, { frame: job.progress.frames_done, ...screens.query() }); }),
+      button('Review', () => { go(changedAddress({ frame: job.progress.frames_done })); }),
       !page.readOnly && stopButton(job, () => {}, signal)), side));
   draw();
 }

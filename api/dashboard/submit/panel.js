@@ -1,8 +1,8 @@
 /** Starting a job: dropped files, a path on the daemon's machine, or an RTSP URL. */
-import { call, upload, url } from './api.js';
-import { button, field, fill, h, select } from './dom.js';
-import { sentence } from './format.js';
-import { SCREENS } from './screens.js';
+import { call, upload, url } from '../app/api.js';
+import { button, field, fill, h, select } from '../ui/dom.js';
+import { sentence } from '../ui/format.js';
+import { SCREENS } from '../judging/screens.js';
 
 const LAYOUTS = [['auto', 'Find it'], ['sbs', 'Side by side'], ['tb', 'Top and bottom'], ['frame-packed', 'Frame-packed'],
   ['frame-alternate', 'Frame-alternate'], ['row-interleaved', 'Row-interleaved'], ['column-interleaved', 'Column-interleaved']];
@@ -59,7 +59,7 @@ function confirmEyes(files, onConfirmed) {
 
 /**
  * @param {File[]} files
- * @param {import('./types.js').Query} options
+ * @param {import('../types.js').Query} options
  */
 function submitFiles(files, options) {
   const model = files.find((file) => /\.obj$/i.test(file.name));

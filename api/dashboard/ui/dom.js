@@ -75,9 +75,22 @@ export function figure(label, value, className = '') {
 
 /**
  * A grade has a shape and a word as well as a colour.
- * @param {?import('./types.js').Grade | undefined} grade
+ * @param {?import('../types.js').Grade | undefined} grade
  * @param {string} [word]
  */
 export function badge(grade, word) {
   return grade && h('span', { className: `badge ${grade}` }, word ?? grade);
+}
+
+/**
+ * @param {string} href
+ * @param {string} label
+ */
+export function downloadLink(href, label) {
+  return h('a', { className: 'button', href, download: '' }, label);
+}
+
+/** @param {string[][]} entries Each a swatch's class and its meaning. */
+export function legendEntries(entries) {
+  return entries.map(([swatch, text]) => h('span', {}, h('i', { className: `swatch ${swatch}` }), text));
 }

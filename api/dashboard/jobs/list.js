@@ -1,13 +1,13 @@
 /** The list of jobs. Rows are changed in place, so that polling never takes the focus or swallows a click. */
-import { jobAddress } from './address.js';
-import { conditionalGetter, url } from './api.js';
-import { badge, button, fill, h, select, table } from './dom.js';
-import { fixed } from './format.js';
-import { deleteButton, describeInput, describeState, hasEnded, stopButton } from './job-status.js';
-import { submitPanel } from './submit.js';
-import { poll } from './tasks.js';
+import { jobAddress } from '../app/address.js';
+import { conditionalGetter, url } from '../app/api.js';
+import { badge, button, fill, h, select, table } from '../ui/dom.js';
+import { fixed } from '../ui/format.js';
+import { deleteButton, describeInput, describeState, hasEnded, stopButton } from './status.js';
+import { submitPanel } from '../submit/panel.js';
+import { poll } from '../app/tasks.js';
 
-/** @typedef {import('./types.js').Job} Job */
+/** @typedef {import('../types.js').Job} Job */
 
 const POLL_MS = 1000;
 const NOT_MEASURED = 'not measured';
@@ -22,7 +22,7 @@ function outcome(job) {
 
 /**
  * @param {Job} first
- * @param {import('./types.js').Page} page
+ * @param {import('../types.js').Page} page
  * @param {() => void} refresh
  */
 function makeRow(first, page, refresh) {
@@ -64,7 +64,7 @@ function outcomeQuery(choice) {
   return { verdict: choice, measured: choice && 'true' };
 }
 
-/** @param {import('./types.js').Page} page */
+/** @param {import('../types.js').Page} page */
 export function showJobs(page) {
   const search = h('input', { type: 'search', placeholder: 'Search names', ariaLabel: 'Search names' });
   const state = filter('state', ['queued', 'running', 'done', 'failed', 'cancelled']);

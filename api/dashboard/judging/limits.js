@@ -1,6 +1,6 @@
 /** The profile's limits on depth, as the daemon echoes them, so that colours agree with the verdict. */
 
-/** @typedef {import('./types.js').Profile} Profile */
+/** @typedef {import('../types.js').Profile} Profile */
 
 /**
  * The sizes from which a type of finding warns and fails. One that never does is Infinity.

@@ -1,7 +1,7 @@
 // Inputs: a clip of 20 frames whose box is too near on frames 12 to 15, and a file that is no video.
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
-import { base, inputs, numberIn, sees, token, until, withPage } from './browser.js';
+import { base, inputs, numberIn, sees, token, until, withPage } from '../browser.js';
 
 const [clip, notes] = inputs;
 const NAME = '<img src=x onerror=alert(1)> take 2.mp4';
@@ -65,7 +65,7 @@ await withPage(async (page) => {
   await sees(page, '.finding:has(.badge.warn)', 'Divergence');
   await sees(page, '.verdict .confidence', /(0\.[5-9]\d|1\.00)$/);
   await sees(page, '.rig', /clockwise.*± 0\.0/);
-  await page.waitForURL(/frame=0&screen=cinema.*look=depth/);
+  await page.waitForURL(/(?=.*frame=0)(?=.*screen=cinema)(?=.*look=depth)/);
   await page.reload();
   await atFrame(page, '0');
   const score = await numberIn(page, '.frame-score b');

@@ -1,10 +1,10 @@
 /** A job's status in words, and the buttons that end it. */
-import { call } from './api.js';
-import { button, h } from './dom.js';
-import { duration, sentence } from './format.js';
-import { attempt } from './tasks.js';
+import { call } from '../app/api.js';
+import { button, h } from '../ui/dom.js';
+import { duration, sentence } from '../ui/format.js';
+import { attempt } from '../app/tasks.js';
 
-/** @typedef {import('./types.js').Job} Job */
+/** @typedef {import('../types.js').Job} Job */
 
 /** @param {Job} job */
 export function hasEnded(job) {
@@ -20,7 +20,7 @@ export function describeInput({ kind, input }) {
 
 /**
  * @param {Job} job
- * @returns {import('./dom.js').Child[]}
+ * @returns {import('../ui/dom.js').Child[]}
  */
 export function describeState(job) {
   const { frames_done: done, frames_total: total, time_left_s: left, stage, frames_written: written } = job.progress;
