@@ -33,9 +33,16 @@ static enum vg_status open_pictures(struct vg_packet_reader *reader, struct vg_e
 
     reader->codec->codec_type = AVMEDIA_TYPE_VIDEO;
     reader->codec->codec_id = vg_photo_codec(&file);
-    bool resized = reader->plan->kind == VG_TRACK_STILL && file.size != reader->plan->file_size;
+    bool is_still = reader->plan->kind == VG_TRACK_STILL;
+    if (!reader->codec->codec_id || (is_still && file.size != reader->plan->file_size))
+        status = vg_fail_changed(error, first.name);
+    else if (is_still && vg_still_is_half_written(&file))
+        status = vg_fail(error, VG_TRUNCATED,
+                         "%s is unfinished: its picture stops part of the way, and the rest is zeros; copy it again",
+                         first.name);
+
     vg_file_close(&file);
-    return resized || !reader->codec->codec_id ? vg_fail_changed(error, first.name) : VG_OK;
+    return status;
 }
 
 static enum vg_status open_video(struct vg_packet_reader *reader, const struct vg_location *location,

@@ -2,6 +2,7 @@
 
 #include "core/util/arithmetic.h"
 
+#include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 #include <string.h>
 
@@ -22,9 +23,23 @@ enum {
     ZEROED_SAMPLE_BYTES = 256, /* more than v210 pads a row with */
 };
 
-static bool is_all_zeros(const uint8_t *bytes, size_t size)
+bool vg_is_all_zeros(const uint8_t *bytes, size_t size)
 {
     return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
+bool vg_is_mostly_nonzero(const uint8_t *bytes, size_t size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += bytes[i] != 0;
+    return count > size / 2;
+}
+
+/* The last pixel that was copied may end in zeros of its own. */
+bool vg_zeros_begin_a_page(int64_t start)
+{
+    return (-start & (PAGE_BYTES - 1)) < PIXEL_BYTES;
 }
 
 bool vg_zero_tail_find(const struct vg_file *file, struct vg_heartbeat heartbeat, int64_t *start)
@@ -38,7 +53,7 @@ bool vg_zero_tail_find(const struct vg_file *file, struct vg_heartbeat heartbeat
             return false;
 
         *start = offset;
-        if (!is_all_zeros(chunk, (size_t)count)) {
+        if (!vg_is_all_zeros(chunk, (size_t)count)) {
             while (chunk[count - 1] == 0)
                 count--;
             *start += count;
@@ -95,7 +110,7 @@ bool vg_has_zeros_between(const struct vg_container *container, int64_t from, in
 
     for (int64_t at = FFALIGN(from, PAGE_BYTES); at < to && zeros <= max_own_zeros(container); at += PAGE_BYTES) {
         bool is_zeros =
-            vg_file_read(&container->file, at, page, sizeof page) == sizeof page && is_all_zeros(page, sizeof page);
+            vg_file_read(&container->file, at, page, sizeof page) == sizeof page && vg_is_all_zeros(page, sizeof page);
         zeros = is_zeros ? zeros + PAGE_BYTES : 0;
     }
     return zeros > max_own_zeros(container);
@@ -140,10 +155,9 @@ bool vg_zero_tail_breaks_packet(const AVCodecParameters *stream, const AVPacket 
     if (!is_uncompressed(stream->codec_id))
         return written <= 0 || to_page == 0;
 
-    /* The last pixel that was copied may end in zeros of its own. A picture may turn black with a frame or a row, which
-     * may well begin a page. */
+    /* A picture may turn black with a frame or a row, which may well begin a page. */
     int row_bytes = FFMAX(packet->size / FFMAX(stream->height, 1), 1);
-    return written > 0 && to_page < PIXEL_BYTES && (written + to_page) % row_bytes != 0;
+    return written > 0 && vg_zeros_begin_a_page(start) && (written + to_page) % row_bytes != 0;
 }
 
 /* Zeros are black in RGB and in grey, clear in alpha, and pure yellow or cyan in a plane of full-range chroma. */
@@ -155,14 +169,49 @@ static bool may_hold_zeros(const AVCodecContext *decoder)
     return decoder->color_range == AVCOL_RANGE_JPEG || strncmp(format->name, "xyz", 3) == 0;
 }
 
+static int row_bytes_of(const AVCodecContext *decoder, const AVPacket *packet)
+{
+    if (decoder->codec_id == AV_CODEC_ID_RAWVIDEO && av_pix_fmt_count_planes(decoder->pix_fmt) > 1)
+        return av_image_get_linesize(decoder->pix_fmt, decoder->width, 0);
+    return packet->size / FFMAX(decoder->height, 1);
+}
+
+/* Whether a row's length of picture meets a row's length of zeros at `edge`, in either order. The pixels at both ends
+ * of the picture's stretch are neighbours in a column, so its edge steps by just one row there. That of a bar, or of an
+ * object on black, does not. */
+static bool steps_by_one_row(const uint8_t *edge, int row_bytes)
+{
+    bool zeros_follow = vg_is_all_zeros(edge, PIXEL_BYTES);
+    const uint8_t *picture = zeros_follow ? edge - row_bytes : edge, *zeros = zeros_follow ? edge : edge - row_bytes;
+
+    return vg_is_all_zeros(zeros, (size_t)row_bytes) && !vg_is_all_zeros(picture, PIXEL_BYTES) &&
+           !vg_is_all_zeros(picture + row_bytes - PIXEL_BYTES, PIXEL_BYTES) &&
+           vg_is_mostly_nonzero(picture, (size_t)row_bytes);
+}
+
+/* Where zeros are a colour, a hole shows by its edges, which lie between pages of the file and within a row. */
+static bool has_edge_of_hole(const AVPacket *packet, int row_bytes)
+{
+    if (packet->pos < 0 || row_bytes < ZEROED_SAMPLE_BYTES)
+        return false;
+
+    int64_t first_page = FFALIGN(packet->pos + row_bytes, PAGE_BYTES) - packet->pos;
+    for (int64_t at = first_page; at <= packet->size - row_bytes; at += PAGE_BYTES)
+        if (at % row_bytes != 0 && steps_by_one_row(packet->data + at, row_bytes))
+            return true;
+    return false;
+}
+
 bool vg_packet_has_zeroed_samples(const AVCodecContext *decoder, const AVPacket *packet)
 {
-    if (!is_uncompressed(decoder->codec_id) || may_hold_zeros(decoder))
+    if (!is_uncompressed(decoder->codec_id))
         return false;
+    if (may_hold_zeros(decoder))
+        return has_edge_of_hole(packet, row_bytes_of(decoder, packet));
 
     /* The last third of a frame has chroma, whether it is packed or in planes. Less than a page may pad it. */
     for (int at = packet->size - PAGE_BYTES - ZEROED_SAMPLE_BYTES; at >= packet->size / 3 * 2; at -= PAGE_BYTES)
-        if (is_all_zeros(packet->data + at, ZEROED_SAMPLE_BYTES))
+        if (vg_is_all_zeros(packet->data + at, ZEROED_SAMPLE_BYTES))
             return true;
     return false;
 }

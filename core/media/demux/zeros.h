@@ -8,6 +8,12 @@
 
 #include <libavcodec/avcodec.h>
 
+bool vg_is_all_zeros(const uint8_t *bytes, size_t size);
+bool vg_is_mostly_nonzero(const uint8_t *bytes, size_t size);
+
+/* Whether zeros from this position in an uncompressed picture's file start where a copy can stop. */
+bool vg_zeros_begin_a_page(int64_t start);
+
 /* Where the run of zeros that ends the file starts: its size, if the last byte is not zero. Returns false with errno
  * set if the file cannot be read. */
 bool vg_zero_tail_find(const struct vg_file *file, struct vg_heartbeat heartbeat, int64_t *start);
@@ -30,5 +36,5 @@ bool vg_has_zeros_between(const struct vg_container *container, int64_t from, in
 /* Whether a demuxer whose last packet ends at `end` has given up at such a hole, before the zeros at `tail_start`. */
 bool vg_demuxer_stopped_at_zeros(const struct vg_container *container, int64_t end, int64_t tail_start);
 
-/* Whether part of an uncompressed Y'CbCr frame is zeros, which decode without an error but are no picture's colour. */
+/* Whether part of an uncompressed frame is a hole in the file, which decodes without an error. */
 bool vg_packet_has_zeroed_samples(const AVCodecContext *decoder, const AVPacket *packet);

@@ -138,6 +138,54 @@ Test(zeros, a_hole_in_uncompressed_video_is_damage)
         cr_expect_eq(reading.pairs[i].damaged, i == 2);
 }
 
+Test(zeros, so_is_one_in_rgb_where_zeros_are_black)
+{
+    enum { FIRST_PAGE = 14 }; /* a frame has 6 pages, so this and the next lie within frame 2 */
+    static const char *const files[][2] = {
+        { "a.mov", PICTURE "-c:v rawvideo -pix_fmt rgb24" },
+        { "a.nut", PICTURE "-c:v rawvideo -pix_fmt rgb24" },
+    };
+
+    for (size_t i = 0; i < VG_COUNT(files); i++) {
+        load(files[i][0], files[i][1]);
+        memset(whole.data + FIRST_PAGE * PAGE_BYTES, 0, 2 * PAGE_BYTES);
+
+        read_clip(&reading, write_copy(whole.size, whole.size));
+        for (int frame = 0; frame < FRAMES; frame++)
+            cr_expect_eq(reading.pairs[frame].damaged, frame == 2, "frame %d of %s", frame, files[i][0]);
+    }
+}
+
+Test(zeros, bars_and_an_object_on_black_are_no_holes_wherever_pages_begin)
+{
+    /* An odd frame size moves the pages against the picture in every frame. */
+    static const char *const filters[] = { "pad=130:97:0:16", "pad=170:97:20:16", "rotate=n/1000:170:97" };
+
+    for (size_t i = 0; i < VG_COUNT(filters); i++) {
+        const char *path = scratch("bars.mov");
+        ffmpeg("-f", "lavfi", "-i", "color=gray:s=128x64:d=4,noise=alls=30,format=rgb24", "-vf", filters[i], "-c:v",
+               "rawvideo", path);
+
+        read_clip(&reading, (struct vg_input){ .clip = path, .layout = VG_LAYOUT_SBS });
+        for (int frame = 0; frame < reading.count; frame++)
+            cr_expect(!reading.pairs[frame].damaged, "frame %d with %s", frame, filters[i]);
+    }
+}
+
+Test(zeros, a_half_copied_still_is_refused_and_one_with_a_bar_is_read)
+{
+    static const char *const names[] = { "a.dpx", "a.ppm", "a.bmp" };
+
+    for (size_t i = 0; i < VG_COUNT(names); i++) {
+        load(names[i], PICTURE "-frames:v 1");
+        expect_refusal(write_copy(3 * PAGE_BYTES, whole.size), VG_TRUNCATED, "the rest is zeros");
+
+        load(names[i], PICTURE "-frames:v 1 -vf format=rgb24,pad=iw:ih+24");
+        read_clip(&reading, write_copy(whole.size, whole.size));
+        cr_expect(reading.count == 1 && !reading.pairs[0].damaged, "%s", names[i]);
+    }
+}
+
 Test(zeros, a_file_that_is_cut_within_its_sound_is_refused)
 {
     static const char *const files[][2] = {
