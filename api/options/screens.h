@@ -1,8 +1,11 @@
-/* The screens that `screen` names. The first is the default. */
+/* The displays that `screen` names. The first is the default. */
 #pragma once
 
+#include "core/judge/display.h"
+
 struct vg_screen {
-    double width_m, distance_m;
+    enum vg_display_kind display;
+    double width_m, distance_m; /* of a flat screen */
 };
 
 /* The names end in NULL; the screens are in the same order. */

@@ -1,6 +1,7 @@
 #include "core/correct/caveats.h"
 
 #include "core/judge/detect.h"
+#include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 
 /* By how much two measurements of a shot may differ. */
@@ -66,13 +67,18 @@ static enum caveat caveat_of(const struct vg_corrections *plan, const struct vg_
     return depth_is_marginal(review, shot, error) ? NARROW_MARGIN : CAVEATS;
 }
 
-/* Judges a review without findings again, to limits that are lower by the error of measuring. Marks the shots that
- * then have one, unless they have another caveat. */
+/* Judges a review without findings that count again, to limits that are lower by the error of measuring. Marks the
+ * shots that then have one, unless they have another caveat. */
 static enum vg_status find_near_misses(const struct vg_corrections *plan, const struct vg_review *review, int64_t first,
                                        enum caveat *shot_caveats, struct vg_error *error)
 {
     struct vg_review strict = {
-        .records = review->records, .count = review->count, .profile = review->profile, .viewing = review->viewing
+        .records = review->records,
+        .first = first,
+        .count = review->count,
+        .editorial = review->editorial,
+        .profile = review->profile,
+        .viewing = review->viewing,
     };
     enum vg_status status = vg_review_open(&strict, error);
     for (int type = 0; type < vg_finding_type_count; type++)
@@ -81,7 +87,7 @@ static enum vg_status find_near_misses(const struct vg_corrections *plan, const 
     if (!status)
         status = vg_detect_findings(&strict, NULL, error);
 
-    for (int i = 0; !status && i < strict.findings.count; i++) {
+    for (int i = 0; !status && i < strict.findings.count - strict.waived; i++) {
         const struct vg_finding *finding = &strict.findings.items[i];
         double limit = (1 - ONLY_ENCODED.other) * review->bounds[finding->type].warn;
         if (vg_finding_size(finding) >= limit ||
@@ -94,19 +100,21 @@ static enum vg_status find_near_misses(const struct vg_corrections *plan, const 
 }
 
 /* False when out of memory. */
-static bool add_reason(enum caveat caveat, const enum caveat *shot_caveats, int shot_count, struct vg_verdict *verdict)
+static bool add_reason(enum caveat caveat, const enum caveat *shot_caveats, const struct vg_review *review,
+                       struct vg_verdict *verdict)
 {
     int count = 0, first = 0;
-    for (int i = shot_count - 1; i >= 0; i--)
+    for (int i = review->shots.count - 1; i >= 0; i--)
         if (shot_caveats[i] == caveat) {
             count++;
-            first = i + 1;
+            first = i;
         }
     if (!count)
         return true;
 
+    struct vg_phrase label = vg_shot_label(review, first);
     struct vg_phrase subject =
-        count == 1 ? vg_phrase("Shot %d is", first) : vg_phrase("Shot %d and %d more are", first, count - 1);
+        count == 1 ? vg_phrase("%s is", label.text) : vg_phrase("%s and %d more are", label.text, count - 1);
     struct vg_phrase detail =
         vg_phrase("%s %s. Measure the corrected clip to be sure.", subject.text, caveats[caveat].detail);
     verdict->grade = vg_max(verdict->grade, VG_WARN);
@@ -126,10 +134,11 @@ enum vg_status vg_add_caveats(const struct vg_corrections *plan, const struct vg
     for (int i = 0; i < corrected->shots.count; i++)
         shot_caveats[i] = caveat_of(plan, corrected, first, &corrected->shots.items[i]);
 
-    enum vg_status status =
-        corrected->findings.count ? VG_OK : find_near_misses(plan, corrected, first, shot_caveats, error);
+    enum vg_status status = corrected->findings.count > corrected->waived
+                                ? VG_OK
+                                : find_near_misses(plan, corrected, first, shot_caveats, error);
     for (int caveat = 0; !status && caveat < CAVEATS; caveat++)
-        if (!add_reason(caveat, shot_caveats, corrected->shots.count, verdict))
+        if (!add_reason(caveat, shot_caveats, corrected, verdict))
             status = vg_fail_memory(error);
 
     free(shot_caveats);

@@ -38,6 +38,16 @@ static enum vg_distance_basis distance_basis(struct vg_depth_range depth, const 
     return depth.far > 0 ? VG_FAR_AT_INFINITY : VG_CAMERAS_PARALLEL;
 }
 
+/* G, in percent metres. */
+static double gain_of(const struct vg_rig_setup *setup)
+{
+    double width_over_focal_length = setup->sensor_width_mm / setup->focal_length_mm;
+    if (isnan(width_over_focal_length) && setup->fov_deg > 0)
+        width_over_focal_length = 2 * tan(setup->fov_deg * (M_PI / 180) / 2);
+
+    return 100 * (setup->baseline_mm / 1000) / width_over_focal_length;
+}
+
 struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
                                    const struct vg_rig_setup *setup)
 {
@@ -46,7 +56,7 @@ struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_
     double scale = range >= FLAT_PERCENT ? (target.far - target.near) / range : NAN;
 
     /* Disparities give only differences of 1/Z. Without C, assume that the farthest point is as far as it can be. */
-    double gain = 100 * setup->focal_length_mm * (setup->baseline_mm / 1000) / setup->sensor_width_mm;
+    double gain = gain_of(setup);
     double inverse_present = isfinite(setup->convergence_m) ? 1 / setup->convergence_m : 0;
     double inverse_farthest = fmax(inverse_present - depth.far / gain, 0);
     double inverse_advised = inverse_farthest + target.far / (scale * gain);
@@ -60,8 +70,32 @@ struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_
             .focal_length_mm = scale * setup->focal_length_mm,
             .sensor_width_mm = setup->sensor_width_mm,
             .convergence_m = inverse_advised > 0 ? 1 / inverse_advised : NAN,
+            .fov_deg = setup->fov_deg,
         },
         .basis = distance_basis(depth, setup),
+    };
+}
+
+struct vg_rig_advice vg_advise_parallel_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
+                                            const struct vg_rig_setup *setup)
+{
+    /* Anything beyond infinity shows that the eyes are not parallel. Making them so brings all else as much nearer. */
+    double range = fmax(depth.far, 0) - depth.near;
+    struct vg_depth_range target = { target_for(range, allowed).near, 0 };
+    double scale = range >= FLAT_PERCENT ? -target.near / range : NAN;
+
+    return (struct vg_rig_advice){
+        .baseline_scale = scale,
+        .target = target,
+        .converge_on_percent = NAN,
+        .setup = {
+            .baseline_mm = scale * setup->baseline_mm,
+            .focal_length_mm = NAN, /* the picture is shown at its real size, whatever the lens */
+            .sensor_width_mm = setup->sensor_width_mm,
+            .convergence_m = NAN,
+            .fov_deg = setup->fov_deg,
+        },
+        .basis = VG_CAMERAS_PARALLEL,
     };
 }
 

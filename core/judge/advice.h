@@ -12,6 +12,7 @@
 /* A camera rig's settings. NAN where they are not known. */
 struct vg_rig_setup {
     double baseline_mm, focal_length_mm, sensor_width_mm, convergence_m;
+    double fov_deg; /* horizontal; it stands in for the focal length and the sensor, since w / f = 2 tan(fov / 2) */
 };
 
 /* Where the farthest point is assumed to be, for the convergence distance. */
@@ -38,6 +39,11 @@ double vg_advice_margin(struct vg_depth_range allowed);
 
 struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
                                    const struct vg_rig_setup *setup);
+
+/* For a headset, where zero disparity is infinity: the cameras stay parallel, so only the baseline is advised, and by
+ * the nearest point alone. */
+struct vg_rig_advice vg_advise_parallel_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
+                                            const struct vg_rig_setup *setup);
 
 /* The widest screen on which a disparity, with the margin, does not diverge: INFINITY if none is wide enough. */
 double vg_widest_screen_m(double far_percent, double eyes_m);

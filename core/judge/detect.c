@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The buffers are allocated once, for the longest shot. */
+/* The buffers are allocated once, for the longest take. */
 struct detector {
     struct vg_review *review;
     vg_readings_observer *observer;
@@ -13,7 +13,7 @@ struct detector {
     bool visited[VG_MAX_FINDING_TYPES];
     struct vg_reading *readings;
     uint16_t *scratch;
-    bool *silenced; /* for the present shot: a row for each type, with an element for each frame */
+    bool *silenced; /* for the present take: a row for each type, with an element for each frame */
 };
 
 static bool is_about_depth(const struct vg_finding_type *type)
@@ -50,14 +50,15 @@ static void add_to_order(struct detector *detector, int type)
 /* Indexed like the check's records. */
 static bool *silenced_row(const struct detector *detector, const struct vg_check *check, int type)
 {
-    const struct vg_shot *shot = &check->review->shots.items[check->shot];
-    return detector->silenced + type * shot->count + (check->first - shot->first);
+    const struct vg_shot *take = &check->review->takes.items[check->take];
+    return detector->silenced + type * take->count + (check->first - take->first);
 }
 
 static void read_type(const struct detector *detector, const struct vg_check *check)
 {
     const struct vg_finding_type *type = vg_finding_types[check->type];
     const bool *silenced = silenced_row(detector, check, check->type);
+    double per_percent = vg_in_display_unit(&check->review->viewing, type->quantity, 1);
 
     if (type->read_shot) {
         memset(detector->readings, 0, check->count * sizeof *detector->readings);
@@ -68,20 +69,34 @@ static void read_type(const struct detector *detector, const struct vg_check *ch
             detector->readings[i] = VG_UNKNOWN_READING;
         else if (type->read_frame)
             detector->readings[i] = type->read_frame(check, i);
+        detector->readings[i].value *= (float)per_percent;
     }
 }
 
-/* The shot's findings begin at index `first_finding` of the review's. */
+/* Whether a reading is over `limit`, and no waiver covers it. Only such a reading may hide another. */
+static bool counts(const struct detector *detector, const struct vg_check *check, int64_t i, double limit)
+{
+    double value = detector->readings[i].value;
+    return vg_is_over(value, limit) &&
+           !vg_review_waiver(check->review, check->type, check->first + i, check->first + i, value);
+}
+
+static const struct vg_placed_waiver *waiver_of(const struct vg_finding *finding)
+{
+    return vg_review_waiver(finding->review, finding->type, finding->first, finding->last, finding->reading.value);
+}
+
+/* The take's findings begin at index `first_finding` of the review's. */
 static void discount_explained(const struct detector *detector, const struct vg_check *check, int first_finding)
 {
     const struct vg_finding_type *type = vg_finding_types[check->type];
 
     for (int k = first_finding; type->explained_by && k < check->review->findings.count; k++) {
         const struct vg_finding *cause = &check->review->findings.items[k];
-        if (strcmp(vg_finding_types[cause->type]->name, type->explained_by) != 0)
+        if (strcmp(vg_finding_types[cause->type]->name, type->explained_by) != 0 || waiver_of(cause))
             continue;
 
-        /* A finding at a cut begins in the shot before. */
+        /* A finding at a cut begins in the take before. */
         int64_t start = cause->first > check->first ? cause->first - check->first : 0;
         for (int64_t i = start; i <= cause->last - check->first; i++)
             detector->readings[i].value = type->discount(check, cause, detector->readings[i].value);
@@ -93,14 +108,14 @@ static void silence_symptoms(const struct detector *detector, const struct vg_ch
     for (const char *const *name = vg_finding_types[check->type]->silences; name && *name; name++) {
         bool *silenced = silenced_row(detector, check, vg_finding_type_index(*name));
         for (int64_t i = 0; i < check->count; i++)
-            silenced[i] |= vg_is_over(detector->readings[i].value, VG_ALWAYS);
+            silenced[i] |= counts(detector, check, i, VG_ALWAYS);
     }
 }
 
 static void invalidate_depth(const struct detector *detector, const struct vg_check *check)
 {
     for (int64_t i = 0; vg_finding_types[check->type]->invalidates_depth && i < check->count; i++) {
-        if (!vg_is_over(detector->readings[i].value, check->review->bounds[check->type].warn))
+        if (!counts(detector, check, i, check->review->bounds[check->type].warn))
             continue;
 
         detector->review->depth_is_valid[check->first + i] = false;
@@ -109,35 +124,35 @@ static void invalidate_depth(const struct detector *detector, const struct vg_ch
     }
 }
 
-static struct vg_check check_of(const struct detector *detector, int shot_index, int type)
+static struct vg_check check_of(const struct detector *detector, int take_index, int type)
 {
-    const struct vg_shot *shot = &detector->review->shots.items[shot_index];
+    const struct vg_shot *take = &detector->review->takes.items[take_index];
     struct vg_check check = {
         .review = detector->review,
         .type = type,
-        .shot = shot_index,
-        .first = shot->first,
-        .count = shot->count,
+        .take = take_index,
+        .first = take->first,
+        .count = take->count,
         .scratch = detector->scratch,
     };
 
     if (!vg_finding_types[type]->reads_transitions) {
-        check.first += shot->mixed_before;
-        check.count -= shot->mixed_before + shot->mixed_after;
+        check.first += take->mixed_before;
+        check.count -= take->mixed_before + take->mixed_after;
     }
     check.records = detector->review->records + check.first;
     return check;
 }
 
 /* False when out of memory. */
-static bool check_shot(const struct detector *detector, int shot)
+static bool check_take(const struct detector *detector, int take)
 {
     struct vg_review *review = detector->review;
     int first_finding = review->findings.count;
-    memset(detector->silenced, 0, vg_finding_type_count * review->shots.items[shot].count * sizeof *detector->silenced);
+    memset(detector->silenced, 0, vg_finding_type_count * review->takes.items[take].count * sizeof *detector->silenced);
 
     for (int i = 0; i < detector->ordered; i++) {
-        struct vg_check check = check_of(detector, shot, detector->order[i]);
+        struct vg_check check = check_of(detector, take, detector->order[i]);
         for (; check.variant < vg_max(vg_finding_types[check.type]->variants, 1); check.variant++) {
             read_type(detector, &check);
             discount_explained(detector, &check, first_finding);
@@ -169,25 +184,51 @@ static struct vg_depth_range valid_depth_of(const struct vg_review *review, cons
     return depth;
 }
 
-static void grade_shots(struct vg_review *review)
+static void find_depths(struct vg_review *review)
 {
-    for (int i = 0; i < review->findings.count; i++) {
-        const struct vg_finding *finding = &review->findings.items[i];
-        review->has_type[finding->type] = true;
+    for (int i = 0; i < review->shots.count; i++)
+        review->shots.items[i].depth = (struct vg_depth_range){ NAN, NAN };
 
-        for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++) {
-            review->shots.items[shot].grade = vg_max(review->shots.items[shot].grade, finding->severity);
-            review->shots.items[shot].has_type[finding->type] = true;
-        }
+    for (int i = 0; i < review->takes.count; i++) {
+        struct vg_shot *take = &review->takes.items[i],
+                       *shot = &review->shots.items[vg_review_shot_at(review, take->first)];
+        take->depth = valid_depth_of(review, take);
+        shot->depth =
+            (struct vg_depth_range){ fmin(shot->depth.near, take->depth.near), fmax(shot->depth.far, take->depth.far) };
     }
+}
+
+static void count_in(struct vg_shot *shot, const struct vg_finding *finding)
+{
+    if (finding->waiver) {
+        shot->has_waived[finding->type] = true;
+        return;
+    }
+    shot->has_type[finding->type] = true;
+    shot->grade = vg_max(shot->grade, finding->severity);
+}
+
+/* Gives a finished finding its waiver and its shots, and counts it in those. */
+static void count_finding(struct vg_review *review, struct vg_finding *finding)
+{
+    finding->waiver = waiver_of(finding);
+    finding->first_shot = vg_review_shot_at(review, review->takes.items[finding->first_take].first);
+    finding->last_shot = vg_review_shot_at(review, review->takes.items[finding->last_take].first);
+
+    review->waived += finding->waiver != NULL;
+    review->has_type[finding->type] |= !finding->waiver;
+    for (int64_t take = finding->first_take; take <= finding->last_take; take++)
+        count_in(&review->takes.items[take], finding);
+    for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++)
+        count_in(&review->shots.items[shot], finding);
 }
 
 enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer *observer, struct vg_error *error)
 {
     int64_t longest = 1;
-    for (int shot = 0; shot < review->shots.count; shot++)
-        if (review->shots.items[shot].count > longest)
-            longest = review->shots.items[shot].count;
+    for (int take = 0; take < review->takes.count; take++)
+        if (review->takes.items[take].count > longest)
+            longest = review->takes.items[take].count;
 
     struct detector detector = {
         .review = review,
@@ -200,10 +241,8 @@ enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer
         add_to_order(&detector, type);
 
     bool ok = detector.readings && detector.scratch && detector.silenced;
-    for (int shot = 0; ok && shot < review->shots.count; shot++) {
-        ok = check_shot(&detector, shot);
-        review->shots.items[shot].depth = valid_depth_of(review, &review->shots.items[shot]);
-    }
+    for (int take = 0; ok && take < review->takes.count; take++)
+        ok = check_take(&detector, take);
 
     free(detector.readings);
     free(detector.scratch);
@@ -211,10 +250,13 @@ enum vg_status vg_detect_findings(struct vg_review *review, vg_readings_observer
     if (!ok)
         return vg_fail_memory(error);
 
+    find_depths(review);
     vg_events_apply_durations(review);
+    for (int i = 0; i < review->findings.count; i++)
+        count_finding(review, &review->findings.items[i]);
+
     if (review->findings.count)
         qsort(review->findings.items, review->findings.count, sizeof *review->findings.items,
               vg_finding_compare_worst_first);
-    grade_shots(review);
     return VG_OK;
 }

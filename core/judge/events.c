@@ -25,7 +25,7 @@ static void merge(struct vg_finding *finding, const struct vg_finding *later)
         finding->severity = later->severity;
 
     finding->last = later->last;
-    finding->last_shot = later->last_shot;
+    finding->last_take = later->last_take;
     finding->frames_over += later->frames_over;
     finding->seconds_over += later->seconds_over;
     finding->sum_over += later->sum_over;
@@ -40,8 +40,8 @@ static struct vg_finding finding_of_frame(const struct vg_check *check, const st
         .first = check->first + i,
         .last = check->first + i,
         .worst = check->first + i,
-        .first_shot = check->shot,
-        .last_shot = check->shot,
+        .first_take = check->take,
+        .last_take = check->take,
         .frames_over = 1,
         .seconds_over = vg_frame_seconds(check->review, check->first + i),
         .sum_over = readings[i].value,
@@ -93,7 +93,7 @@ static bool is_noise(const struct vg_finding *finding)
 {
     return vg_finding_types[finding->type]->noisy && finding->severity == VG_WARN &&
            finding->frames_over <= MAX_NOISE_FRAMES &&
-           2 * finding->frames_over < finding->review->shots.items[finding->first_shot].scored;
+           2 * finding->frames_over < finding->review->takes.items[finding->first_take].scored;
 }
 
 bool vg_events_find(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings)
@@ -128,7 +128,7 @@ static bool continues_across_cut(const struct vg_finding *earlier, const struct 
     const struct vg_finding_type *type = vg_finding_types[earlier->type];
 
     return earlier->type == later->type && earlier->variant == later->variant &&
-           earlier->last_shot != later->first_shot &&
+           earlier->last_take != later->first_take &&
            seconds_between(earlier->review, earlier->last, later->first) <= MAX_CLEAR_GAP_S &&
            (!type->continues || type->continues(earlier, later));
 }

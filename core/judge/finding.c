@@ -29,6 +29,8 @@ int vg_finding_compare_worst_first(const void *left, const void *right)
 {
     const struct vg_finding *a = left, *b = right;
 
+    if (!a->waiver != !b->waiver)
+        return a->waiver ? 1 : -1;
     if (a->severity != b->severity)
         return a->severity > b->severity ? -1 : 1;
     if (a->excess != b->excess)

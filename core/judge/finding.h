@@ -36,17 +36,19 @@ struct vg_planned_fix {
     double mask_percent[VG_SIDES]; /* the widest */
 };
 
-/* Frames and shots are indexes into the review. */
+/* Frames, takes and shots are indexes into the review. */
 struct vg_finding {
     const struct vg_review *review;
     int type;    /* an index into vg_finding_types */
     int variant; /* from 0 to one less than the type's `variants` */
     enum vg_grade severity;
-    bool sustained; /* it fails for its duration, not for its value */
-    bool doubtful;  /* it may rest on false matches, so its value cannot fail it */
+    bool sustained;                        /* it fails for its duration, not for its value */
+    bool doubtful;                         /* it may rest on false matches, so its value cannot fail it */
+    const struct vg_placed_waiver *waiver; /* if one covers it: it is then listed, and counts for nothing */
 
     int64_t first, last, worst;
-    int64_t first_shot, last_shot;
+    int64_t first_take, last_take;
+    int64_t first_shot, last_shot; /* those that hold its takes */
     int64_t frames_over;           /* fewer than it spans, if it dips under the limit */
     double seconds_over, sum_over; /* the duration of those frames, and the sum of their values */
     double chain_s;                /* `seconds_over`, with that of the findings that continue it across cuts */
@@ -91,5 +93,5 @@ double vg_finding_mean(const struct vg_finding *finding);
 /* Whether the worst value is noticeably larger than the mean. */
 bool vg_finding_varies(const struct vg_finding *finding);
 
-/* For qsort: failures first, then by excess, by length and by time. */
+/* For qsort: failures first and waived findings last, then by excess, by length and by time. */
 int vg_finding_compare_worst_first(const void *left, const void *right);

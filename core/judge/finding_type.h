@@ -27,12 +27,12 @@ enum vg_display_limit { VG_NO_DISPLAY_LIMIT, VG_NEAR_LIMIT, VG_FAR_LIMIT, VG_DIV
 /* The part of the plan of corrections that acts on a type. */
 enum vg_remedy { VG_NO_REMEDY, VG_BY_SWAP, VG_BY_SYNC, VG_BY_RIG, VG_BY_GAIN, VG_BY_CONVERGENCE };
 
-/* One type being checked in one shot, without the frames that a dissolve or a wipe mixes with another. */
+/* One type being checked in one take (takes.h), without the frames that a dissolve or a wipe mixes with another. */
 struct vg_check {
     const struct vg_review *review;
     int type, variant;
-    int64_t shot;
-    const struct vg_record *records; /* the shot's; readings are indexed like them */
+    int64_t take;
+    const struct vg_record *records; /* the take's; readings are indexed like them */
     int64_t first, count;            /* records[0] is frame `first` of the review */
     uint16_t *scratch;               /* one element for each frame, for `read_shot` to use as it likes */
 };
@@ -55,8 +55,9 @@ struct vg_finding_type {
     const char *name, *title; /* as in "focus-mismatch" and "Focus mismatch" */
     const char *group;        /* "depth", "rig" or "delivery" */
 
-    /* The value is a disparity, in the display's unit; or it has `unit`; or, with neither, it is just 1 or 0. */
-    bool is_disparity;
+    /* The value is a `quantity` in the display's unit, to which the engine converts what is read from the records; or
+     * it has `unit`; or, with neither, it is just 1 or 0. */
+    enum vg_quantity quantity;
     struct vg_unit unit;
 
     /* The default profile. `warn` and `fail` apply to the absolute value, and are multiples of `display_limit` if there
@@ -64,6 +65,8 @@ struct vg_finding_type {
     double warn, fail, allow_s, fail_after_s;
     enum vg_display_limit display_limit;
     double fail_outward_deg; /* for divergence: it fails only once the eyes turn this far outward (display.h) */
+    double headset_warn, headset_fail; /* in degrees, for a `quantity` with no display limit */
+    bool needs_window;                 /* it is never found on a display that has none */
 
     /* Reading. Give one of the two functions; `read_shot` gets zeroed readings, and must take linear time. */
     struct vg_reading (*read_frame)(const struct vg_check *check, int64_t frame);
@@ -71,8 +74,8 @@ struct vg_finding_type {
     int variants;           /* if it is read several times over with separate findings, such as once for each side */
     bool reads_transitions; /* its check has the whole shot, with the mixed frames */
 
-    /* One cause should give one type of finding. On frames where this type reads nonzero, the types named in `silences`
-     * (which ends in NULL) read as unknown. */
+    /* One cause should give one type of finding, unless it is waived. On frames where this type reads nonzero, the
+     * types named in `silences` (which ends in NULL) read as unknown. */
     const char *const *silences;
     /* Frames on which this type is over its limit have no valid depth (review.h), and every type of the group "depth"
      * reads as unknown on them. */
@@ -123,5 +126,5 @@ int vg_finding_type_index(const char *name);
 /* Its members are NULL for a type without a unit. */
 static inline struct vg_unit vg_finding_unit(const struct vg_finding_type *type, const struct vg_display_model *display)
 {
-    return type->is_disparity ? display->disparity_unit : type->unit;
+    return type->quantity == VG_FIXED_UNIT ? type->unit : display->units[type->quantity];
 }

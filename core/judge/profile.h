@@ -11,9 +11,10 @@ struct vg_threshold {
 };
 
 struct vg_rule {
-    struct vg_threshold warn, fail;
-    double allow_s;      /* a warning that lasts no longer than this is dropped */
-    double fail_after_s; /* a warning that lasts longer than this fails */
+    struct vg_threshold warn, fail;                 /* on a flat screen */
+    struct vg_threshold headset_warn, headset_fail; /* they differ only where a size's unit does */
+    double allow_s;                                 /* a warning that lasts no longer than this is dropped */
+    double fail_after_s;                            /* a warning that lasts longer than this fails */
 };
 
 struct vg_profile {
@@ -30,6 +31,9 @@ struct vg_bounds {
 void vg_profile_init(struct vg_profile *profile);
 
 struct vg_bounds vg_bounds_for(const struct vg_profile *profile, int type, const struct vg_viewing *viewing);
+
+/* Whether a threshold of a type means the same on every display. */
+bool vg_threshold_is_portable(const struct vg_finding_type *type, struct vg_threshold threshold);
 
 /* False for a value that is 0 or NAN, whatever the limit. */
 static inline bool vg_is_over(double value, double limit)

@@ -1,8 +1,7 @@
 #include "core/judge/review.h"
 
 #include "core/judge/shots.h"
-
-static const double MAX_FRAME_S = 1; /* a longer wait for the next frame is a lost signal */
+#include "core/judge/takes.h"
 
 static void set_limits(struct vg_review *review)
 {
@@ -13,65 +12,61 @@ static void set_limits(struct vg_review *review)
         review->bounds[type] = vg_bounds_for(review->profile, type, &review->viewing);
 
         if (vg_finding_types[type]->display_limit == VG_NEAR_LIMIT)
-            review->allowed.near = fmax(review->allowed.near, -review->bounds[type].warn);
+            review->allowed.near = fmax(review->allowed.near, -vg_record_bounds(review, type).warn);
         else if (vg_finding_types[type]->display_limit != VG_NO_DISPLAY_LIMIT)
-            review->allowed.far = fmin(review->allowed.far, review->bounds[type].warn);
+            review->allowed.far = fmin(review->allowed.far, vg_record_bounds(review, type).warn);
     }
-}
-
-/* These two yield false when out of memory. */
-static bool begin(struct vg_review *review)
-{
-    set_limits(review);
-    review->depth_is_valid = calloc(review->count + 1, sizeof *review->depth_is_valid);
-    return review->depth_is_valid != NULL;
-}
-
-static bool add_shot(struct vg_review *review, struct vg_shot_span span)
-{
-    struct vg_shot shot = {
-        .first = span.first,
-        .count = span.count,
-        .mixed_before = span.mixed_before,
-        .mixed_after = span.mixed_after,
-    };
-
-    for (int64_t i = 0; i < shot.count; i++) {
-        const struct vg_record *record = &review->records[shot.first + i];
-        bool mixed = i < shot.mixed_before || i >= shot.count - shot.mixed_after;
-
-        review->depth_is_valid[shot.first + i] = vg_record_is_measured(record) && !mixed;
-        shot.scored += vg_record_is_measured(record);
-        shot.confidence += vg_record_is_measured(record) ? record->confidence : 0;
-        review->black += record->reason == VG_REASON_BLACK;
-    }
-    shot.confidence = shot.scored ? shot.confidence / (double)shot.scored : NAN;
-    review->scored += shot.scored;
-
-    return vg_list_add(&review->shots, shot);
 }
 
 enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error)
 {
-    bool ok = begin(review);
-
-    struct vg_shot_finder finder = { .records = review->records, .count = review->count };
-    for (struct vg_shot_span span; ok && vg_shot_next(&finder, &span);)
-        ok = add_shot(review, span);
-    return ok ? VG_OK : vg_fail_memory(error);
+    set_limits(review);
+    return vg_find_takes(review) ? VG_OK : vg_fail_memory(error);
 }
 
-enum vg_status vg_review_open_shot(struct vg_review *review, const struct vg_shot *shot, struct vg_error *error)
+enum vg_status vg_review_open_take(struct vg_review *review, const struct vg_shot *take, struct vg_error *error)
 {
-    struct vg_shot_span span = { 0, shot->count, shot->mixed_before, shot->mixed_after };
-    return begin(review) && add_shot(review, span) ? VG_OK : vg_fail_memory(error);
+    set_limits(review);
+    return vg_copy_take(review, take) ? VG_OK : vg_fail_memory(error);
 }
 
 void vg_review_close(struct vg_review *review)
 {
     free(review->depth_is_valid);
     free(review->shots.items);
+    free(review->takes.items);
     free(review->findings.items);
+}
+
+struct vg_bounds vg_record_bounds(const struct vg_review *review, int type)
+{
+    double per_percent = vg_in_display_unit(&review->viewing, vg_finding_types[type]->quantity, 1);
+    return (struct vg_bounds){ review->bounds[type].warn / per_percent, review->bounds[type].fail / per_percent };
+}
+
+bool vg_repeats_divergence(const struct vg_review *review, int type)
+{
+    if (vg_finding_types[type]->display_limit != VG_FAR_LIMIT)
+        return false;
+
+    struct vg_bounds own = review->bounds[type], divergence = review->bounds[vg_finding_type_index("divergence")];
+    return own.warn >= divergence.warn && own.fail >= divergence.fail &&
+           !isfinite(review->profile->rules[type].fail_after_s);
+}
+
+const struct vg_placed_waiver *vg_review_waiver(const struct vg_review *review, int type, int64_t first, int64_t last,
+                                                double value)
+{
+    const struct vg_placed_waiver *waiver =
+        vg_waiver_over(&review->editorial, type, review->first + first, review->first + last, value);
+    return waiver && vg_waiver_covers_value(waiver, value) ? waiver : NULL;
+}
+
+struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth)
+{
+    if (vg_is_headset(&review->viewing))
+        return vg_advise_parallel_rig(depth, review->allowed, &review->rig_setup);
+    return vg_advise_rig(depth, review->allowed, &review->rig_setup);
 }
 
 enum vg_grade vg_review_coverage(const struct vg_review *review)
@@ -99,7 +94,7 @@ double vg_frame_seconds(const struct vg_review *review, int64_t frame)
     const struct vg_moment *moment = &review->records[frame].moment;
     double until_next = frame + 1 < review->count ? review->records[frame + 1].moment.time_s - moment->time_s : 0;
 
-    if (until_next > 0 && until_next <= MAX_FRAME_S)
+    if (until_next > 0 && until_next <= VG_MAX_FRAME_S)
         return until_next;
     return (double)moment->timecode.rate_den / moment->timecode.rate_num;
 }

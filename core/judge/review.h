@@ -5,22 +5,27 @@
 #pragma once
 
 #include "core/judge/advice.h"
+#include "core/judge/editorial.h"
 #include "core/judge/profile.h"
 #include "core/util/list.h"
 
+/* A shot, or a take (takes.h). Waived findings are left out of its grade and its types. */
 struct vg_shot {
+    const char *name; /* from the edit; NULL without one, and for a take */
     int64_t first, count, scored;
     int64_t mixed_before, mixed_after;   /* frames at its ends that are in a dissolve or a wipe */
     double confidence;                   /* the mean over its scored frames; NAN if there are none */
     struct vg_depth_range depth;         /* of its frames with valid depth, once findings are detected; or NAN */
     enum vg_grade grade;                 /* the worst severity among the findings that touch it */
     bool has_type[VG_MAX_FINDING_TYPES]; /* among those findings */
+    bool has_waived[VG_MAX_FINDING_TYPES];
 };
 
 struct vg_review {
     /* Inputs, which are borrowed. */
     const struct vg_record *records;
-    int64_t count;
+    int64_t first, count; /* records[0] is the job's frame `first` */
+    struct vg_editorial editorial;
     const struct vg_profile *profile;
     struct vg_viewing viewing;
     struct vg_rig_setup rig_setup;
@@ -28,22 +33,36 @@ struct vg_review {
 
     /* Set by vg_review_open. */
     struct vg_limits limits;
-    struct vg_bounds bounds[VG_MAX_FINDING_TYPES];
-    struct vg_depth_range allowed; /* both comfortable on the display and within the profile */
-    VG_LIST(struct vg_shot) shots;
+    struct vg_bounds bounds[VG_MAX_FINDING_TYPES]; /* in the findings' units */
+    struct vg_depth_range allowed;                 /* both comfortable on the display and within the profile */
+    VG_LIST(struct vg_shot) shots, takes;
     int64_t scored, black; /* numbers of frames */
     bool *depth_is_valid;  /* for each frame; vg_detect_findings clears more */
 
     /* Set by vg_detect_findings. */
     VG_LIST(struct vg_finding) findings; /* worst first */
-    bool has_type[VG_MAX_FINDING_TYPES];
+    int waived;                          /* how many of them, which come last */
+    bool has_type[VG_MAX_FINDING_TYPES]; /* among the others */
 };
 
 /* Works out the limits and finds the shots. Close the review whether or not this succeeds. */
 enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error);
-/* Likewise, for records that are a changed copy of one shot of another review. */
-enum vg_status vg_review_open_shot(struct vg_review *review, const struct vg_shot *shot, struct vg_error *error);
+/* Likewise, for records that are a changed copy of one take of another review. */
+enum vg_status vg_review_open_take(struct vg_review *review, const struct vg_shot *take, struct vg_error *error);
 void vg_review_close(struct vg_review *review);
+
+/* A type's bounds in the unit that records have it in, whatever the display's. */
+struct vg_bounds vg_record_bounds(const struct vg_review *review, int type);
+
+/* Whether a type finds nothing that divergence does not, as too-far where comfort reaches all the way to it. */
+bool vg_repeats_divergence(const struct vg_review *review, int type);
+
+/* The waiver that covers a value of a type on the frames from `first` to `last`, or NULL. */
+const struct vg_placed_waiver *vg_review_waiver(const struct vg_review *review, int type, int64_t first, int64_t last,
+                                                double value);
+
+/* The rig that puts this depth within the allowed range on the review's display. */
+struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth);
 
 /* Grades the share of frames that have a score. It fails if none has, or under half of those that are not black; it
  * warns if under half of all frames have. */
@@ -71,11 +90,33 @@ static inline double vg_review_pixels(const struct vg_review *review, double per
 /* Whether the finding's shot is matched too poorly for precise figures. */
 static inline bool vg_finding_is_rough(const struct vg_finding *finding)
 {
-    return vg_confidence_is_low(finding->review->shots.items[finding->first_shot].confidence);
+    return vg_confidence_is_low(finding->review->takes.items[finding->first_take].confidence);
 }
 
-/* The unit of disparity for a sentence about this finding, such as "% of the width". */
-static inline const char *vg_disparity_words(const struct vg_finding *finding)
+/* Whether it is a jump at a cut, and so begins on a frame of the take before. */
+static inline bool vg_finding_is_at_cut(const struct vg_finding *finding)
 {
-    return vg_display_of(&finding->review->viewing)->disparity_words;
+    return finding->first < finding->review->takes.items[finding->first_take].first;
+}
+
+static inline struct vg_unit vg_unit_of(const struct vg_finding *finding)
+{
+    return vg_finding_unit(vg_finding_types[finding->type], vg_display_of(&finding->review->viewing));
+}
+
+/* Converts a number from the finding's unit to that of the records and of the corrections, and back. */
+static inline double vg_in_percent(const struct vg_finding *finding, double number)
+{
+    return number / vg_in_display_unit(&finding->review->viewing, vg_finding_types[finding->type]->quantity, 1);
+}
+
+static inline double vg_in_own_unit(const struct vg_finding *finding, double percent)
+{
+    return vg_in_display_unit(&finding->review->viewing, vg_finding_types[finding->type]->quantity, percent);
+}
+
+/* For a type with a `quantity`: its unit in a sentence, such as "% of the width". */
+static inline const char *vg_unit_words(const struct vg_finding *finding)
+{
+    return vg_unit_of(finding).words;
 }

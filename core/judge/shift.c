@@ -175,6 +175,13 @@ double vg_best_shift(struct vg_area_histogram *histogram, struct vg_depth_range 
     return shift / BINS_PER_PERCENT;
 }
 
+double vg_best_adjustment(struct vg_depth_range depth, struct vg_depth_range allowed, double best_shift_percent,
+                          double present_percent)
+{
+    struct vg_shift_range fitting = vg_fitting_shifts(depth, allowed);
+    return present_percent >= fitting.min && present_percent <= fitting.max ? present_percent : best_shift_percent;
+}
+
 double vg_scores_with_shift(const struct vg_record *records, int64_t count, struct vg_viewing viewing,
                             double shift_percent)
 {

@@ -34,6 +34,11 @@ void vg_area_histogram_merge(struct vg_area_histogram *histogram, const struct v
  * Leaves the histogram empty. */
 double vg_best_shift(struct vg_area_histogram *histogram, struct vg_depth_range depth, const struct vg_review *review);
 
+/* The disparity adjustment to write into a spatial file, given the best shift for the whole clip. The one that it has
+ * stays if it fits `depth` in the allowed range, since it was the maker's choice. */
+double vg_best_adjustment(struct vg_depth_range depth, struct vg_depth_range allowed, double best_shift_percent,
+                          double present_percent);
+
 /* The sum of the measured frames' scores with this shift in place of the viewing's. */
 double vg_scores_with_shift(const struct vg_record *records, int64_t count, struct vg_viewing viewing,
                             double shift_percent);

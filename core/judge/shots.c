@@ -4,6 +4,8 @@
 #include "core/record/thumbnail.h"
 #include "core/util/arithmetic.h"
 
+#include <math.h>
+
 enum {
     MIN_CONTRAST = 3, /* in luma levels; a frame with less is blank */
     NEIGHBOURS = 4,   /* frames on each side that set the usual amount of change */
@@ -29,6 +31,7 @@ static const double FLASH_CORRELATION = 0.4;      /* between a scene and the sam
 static const double MIN_BLEND = 0.1;              /* each picture's share of a frame in a dissolve */
 static const double MAX_BLEND_RESIDUAL = 0.25;    /* as a share of the distance between the two pictures */
 static const double MAX_INTERVAL_RATIO = 1.5;     /* a frame interval that grows by more means dropped frames */
+static const double MIN_OUTAGE_RATIO = 2.5;       /* to the usual interval, which is long in a slow feed */
 
 struct clip {
     const struct vg_record *records;
@@ -90,6 +93,24 @@ bool vg_frames_were_dropped(const struct vg_record *records, int64_t frame)
     const struct vg_record *record = &records[frame];
     return frame >= 2 && record[0].moment.time_s - record[-1].moment.time_s >
                              MAX_INTERVAL_RATIO * (record[-1].moment.time_s - record[-2].moment.time_s);
+}
+
+/* NAN at the ends. */
+static double wait_for(const struct vg_record *records, int64_t count, int64_t frame)
+{
+    return frame > 0 && frame < count ? records[frame].moment.time_s - records[frame - 1].moment.time_s : NAN;
+}
+
+double vg_outage_before(const struct vg_record *records, int64_t count, int64_t frame)
+{
+    const struct vg_moment *moment = &records[frame].moment;
+    double wait_s = wait_for(records, count, frame);
+    if (moment->received_s <= 0 || !(wait_s > VG_MAX_FRAME_S))
+        return 0;
+
+    double frame_s = (double)moment->timecode.rate_den / moment->timecode.rate_num;
+    double usual_s = fmax(fmin(wait_for(records, count, frame - 1), wait_for(records, count, frame + 1)), frame_s);
+    return wait_s > MIN_OUTAGE_RATIO * usual_s ? wait_s - frame_s : 0;
 }
 
 /* In a jump cut, the same things are suddenly somewhere else. A knock to the camera differs in that motion explains it,
@@ -173,8 +194,16 @@ bool vg_shot_next(struct vg_shot_finder *finder, struct vg_shot_span *shot)
     if (first >= finder->count)
         return false;
 
+    if (finder->end <= first) {
+        finder->start = first;
+        finder->end = first + 1;
+        while (finder->end < finder->count && vg_outage_before(finder->records, finder->count, finder->end) == 0)
+            finder->end++;
+    }
+
+    int64_t start = finder->start;
     if (finder->cut <= first)
-        finder->cut = vg_next_cut(finder->records, finder->count, first);
+        finder->cut = start + vg_next_cut(finder->records + start, finder->end - start, first - start);
     *shot = (struct vg_shot_span){ .first = first, .count = finder->cut - first, .mixed_before = finder->mixed };
     finder->mixed = 0;
 

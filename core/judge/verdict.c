@@ -1,9 +1,12 @@
 #include "core/judge/verdict.h"
 
+#include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+
+enum { MAX_NAMED_SHOTS = 4 }; /* in one reason, which must stay short enough to lead a summary */
 
 static void add(struct vg_verdict *verdict, enum vg_grade severity, const char *code, struct vg_phrase detail)
 {
@@ -18,26 +21,109 @@ static struct vg_phrase sentence(const char *lead, const char *clause)
     return clause ? vg_phrase("%s: %s.", lead, clause) : vg_phrase("%s.", lead);
 }
 
-/* Lists the types that have findings of this severity, worst first, as in "Failures: too near (3), rotation." */
+static bool counts_in(const struct vg_finding *finding, int64_t shot, enum vg_grade severity)
+{
+    return !finding->waiver && finding->severity == severity && finding->first_shot <= shot &&
+           shot <= finding->last_shot;
+}
+
+/* Appends a type's title to a list, unless it is `listed`. */
+static void list_type(struct vg_phrase *list, bool listed[VG_MAX_FINDING_TYPES], int type)
+{
+    const char *title = vg_finding_types[type]->title;
+    if (!listed[type])
+        *list = vg_phrase("%s%s%c%s", list->text, *list->text ? ", " : "", tolower(title[0]), title + 1);
+    listed[type] = true;
+}
+
+struct vg_phrase vg_shot_faults(const struct vg_review *review, int64_t shot, enum vg_grade severity)
+{
+    struct vg_phrase list = { "" };
+    bool listed[VG_MAX_FINDING_TYPES] = { false };
+
+    for (int i = 0; i < review->findings.count; i++)
+        if (counts_in(&review->findings.items[i], shot, severity))
+            list_type(&list, listed, review->findings.items[i].type);
+    return list;
+}
+
+/* The shots that have findings of one severity. */
+struct faulty_shots {
+    int count;
+    int named[MAX_NAMED_SHOTS]; /* the first of them */
+    struct vg_phrase others;    /* the types in the rest */
+};
+
+/* False when out of memory. */
+static bool find_faulty_shots(const struct vg_review *review, enum vg_grade severity, struct faulty_shots *shots)
+{
+    bool *is_faulty = calloc(review->shots.count + 1, sizeof *is_faulty);
+    if (!is_faulty)
+        return false;
+
+    int counting = review->findings.count - review->waived;
+    for (int i = 0; i < counting; i++) {
+        const struct vg_finding *finding = &review->findings.items[i];
+        for (int64_t shot = finding->first_shot; finding->severity == severity && shot <= finding->last_shot; shot++)
+            is_faulty[shot] = true;
+    }
+
+    for (int shot = 0; shot < review->shots.count; shot++) {
+        if (is_faulty[shot] && shots->count < MAX_NAMED_SHOTS)
+            shots->named[shots->count] = shot;
+        shots->count += is_faulty[shot];
+    }
+    free(is_faulty);
+
+    bool listed[VG_MAX_FINDING_TYPES] = { false };
+    for (int i = 0; i < counting && shots->count > MAX_NAMED_SHOTS; i++) {
+        const struct vg_finding *finding = &review->findings.items[i];
+        if (finding->severity == severity && finding->last_shot > shots->named[MAX_NAMED_SHOTS - 1])
+            list_type(&shots->others, listed, finding->type);
+    }
+    return true;
+}
+
+/* As in "SH010 (too near, rotation), Shot 4 (divergence) and 3 more (too far)". */
+static struct vg_phrase list_shots(const struct vg_review *review, const struct faulty_shots *shots,
+                                   enum vg_grade severity)
+{
+    struct vg_phrase list = { "" };
+
+    for (int i = 0; i < vg_min(shots->count, MAX_NAMED_SHOTS); i++) {
+        const char *joint = i + 1 == shots->count ? " and " : ", ";
+        list = vg_phrase("%s%s%s (%s)", list.text, i ? joint : "", vg_shot_label(review, shots->named[i]).text,
+                         vg_shot_faults(review, shots->named[i], severity).text);
+    }
+
+    if (shots->count > MAX_NAMED_SHOTS)
+        return vg_phrase("%s and %d more (%s)", list.text, shots->count - MAX_NAMED_SHOTS, shots->others.text);
+    return list;
+}
+
+/* As in "2 of 9 shots fail: SH010 (too near, rotation) and SH040 (divergence)." */
 static void add_findings(struct vg_verdict *verdict, const struct vg_review *review, enum vg_grade severity)
 {
-    int counts[VG_MAX_FINDING_TYPES] = { 0 }, types[VG_MAX_FINDING_TYPES], type_count = 0;
-    for (int i = 0; i < review->findings.count; i++) {
-        const struct vg_finding *finding = &review->findings.items[i];
-        if (finding->severity == severity && counts[finding->type]++ == 0)
-            types[type_count++] = finding->type;
+    static const char *const verbs[][2] = {
+        [VG_WARN] = { "has warnings", "have warnings" }, [VG_FAIL] = { "fails", "fail" }
+    };
+
+    struct faulty_shots shots = { 0 };
+    verdict->out_of_memory |= !find_faulty_shots(review, severity, &shots);
+    if (!shots.count)
+        return;
+
+    const char *verb = verbs[severity][shots.count > 1];
+    if (review->shots.count == 1) {
+        const char *name = review->shots.items[0].name;
+        add(verdict, severity, "findings",
+            vg_phrase("%s %s: %s.", name ? name : "The shot", verb, vg_shot_faults(review, 0, severity).text));
+        return;
     }
 
-    struct vg_phrase list = { "" };
-    for (int i = 0; i < type_count; i++) {
-        const char *title = vg_finding_types[types[i]]->title;
-        list = vg_phrase("%s%s%c%s", list.text, i ? ", " : "", tolower(title[0]), title + 1);
-        if (counts[types[i]] > 1)
-            list = vg_phrase("%s (%d)", list.text, counts[types[i]]);
-    }
-
-    if (type_count)
-        add(verdict, severity, "findings", sentence(severity == VG_FAIL ? "Failures" : "Warnings", list.text));
+    add(verdict, severity, "findings",
+        vg_phrase("%d of %d shots %s: %s.", shots.count, review->shots.count, verb,
+                  list_shots(review, &shots, severity).text));
 }
 
 static void add_coverage(struct vg_verdict *verdict, const struct vg_review *review, enum vg_grade severity)

@@ -40,3 +40,6 @@ struct vg_verdict {
 /* The caller frees `verdict->reasons.items`, whether or not this succeeds. */
 enum vg_status vg_verdict_decide(const struct vg_review *review, const struct vg_job_facts *job,
                                  struct vg_verdict *verdict, struct vg_error *error);
+
+/* The types of a shot's findings of this severity that are not waived, worst first, as in "too near, rotation". */
+struct vg_phrase vg_shot_faults(const struct vg_review *review, int64_t shot, enum vg_grade severity);

@@ -3,22 +3,30 @@
 #include <ctype.h>
 #include <string.h>
 
+static const double SAME_BASELINE_SHARE = 0.1; /* of the eye separation */
+static const double FARTHEST_TOLD_M = 20;      /* 0.18 degrees, which is about twice the error of measuring */
+
 static const char DOUBT[] = " It is a small area that neither the next frames nor the other eye confirm.";
 
 static struct vg_phrase limit_clause(const struct vg_finding *finding)
 {
     const struct vg_finding_type *type = vg_finding_types[finding->type];
-    const char *symbol = vg_finding_unit(type, vg_display_of(&finding->review->viewing)).symbol;
+    const char *symbol = vg_unit_of(finding).symbol;
     if (!symbol || finding->limit == 0)
         return (struct vg_phrase){ "" };
 
     const char *lead = finding->severity == VG_FAIL && !finding->sustained ? "fails from" : "the limit is";
-    if (type->display_limit != VG_NO_DISPLAY_LIMIT)
-        return vg_phrase(" (%s %+.3g%s)", lead, finding->limit, symbol);
+    const struct vg_viewing *viewing = &finding->review->viewing;
+    if (type->display_limit == VG_NEAR_LIMIT && vg_is_headset(viewing))
+        return vg_phrase(" (%s %s)", lead,
+                         vg_distance_words(vg_distance_m(viewing, vg_in_percent(finding, finding->limit))).text);
+
+    struct vg_phrase limit = type->display_limit == VG_NO_DISPLAY_LIMIT ? vg_phrase("%.3g", fabs(finding->limit))
+                                                                        : vg_phrase("%+.3g", finding->limit);
 
     /* A unit that is a word loses its plural "s", as in "1 degree". */
-    bool singular = fabs(finding->limit) == 1 && !strchr(symbol, '%');
-    return vg_phrase(" (%s %.3g%.*s)", lead, fabs(finding->limit), (int)strlen(symbol) - singular, symbol);
+    bool singular = fabs(fabs(finding->limit) - 1) < 1e-6 && !strpbrk(symbol, "%/");
+    return vg_phrase(" (%s %s%.*s)", lead, limit.text, (int)strlen(symbol) - singular, symbol);
 }
 
 /* A type's own rule may fail a finding that is shorter than the profile allows. */
@@ -34,9 +42,8 @@ static struct vg_phrase duration_clause(const struct vg_finding *finding)
 /* A figure from frames that are poorly matched comes with a caveat. */
 static struct vg_phrase confidence_sentence(const struct vg_finding *finding)
 {
-    const struct vg_review *review = finding->review;
-    double confidence = review->shots.items[finding->first_shot].confidence;
-    bool has_figure = vg_finding_unit(vg_finding_types[finding->type], vg_display_of(&review->viewing)).name;
+    double confidence = finding->review->takes.items[finding->first_take].confidence;
+    bool has_figure = vg_unit_of(finding).name;
 
     if (has_figure && vg_confidence_is_low(confidence))
         return vg_phrase(" Confidence is low (%.2f), so the figure is rough.", confidence);
@@ -72,7 +79,7 @@ static struct vg_phrase convergence_after(const struct vg_finding *finding)
     bool is_shifted = vg_finding_is_shifted(finding), is_masked = vg_finding_is_masked(finding);
     if (vg_finding_types[finding->type]->remedy == VG_BY_CONVERGENCE || (!is_shifted && !is_masked))
         return (struct vg_phrase){ "" };
-    if (finding->first_shot != finding->last_shot || vg_finding_is_rough(finding))
+    if (finding->first_take != finding->last_take || vg_finding_is_rough(finding))
         return vg_phrase(" Then converge as the corrections do.");
 
     struct vg_phrase shift = vg_shift_clause(&finding->review->viewing, planned->shift_percent);
@@ -84,6 +91,8 @@ static struct vg_phrase convergence_after(const struct vg_finding *finding)
 
 struct vg_phrase vg_finding_fix(const struct vg_finding *finding)
 {
+    if (finding->waiver)
+        return vg_phrase("None is needed: it is waived, and the corrections leave it alone.");
     return vg_phrase("%s%s", own_fix(finding).text, convergence_after(finding).text);
 }
 
@@ -91,21 +100,36 @@ struct vg_phrase vg_planned_shift_clause(const struct vg_viewing *viewing)
 {
     if (viewing->shift_percent == 0)
         return (struct vg_phrase){ "" };
-    return vg_phrase(" from as shot, in place of the planned shift of %+.2f", viewing->shift_percent);
+    return vg_phrase(" from as shot, in place of the planned shift of %+.2f",
+                     vg_in_display_unit(viewing, VG_DISPARITY, viewing->shift_percent));
+}
+
+/* Sliding a VR180 picture along the horizon turns it about the vertical. Turning the two apart sends the scene back. */
+static struct vg_phrase turn_clause(double low_deg, double high_deg, bool is_keyed)
+{
+    if (is_keyed)
+        return vg_phrase("key the yaw between the eyes as the corrections do, between %+.2f and %+.2f degrees", low_deg,
+                         high_deg);
+    return vg_phrase("yaw the eyes' pictures %s by %.2f degrees in all", low_deg > 0 ? "apart" : "together",
+                     fabs(low_deg));
 }
 
 struct vg_phrase vg_shift_clause(const struct vg_viewing *viewing, const double shift_percent[2])
 {
-    const char *unit = vg_display_of(viewing)->disparity_words;
+    const char *unit = vg_display_of(viewing)->units[VG_DISPARITY].words;
     struct vg_phrase planned = vg_planned_shift_clause(viewing);
+    double low = vg_in_display_unit(viewing, VG_DISPARITY, shift_percent[0]);
+    double high = vg_in_display_unit(viewing, VG_DISPARITY, shift_percent[1]);
+    bool is_keyed = fabs(high - low) >= 0.005;
 
-    if (fabs(shift_percent[1] - shift_percent[0]) >= 0.005)
-        return vg_phrase("key the shot's shift as the corrections do, between %+.2f and %+.2f %s%s", shift_percent[0],
-                         shift_percent[1], unit, planned.text);
-    if (shift_percent[0] == 0)
+    if (!is_keyed && low == 0)
         return vg_phrase("leave the shot unshifted%s", planned.text);
-    return vg_phrase("shift the shot %s by %.2f %s%s", shift_percent[0] > 0 ? "back" : "forward",
-                     fabs(shift_percent[0]), unit, planned.text);
+    if (viewing->field.is_vr180)
+        return vg_phrase("%s%s", turn_clause(low, high, is_keyed).text, planned.text);
+    if (is_keyed)
+        return vg_phrase("key the shot's shift as the corrections do, between %+.2f and %+.2f %s%s", low, high, unit,
+                         planned.text);
+    return vg_phrase("shift the shot %s by %.2f %s%s", low > 0 ? "back" : "forward", fabs(low), unit, planned.text);
 }
 
 struct vg_phrase vg_mask_clause(const double percent[VG_SIDES])
@@ -116,6 +140,42 @@ struct vg_phrase vg_mask_clause(const double percent[VG_SIDES])
 
     enum vg_side side = percent[VG_SIDE_LEFT] > 0 ? VG_SIDE_LEFT : VG_SIDE_RIGHT;
     return vg_phrase("float the window by %.1f %% on the %s", percent[side], side == VG_SIDE_LEFT ? "left" : "right");
+}
+
+struct vg_phrase vg_shot_label(const struct vg_review *review, int64_t shot)
+{
+    const char *name = review->shots.items[shot].name;
+    return name ? vg_phrase("%s", name) : vg_phrase("Shot %d", (int)shot + 1);
+}
+
+struct vg_phrase vg_distance_words(double distance_m)
+{
+    /* Two digits, and no zero at their end. */
+    return vg_phrase(distance_m < 10 ? "%.2g m" : "%.0f m", distance_m);
+}
+
+/* What appears at one distance to the eyes was at another from cameras that are not as far apart as they are. */
+static struct vg_phrase camera_distance_sentence(const struct vg_review *review, double distance_m)
+{
+    double ratio = review->rig_setup.baseline_mm / 1000 / review->viewing.eyes_m;
+    if (!(fabs(ratio - 1) > SAME_BASELINE_SHARE))
+        return (struct vg_phrase){ "" };
+
+    return vg_phrase(" With a baseline of %.3g mm, that is %s from the camera.", review->rig_setup.baseline_mm,
+                     vg_distance_words(ratio * distance_m).text);
+}
+
+struct vg_phrase vg_distance_advice(const struct vg_review *review, struct vg_depth_range depth)
+{
+    double nearest_m = vg_distance_m(&review->viewing, depth.near);
+    double limit_m = vg_distance_m(&review->viewing, review->allowed.near);
+    struct vg_phrase limit = vg_distance_words(limit_m), from_camera = camera_distance_sentence(review, limit_m);
+
+    if (nearest_m > FARTHEST_TOLD_M)
+        return vg_phrase("Nothing is nearer than %g m; things may come as near as %s.%s", FARTHEST_TOLD_M, limit.text,
+                         from_camera.text);
+    return vg_phrase("The nearest thing is at %s; %s %s.%s", vg_distance_words(nearest_m).text,
+                     nearest_m <= limit_m ? "keep it beyond" : "it may come as near as", limit.text, from_camera.text);
 }
 
 struct vg_phrase vg_sentence(struct vg_phrase clause)

@@ -67,7 +67,7 @@ static json_t *convergence_text(const struct vg_review *review, const struct vg_
     struct vg_phrase distance =
         vg_phrase_if_known(": ", distance_m, distance_m < CLOSE_UP_M ? 3 : 2, distance_bases[rig->basis].words);
     return json_sprintf("With that baseline, converge so that the farthest point sits at %+.2f %s%s.", rig->target.far,
-                        vg_display_of(&review->viewing)->disparity_words, distance.text);
+                        vg_display_of(&review->viewing)->units[VG_DISPARITY].words, distance.text);
 }
 
 /* `is_cured` if the plan of corrections keeps this depth within the limits. */

@@ -124,7 +124,7 @@ static void draw_background(const struct chart *chart)
     draw_zone(chart, "cvr", "Comfortable", limits->near_percent, limits->far_percent);
     draw_zone(chart, "ncvr", "Too near", -INFINITY, limits->near_percent);
 
-    const char *symbol = vg_display_of(&chart->review->viewing)->disparity_unit.symbol;
+    const char *symbol = vg_display_of(&chart->review->viewing)->units[VG_DISPARITY].symbol;
     double step = round_step((chart->axis.far - chart->axis.near) / MAX_GRID_LINES);
     for (int tick = (int)ceil(chart->axis.near / step); tick * step <= chart->axis.far; tick++) {
         struct vg_phrase label = vg_phrase("%s%g%s", tick < 0 ? "&minus;" : "+", abs(tick) * step, symbol);

@@ -19,15 +19,16 @@ static const struct {
     double step_over_noise;  /* a step must be this many times the ranges on its two sides together */
 } params = { .worth_correcting = 0.5, .worth_including = 0.25, .well_under = 0.8, .step_over_noise = 2 };
 
-/* Reads a type over the frames of a shot that are in no transition, and returns the first of them. */
+/* Reads a type over the frames of a shot that are in no transition, and returns the first of them. What is
+ * waived reads as sound. */
 static int64_t read_type(const struct vg_review *review, int index, int type, struct vg_reading *readings,
                          uint16_t *scratch)
 {
-    const struct vg_shot *shot = &review->shots.items[index];
+    const struct vg_shot *shot = &review->takes.items[index];
     struct vg_check check = {
         .review = review,
         .type = type,
-        .shot = index,
+        .take = index,
         .first = shot->first + shot->mixed_before,
         .count = shot->count - shot->mixed_before - shot->mixed_after,
         .records = review->records + shot->first + shot->mixed_before,
@@ -37,6 +38,10 @@ static int64_t read_type(const struct vg_review *review, int index, int type, st
     for (int64_t i = 0; i < check.count; i++)
         readings[i] = (struct vg_reading){ 0 };
     vg_finding_types[type]->read_shot(&check, readings);
+
+    for (int64_t i = 0; i < check.count && shot->has_waived[type]; i++)
+        if (vg_review_waiver(review, type, check.first + i, check.first + i, readings[i].value))
+            readings[i] = (struct vg_reading){ 0 };
     return check.first;
 }
 
@@ -86,7 +91,7 @@ static void set_offsets(struct vg_pairing *pairings, const struct vg_reading *re
 static void pair_shot(const struct vg_review *review, int index, struct vg_pairing *pairings,
                       struct vg_reading *readings, uint16_t *scratch)
 {
-    const struct vg_shot *shot = &review->shots.items[index];
+    const struct vg_shot *shot = &review->takes.items[index];
     int64_t first = shot->first + shot->mixed_before, end = shot->first + shot->count - shot->mixed_after;
     int sync = vg_finding_type_index("out-of-sync"), swapped = vg_finding_type_index("swapped-eyes");
 
@@ -117,7 +122,8 @@ static bool cut_is_slipped(const struct vg_review *review, const struct vg_shot 
 static void inherit_offset(const struct vg_review *review, const struct vg_shot *shot, const struct vg_shot *after_cut,
                            struct vg_pairing neighbour, struct vg_pairing *pairings)
 {
-    if (shot->has_type[vg_finding_type_index("out-of-sync")] || pairings[shot->first].right_offset_frames ||
+    int sync = vg_finding_type_index("out-of-sync");
+    if (shot->has_type[sync] || shot->has_waived[sync] || pairings[shot->first].right_offset_frames ||
         !cut_is_slipped(review, after_cut, neighbour.right_offset_frames))
         return;
 
@@ -127,14 +133,14 @@ static void inherit_offset(const struct vg_review *review, const struct vg_shot 
 
 static void follow_slips(const struct vg_review *review, struct vg_pairing *pairings)
 {
-    const struct vg_shot *shots = review->shots.items;
-    for (int i = 1; i < review->shots.count; i++)
+    const struct vg_shot *shots = review->takes.items;
+    for (int i = 1; i < review->takes.count; i++)
         inherit_offset(review, &shots[i], &shots[i], pairings[shots[i].first - 1], pairings);
-    for (int i = review->shots.count - 1; i > 0; i--)
+    for (int i = review->takes.count - 1; i > 0; i--)
         inherit_offset(review, &shots[i - 1], &shots[i], pairings[shots[i].first], pairings);
     bridge_gaps(pairings, review->count);
 
-    for (int i = 1; i < review->shots.count; i++) {
+    for (int i = 1; i < review->takes.count; i++) {
         struct vg_pairing *after = &pairings[shots[i].first];
         if (after->right_offset_frames && after->right_offset_frames == after[-1].right_offset_frames)
             after->cuts_in_sync =
@@ -148,7 +154,7 @@ bool vg_find_pairings(const struct vg_review *review, struct vg_pairing *pairing
     uint16_t *scratch = malloc((review->count + 1) * sizeof *scratch);
     bool ok = readings && scratch;
 
-    for (int i = 0; ok && i < review->shots.count; i++)
+    for (int i = 0; ok && i < review->takes.count; i++)
         pair_shot(review, i, pairings, readings, scratch);
     follow_slips(review, pairings);
 
@@ -245,6 +251,22 @@ static double rounded(double value, double per_unit)
     return round(value * per_unit) / per_unit;
 }
 
+/* An error stays if it is waived, or if the eyes of VR180, which can only be turned, differ in size. */
+static bool may_correct(const struct vg_review *review, const struct vg_shot *shot,
+                        const struct vg_shot_correction *part, int quantity, double error)
+{
+    if (quantity == VG_RIG_ZOOM && review->viewing.field.is_vr180)
+        return false;
+
+    int type = type_of(quantity);
+    if (!shot->has_waived[type])
+        return true;
+
+    double value = vg_in_display_unit(&review->viewing, vg_finding_types[type]->quantity, error);
+    return shot->has_type[type] &&
+           !vg_review_waiver(review, type, part->first - review->first, part->last - review->first, value);
+}
+
 /* `records` are the part's own, paired. An error with no finding is corrected too if it is so close to its limit
  * that the corrected shot might measure over it; or, where a lag hides the findings, if it is over. */
 static void match_eyes(const struct vg_review *review, const struct vg_shot *shot, const struct vg_record *records,
@@ -255,14 +277,17 @@ static void match_eyes(const struct vg_review *review, const struct vg_shot *sho
 
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
         int type = type_of(quantity);
-        double limit = review->bounds[type].warn;
+        double limit = vg_record_bounds(review, type).warn;
         struct estimate error = estimate_error(records, part->last - part->first + 1, quantity, limit);
         double share = fabs(error.value) / limit;
 
         bool is_fault = (shot->has_type[type] && (error.cures || share >= params.worth_correcting)) ||
                         share >= (part->right_offset_frames ? 1 : params.well_under);
+        bool may = may_correct(review, shot, part, quantity, error.value);
+        is_fault &= may;
+
         errors[quantity] = error.value;
-        matters[quantity] = is_fault || share >= params.worth_including;
+        matters[quantity] = is_fault || (may && share >= params.worth_including);
         corrects_rig |= is_fault && quantity < VG_RIG_AXES;
         corrects_colour |= is_fault && quantity >= VG_RIG_AXES;
     }
@@ -288,7 +313,7 @@ static bool may_need_matching(const struct vg_review *review, const struct vg_sh
         has_fault |= shot->has_type[type] && vg_finding_types[type]->remedy != VG_NO_REMEDY;
 
     for (int quantity = 0; quantity < QUANTITIES && has_fault; quantity++) {
-        double limit = params.well_under * review->bounds[type_of(quantity)].warn;
+        double limit = params.well_under * vg_record_bounds(review, type_of(quantity)).warn;
         for (int64_t frame = shot->first; frame < shot->first + shot->count; frame++)
             if (fabsf(value_of(&review->records[frame], quantity)) >= limit)
                 return true;
@@ -303,7 +328,7 @@ bool vg_align_shot(const struct vg_review *review, const struct vg_shot *shot, c
     bool is_mismatched = may_need_matching(review, shot);
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
         int type = type_of(quantity);
-        limits[quantity] = shot->has_type[type] ? review->bounds[type].warn : INFINITY;
+        limits[quantity] = shot->has_type[type] ? vg_record_bounds(review, type).warn : INFINITY;
     }
 
     for (int64_t first = shot->first, end; first < shot->first + shot->count; first = end) {

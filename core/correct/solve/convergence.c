@@ -94,7 +94,7 @@ double vg_jump_percent(const struct vg_shot_convergence *shot, double change_per
 
 static bool begins_with_jump(const struct solver *solver, int index)
 {
-    return index < solver->count && solver->shots[index].join == VG_AFTER_CUT &&
+    return index < solver->count && solver->shots[index].join == VG_AFTER_CUT && !solver->shots[index].jump_is_waived &&
            vg_jump_percent(&solver->shots[index], 0) >= solver->limits.jump;
 }
 
@@ -133,6 +133,8 @@ static struct change_cost cost_of_join(const struct solver *solver, int index)
         .safe_high = jump.best_change + safe_room,
     };
 
+    if (shot->jump_is_waived)
+        cost.beyond = 0;
     if (begins_with_jump(solver, index))
         cost.beyond = jump.least < solver->limits.jump ? costs.jump_finding : costs.lessening;
     return cost;

@@ -25,6 +25,7 @@ struct vg_shot_convergence {
     struct vg_corridor corridor;
     enum vg_freedom freedom;
     enum vg_join join;
+    bool jump_is_waived;                            /* at the cut to it, which then need only get no worse */
     struct vg_mean_depths start_depths, end_depths; /* of the corridor's first and last frames, if they are measured */
 
     struct vg_shift_ends chosen; /* the result */

@@ -19,6 +19,59 @@ static int steps_of(double percent)
     return vg_clamp(vg_percent_to_steps(percent), -MAX_SHIFT, MAX_SHIFT);
 }
 
+/* The least shift that clears a frame's sides, but for a violation that is waived. */
+static int shift_to_clear_sides(const struct vg_review *review, int64_t frame)
+{
+    const struct vg_evidence *evidence = &review->records[frame].evidence;
+    int shift = -MAX_SHIFT;
+    if (!vg_display_of(&review->viewing)->has_window || !(evidence->known & VG_KNOWN_BORDERS))
+        return shift;
+
+    for (int side = 0; side < VG_SIDES; side++) {
+        const struct vg_border *border = &evidence->borders[side];
+        int touching = vg_nearest_touching(border).steps, own = vg_min(border->window, 0) - touching;
+        bool is_waived = own > 0 && review->editorial.waiver_count &&
+                         vg_review_waiver(review, vg_finding_type_index("window-violation"), frame, frame,
+                                          vg_steps_to_percent(border->window - touching));
+        shift = vg_max(shift, is_waived ? 0 : own);
+    }
+    return shift;
+}
+
+/* How far waivers let a frame's near or far go, as a size in percent. NAN unless every limit that it passes has one. */
+static double waived_reach(const struct vg_review *review, int64_t frame, enum vg_extreme extreme)
+{
+    double sign = extreme == VG_NEAREST ? -1 : 1, size = sign * vg_extreme_of(&review->records[frame], extreme);
+    double per_percent = vg_in_display_unit(&review->viewing, VG_DISPARITY, 1), reach = NAN;
+
+    for (int type = 0; review->editorial.waiver_count && type < vg_finding_type_count; type++) {
+        enum vg_display_limit limit = vg_finding_types[type]->display_limit;
+        if (limit == VG_NO_DISPLAY_LIMIT || (limit == VG_NEAR_LIMIT) != (extreme == VG_NEAREST) ||
+            size < vg_record_bounds(review, type).warn || vg_repeats_divergence(review, type))
+            continue;
+
+        int64_t in_job = review->first + frame;
+        const struct vg_placed_waiver *waiver = vg_waiver_over(&review->editorial, type, in_job, in_job, sign);
+        if (!waiver)
+            return NAN;
+        reach = fmin(reach, isnan(waiver->up_to) ? INFINITY : fabs(waiver->up_to) / per_percent);
+    }
+    return reach;
+}
+
+/* The shift for a frame with an intended extreme: none, unless it goes further than was signed for, and
+ * then the least that brings it back to that. NAN if neither extreme is intended. */
+static double waived_shift_percent(const struct vg_review *review, int64_t frame, double margin)
+{
+    for (int extreme = 0; extreme < VG_EXTREMES; extreme++) {
+        double sign = extreme == VG_NEAREST ? -1 : 1;
+        double excess = sign * vg_extreme_of(&review->records[frame], extreme) - waived_reach(review, frame, extreme);
+        if (!isnan(excess))
+            return excess > VG_WAIVER_ROUNDING ? -sign * (excess + margin) : 0;
+    }
+    return NAN;
+}
+
 static struct vg_shift_bounds bounds_of_frame(const struct vg_review *review, const struct vg_shot *shot, int64_t index,
                                               bool has_faults)
 {
@@ -30,6 +83,19 @@ static struct vg_shift_bounds bounds_of_frame(const struct vg_review *review, co
     double margin = vg_advice_margin(review->allowed);
     int low = steps_of(review->allowed.near + margin - vg_extreme_of(record, VG_NEAREST));
     int high = steps_of(review->allowed.far - margin - vg_extreme_of(record, VG_FARTHEST));
+
+    /* No other fault may move an intended extreme, and going back to what was signed must not cause one. */
+    double waived = waived_shift_percent(review, shot->first + index, margin);
+    if (waived == 0) {
+        low = high = 0;
+    } else if (waived > 0) {
+        low = steps_of(waived);
+        high = vg_min(high, low + 2 * VG_RESERVE_STEPS);
+    } else if (waived < 0) {
+        high = steps_of(waived);
+        low = vg_max(low, high - 2 * VG_RESERVE_STEPS);
+    }
+
     bounds.safe = bounds.needed = (struct vg_interval){ vg_min(low, 0), vg_max(high, 0) };
 
     /* What may be a false match must not get worse, but is no reason for a shift. */
@@ -38,10 +104,7 @@ static struct vg_shift_bounds bounds_of_frame(const struct vg_review *review, co
     if (has_faults && high < 0 && !vg_extreme_is_doubtful(records, shot->count, index, VG_FARTHEST))
         bounds.needed.high = high;
 
-    for (int side = 0; side < VG_SIDES && record->evidence.known & VG_KNOWN_BORDERS; side++) {
-        const struct vg_border *border = &record->evidence.borders[side];
-        bounds.window = vg_max(bounds.window, vg_min(border->window, 0) - vg_nearest_touching(border).steps);
-    }
+    bounds.window = shift_to_clear_sides(review, shot->first + index);
     return bounds;
 }
 

@@ -50,16 +50,16 @@ static struct vg_planned_fix plan_fix(const struct vg_finding *finding, int64_t 
                                       const struct vg_solution *solution)
 {
     const struct vg_corrections *plan = &solution->plan;
-    if (finding->first < finding->review->shots.items[finding->first_shot].first)
+    if (vg_finding_is_at_cut(finding))
         return (struct vg_planned_fix){
-            .cures = !solution->outcomes[finding->first_shot].jump_remains,
+            .cures = !solution->take_outcomes[finding->first_take].jump_remains,
             .shift_percent = { shift_at(plan, first + finding->first), shift_at(plan, first + finding->last) },
         };
 
     const struct vg_shot_correction *part = vg_corrections_find(plan, first + finding->worst);
     struct vg_planned_fix planned = { .cures = true, .right_offset_frames = part->right_offset_frames };
-    for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++)
-        planned.cures &= !remains(finding, &solution->outcomes[shot]);
+    for (int64_t shot = finding->first_take; shot <= finding->last_take; shot++)
+        planned.cures &= !remains(finding, &solution->take_outcomes[shot]);
 
     enum vg_remedy remedy = vg_finding_types[finding->type]->remedy;
     if (remedy == VG_BY_RIG)
@@ -69,7 +69,7 @@ static struct vg_planned_fix plan_fix(const struct vg_finding *finding, int64_t 
 
     /* Convergence is told with a finding that it is for, if the shot has one. */
     if (remedy == VG_BY_CONVERGENCE ||
-        !vg_needs_convergence(finding->review->shots.items[finding->first_shot].has_type)) {
+        !vg_needs_convergence(finding->review->takes.items[finding->first_take].has_type)) {
         struct vg_key_ranges ranges = vg_key_ranges_over(plan, first + finding->first, first + finding->last);
         memcpy(planned.shift_percent, ranges.shift_percent, sizeof planned.shift_percent);
         memcpy(planned.mask_percent, ranges.mask_percent, sizeof planned.mask_percent);
@@ -81,7 +81,7 @@ void vg_plan_fixes(struct vg_review *review, int64_t first, const struct vg_solu
 {
     for (int i = 0; i < review->findings.count; i++) {
         struct vg_finding *finding = &review->findings.items[i];
-        if (vg_finding_types[finding->type]->remedy != VG_NO_REMEDY)
+        if (vg_finding_types[finding->type]->remedy != VG_NO_REMEDY && !finding->waiver)
             finding->planned = plan_fix(finding, first, solution);
     }
 }

@@ -6,11 +6,10 @@ void vg_grade_shots(const struct vg_review *review, struct vg_grades *shots)
 {
     for (int i = 0; i < review->findings.count; i++) {
         const struct vg_finding *finding = &review->findings.items[i];
-        bool is_at_cut = finding->first < review->shots.items[finding->first_shot].first;
-        if (is_at_cut || vg_finding_types[finding->type]->remedy == VG_NO_REMEDY)
+        if (finding->waiver || vg_finding_is_at_cut(finding) || vg_finding_types[finding->type]->remedy == VG_NO_REMEDY)
             continue;
 
-        for (int64_t shot = finding->first_shot; shot <= finding->last_shot; shot++) {
+        for (int64_t shot = finding->first_take; shot <= finding->last_take; shot++) {
             uint8_t *grade = &shots[shot].of[finding->type];
             *grade = (uint8_t)vg_max(*grade, finding->severity);
         }

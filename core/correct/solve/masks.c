@@ -9,12 +9,15 @@ static const double MIN_FRAME_S = 1e-3;
 static const double PER_PERCENT = 10; /* widths are rounded up to tenths */
 
 struct side {
+    const struct vg_review *review;
+    int type;
+    int64_t first; /* the review's index of records[0] */
     const struct vg_record *records;
     enum vg_side side;
     double tolerated, widest; /* a window nearer than the allowed range would itself be a fault */
 };
 
-/* The mask that puts the window level with what touches it; 0 if the violation is small enough to leave. */
+/* The mask that puts the window level with what touches it; 0 if the violation is small enough to leave, or waived. */
 static double mask_for(const struct side *side, int64_t frame)
 {
     const struct vg_record *record = &side->records[frame];
@@ -24,7 +27,8 @@ static double mask_for(const struct side *side, int64_t frame)
     const struct vg_border *border = &record->evidence.borders[side->side];
     double window = vg_steps_to_percent(border->window),
            touching = vg_steps_to_percent(vg_nearest_touching(border).steps);
-    if (window - touching <= side->tolerated)
+    if (window - touching <= side->tolerated ||
+        vg_review_waiver(side->review, side->type, side->first + frame, side->first + frame, window - touching))
         return 0;
 
     /* The source's own floating window is covered by the mask, not added to it. */
@@ -34,8 +38,12 @@ static double mask_for(const struct side *side, int64_t frame)
 bool vg_mask_curve(const struct vg_review *review, const struct vg_shot *shot, const struct vg_record *records,
                    enum vg_side which, struct vg_curve *curve)
 {
-    double limit = review->bounds[vg_finding_type_index("window-violation")].warn;
+    int type = vg_finding_type_index("window-violation");
+    double limit = vg_record_bounds(review, type).warn;
     struct side side = {
+        .review = review,
+        .type = type,
+        .first = shot->first,
         .records = records,
         .side = which,
         .tolerated = limit - vg_limit_margin(limit),

@@ -41,7 +41,7 @@ static bool is_corrected(const struct vg_corrections *plan)
 
 static void correct_shot(const struct solver *solver, int index)
 {
-    const struct vg_shot *shot = &solver->review->shots.items[index];
+    const struct vg_shot *shot = &solver->review->takes.items[index];
     vg_correct_records(&solver->shots[index].plan, solver->footage, solver->footage->first + shot->first, shot->count,
                        solver->scratch);
 }
@@ -50,17 +50,19 @@ static void correct_shot(const struct solver *solver, int index)
 static enum vg_status judge_shot(const struct solver *solver, int index, struct vg_review *alone,
                                  struct vg_grades *grades)
 {
-    const struct vg_shot *shot = &solver->review->shots.items[index];
+    const struct vg_shot *shot = &solver->review->takes.items[index];
     *alone = (struct vg_review){
         .records = solver->scratch,
+        .first = solver->footage->first + shot->first,
         .count = shot->count,
+        .editorial = solver->review->editorial,
         .profile = solver->review->profile,
         .viewing = solver->review->viewing,
     };
     alone->viewing.shift_percent = 0;
 
     correct_shot(solver, index);
-    if (vg_review_open_shot(alone, shot, solver->error) || vg_detect_findings(alone, NULL, solver->error))
+    if (vg_review_open_take(alone, shot, solver->error) || vg_detect_findings(alone, NULL, solver->error))
         return solver->error->status;
 
     *grades = (struct vg_grades){ 0 };
@@ -78,7 +80,7 @@ static struct vg_mean_depths depths_at(const struct vg_record *record)
 static bool is_resynced_and_may_be_sound(const struct solver *solver, int index)
 {
     const struct vg_review *review = solver->review;
-    const struct vg_shot *shot = &review->shots.items[index];
+    const struct vg_shot *shot = &review->takes.items[index];
     if (!vg_corrections_change_sync(&solver->shots[index].plan))
         return false;
 
@@ -97,7 +99,7 @@ static void find_corridor(const struct solver *solver, int index, const struct v
 {
     const struct shot_work *work = &solver->shots[index];
     struct vg_shot_convergence *convergence = &solver->convergence[index];
-    const struct vg_shot *stored = &solver->review->shots.items[index];
+    const struct vg_shot *stored = &solver->review->takes.items[index];
 
     bool has_faults = vg_worst_grade(&work->aligned, VG_BY_CONVERGENCE) != VG_PASS || is_corrected(&work->plan);
     vg_corridor_find(&convergence->corridor, review, shot, has_faults, solver->bounds + stored->first);
@@ -125,14 +127,14 @@ static enum vg_status prepare_shot(const struct solver *solver, int index)
     work->is_judged = false;
     if (!is_corrected(&work->plan) && solver->review->viewing.shift_percent == 0) {
         work->aligned = solver->stored[index];
-        find_corridor(solver, index, solver->review, &solver->review->shots.items[index]);
+        find_corridor(solver, index, solver->review, &solver->review->takes.items[index]);
         return VG_OK;
     }
 
     struct vg_review alone;
     enum vg_status status = judge_shot(solver, index, &alone, &work->aligned);
     if (!status)
-        find_corridor(solver, index, &alone, alone.shots.items);
+        find_corridor(solver, index, &alone, alone.takes.items);
     vg_review_close(&alone);
     return status;
 }
@@ -150,7 +152,7 @@ static enum vg_status align_shot(const struct solver *solver, int index, const s
                                  struct vg_insets common_bars)
 {
     const struct vg_review *review = solver->review;
-    const struct vg_shot *shot = &review->shots.items[index];
+    const struct vg_shot *shot = &review->takes.items[index];
     struct vg_corrections *plan = &solver->shots[index].plan;
     if (review->viewing.shift_percent != 0 && grade_as_stored(solver, index))
         return solver->error->status;
@@ -171,7 +173,7 @@ static enum vg_status align_shots(const struct solver *solver)
 
     struct vg_pairing *pairings = calloc(review->count, sizeof *pairings);
     enum vg_status status = pairings && vg_find_pairings(review, pairings) ? VG_OK : vg_fail_memory(solver->error);
-    for (int i = 0; !status && i < review->shots.count; i++)
+    for (int i = 0; !status && i < review->takes.count; i++)
         status = align_shot(solver, i, pairings, bars);
 
     free(pairings);
@@ -188,7 +190,7 @@ static bool key_shot(const struct solver *solver, int index)
     if (ok && (is_corrected(&work->plan) || work->aligned.of[vg_finding_type_index("window-violation")])) {
         correct_shot(solver, index);
         for (int side = 0; ok && side < VG_SIDES; side++)
-            ok = vg_mask_curve(solver->review, &solver->review->shots.items[index], solver->scratch, side,
+            ok = vg_mask_curve(solver->review, &solver->review->takes.items[index], solver->scratch, side,
                                &curves.masks[side]);
         ok = ok && vg_set_keys(&work->plan, &curves);
     }
@@ -264,15 +266,21 @@ static enum vg_status guard_shot(const struct solver *solver, int index, bool *a
 static struct vg_convergence_limits limits_of(const struct vg_review *review)
 {
     return (struct vg_convergence_limits){
-        .jump = review->bounds[vg_finding_type_index("depth-jump")].warn,
-        .window = review->bounds[vg_finding_type_index("window-violation")].warn,
+        .jump = vg_record_bounds(review, vg_finding_type_index("depth-jump")).warn,
+        .window = vg_record_bounds(review, vg_finding_type_index("window-violation")).warn,
     };
 }
 
 static enum vg_status converge(const struct solver *solver)
 {
-    int count = solver->review->shots.count;
+    int count = solver->review->takes.count;
     bool again = true;
+
+    for (int i = 0; i < solver->review->findings.count; i++) {
+        const struct vg_finding *finding = &solver->review->findings.items[i];
+        if (finding->waiver && vg_finding_is_at_cut(finding))
+            solver->convergence[finding->first_take].jump_is_waived = true;
+    }
 
     for (int round = 0; again; round++) {
         for (int i = 0; i < count; i++)
@@ -289,19 +297,28 @@ static enum vg_status converge(const struct solver *solver)
     return VG_OK;
 }
 
+static void merge_outcome(struct vg_shot_outcome *shot, const struct vg_shot_outcome *take)
+{
+    for (int type = 0; type < vg_finding_type_count; type++)
+        shot->remains[type] |= take->remains[type];
+    shot->jump_remains |= take->jump_remains;
+}
+
 /* False when out of memory. */
 static bool collect(const struct solver *solver, struct vg_solution *solution)
 {
     double jump_limit = limits_of(solver->review).jump;
 
-    for (int i = 0; i < solver->review->shots.count; i++) {
+    for (int i = 0; i < solver->review->takes.count; i++) {
         const struct vg_shot_convergence *shot = &solver->convergence[i];
-        struct vg_shot_outcome *outcome = &solution->outcomes[i];
+        struct vg_shot_outcome *outcome = &solution->take_outcomes[i];
         for (int type = 0; type < vg_finding_type_count; type++)
             outcome->remains[type] = solver->shots[i].corrected.of[type] != VG_PASS;
         outcome->jump_remains =
-            shot->join == VG_AFTER_CUT &&
+            shot->join == VG_AFTER_CUT && !shot->jump_is_waived &&
             vg_jump_percent(shot, vg_steps_to_percent(shot->chosen.start - shot[-1].chosen.end)) >= jump_limit;
+        merge_outcome(&solution->outcomes[vg_review_shot_at(solver->review, solver->review->takes.items[i].first)],
+                      outcome);
 
         if (!vg_corrections_append(&solution->plan, &solver->shots[i].plan))
             return false;
@@ -313,16 +330,17 @@ enum vg_status vg_solve_corrections(const struct vg_review *review, const struct
                                     struct vg_solution *solution, struct vg_error *error)
 {
     *solution = (struct vg_solution){ 0 };
-    int count = review->shots.count;
+    int count = review->takes.count;
     if (!count)
         return VG_OK;
 
     int64_t longest = 1;
     for (int i = 0; i < count; i++)
-        if (review->shots.items[i].count > longest)
-            longest = review->shots.items[i].count;
+        if (review->takes.items[i].count > longest)
+            longest = review->takes.items[i].count;
 
-    solution->outcomes = calloc(count, sizeof *solution->outcomes);
+    solution->outcomes = calloc((size_t)review->shots.count + count, sizeof *solution->outcomes);
+    solution->take_outcomes = solution->outcomes ? solution->outcomes + review->shots.count : NULL;
     struct solver solver = {
         .review = review,
         .footage = footage,
@@ -353,5 +371,5 @@ void vg_solution_free(struct vg_solution *solution)
 {
     vg_corrections_free(&solution->plan);
     free(solution->outcomes);
-    solution->outcomes = NULL;
+    solution->outcomes = solution->take_outcomes = NULL;
 }

@@ -5,7 +5,8 @@
  * 3. Each shot gets its curve and its masks (curve.h, masks.h), and is judged as corrected.
  * 4. A shot that this makes worse in any way is allowed less, and the choice is made again.
  *
- * The plan starts from the footage as it is stored, whatever shift the review has. */
+ * The plan starts from the footage as it is stored, whatever shift the review has. It leaves waived findings
+ * alone. A shot, here and in the other files of this folder, is one of the review's takes (core/judge/takes.h). */
 #pragma once
 
 #include "core/correct/records.h"
@@ -19,8 +20,9 @@ struct vg_shot_outcome {
 
 /* All zeros is empty. */
 struct vg_solution {
-    struct vg_corrections plan;       /* it has every frame */
-    struct vg_shot_outcome *outcomes; /* for each shot of the review */
+    struct vg_corrections plan;            /* it has every frame */
+    struct vg_shot_outcome *outcomes;      /* for each of the review's `shots` */
+    struct vg_shot_outcome *take_outcomes; /* for each of its `takes`; it is part of the same allocation */
 };
 
 /* The review has its findings, and `footage` has its records. Free the solution whether or not this succeeds. */

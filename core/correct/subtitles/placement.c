@@ -57,7 +57,10 @@ static void read_backdrops(struct backdrop *backdrops, const struct vg_review *r
     int swapped_eyes = vg_finding_type_index("swapped-eyes");
     for (int i = 0; i < review->findings.count; i++) {
         const struct vg_finding *finding = &review->findings.items[i];
-        for (int64_t frame = finding->first; finding->type == swapped_eyes && frame <= finding->last; frame++)
+        if (finding->type != swapped_eyes || finding->waiver)
+            continue;
+
+        for (int64_t frame = finding->first; frame <= finding->last; frame++)
             backdrops[frame].eyes_are_swapped = true;
     }
 }

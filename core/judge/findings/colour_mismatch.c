@@ -46,7 +46,7 @@ const struct vg_finding_type vg_finding_colour_mismatch = {
     .name = "colour-mismatch",
     .title = "Colour mismatch",
     .group = "rig",
-    .unit = { "percent", " %" },
+    .unit = { .name = "percent", .symbol = " %" },
     .warn = 6,
     .fail = 15,
     .read_frame = read_frame,

@@ -34,7 +34,7 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
     return vg_phrase("A title or a layer is drawn over something that is nearer than itself by %.1f %s",
-                     vg_finding_size(finding), vg_disparity_words(finding));
+                     vg_finding_size(finding), vg_unit_words(finding));
 }
 
 static struct vg_phrase suggest_fix(const struct vg_finding *finding)
@@ -42,16 +42,18 @@ static struct vg_phrase suggest_fix(const struct vg_finding *finding)
     static const double margin_percent = 0.3; /* clearly in front, and more than the error in the value */
 
     return vg_phrase("Bring it forward by %.1f %s, or move it clear of what it covers.",
-                     vg_finding_size(finding) + margin_percent, vg_disparity_words(finding));
+                     vg_finding_size(finding) + vg_in_own_unit(finding, margin_percent), vg_unit_words(finding));
 }
 
 const struct vg_finding_type vg_finding_depth_conflict = {
     .name = "depth-conflict",
     .title = "Depth conflict",
     .group = "depth",
-    .is_disparity = true,
+    .quantity = VG_DISPARITY,
     .warn = 0.5,
     .fail = 1,
+    .headset_warn = 0.5,
+    .headset_fail = 1,
     .read_frame = read_frame,
     /* Each eye's title hides another part of what is under it. */
     .silences = (const char *const[]){ "one-eye-object", NULL },

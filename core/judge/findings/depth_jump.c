@@ -20,7 +20,7 @@ static void read_cut(const struct vg_check *check, struct vg_reading *readings)
 {
     const struct vg_review *review = check->review;
     struct vg_cut cut;
-    if (!vg_cut_before(review, check->shot, &cut) || !vg_frame_depth_is_valid(review, cut.before) ||
+    if (!vg_cut_before(review, check->take, &cut) || !vg_frame_depth_is_valid(review, cut.before) ||
         !vg_frame_depth_is_valid(review, cut.after))
         return;
 
@@ -85,12 +85,12 @@ static void refine(const struct vg_check *check, const struct vg_reading *readin
 /* Each cut is a finding of its own, however soon the next one comes. */
 static bool continues(const struct vg_finding *earlier, const struct vg_finding *later)
 {
-    return earlier->first_shot == later->first_shot;
+    return earlier->first_take == later->first_take;
 }
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    const char *direction = vg_by_sign(finding, "back", "forward"), *unit = vg_disparity_words(finding);
+    const char *direction = vg_by_sign(finding, "back", "forward"), *unit = vg_unit_words(finding);
 
     if (finding->variant == AT_CUT)
         return vg_phrase("At the cut, the %s jumps %s by %.2f %s", finding->reading.part, direction,
@@ -109,8 +109,10 @@ static struct vg_phrase describe_correction(const struct vg_finding *finding)
     if (!vg_finding_is_shifted(finding))
         return vg_phrase("%s", finding->planned.cures ? "Aligning the eyes cures this." : "");
 
-    return vg_phrase("At the cut, shift the outgoing shot by %+.2f and the incoming one by %+.2f %s%s.", shifts[0],
-                     shifts[1], vg_disparity_words(finding), vg_planned_shift_clause(&finding->review->viewing).text);
+    const struct vg_viewing *viewing = &finding->review->viewing;
+    return vg_phrase("At the cut, %s the outgoing shot by %+.2f and the incoming one by %+.2f %s%s.",
+                     viewing->field.is_vr180 ? "yaw apart the eyes of" : "shift", vg_in_own_unit(finding, shifts[0]),
+                     vg_in_own_unit(finding, shifts[1]), vg_unit_words(finding), vg_planned_shift_clause(viewing).text);
 }
 
 static struct vg_phrase suggest_fix(const struct vg_finding *finding)
@@ -124,9 +126,11 @@ const struct vg_finding_type vg_finding_depth_jump = {
     .name = "depth-jump",
     .title = "Depth jump",
     .group = "depth",
-    .is_disparity = true,
+    .quantity = VG_DISPARITY,
     .warn = 1,
     .fail = 2,
+    .headset_warn = 2,
+    .headset_fail = 4,
     .read_shot = read_shot,
     .variants = VARIANTS,
     .explained_by = "out-of-sync",

@@ -7,14 +7,14 @@
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
     return vg_phrase("The farthest part turns the eyes outward, at %+.2f %s", finding->reading.value,
-                     vg_disparity_words(finding));
+                     vg_unit_words(finding));
 }
 
 const struct vg_finding_type vg_finding_divergence = {
     .name = "divergence",
     .title = "Divergence",
     .group = "depth",
-    .is_disparity = true,
+    .quantity = VG_DISPARITY,
     .display_limit = VG_DIVERGENCE_LIMIT,
     .warn = 1,
     .fail = 1,

@@ -26,17 +26,19 @@ static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("Something outside the comfortable range moves in depth by %.1f %s a second",
-                     vg_finding_size(finding), vg_disparity_words(finding));
+    return vg_phrase("Something outside the comfortable range moves in depth by %.1f %s", vg_finding_size(finding),
+                     vg_unit_words(finding));
 }
 
 const struct vg_finding_type vg_finding_fast_depth_motion = {
     .name = "fast-depth-motion",
     .title = "Fast depth motion",
     .group = "depth",
-    .unit = { "percent-per-second", " %/s" },
+    .quantity = VG_DISPARITY_RATE,
     .warn = 4,
     .fail = 12,
+    .headset_warn = 4,
+    .headset_fail = 12,
     .read_frame = read_frame,
     .noisy = true,
     .describe = describe,

@@ -27,7 +27,7 @@ const struct vg_finding_type vg_finding_focus_mismatch = {
     .name = "focus-mismatch",
     .title = "Focus mismatch",
     .group = "rig",
-    .unit = { "percent-of-width", " %" },
+    .unit = { .name = "percent-of-width", .symbol = " %" },
     .warn = 0.07,
     .fail = 0.15,
     .read_frame = read_frame,

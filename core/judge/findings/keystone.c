@@ -1,20 +1,37 @@
-/* Keystone: the vertical disparity that toed-in cameras leave at the corners, in percent of the height. Positive is a
+/* Keystone: the vertical disparity that toed-in cameras leave at the corners. Positive is a
  * right eye that is taller at its right side, as toe-in makes it. */
 #include "core/judge/findings/shared/rig_error.h"
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("The right eye is taller at its %s side, which parts the corners by %s %% of the height",
-                     vg_by_sign(finding, "right", "left"), vg_rig_figure(finding, vg_finding_size(finding)).text);
+    return vg_phrase("The right eye is taller at its %s side, which parts the corners by %s %s",
+                     vg_by_sign(finding, "right", "left"), vg_rig_figure(finding, vg_finding_size(finding)).text,
+                     vg_unit_words(finding));
+}
+
+/* In VR180 a yaw y moves the point at angles (a, b) from the centre down by y tan(a) sin(b), which is about y a b. */
+static struct vg_phrase yaw_sentence(const struct vg_finding *finding, double corner_deg)
+{
+    const struct vg_field *field = &finding->review->viewing.field;
+    double across = 50 * field->across_deg_per_percent * (M_PI / 180),
+           down = 50 * field->down_deg_per_percent * (M_PI / 180);
+
+    return vg_phrase("The cameras are not parallel: yaw the right eye's picture to the %s by about %.1f degrees. Any "
+                     "other yaw that is advised for this shot is part of that.",
+                     vg_by_rig_error(finding, "left", "right"), corner_deg / (across * down));
 }
 
 static struct vg_phrase describe_correction(const struct vg_finding *finding)
 {
-    struct vg_phrase percent = vg_rig_figure(finding, fabs(finding->planned.rig));
+    double corner = vg_in_own_unit(finding, fabs(finding->planned.rig));
+    if (finding->review->viewing.field.is_vr180)
+        return vg_rig_correction(finding, yaw_sentence(finding, corner));
+
     struct vg_phrase sentence =
-        vg_phrase("Corner-pin the right eye by %s %% of the height: its %s corners inward, and its %s ones outward. "
+        vg_phrase("Corner-pin the right eye by %s %s: its %s corners inward, and its %s ones outward. "
                   "Or set the cameras parallel, and converge by shifting the pictures.",
-                  percent.text, vg_by_rig_error(finding, "right", "left"), vg_by_rig_error(finding, "left", "right"));
+                  vg_rig_figure(finding, corner).text, vg_unit_words(finding),
+                  vg_by_rig_error(finding, "right", "left"), vg_by_rig_error(finding, "left", "right"));
     return vg_rig_correction(finding, sentence);
 }
 
@@ -24,9 +41,11 @@ const struct vg_finding_type vg_finding_keystone = {
     .name = "keystone",
     .title = "Keystone",
     .group = "rig",
-    .unit = { "percent-of-height", " %" },
+    .quantity = VG_VERTICAL_DISPARITY,
     .warn = 0.8,
     .fail = 2.5,
+    .headset_warn = 0.7,
+    .headset_fail = 1.4,
     .read_shot = vg_rig_error_read,
     .explained_by = "out-of-sync",
     .discount = vg_rig_error_discount,

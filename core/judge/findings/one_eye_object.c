@@ -34,7 +34,7 @@ const struct vg_finding_type vg_finding_one_eye_object = {
     .name = "one-eye-object",
     .title = "Object in one eye",
     .group = "delivery",
-    .unit = { "percent-of-area", " %" },
+    .unit = { .name = "percent-of-area", .symbol = " %" },
     .warn = 0.3,
     .fail = 1.5,
     .read_frame = read_frame,

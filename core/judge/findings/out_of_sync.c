@@ -310,7 +310,7 @@ const struct vg_finding_type vg_finding_out_of_sync = {
     .name = "out-of-sync",
     .title = "Eyes out of sync",
     .group = "delivery",
-    .unit = { "frames", " frames" },
+    .unit = { .name = "frames", .symbol = " frames" },
     .warn = VG_ALWAYS,
     .fail = VG_ALWAYS,
     .read_shot = read_shot,

@@ -11,7 +11,8 @@ static struct vg_phrase describe_correction(const struct vg_finding *finding)
 {
     struct vg_phrase degrees = vg_rig_figure(finding, fabs(finding->planned.rig));
     struct vg_phrase sentence =
-        vg_phrase("Turn the right eye %s by %s degrees, or roll the right camera %s as seen from behind.",
+        vg_phrase("%s the right eye %s by %s degrees, or roll the right camera %s as seen from behind.",
+                  finding->review->viewing.field.is_vr180 ? "Roll" : "Turn",
                   vg_by_rig_error(finding, "anticlockwise", "clockwise"), degrees.text,
                   vg_by_rig_error(finding, "clockwise", "anticlockwise"));
     return vg_rig_correction(finding, sentence);
@@ -21,7 +22,7 @@ const struct vg_finding_type vg_finding_rotation = {
     .name = "rotation",
     .title = "Rotation",
     .group = "rig",
-    .unit = { "degrees", " degrees" },
+    .unit = { .name = "degrees", .symbol = " degrees" },
     .warn = 0.25,
     .fail = 1,
     .read_shot = vg_rig_error_read,

@@ -1,6 +1,15 @@
 /* Too far: the farthest disparity is behind the comfortable range. */
 #include "core/judge/findings/shared/depth_limit.h"
 
+static void read_shot(const struct vg_check *check, struct vg_reading *readings)
+{
+    if (vg_repeats_divergence(check->review, check->type))
+        return;
+
+    for (int64_t i = 0; i < check->count; i++)
+        readings[i] = vg_depth_limit_read(check, i);
+}
+
 /* A stretch that diverges enough to fail is not also too far. Where divergence only warns, the diverging frames are too
  * far only if that can fail them, as a depth budget does by its size or its duration. */
 static float discount(const struct vg_check *check, const struct vg_finding *divergence, float value)
@@ -9,7 +18,7 @@ static float discount(const struct vg_check *check, const struct vg_finding *div
     if (divergence->severity == VG_FAIL)
         return 0;
 
-    bool diverges = vg_is_over(value, review->limits.divergence_percent);
+    bool diverges = vg_is_over(value, vg_in_own_unit(divergence, review->limits.divergence_percent));
     bool can_fail = vg_is_over(value, review->bounds[check->type].fail) ||
                     isfinite(review->profile->rules[check->type].fail_after_s);
     return diverges && (!can_fail || divergence->doubtful) ? 0 : value;
@@ -17,18 +26,18 @@ static float discount(const struct vg_check *check, const struct vg_finding *div
 
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
-    return vg_phrase("The farthest part reaches %+.2f %s", finding->reading.value, vg_disparity_words(finding));
+    return vg_phrase("The farthest part reaches %+.2f %s", finding->reading.value, vg_unit_words(finding));
 }
 
 const struct vg_finding_type vg_finding_too_far = {
     .name = "too-far",
     .title = "Too far",
     .group = "depth",
-    .is_disparity = true,
+    .quantity = VG_DISPARITY,
     .display_limit = VG_FAR_LIMIT,
     .warn = 1,
     .fail = 1.5,
-    .read_frame = vg_depth_limit_read,
+    .read_shot = read_shot,
     .explained_by = "divergence",
     .discount = discount,
     .refine = vg_depth_limit_refine,

@@ -11,7 +11,7 @@ static enum vg_reason reason_of(int variant)
 static void read_shot(const struct vg_check *check, struct vg_reading *readings)
 {
     /* Black cannot hurt. It is listed only to explain a clip that has little else. */
-    const struct vg_shot *shot = &check->review->shots.items[check->shot];
+    const struct vg_shot *shot = &check->review->takes.items[check->take];
     enum vg_reason reason = reason_of(check->variant);
     if (shot->scored == shot->count || (reason == VG_REASON_BLACK && vg_review_coverage(check->review) == VG_PASS))
         return;

@@ -58,7 +58,7 @@ static void refine(const struct vg_check *check, const struct vg_reading *readin
 static struct vg_phrase describe(const struct vg_finding *finding)
 {
     return vg_phrase("The %s edge cuts something that is in front of the screen by %.2f %s", finding->reading.part,
-                     vg_finding_size(finding), vg_disparity_words(finding));
+                     vg_finding_size(finding), vg_unit_words(finding));
 }
 
 /* Where the shot is shifted, that comes first: the mask that it needs as it stands may be many times as wide. */
@@ -84,9 +84,10 @@ const struct vg_finding_type vg_finding_window_violation = {
     .name = "window-violation",
     .title = "Window violation",
     .group = "depth",
-    .is_disparity = true,
+    .quantity = VG_DISPARITY,
     .warn = 0.3,
     .fail = 2,
+    .needs_window = true,
     .read_frame = read_frame,
     .variants = VG_SIDES,
     .noisy = true,

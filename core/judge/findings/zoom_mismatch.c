@@ -15,11 +15,18 @@ static struct vg_phrase describe_correction(const struct vg_finding *finding)
     return vg_rig_correction(finding, sentence);
 }
 
+static struct vg_phrase suggest_fix(const struct vg_finding *finding)
+{
+    if (finding->review->viewing.field.is_vr180)
+        return vg_phrase("No rotation of an eye cures this: calibrate the lenses, and convert the footage again.");
+    return vg_rig_unsteady_fix(finding);
+}
+
 const struct vg_finding_type vg_finding_zoom_mismatch = {
     .name = "zoom-mismatch",
     .title = "Zoom mismatch",
     .group = "rig",
-    .unit = { "percent", " %" },
+    .unit = { .name = "percent", .symbol = " %" },
     .warn = 0.5,
     .fail = 2,
     .read_shot = vg_rig_error_read,
@@ -27,7 +34,7 @@ const struct vg_finding_type vg_finding_zoom_mismatch = {
     .discount = vg_rig_error_discount,
     .noisy = true,
     .describe = describe,
-    .suggest_fix = vg_rig_unsteady_fix,
+    .suggest_fix = suggest_fix,
     .remedy = VG_BY_RIG,
     .describe_correction = describe_correction,
     .illustrations = { { .image = VG_IMAGE_LEFT }, { .image = VG_IMAGE_ANAGLYPH } },

@@ -72,7 +72,7 @@ Test(advice, a_scene_shot_again_as_advised_fills_the_range_but_for_its_margins)
     uint64_t seed = 1;
     for (int trial = 0; trial < 200; trial++) {
         struct vg_rig_setup camera = { random_between(&seed, 20, 200), random_between(&seed, 18, 85), 24.9,
-                                       random_between(&seed, 2, 9) };
+                                       random_between(&seed, 2, 9), NAN };
         double nearest_m = random_between(&seed, 1, 4), farthest_m = random_between(&seed, 6, 60);
         struct vg_rig_setup known = camera;
 
@@ -107,7 +107,8 @@ Test(advice, the_rig_advice_holds_when_both_measurements_err_the_worst_way)
         double far = random_between(&seed, -2, 3), near = far - random_between(&seed, 0.3, 6);
 
         struct vg_depth_range measured = { near + ERROR_PERCENT, far - ERROR_PERCENT };
-        struct vg_rig_advice advice = vg_advise_rig(measured, allowed, &(struct vg_rig_setup){ NAN, NAN, NAN, NAN });
+        struct vg_rig_advice advice =
+            vg_advise_rig(measured, allowed, &(struct vg_rig_setup){ NAN, NAN, NAN, NAN, NAN });
         cr_assert(advice.baseline_scale * (near - advice.converge_on_percent) - ERROR_PERCENT > allowed.near);
         cr_assert(advice.baseline_scale * (far - advice.converge_on_percent) + ERROR_PERCENT < allowed.far);
     }

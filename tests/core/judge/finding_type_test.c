@@ -15,7 +15,8 @@ Test(finding_types, every_descriptor_is_complete)
         cr_expect(vg_finding_type_index(name) == i, "%s: the name is taken", name);
         cr_expect(type->warn <= type->fail, "%s: it fails before it warns", name);
         cr_expect(!type->unit.name == !type->unit.symbol, "%s: a unit needs a name and a symbol", name);
-        cr_expect(type->is_disparity || !type->display_limit, "%s: a display's limits are disparities", name);
+        cr_expect(type->quantity == VG_DISPARITY || !type->display_limit, "%s: a display's limits are disparities",
+                  name);
         cr_expect(!type->read_frame != !type->read_shot, "%s: give one way to read it", name);
         cr_expect(!type->description != !type->describe, "%s: give one description", name);
         cr_expect(!type->fix != !type->suggest_fix, "%s: give one fix", name);

@@ -59,10 +59,10 @@ int64_t vg_find_measured(const struct vg_review *review, int64_t frame, int step
     return frame;
 }
 
-bool vg_cut_before(const struct vg_review *review, int64_t shot, struct vg_cut *cut)
+bool vg_cut_before(const struct vg_review *review, int64_t take, struct vg_cut *cut)
 {
-    const struct vg_shot *incoming = &review->shots.items[shot];
-    if (shot == 0 || incoming->mixed_before || !incoming->scored || !incoming[-1].scored)
+    const struct vg_shot *incoming = &review->takes.items[take];
+    if (take == 0 || incoming->mixed_before || !incoming->scored || !incoming[-1].scored)
         return false;
 
     cut->before = vg_find_measured(review, incoming->first - 1, -1);

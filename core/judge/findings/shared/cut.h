@@ -19,5 +19,5 @@ struct vg_mean_depths vg_mean_depths_of(const struct vg_record *record);
 /* The first measured frame from `frame` on, in the direction of `step`. There must be one. */
 int64_t vg_find_measured(const struct vg_review *review, int64_t frame, int step);
 
-/* False if a shot begins otherwise than with a cut between measured frames: with a transition, or after a pause. */
-bool vg_cut_before(const struct vg_review *review, int64_t shot, struct vg_cut *cut);
+/* False if a take begins otherwise than with a cut between measured frames: with a transition, or after a pause. */
+bool vg_cut_before(const struct vg_review *review, int64_t take, struct vg_cut *cut);

@@ -44,6 +44,17 @@ bool vg_exceeds_depth_limits(const bool has_type[VG_MAX_FINDING_TYPES])
     return false;
 }
 
+static struct vg_phrase rough_correction(const struct vg_finding *finding)
+{
+    bool goes_back = finding->planned.shift_percent[1] > 0;
+
+    if (finding->review->viewing.field.is_vr180)
+        return vg_phrase("Yaw the eyes' pictures %s, as the corrections do, and measure again.",
+                         goes_back ? "apart" : "together");
+    return vg_phrase("Converge first: shift the shot %s, as the corrections do, and measure again.",
+                     goes_back ? "back" : "forward");
+}
+
 struct vg_phrase vg_convergence_correction(const struct vg_finding *finding)
 {
     const struct vg_review *review = finding->review;
@@ -52,8 +63,7 @@ struct vg_phrase vg_convergence_correction(const struct vg_finding *finding)
     if (finding->doubtful && !finding->planned.cures)
         return (struct vg_phrase){ "" };
     if (vg_finding_is_shifted(finding) && vg_finding_is_rough(finding))
-        return vg_phrase("Converge first: shift the shot %s, as the corrections do, and measure again.",
-                         finding->planned.shift_percent[1] > 0 ? "back" : "forward");
+        return rough_correction(finding);
     if (vg_finding_is_shifted(finding)) {
         struct vg_phrase shift = vg_sentence(vg_shift_clause(&review->viewing, finding->planned.shift_percent));
         if (!vg_finding_is_masked(finding))
@@ -64,20 +74,39 @@ struct vg_phrase vg_convergence_correction(const struct vg_finding *finding)
         return (struct vg_phrase){ "" };
     if (planned == 0)
         return vg_phrase("Aligning the eyes cures this.");
-    return vg_phrase("Leave this shot unshifted: the planned shift of %+.2f %s causes this.", planned,
-                     vg_disparity_words(finding));
+    return vg_phrase("Leave this shot unshifted: the planned shift of %+.2f %s causes this.",
+                     vg_in_display_unit(&review->viewing, VG_DISPARITY, planned),
+                     vg_display_of(&review->viewing)->units[VG_DISPARITY].words);
 }
 
 double vg_baseline_scale_to_cure(const struct vg_finding *finding)
 {
     const struct vg_review *review = finding->review;
-    const struct vg_shot *shot = &review->shots.items[finding->first_shot];
+    const struct vg_shot *shot = &review->takes.items[finding->first_take];
     struct vg_shift_range shifts = vg_fitting_shifts(shot->depth, review->allowed);
 
     if (vg_finding_types[finding->type]->display_limit == VG_NO_DISPLAY_LIMIT || finding->planned.cures ||
-        finding->doubtful || vg_finding_is_rough(finding) || shifts.min <= shifts.max)
+        finding->waiver || finding->doubtful || vg_finding_is_rough(finding) || shifts.min <= shifts.max)
         return NAN;
-    return vg_advise_rig(shot->depth, review->allowed, &review->rig_setup).baseline_scale;
+    return vg_review_rig_advice(review, shot->depth).baseline_scale;
+}
+
+/* Cameras for a headset are parallel, so convergence is no remedy. `scale` is the baseline's that cures it, or NAN. */
+static struct vg_phrase headset_fix(const struct vg_finding *finding, double scale)
+{
+    const struct vg_review *review = finding->review;
+    struct vg_depth_range depth = review->takes.items[finding->first_take].depth;
+    bool is_near = extreme_of_type(finding->type) == VG_NEAREST;
+
+    struct vg_phrase baseline = { "" };
+    if (scale < 1)
+        baseline = vg_phrase(" Or reduce the baseline to %g %%%s.", vg_round_down(100 * scale),
+                             vg_phrase_if_known(" (", scale * review->rig_setup.baseline_mm, 1, " mm)").text);
+
+    if (is_near)
+        return vg_phrase("%s%s", vg_distance_advice(review, depth).text, baseline.text);
+    return vg_phrase("Calibrate the cameras to be parallel, so that the far distance has no disparity. That brings "
+                     "everything else nearer.");
 }
 
 struct vg_phrase vg_depth_limit_fix(const struct vg_finding *finding)
@@ -89,6 +118,8 @@ struct vg_phrase vg_depth_limit_fix(const struct vg_finding *finding)
         return vg_phrase("Reduce the baseline: too little of the shot is matched to say by how much.");
 
     double scale = vg_baseline_scale_to_cure(finding);
+    if (vg_is_headset(&review->viewing))
+        return headset_fix(finding, scale);
     if (isnan(scale))
         return vg_phrase("A shift that cures this would cause another fault, or a jump between shots: reduce the "
                          "baseline, or change the edit.");

@@ -83,18 +83,19 @@ static bool is_leak(enum vg_rig_axis axis, const double errors[VG_RIG_AXES], con
 void vg_rig_error_read(const struct vg_check *check, struct vg_reading *readings)
 {
     enum vg_rig_axis own_axis = vg_rig_axis_of(check->type);
+    double limit = vg_record_bounds(check->review, check->type).warn;
     bool is_ever_over = false;
     for (int64_t i = 0; i < check->count; i++) {
         const struct vg_record *record = &check->records[i];
         readings[i].value = vg_record_is_measured(record) ? vg_rig_error_of(record, own_axis) : NAN;
-        is_ever_over |= vg_is_over(readings[i].value, check->review->bounds[check->type].warn);
+        is_ever_over |= vg_is_over(readings[i].value, limit);
     }
     if (!is_ever_over)
         return;
 
     double fail_limits[VG_RIG_AXES];
     for (int axis = 0; axis < VG_RIG_AXES; axis++)
-        fail_limits[axis] = check->review->bounds[vg_rig_type_of(axis)].fail;
+        fail_limits[axis] = vg_record_bounds(check->review, vg_rig_type_of(axis)).fail;
 
     struct shot_rig shot = fit_shot(check);
     for (int64_t i = 0; i < check->count; i++) {
@@ -113,10 +114,13 @@ float vg_rig_error_discount(const struct vg_check *check, const struct vg_findin
     return sync->severity == VG_FAIL && fabsf(value) < max_leak ? NAN : value;
 }
 
+/* In the finding's unit. */
 static struct vg_rig_estimate estimate_for(const struct vg_finding *finding)
 {
-    return vg_rig_estimate_of(finding->review->records + finding->first, finding->last - finding->first + 1,
-                              vg_rig_axis_of(finding->type));
+    struct vg_rig_estimate estimate = vg_rig_estimate_of(
+        finding->review->records + finding->first, finding->last - finding->first + 1, vg_rig_axis_of(finding->type));
+    return (struct vg_rig_estimate){ vg_in_own_unit(finding, estimate.value),
+                                     vg_in_own_unit(finding, estimate.spread) };
 }
 
 struct vg_phrase vg_rig_figure(const struct vg_finding *finding, double number)
@@ -136,8 +140,7 @@ struct vg_phrase vg_rig_correction(const struct vg_finding *finding, struct vg_p
     if (!vg_rig_estimate_is_uncertain(estimate))
         return sentence;
     return vg_phrase("%s The figure is uncertain by %.*f%s from frame to frame, so check the result by eye.",
-                     sentence.text, estimate.spread < 0.1 ? 2 : 1, estimate.spread,
-                     vg_finding_types[finding->type]->unit.symbol);
+                     sentence.text, estimate.spread < 0.1 ? 2 : 1, estimate.spread, vg_unit_of(finding).symbol);
 }
 
 struct vg_phrase vg_rig_unsteady_fix(const struct vg_finding *finding)

@@ -383,7 +383,7 @@ static void solve_with_dissolve(int half)
 {
     struct take takes[] = { { 100, -0.3, 1.3, .drift = 0 }, { 100, -2, -0.6, .drift = 0 } };
     judge(&before, film, shoot(takes, 2, 0), CINEMA);
-    before.shots.items[0].mixed_after = before.shots.items[1].mixed_before = half;
+    before.takes.items[0].mixed_after = before.takes.items[1].mixed_before = half;
     for (int frame = 100 - half; frame < 100 + half; frame++)
         before.depth_is_valid[frame] = false;
 
