@@ -78,6 +78,7 @@ struct vg_input vg_options_input(const json_t *options)
         .left_name = vg_options_upload_name(options, "left"),
         .right_name = vg_options_upload_name(options, "right"),
         .layout = choice_of(options, "layout"),
+        .projection = choice_of(options, "projection"),
         .swap_eyes = json_is_true(json_object_get(options, "swap_eyes")),
         .flip_left = choice_of(options, "flip_left"),
         .flip_right = choice_of(options, "flip_right"),

@@ -4,6 +4,7 @@
 #include "core/image/image.h"
 #include "core/util/timecode.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 enum { VG_LEFT, VG_RIGHT, VG_EYES };
@@ -12,7 +13,14 @@ enum { VG_LEFT, VG_RIGHT, VG_EYES };
 struct vg_eye_format {
     int width, height;
     double pixel_aspect;
+    double span_deg; /* of a remapped VR180 eye, the angle that its columns span evenly; 0 for a flat one */
 };
+
+/* How much a pixel counts towards an area, at that share of an eye's width: its solid angle, relative to the middle. */
+static inline double vg_area_weight(double span_deg, double across)
+{
+    return cos((across - 0.5) * span_deg * M_PI / 180);
+}
 
 struct vg_eye {
     struct vg_picture picture; /* upright, unflipped, and converted for display; see `wanted` for its size */

@@ -1,5 +1,6 @@
 #include "core/record/distribution.h"
 
+#include "core/image/pair.h"
 #include "core/util/arithmetic.h"
 
 #include <assert.h>
@@ -64,19 +65,27 @@ void vg_distribution_from_samples(struct vg_distribution *distribution, struct v
             accumulate(&sum, vg_percent_to_steps(samples[i].disparity_percent), samples[i].weight);
 }
 
-enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map,
+enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map, double span_deg,
                                         struct vg_error *error)
 {
-    uint32_t *histogram = calloc(1 << 16, sizeof *histogram);
+    enum { BINS = 1 << 16, FULL_WEIGHT = 256 };
+    uint32_t *histogram = calloc(BINS + map->width, sizeof *histogram);
     if (!histogram)
         return vg_fail_memory(error);
 
-    int count = map->width * map->height;
-    for (int i = 0; i < count; i++)
-        histogram[map->steps[i] - INT16_MIN]++;
+    uint32_t *weights = histogram + BINS, row_weight = 0;
+    for (int x = 0; x < map->width; x++) {
+        weights[x] = (uint32_t)lrint(FULL_WEIGHT * vg_area_weight(span_deg, (x + 0.5) / map->width));
+        row_weight += weights[x];
+    }
+
+    const int16_t *row = map->steps;
+    for (int y = 0, width = map->width; y < map->height; y++, row += width)
+        for (int x = 0; x < width; x++)
+            histogram[row[x] - INT16_MIN] += weights[x];
 
     struct accumulator sum = { .distribution = distribution,
-                               .total_weight = count - histogram[VG_NOT_MEASURED - INT16_MIN] };
+                               .total_weight = row_weight * map->height - histogram[VG_NOT_MEASURED - INT16_MIN] };
     assert(sum.total_weight > 0);
 
     for (int steps = -INT16_MAX; sum.added_weight < sum.total_weight; steps++)

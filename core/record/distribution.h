@@ -23,8 +23,8 @@ struct vg_sample {
 /* Sorts `samples`, whose weights must add up to more than zero. */
 void vg_distribution_from_samples(struct vg_distribution *distribution, struct vg_sample *samples, size_t count);
 
-/* The map must have a measured pixel. */
-enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map,
+/* The map must have a measured pixel. `span_deg` is that of its vg_eye_format. */
+enum vg_status vg_distribution_from_map(struct vg_distribution *distribution, const struct vg_map *map, double span_deg,
                                         struct vg_error *error);
 
 /* The share of the area in the cells before `cell`: 0 at 0, and 1 at VG_CELLS. */

@@ -79,7 +79,8 @@ struct footage *footage_measure(int count, footage_plant *plant, int amount)
 
     struct exposure first = { .scene = faultless };
     plant(&first, 0, VG_LEFT, amount);
-    struct vg_eye_format format = { first.scene.width, first.scene.height, 1 }; /* so small that it is not resized */
+    /* It is so small that it is not resized. */
+    struct vg_eye_format format = { first.scene.width, first.scene.height, .pixel_aspect = 1 };
     must(count <= FOOTAGE_FRAMES && !vg_method_dense.open(&workspace, &format, &error) &&
          !vg_gatherer_open(&gatherer, &format, &error) &&
          !vg_map_alloc(&depth.map, format.width, format.height, &error) &&

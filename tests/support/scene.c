@@ -105,7 +105,8 @@ void scene_frame_open(struct scene_frame *result, const struct scene *scene, int
 {
     struct vg_error error;
     int width, height;
-    *result = (struct scene_frame){ .frame = { .format = { scene->width, scene->height, 1 }, .eyes = result->eyes } };
+    *result = (struct scene_frame){ .frame = { .format = { scene->width, scene->height, .pixel_aspect = 1 },
+                                               .eyes = result->eyes } };
     draw_eyes(scene, frame, result->eyes);
     vg_small_size(&result->frame.format, &width, &height);
     for (int eye = 0; eye < VG_EYES; eye++)
@@ -186,7 +187,10 @@ struct vg_source *scene_source(const struct scene *scene, int first, int count)
     struct scene_source *self = malloc(sizeof *self);
     require(self);
     *self = (struct scene_source){
-        { { scene->width, scene->height, 1 }, .read = read_pair, .close = close_source }, *scene, first, first + count
+        { { scene->width, scene->height, .pixel_aspect = 1 }, .read = read_pair, .close = close_source },
+        *scene,
+        first,
+        first + count
     };
     return &self->source;
 }

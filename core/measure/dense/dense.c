@@ -243,7 +243,7 @@ static enum vg_status measure(void *workspace, const struct vg_frame *frame, con
     if (depth->reason != VG_MEASURED)
         return VG_OK;
 
-    if (vg_distribution_from_map(&depth->distribution, &depth->map, error))
+    if (vg_distribution_from_map(&depth->distribution, &depth->map, frame->format.span_deg, error))
         return error->status;
     vg_grid_apply(depth);
     return VG_OK;

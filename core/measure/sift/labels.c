@@ -11,6 +11,7 @@ static const float CONFIDENT_RADIUS = 0.05F;
 
 struct labelled_region {
     int area;
+    double weight;                        /* its area, by solid angle in VR180 */
     double sum_x, sum_y;                  /* for the centroid */
     int first, count;                     /* its own matches, in `grouped` */
     const struct vg_sift_match *fallback; /* the match nearest its centroid, if it has none of its own */
@@ -54,13 +55,14 @@ static void group_matches(const struct labelling *labelling)
 }
 
 /* Finds each region's area, and a fallback match for those that have none. */
-static void measure_regions(const struct labelling *labelling)
+static void measure_regions(const struct labelling *labelling, double span_deg)
 {
     const struct vg_segmentation *map = labelling->map;
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++) {
             struct labelled_region *region = &labelling->regions[map->labels[y * map->width + x]];
             region->area++;
+            region->weight += vg_area_weight(span_deg, (labelling->area.x + x + 0.5) / labelling->matches->width);
             region->sum_x += labelling->area.x + x;
             region->sum_y += labelling->area.y + y;
         }
@@ -78,10 +80,10 @@ static void fill_distribution(const struct labelling *labelling, struct vg_sampl
     for (int i = 0; i < labelling->map->count; i++) {
         const struct labelled_region *region = &labelling->regions[i];
         if (region->fallback)
-            samples[count++] = (struct vg_sample){ percent_of(labelling, region->fallback), region->area };
+            samples[count++] = (struct vg_sample){ percent_of(labelling, region->fallback), (float)region->weight };
         for (int own = region->first; own < region->first + region->count; own++)
             samples[count++] = (struct vg_sample){ percent_of(labelling, &labelling->grouped[own]),
-                                                   (float)region->area / region->count };
+                                                   (float)region->weight / region->count };
     }
 
     vg_distribution_from_samples(distribution, samples, count);
@@ -155,7 +157,7 @@ enum vg_status vg_label_regions(const struct vg_segmentation *regions, struct vg
     enum vg_status status = labelling.regions && labelling.grouped && samples ? VG_OK : vg_fail_memory(error);
     if (!status) {
         group_matches(&labelling);
-        measure_regions(&labelling);
+        measure_regions(&labelling, frame->format.span_deg);
         fill_distribution(&labelling, samples, &depth->distribution);
         fill_map(&labelling, frame, depth);
     }

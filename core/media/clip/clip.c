@@ -5,6 +5,7 @@
 #include "core/media/io/sequence.h"
 #include "core/media/io/warnings.h"
 #include "core/media/stereo/reduction.h"
+#include "core/media/stereo/remapped_source.h"
 #include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 
@@ -177,7 +178,7 @@ enum vg_status vg_clip_open(const struct vg_input *input, const json_t *plan, in
     self->source =
         (struct vg_source){ .format = vg_packing_format(&self->plan.packing), .read = read_pair, .close = close_clip };
     *source = &self->source;
-    return VG_OK;
+    return vg_packing_is_vr180(&self->plan.packing) ? vg_remapped_source_open(&self->source, source, error) : VG_OK;
 }
 
 static enum vg_status report_track_growth(const struct vg_input *input, int source, const struct vg_track_plan *track,

@@ -5,7 +5,7 @@
 #include "core/media/clip/probe.h"
 
 /* The source delivers exactly the pairs from `first` to `first + count - 1`, or fails. A pair is the same whatever the
- * range and the number of threads. `input` must outlive the source.
+ * range and the number of threads. `input` must outlive the source. The eyes of VR180 are remapped.
  *
  * The range's files must be those that were probed, both when it is opened and when its last pair has been read. A
  * range that reaches the end of the planned pairs answers for the files of them all. */

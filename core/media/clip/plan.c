@@ -108,12 +108,17 @@ json_t *vg_plan_to_json(const struct vg_plan *plan)
                              "second_start_us", (json_int_t)plan->second_start_us,
                              "start", plan->start.frames, plan->start.rate_num, plan->start.rate_den, plan->start.drop_frame);
     /* clang-format on */
+    if (vg_packing_is_vr180(&plan->packing))
+        json = vg_with_member(json, "projection", json_string(vg_projection_names[plan->packing.projection]));
     return plan->skipped_frames ? vg_with_member(json, "starts_mid_pair", json_true()) : json;
 }
 
 json_t *vg_plan_interpretation(const struct vg_plan *plan)
 {
     json_t *json = json_object();
+
+    if (vg_packing_is_vr180(&plan->packing))
+        json = vg_with_member(json, "projection", json_string(vg_projection_names[plan->packing.projection]));
 
     /* Frame-alternate timecode may count frames or pairs, and pairs may start on either frame. */
     if (plan->packing.layout == VG_LAYOUT_FRAME_ALTERNATE)
@@ -155,6 +160,12 @@ enum vg_status vg_plan_from_json(struct vg_plan *plan, json_t *json, struct vg_e
         json_array_size(tracks) < 1 || json_array_size(tracks) > 2)
         return vg_fail_plan(error);
 
+    const char *projection_name = json_string_value(json_object_get(json, "projection"));
+    int projection = VG_PROJECTION_FLAT;
+    if (projection_name && !vg_find_name(vg_projection_names, projection_name, &projection))
+        return vg_fail_plan(error);
+
+    plan->packing.projection = projection;
     plan->second_start_us = second_start_us;
     plan->skipped_frames = json_is_true(json_object_get(json, "starts_mid_pair"));
     plan->track_count = (int)json_array_size(tracks);

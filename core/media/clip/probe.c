@@ -5,6 +5,7 @@
 #include "core/media/clip/identity.h"
 #include "core/media/clip/layout.h"
 #include "core/media/clip/layout_sampler.h"
+#include "core/media/clip/projection.h"
 #include "core/media/clip/reels.h"
 #include "core/media/io/sequence.h"
 #include "core/media/io/warnings.h"
@@ -187,6 +188,9 @@ static enum vg_status find_packed_eyes(struct probe *self, struct vg_error *erro
 static enum vg_status find_eyes(struct probe *self, struct vg_error *error)
 {
     self->plan.packing = vg_requested_packing(self->input, &self->tracks[0]);
+    if (vg_projection_choose(self->input, self->tracks, self->plan.track_count, &self->plan.packing, self->warnings,
+                             error))
+        return error->status;
     if (self->plan.track_count == 1)
         return find_packed_eyes(self, error);
 

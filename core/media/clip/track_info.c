@@ -238,7 +238,7 @@ static enum vg_status inspect_stream(const struct vg_inspect_params *params, str
                   .file_size = container->file.size,
                   .stream = number,
                   .xyz = structure.mxf.xyz },
-        .tags = { .layout = header->layout, .right_first = header->right_first, .spherical = header->spherical },
+        .tags = { .layout = header->layout, .right_first = header->right_first, .spatial = header->spatial },
         .container = container->format->iformat->name,
         .codec = avcodec_get_name(stream->codecpar->codec_id),
         .stereo_edit_units = structure.mxf.stereoscopic,
@@ -309,7 +309,7 @@ static enum vg_status inspect_pictures(const struct vg_inspect_params *params, c
         *track = (struct vg_track_info){
             .location = params->location,
             .plan = *common,
-            .tags = { .spherical = photo.spherical, .orientation = photo.orientation },
+            .tags = { .spatial = photo.spatial, .orientation = photo.orientation },
             .container = "pictures",
             .codec = avcodec_get_name(vg_photo_codec(first)),
             .rate_assumed = !(params->frame_rate > 0),

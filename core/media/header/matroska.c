@@ -110,7 +110,6 @@ static struct vg_track_header read_track(struct vg_element video)
         .width = number(video, PIXEL_WIDTH),
         .height = number(video, PIXEL_HEIGHT),
         .overrides_aspect = true,
-        .spherical = number(vg_ebml_find(video, PROJECTION), PROJECTION_TYPE) != PROJECTION_RECTANGULAR,
         .spatial = { .projection = read_projection(vg_ebml_find(video, PROJECTION)) },
     };
 

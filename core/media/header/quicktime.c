@@ -211,7 +211,6 @@ static struct vg_track_header read_track(struct vg_element trak, struct vg_eleme
     /* Version 1 is often written beside a newer tag, for old players, and without the bounds. */
     if (header.spatial.projection <= VG_TAGGED_FLAT)
         vg_spatial_add_projection(&header.spatial, read_spherical_v1(trak));
-    header.spherical = header.spatial.projection > VG_TAGGED_FLAT;
 
     /* Without a pasp box, FFmpeg compares the track's display size with the picture before its crop. */
     header.overrides_aspect = header.aperture.width && !vg_box_find(entry, "pasp").type;

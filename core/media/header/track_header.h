@@ -30,7 +30,6 @@ struct vg_track_header {
 
     enum vg_layout layout;
     bool right_first; /* may be set without a layout */
-    bool spherical;   /* including the mesh and fisheye projections that FFmpeg ignores */
     struct vg_spatial_tags spatial;
 };
 

@@ -21,6 +21,9 @@ enum vg_layout {
 
 enum vg_flip { VG_FLIP_NONE, VG_FLIP_HORIZONTAL, VG_FLIP_VERTICAL, VG_FLIP_BOTH };
 
+/* EQUIRECT180 is VR180: each eye spans 180° of longitude and of latitude, evenly. */
+enum vg_eye_projection { VG_PROJECTION_AUTO, VG_PROJECTION_FLAT, VG_PROJECTION_EQUIRECT180 };
+
 /* Its strings are borrowed. */
 struct vg_input {
     const char *clip, *left, *right; /* paths, sequence patterns or RTSP URLs: `clip`, or the other two */
@@ -33,6 +36,7 @@ struct vg_input {
     const char *const *roots;
 
     enum vg_layout layout;
+    enum vg_eye_projection projection;
     bool swap_eyes;
     enum vg_flip flip_left, flip_right;
     int right_offset_frames;              /* left frame n is paired with right frame n + this */

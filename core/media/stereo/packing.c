@@ -22,6 +22,13 @@ const char *const vg_layout_names[] = {
     NULL,
 };
 
+const char *const vg_projection_names[] = {
+    [VG_PROJECTION_AUTO] = "auto",
+    [VG_PROJECTION_FLAT] = "flat",
+    [VG_PROJECTION_EQUIRECT180] = "equirect180",
+    NULL,
+};
+
 bool vg_layout_has_frame_per_eye(enum vg_layout layout)
 {
     return layout == VG_LAYOUT_FRAME_ALTERNATE || layout == VG_LAYOUT_SEPARATE || layout == VG_LAYOUT_MULTIVIEW;
@@ -161,7 +168,8 @@ struct vg_eye_format vg_packing_format(const struct vg_packing *packing)
     struct vg_samples empty = { .data = &(uint8_t){ 0 }, .width = shape.width, .height = shape.height };
     struct vg_samples eye = slice_eye(packing, VG_LEFT, empty);
 
-    return (struct vg_eye_format){ eye.width, eye.height, pixel_aspect(packing) / (uses_one_field(packing) ? 2 : 1) };
+    return (struct vg_eye_format){ eye.width, eye.height,
+                                   .pixel_aspect = pixel_aspect(packing) / (uses_one_field(packing) ? 2 : 1) };
 }
 
 enum vg_status vg_packing_check(const struct vg_packing *packing, const char *name, struct vg_error *error)

@@ -16,6 +16,8 @@ struct vg_frame_shape {
 
 struct vg_packing {
     enum vg_layout layout;
+    enum vg_eye_projection
+        projection;   /* VG_PROJECTION_AUTO if neither the request nor a tag gives it: it is then flat */
     bool right_first; /* the first half, line or frame is the right eye */
     bool interlaced;  /* only the top field is used, since the two fields show different moments */
     bool offset_eyes; /* the eyes are packed but offset in time, and so are cut from different frames */
@@ -38,6 +40,14 @@ extern const char *const vg_layout_names[];
 static inline const char *vg_layout_name(enum vg_layout layout)
 {
     return vg_layout_names[layout];
+}
+
+/* Likewise, the projections. */
+extern const char *const vg_projection_names[];
+
+static inline bool vg_packing_is_vr180(const struct vg_packing *packing)
+{
+    return packing->projection == VG_PROJECTION_EQUIRECT180;
 }
 
 bool vg_layout_has_frame_per_eye(enum vg_layout layout);

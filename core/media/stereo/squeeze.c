@@ -50,7 +50,7 @@ struct reading {
 
 static double squeeze_of(const struct vg_packing *packing)
 {
-    if (packing->full_size)
+    if (packing->full_size || vg_packing_is_vr180(packing))
         return 1;
     if (packing->layout == VG_LAYOUT_SBS || packing->layout == VG_LAYOUT_COLUMN_INTERLEAVED)
         return 2;

@@ -1,7 +1,8 @@
 #include "core/media/stereo/tags.h"
 
+#include "core/media/header/spherical.h"
+
 #include <libavcodec/version.h>
-#include <libavutil/spherical.h>
 #include <libavutil/stereo3d.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,10 +72,10 @@ void vg_tags_read_stream(struct vg_tags *tags, const AVFormatContext *format, co
     if (mode && strstr(mode->value, "anaglyph"))
         tags->unsupported_layout = "anaglyph";
 
-    /* Newer FFmpeg describes flat pictures as a projection too. */
-    const AVSphericalMapping *mapping = vg_stream_side_data(stream, AV_PKT_DATA_SPHERICAL);
-    if (mapping && strcmp(av_spherical_projection_name(mapping->projection), "rectilinear") != 0)
-        tags->spherical = true;
+    /* Matroska keeps Google's first description of a sphere among its tags. */
+    const AVDictionaryEntry *xml = av_dict_get(stream->metadata, "spherical-video", NULL, 0);
+    if (xml && tags->spatial.projection <= VG_TAGGED_FLAT)
+        vg_spatial_add_projection(&tags->spatial, vg_spherical_read_xml(xml->value, strlen(xml->value)));
 
     read_timecode(tags, stream->metadata);
     read_timecode(tags, format->metadata);
@@ -93,12 +94,6 @@ void vg_tags_read_frame(struct vg_tags *tags, const AVFrame *frame)
 enum vg_status vg_tags_check(const struct vg_tags *tags, enum vg_layout requested, const char *name,
                              struct vg_error *error)
 {
-    if (tags->spherical)
-        return vg_fail(error, VG_UNSUPPORTED,
-                       "%s is tagged as spherical (360° or 180°), and a screen's geometry does not apply to that; "
-                       "export a flat view of each eye",
-                       name);
-
     if (tags->unsupported_layout && requested == VG_LAYOUT_AUTO)
         return vg_fail(error, VG_UNSUPPORTED,
                        "%s is tagged as %s, which mixes the eyes; export them side by side or as two files, or give "

@@ -2,6 +2,7 @@
  * files and live feeds alike. */
 #pragma once
 
+#include "core/media/header/spatial.h"
 #include "core/media/stereo/packing.h"
 
 #include <libavformat/avformat.h>
@@ -12,7 +13,7 @@ struct vg_tags {
     bool right_first;               /* may be set without a layout, and then applies to any */
     bool starts_mid_pair;           /* frame-alternate: the frame that was read is the second of its pair */
     const char *unsupported_layout; /* the name of a tagged packing that cannot be read, such as "anaglyph" */
-    bool spherical;
+    struct vg_spatial_tags spatial;
     int orientation; /* as in vg_frame_shape */
     char timecode[VG_TIMECODE_SIZE];
 };
@@ -26,6 +27,6 @@ void vg_tags_read_stream(struct vg_tags *tags, const AVFormatContext *format, co
 /* Pass a key frame, since encoders may tag no others. */
 void vg_tags_read_frame(struct vg_tags *tags, const AVFrame *frame);
 
-/* Refuses spherical video, and an unsupported packing unless a layout is requested. */
+/* Refuses an unsupported packing unless a layout is requested. */
 enum vg_status vg_tags_check(const struct vg_tags *tags, enum vg_layout requested, const char *name,
                              struct vg_error *error);

@@ -100,7 +100,6 @@ void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
 {
     struct segments first = read_segments(bytes, size, 0);
     photo->spatial = first.spatial;
-    photo->spherical = first.spatial.projection > VG_TAGGED_FLAT;
 
     struct stereo_view views[MAX_VIEWS];
     int count = list_stereo_views(bytes, size, first.multi_picture, views);

@@ -17,7 +17,6 @@ struct vg_photo_view {
 struct vg_photo {
     int view_count;
     struct vg_photo_view views[2]; /* left, then right */
-    bool spherical;
     struct vg_spatial_tags spatial;
 
     /* What FFmpeg does not report; otherwise zero */

@@ -89,7 +89,7 @@ Test(zones, a_maps_extremes_are_percentiles_of_its_measured_pixels)
         steps[i] = (int16_t)(i < 2000 ? i - 500 : VG_NOT_MEASURED);
     struct vg_distribution distribution;
     struct vg_error error;
-    cr_assert(!vg_distribution_from_map(&distribution, &(struct vg_map){ 100, 40, steps }, &error));
+    cr_assert(!vg_distribution_from_map(&distribution, &(struct vg_map){ 100, 40, steps }, 0, &error));
     cr_expect_float_eq(distribution.near, -490.5, 1);
     cr_expect_float_eq(distribution.median, 499.5, 1);
     cr_expect_float_eq(distribution.far, 1489.5, 1);

@@ -112,7 +112,7 @@ Test(map_coding, a_wall_on_a_limit_keeps_its_shares_and_a_speck_its_depth)
     map.steps[5000] = -2000;
 
     struct vg_distribution distribution;
-    cr_assert(!vg_distribution_from_map(&distribution, &map, &error));
+    cr_assert(!vg_distribution_from_map(&distribution, &map, 0, &error));
     cr_assert(!vg_map_dequantise(&back, round_trip(), &distribution, &error));
 
     for (int limit = 310; limit <= 320; limit++)

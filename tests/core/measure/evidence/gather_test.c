@@ -43,7 +43,7 @@ static struct vg_record gather_with_claim(struct vg_gatherer *gatherer, struct s
         }
 
     struct vg_record record = { 0 };
-    cr_assert(!vg_distribution_from_map(&depth->distribution, &depth->map, &error) &&
+    cr_assert(!vg_distribution_from_map(&depth->distribution, &depth->map, 0, &error) &&
               !vg_evidence_gather(gatherer, &input->frame, &(struct vg_history){ 0 }, depth, &record, &error));
     return record;
 }

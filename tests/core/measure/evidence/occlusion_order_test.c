@@ -28,7 +28,7 @@ static int count_votes(bool box_is_proven)
     cr_assert(!vg_gatherer_open(&gatherer, &input.frame.format, &error));
 
     fill_map(&input.depth.map, true);
-    cr_assert(!vg_distribution_from_map(&input.depth.distribution, &input.depth.map, &error));
+    cr_assert(!vg_distribution_from_map(&input.depth.distribution, &input.depth.map, 0, &error));
     fill_map(&input.depth.map, box_is_proven);
     vg_grid_from_map(&input.depth);
     fill_map(&input.depth.map, true);

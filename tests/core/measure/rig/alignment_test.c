@@ -6,7 +6,7 @@
 
 enum { WIDTH = 480, HEIGHT = 270, MATCHES = 200 };
 
-static const struct vg_eye_format FORMAT = { 1920, 1080, 1 };
+static const struct vg_eye_format FORMAT = { 1920, 1080, .pixel_aspect = 1 };
 
 static double uniform(unsigned *seed, double low, double high)
 {

@@ -72,7 +72,7 @@ Test(sift, a_misaligned_rig_is_measured_also_in_squeezed_eyes)
     for (int squeeze = 1; squeeze <= 2; squeeze++) {
         struct scene_frame sample;
         scene_frame_open(&sample, &scene, 0);
-        sample.frame.format = (struct vg_eye_format){ scene.width / squeeze, scene.height, squeeze };
+        sample.frame.format = (struct vg_eye_format){ scene.width / squeeze, scene.height, .pixel_aspect = squeeze };
         for (int eye = 0; eye < VG_EYES; eye++) {
             struct vg_picture stored;
             cr_assert(!vg_picture_alloc(&stored, sample.frame.format.width, scene.height, &error) &&

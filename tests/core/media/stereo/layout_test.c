@@ -18,15 +18,15 @@ Test(layout, every_packing_is_detected_from_its_content_and_gives_the_same_eyes)
         const char *graph, *layout;
         struct vg_eye_format format;
     } cases[] = {
-        { "hstack", "sbs", { 256, 144, 1 } },
-        { "hstack,scale=256:144,setsar=1", "sbs", { 128, 144, 2 } },
-        { "hstack,scale=256:144", "sbs", { 128, 144, 2 } },
-        { "vstack", "tb", { 256, 144, 1 } },
-        { "vstack,scale=256:144", "tb", { 256, 72, 0.5 } },
-        { "[0]pad=256:150[a];[a][1]vstack", "frame-packed", { 256, 144, 1 } },
-        { "vstack,untile=1x2", "frame-alternate", { 256, 144, 1 } },
-        { "vstack,format=yuv444p,stereo3d=abl:irl", "row-interleaved", { 256, 144, 1 } },
-        { "hstack,format=yuv444p,stereo3d=sbsl:icl", "column-interleaved", { 256, 144, 1 } },
+        { "hstack", "sbs", { 256, 144, .pixel_aspect = 1 } },
+        { "hstack,scale=256:144,setsar=1", "sbs", { 128, 144, .pixel_aspect = 2 } },
+        { "hstack,scale=256:144", "sbs", { 128, 144, .pixel_aspect = 2 } },
+        { "vstack", "tb", { 256, 144, .pixel_aspect = 1 } },
+        { "vstack,scale=256:144", "tb", { 256, 72, .pixel_aspect = 0.5 } },
+        { "[0]pad=256:150[a];[a][1]vstack", "frame-packed", { 256, 144, .pixel_aspect = 1 } },
+        { "vstack,untile=1x2", "frame-alternate", { 256, 144, .pixel_aspect = 1 } },
+        { "vstack,format=yuv444p,stereo3d=abl:irl", "row-interleaved", { 256, 144, .pixel_aspect = 1 } },
+        { "hstack,format=yuv444p,stereo3d=sbsl:icl", "column-interleaved", { 256, 144, .pixel_aspect = 1 } },
     };
 
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
@@ -149,29 +149,6 @@ Test(layout, anaglyph_is_refused_by_name_tagged_or_not)
     cr_assert_not_null(mode);
     mode[3] = 10; /* StereoMode: cyan and red */
     expect_refusal((struct vg_input){ .clip = write_bytes(scratch("a.mkv"), &file) }, VG_UNSUPPORTED, "as anaglyph");
-}
-
-Test(layout, a_projection_box_is_refused_as_spherical_unless_it_is_flat)
-{
-    /* The bit-rate box in the sample description is large enough to be overwritten with any of these. */
-    static struct bytes file;
-    append_file(&file, make_clip("v.mp4", 2, "-filter_complex hstack " X264));
-    uint8_t *box = memmem(file.data, file.size, "btrt", 4);
-    cr_assert_not_null(box);
-
-    struct vg_input input = { .clip = scratch("tagged.mp4"), .layout = VG_LAYOUT_SBS };
-    static const char *const spheres[] = { "prji\0\0\0\0hequ", "prji\0\0\0\0fish", "svhd\0\0\0\0\0\0\0\0" };
-
-    for (size_t i = 0; i < VG_COUNT(spheres); i++) {
-        memcpy(box, spheres[i], 12);
-        write_bytes(input.clip, &file);
-        expect_refusal(input, VG_UNSUPPORTED, "180°");
-    }
-
-    static const char flat[12] = "prji\0\0\0\0rect";
-    memcpy(box, flat, sizeof flat);
-    write_bytes(input.clip, &file);
-    read_clip(&reading, input);
 }
 
 Test(layout, a_second_view_that_cannot_be_decoded_is_refused_by_name)
