@@ -1,50 +1,83 @@
 /** Signs in, and shows the view that the address names. */
-import { onNavigation, path, query } from './app/address.js';
+import { link, onNavigation, pageAddress, path, query } from './app/address.js';
 import { call, get } from './app/api.js';
-import { fill, h } from './ui/dom.js';
+import { attempt, clearErrors, coalesce } from './app/tasks.js';
+import { showBatch } from './batches/batch.js';
+import { showBatches } from './batches/list.js';
+import { showJobActions } from './jobs/actions.js';
 import { showJobs } from './jobs/list.js';
+import { hasEnded } from './jobs/status.js';
 import { showLive } from './live/live.js';
 import { showReview } from './review/review.js';
 import { showSignIn } from './sign-in.js';
-import { attempt, clearErrors, coalesce } from './app/tasks.js';
+import { acceptDrops, droppedSources } from './submit/dropped.js';
+import { takeFiles } from './submit/intake.js';
+import { queueElement } from './submit/queue.js';
+import { fill, h } from './ui/dom.js';
 import { showVerification } from './verification/verification.js';
+
+/** @typedef {import('./types.js').Page} Page */
+
+/** @type {[RegExp, (page: Page, name: string) => unknown][]} */
+const ROUTES = [[/^\/jobs\/([\w-]+)$/, showJob], [/^\/batches\/(.+)$/, showBatch], [/^\/batches$/, showBatches], [/^/, showJobs]];
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 let navigation = new AbortController();
+/** @type {Page} */
+let current;
 
-/**
- * Each view gets elements of its own, so that a late reply to one that was left cannot draw over the next.
- * @returns {import('./types.js').Page}
- */
+/** Each view gets elements of its own, so that a late reply to one that was left cannot draw over the next. */
 function newPage() {
   navigation.abort();
   navigation = new AbortController();
-  const page = { root: h('div'), heading: h('div'), readOnly: true, signal: navigation.signal };
+  current = { root: h('div'), heading: h('div'), actions: h('div', { className: 'row' }), readOnly: true, signal: navigation.signal };
 
-  fill(element('page'), page.root);
-  fill(element('heading'), page.heading);
+  fill(element('page'), current.root);
+  fill(element('heading'), current.heading);
+  fill(element('actions'), current.actions);
   document.title = 'Vergence';
   clearErrors();
-  return page;
+  return current;
 }
 
-/** @param {import('./types.js').Page} page */
-async function show(page) {
-  const id = /^\/jobs\/([\w-]+)$/.exec(path())?.[1];
-  page.readOnly = (await get('/v1/session')).read_only;
-  element('sign-out').hidden = false;
-  if (!id) return showJobs(page);
-
+/**
+ * @param {Page} page
+ * @param {string} id
+ */
+async function showJob(page, id) {
   /** @type {import('./types.js').Job} */
   const job = await get(`/v1/jobs/${id}`);
   if (page.signal.aborted) return;
-  document.title = `${job.name} · Vergence`;
 
-  if (job.kind === 'verification') return showVerification(page, job);
-  const isLive = job.kind === 'live' && ['queued', 'running'].includes(job.state);
-  return isLive && !('frame' in query()) ? showLive(page, job) : showReview(page, job);
+  document.title = `${job.name} · Vergence`;
+  showJobActions(page, job);
+  if (job.kind === 'verification') showVerification(page, job);
+  else if (job.kind === 'live' && !hasEnded(job) && !query().frame) showLive(page, job);
+  else showReview(page, job);
+}
+
+/** @param {boolean} signedIn */
+function drawNavigation(signedIn) {
+  /** @type {(target: string, label: string) => HTMLElement} */
+  const tab = (target, label) => Object.assign(link(() => pageAddress(target), label), { ariaCurrent: path() === target ? 'page' : null });
+  const brand = link(() => pageAddress('/'), h('img', { src: '/assets/icon.svg', alt: '' }), h('span', {}, 'Vergence'));
+
+  fill(element('navigation'), Object.assign(brand, { className: 'brand' }), ...(signedIn ? [tab('/', 'Jobs'), tab('/batches', 'Batches')] : []));
+  element('sign-out').hidden = !signedIn;
+}
+
+/** @param {Page} page */
+async function show(page) {
+  page.readOnly = (await get('/v1/session')).read_only;
+  if (page.signal.aborted) return;
+  drawNavigation(true);
+
+  for (const [pattern, view] of ROUTES) {
+    const match = pattern.exec(path());
+    if (match) return view(page, decodeURIComponent(match[1] ?? ''));
+  }
 }
 
 function route() {
@@ -53,12 +86,14 @@ function route() {
 }
 
 function askForToken() {
-  element('sign-out').hidden = true;
+  drawNavigation(false);
   showSignIn(newPage(), route);
 }
 
+document.body.append(queueElement);
+acceptDrops((transfer) => attempt(async () => takeFiles(await droppedSources(transfer), current), navigation.signal));
 element('sign-out').onclick = () => attempt(() => call('/v1/session', { method: 'DELETE' }).then(askForToken), navigation.signal);
 addEventListener('signed-out', askForToken);
-onNavigation(route);
 addEventListener('job-changed', route);
+onNavigation(route);
 route();

@@ -23,6 +23,10 @@
  * @property {'file' | 'live' | 'render' | 'verification'} kind
  * @property {'queued' | 'running' | 'done' | 'failed' | 'cancelled'} state
  * @property {string} created_at
+ * @property {Record<string, string>} [files]
+ * @property {?string} [batch]
+ * @property {?string} [edit]
+ * @property {?string} [previous]
  * @property {{frames_done: number, frames_total: ?number, time_left_s?: ?number, stage?: string,
  *   frames_written?: number}} progress
  * @property {?{layout?: string, eye_width?: number, eye_height?: number, projection?: string, baseline_mm?: number}} [input]
@@ -101,14 +105,12 @@
  * @property {?number} lowest_score
  * @property {?Depth} disparity_percent
  *
- * @typedef {{expected_visible: boolean, present: ?boolean}} Feature
- * @typedef {{name: string, verified: boolean, rank: number, pass_share: ?number, features_expected: number,
- *   features_present: number, features: Feature[]}} Hypothesis
- * @typedef {{best: ?string, hypotheses: Hypothesis[]}} Verification
- *
  * @typedef {object} Page What a view is given.
  * @property {HTMLElement} root
  * @property {HTMLElement} heading
+ * @property {HTMLElement} actions Beside the heading.
+ * @property {string} [batch] Set by a batch's view: dropped files join it.
+ * @property {() => boolean} [showsNewJobOptions] Set by a view that shows them. Says whether they are valid.
  * @property {boolean} readOnly
  * @property {AbortSignal} signal Fires when the user leaves the view.
  */

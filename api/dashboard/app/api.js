@@ -90,21 +90,23 @@ export function conditionalGetter() {
  * Posts a form. Unlike fetch, XMLHttpRequest reports an upload's progress.
  * @param {string} address
  * @param {FormData} form
+ * @param {string} key The same key again gives the same job.
  * @param {(fraction: number) => void} onProgress
  * @param {AbortSignal} signal
- * @returns {Promise<void>}
+ * @returns {Promise<import('../types.js').Job>}
  */
-export function upload(address, form, onProgress, signal) {
+export function upload(address, form, key, onProgress, signal) {
   return new Promise((resolve, reject) => {
     const request = Object.assign(new XMLHttpRequest(), { responseType: 'json' });
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onloadend = () => {
-      if (request.status === 202 || signal.aborted) resolve();
-      else reject(new ApiError(request.status, request.response?.detail ?? UNREACHABLE));
+      if (request.status === 202 && request.response) resolve(request.response);
+      else reject(new ApiError(request.status, request.response?.detail ?? `the upload was answered with ${request.status} ${request.statusText}`));
     };
 
     signal.addEventListener('abort', () => request.abort());
     request.open('POST', address);
+    request.setRequestHeader('Idempotency-Key', key);
     request.send(form);
   });
 }

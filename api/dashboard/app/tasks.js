@@ -5,6 +5,9 @@ import { ApiError } from './api.js';
 
 /** @typedef {() => Promise<unknown>} Task */
 
+/** Something that the user cannot do, as against a fault of ours. */
+export class Refusal extends Error {}
+
 const RETRY_MS = 1000;
 
 const lines = /** @type {HTMLElement} */ (document.getElementById('errors'));
@@ -36,7 +39,7 @@ export function clearErrors() {
  */
 function showError(task, error, isAction) {
   if (error instanceof ApiError && error.status === 401) return void dispatchEvent(new Event('signed-out'));
-  if (!(error instanceof ApiError)) reportError(error);
+  if (!(error instanceof ApiError || error instanceof Refusal)) reportError(error);
 
   const unanswered = isAction && error instanceof ApiError && error.status === 0;
   const text = unanswered ? 'The daemon did not answer, so that may not have been done.' : sentence(/** @type {Error} */ (error).message);

@@ -1,50 +1,16 @@
-/** The list of jobs. Rows are changed in place, so that polling never takes the focus or swallows a click. */
-import { jobAddress } from '../app/address.js';
+/** The list of jobs. Its search, filters and page live in the address. */
+import { changeAddress, onAddress, query } from '../app/address.js';
 import { conditionalGetter, url } from '../app/api.js';
-import { badge, button, fill, h, select, table } from '../ui/dom.js';
-import { fixed } from '../ui/format.js';
-import { deleteButton, describeInput, describeState, hasEnded, stopButton } from './status.js';
-import { submitPanel } from '../submit/panel.js';
 import { poll } from '../app/tasks.js';
-
-/** @typedef {import('../types.js').Job} Job */
+import { submitPanel } from '../submit/panel.js';
+import { fill, h, select, table } from '../ui/dom.js';
+import { makePager } from './pager.js';
+import { HEADINGS, NOT_MEASURED, makeRow } from './row.js';
 
 const POLL_MS = 1000;
-const NOT_MEASURED = 'not measured';
-const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
-/** @param {Job} job */
-function outcome(job) {
-  if (job.measured === false) return h('span', { className: 'dim' }, NOT_MEASURED);
-  if (job.kind !== 'verification') return badge(job.verdict);
-  return job.state === 'done' && (job.best ? badge('pass', 'verified') : badge('fail', 'not verified'));
-}
-
-/**
- * @param {Job} first
- * @param {import('../types.js').Page} page
- * @param {() => void} refresh
- */
-function makeRow(first, page, refresh) {
-  const input = h('p', { className: 'dim' });
-  const [state, score, verdict] = [h('td', { className: 'state' }), h('td', { className: 'score' }), h('td')];
-  const stop = stopButton(first, refresh, page.signal);
-  const element = h('tr', {},
-    h('td', { className: 'name' }, h('a', { href: jobAddress(first.id) }, first.name), input),
-    state, score, verdict,
-    h('td', { className: 'dim when' }, DATE_FORMAT.format(new Date(first.created_at))),
-    h('td', { className: 'actions' }, ...(page.readOnly ? [] : [stop, deleteButton(first, refresh, page.signal)])));
-
-  /** @param {Job} job */
-  function update(job) {
-    input.textContent = describeInput(job);
-    fill(state, ...describeState(job));
-    score.textContent = fixed(job.summary?.score, 1);
-    fill(verdict, outcome(job));
-    stop.hidden = hasEnded(job);
-  }
-  return { element, update };
-}
+/** Rows stay where they are for this long after the pointer has moved over them. */
+const HOLD_MS = 1500;
+const FILTERS = ['search', 'state', 'verdict'];
 
 /**
  * @param {string} name
@@ -55,35 +21,36 @@ function filter(name, values) {
   return Object.assign(control, { ariaLabel: `Filter by ${name}` });
 }
 
-/**
- * A job that measured nothing has the verdict "fail" too, but the list shows it apart.
- * @param {string} choice
- */
-function outcomeQuery(choice) {
-  if (choice === NOT_MEASURED) return { verdict: '', measured: 'false' };
-  return { verdict: choice, measured: choice && 'true' };
+function filterControls() {
+  const controls = [h('input', { type: 'search', name: 'search', placeholder: 'Search names', ariaLabel: 'Search names' }),
+    filter('state', ['queued', 'running', 'done', 'failed', 'cancelled']), filter('verdict', ['pass', 'warn', 'fail', NOT_MEASURED])];
+
+  for (const control of controls) {
+    control.value = query()[control.name] ?? '';
+    control.oninput = () => changeAddress({ [control.name]: control.value, pages: null });
+  }
+  return controls;
+}
+
+/** A job that measured nothing has the verdict "fail" too, but the list shows it apart. */
+function filterQuery() {
+  const { search = '', state = '', verdict = '' } = query();
+  const outcome = verdict === NOT_MEASURED ? { verdict: '', measured: 'false' } : { verdict, measured: verdict && 'true' };
+  return { search: search.trim(), state, ...outcome };
 }
 
 /** @param {import('../types.js').Page} page */
 export function showJobs(page) {
-  const search = h('input', { type: 'search', placeholder: 'Search names', ariaLabel: 'Search names' });
-  const state = filter('state', ['queued', 'running', 'done', 'failed', 'cancelled']);
-  const verdict = filter('verdict', ['pass', 'warn', 'fail', NOT_MEASURED]);
-  const body = h('tbody');
-  const list = table(['Name', 'State', 'Score', 'Verdict', 'Submitted', ''], body);
+  let heldUntil = 0;
+  const body = h('tbody', { onpointermove: () => { heldUntil = performance.now() + HOLD_MS; } });
+  const list = Object.assign(table(HEADINGS, body), { className: 'cards', hidden: true });
   const empty = h('p', { className: 'empty', hidden: true });
+  const pager = makePager();
 
-  const read = conditionalGetter();
   /** @type {Map<string, ReturnType<typeof makeRow>>} */
   let rows = new Map();
-  /** @type {string[]} Where each page after the first starts, up to the current one. */
-  const starts = [];
-  let next = '';
 
-  const newer = button('Newer', () => { starts.pop(); void refresh(); });
-  const older = button('Older', () => { starts.push(next); older.hidden = true; void refresh(); });
-
-  /** @param {Job[]} jobs */
+  /** @param {import('../types.js').Job[]} jobs */
   function draw(jobs) {
     const current = new Map(jobs.map((job) => [job.id, rows.get(job.id) ?? makeRow(job, page, refresh)]));
     for (const [id, row] of rows) if (!current.has(id)) row.element.remove();
@@ -95,27 +62,32 @@ export function showJobs(page) {
 
     list.hidden = !jobs.length;
     empty.hidden = !list.hidden;
-    const hint = page.readOnly ? '' : ' Drop a stereo clip above, or the two eyes’ files, to see where it would hurt.';
-    empty.textContent = search.value || state.value || verdict.value ? 'No job matches.' : `No jobs yet.${hint}`;
+    const hint = page.readOnly ? '' : ' Drop a stereo clip, or a folder of them, to see where it would hurt.';
+    empty.textContent = FILTERS.some((name) => query()[name]) ? 'No job matches.' : `No jobs yet.${hint}`;
   }
 
-  const refresh = poll(async () => {
-    const query = { search: search.value, state: state.value, ...outcomeQuery(verdict.value), from: starts.at(-1) ?? '' };
-    const listing = await read(url('/v1/jobs', query));
-    if (!listing) return;
+  const read = conditionalGetter();
+  const wanted = () => url('/v1/jobs', { ...filterQuery(), from: pager.from() });
+  /** @type {?{jobs: import('../types.js').Job[], next: ?number}} */
+  let undrawn = null;
 
-    draw(listing.jobs);
-    next = String(listing.next ?? '');
-    newer.hidden = !starts.length;
-    older.hidden = !next;
+  const load = poll(async () => {
+    const address = wanted();
+    undrawn = await read(address) ?? undrawn;
+    if (!undrawn || address !== wanted() || performance.now() < heldUntil || page.signal.aborted) return;
+
+    if (pager.show(undrawn.jobs.length, undrawn.next)) draw(undrawn.jobs);
+    undrawn = null;
   }, POLL_MS, page.signal);
 
-  const oninput = () => { starts.length = 0; void refresh(); };
-  newer.hidden = older.hidden = list.hidden = true;
+  function refresh() {
+    heldUntil = 0;
+    void load();
+  }
 
-  page.root.className = 'jobs';
-  fill(page.root, !page.readOnly && submitPanel(page.signal),
+  onAddress([...FILTERS, 'pages'], refresh, page.signal);
+  page.root.className = 'sheet jobs';
+  fill(page.root, !page.readOnly && submitPanel(page),
     h('section', { className: 'panel', ariaLabel: 'Jobs' },
-      h('div', { className: 'row', oninput }, h('h1', { className: 'grow' }, 'Jobs'), search, state, verdict),
-      list, empty, h('div', { className: 'row pager' }, newer, older)));
+      h('div', { className: 'row filters' }, h('h1', { className: 'grow' }, 'Jobs'), ...filterControls()), list, empty, pager.element));
 }

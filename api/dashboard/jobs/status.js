@@ -1,8 +1,6 @@
-/** A job's status in words, and the buttons that end it. */
-import { call } from '../app/api.js';
-import { button, h } from '../ui/dom.js';
-import { duration, sentence } from '../ui/format.js';
-import { attempt } from '../app/tasks.js';
+/** A job's status in words. */
+import { h } from '../ui/dom.js';
+import { counted, duration, sentence } from '../ui/format.js';
 
 /** @typedef {import('../types.js').Job} Job */
 
@@ -15,7 +13,7 @@ export function hasEnded(job) {
 export function describeInput({ kind, input }) {
   if (kind === 'verification') return 'verification';
   const layout = input?.layout ? [input.layout, `${input.eye_width} × ${input.eye_height}`] : [];
-  return [...(kind === 'render' ? [kind] : []), ...layout].join(' · ');
+  return [kind === 'render' && kind, input?.projection === 'equirect180' && 'VR180', ...layout].filter(Boolean).join(' · ');
 }
 
 /**
@@ -24,7 +22,7 @@ export function describeInput({ kind, input }) {
  */
 export function describeState(job) {
   const { frames_done: done, frames_total: total, time_left_s: left, stage, frames_written: written } = job.progress;
-  const frames = `${done.toLocaleString()} ${done === 1 ? 'frame' : 'frames'}`;
+  const frames = counted(done, 'frame');
   const cause = job.error ?? job.waiting;
   const why = cause && h('p', { className: 'cause' }, sentence(cause.detail));
 
@@ -40,26 +38,4 @@ export function describeState(job) {
   const value = stage === 'writing' ? written ?? 0 : done;
   return [h('progress', { ariaLabel: 'Progress', max: total, value }), stage && ` ${stage}`, ` ${Math.floor((100 * value) / total)} %`,
     typeof left === 'number' && h('span', { className: 'dim' }, ` · ${duration(left)} left`), why];
-}
-
-/**
- * @param {Job} job
- * @param {() => void} onDone
- * @param {AbortSignal} signal
- */
-export function stopButton(job, onDone, signal) {
-  return button('Stop', () => attempt(() => call(`/v1/jobs/${job.id}/stop`, { method: 'POST' }).then(onDone), signal));
-}
-
-/**
- * @param {Job} job
- * @param {() => void} onDone
- * @param {AbortSignal} signal
- */
-export function deleteButton(job, onDone, signal) {
-  return button('Delete', () => {
-    if (confirm(`Delete “${job.name}” and all its results?`)) {
-      void attempt(() => call(`/v1/jobs/${job.id}`, { method: 'DELETE' }).then(onDone), signal);
-    }
-  });
 }

@@ -2,31 +2,33 @@
 import { JUDGING, changeAddress, onAddress, query } from '../app/address.js';
 import { get } from '../app/api.js';
 import { coalesce } from '../app/tasks.js';
-import { choiceControl, numberControl, showValues } from '../ui/controls.js';
+import { choiceControl, optionControl, showValues } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { OPTIONS, SCREENS } from '../ui/options.js';
 
 /** @typedef {import('../types.js').Viewing} Viewing */
 
-export const SCREENS = [['tv', 'Television'], ['monitor', 'Monitor'], ['cinema', 'Cinema'], ['giant', 'Giant screen'], ['headset', 'Headset']];
-
-export const QUANTITIES = {
-  screen_width_m: { label: 'Width', unit: 'm', min: 0.01, max: 200 },
-  viewing_distance_m: { label: 'Distance', unit: 'm', min: 0.05, max: 500 },
-  fov_deg: { label: 'Field of view', unit: '°', min: 1, max: 170 },
-  shift_percent: { label: 'Shift', unit: '%', min: -70, max: 70 },
-  baseline_mm: { label: 'Baseline', unit: 'mm', min: 0.1, max: 1e6 },
-};
+const NUMBERS = ['screen_width_m', 'viewing_distance_m', 'fov_deg', 'shift_percent', 'baseline_mm'];
 
 /** @param {Viewing} viewing */
 export function screenName({ screen, screen_width_m: width, viewing_distance_m: distance }) {
   return SCREENS.find(([name]) => name === screen)?.[1] ?? `${width} m screen at ${distance} m`;
 }
 
-/** @returns {Promise<string[][]>} The daemon's profiles, as choices. */
-export async function profileChoices() {
-  /** @type {{profiles: {name: string}[]}} */
-  const { profiles } = await get('/v1/profiles');
-  return profiles.map(({ name }) => [name, name]);
+/**
+ * A choice among the daemon's profiles.
+ * @param {string} unchosen The label of the empty choice.
+ * @param {(value: string) => void} onChosen
+ * @param {AbortSignal} signal
+ */
+export function profileControl(unchosen, onChosen, signal) {
+  const control = choiceControl('profile', OPTIONS.profile.label, [['', unchosen]], onChosen);
+  void coalesce(async () => {
+    /** @type {{profiles: {name: string}[]}} */
+    const { profiles } = await get('/v1/profiles');
+    control.setChoices([['', unchosen], ...profiles.filter(({ name }) => name !== unchosen).map(({ name }) => [name, name])]);
+  }, signal)();
+  return control;
 }
 
 /**
@@ -37,12 +39,12 @@ export async function profileChoices() {
 export function screenControls(page, job) {
   const isVr180 = job?.input?.projection === 'equirect180';
   const ownScreen = ['', job?.viewing ? `${screenName(job.viewing)} (as submitted)` : 'As submitted'];
-  const ownProfile = ['', job ? `${job.options.profile ?? 'default'} (as submitted)` : 'As submitted'];
+  const ownProfile = job ? `${job.options.profile ?? 'default'} (as submitted)` : 'As submitted';
 
   const screen = choiceControl('screen', 'Screen', isVr180 ? [ownScreen] : [ownScreen, ...SCREENS],
     (value) => changeAddress({ screen: value, screen_width_m: null, viewing_distance_m: null, fov_deg: null }));
-  const profile = choiceControl('profile', 'Profile', [ownProfile], (value) => changeAddress({ profile: value }));
-  const numbers = Object.entries(QUANTITIES).map(([name, quantity]) => numberControl(name, quantity, (value) => changeAddress({ [name]: value })));
+  const profile = profileControl(ownProfile, (value) => changeAddress({ profile: value }), page.signal);
+  const numbers = NUMBERS.map((name) => optionControl(name, (value) => changeAddress({ [name]: value })));
   const [width, distance, fov, shift, baseline] = numbers;
   const controls = [screen, ...numbers, profile];
   const message = h('p', { className: 'cause', role: 'alert' });
@@ -59,15 +61,14 @@ export function screenControls(page, job) {
 
   draw();
   onAddress(JUDGING, draw, page.signal);
-  void coalesce(async () => profile.setChoices([ownProfile, ...await profileChoices()]), page.signal)();
-  baseline.input.placeholder = String(job?.options.baseline_mm ?? job?.input?.baseline_mm ?? '');
+  baseline.input.setAttribute('placeholder', String(job?.options.baseline_mm ?? job?.input?.baseline_mm ?? ''));
 
   return {
     element: h('form', { className: 'row screens', ariaLabel: 'Judge for', onsubmit: () => false }, ...controls.map((each) => each.element), message),
     /** @param {Viewing} viewing What the daemon made of the choices. */
     show(viewing) {
       for (const { name, input } of [width, distance, fov, shift]) {
-        input.placeholder = String(viewing[/** @type {keyof Viewing} */ (name)] ?? '');
+        input.setAttribute('placeholder', String(viewing[/** @type {keyof Viewing} */ (name)] ?? ''));
       }
     },
   };

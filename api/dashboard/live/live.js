@@ -4,7 +4,7 @@ import { changeAddress, changedAddress, go, judging } from '../app/address.js';
 import { get } from '../app/api.js';
 import { badge, button, fill, h, panel } from '../ui/dom.js';
 import { MISSING, fixed, sentence, signed } from '../ui/format.js';
-import { describeInput, hasEnded, stopButton } from '../jobs/status.js';
+import { describeInput, hasEnded } from '../jobs/status.js';
 import { depthBounds } from '../judging/limits.js';
 import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from '../judging/figures.js';
 import { screenControls } from '../judging/screens.js';
@@ -170,7 +170,6 @@ export function showLive(page, job) {
     h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), meterRow, viewer.stage),
     h('aside', {}, h('div', { className: 'panel row' },
       button('Reset peaks', () => { peakFrom = job.progress.frames_done; void refreshAdvice(); }),
-      button('Review', () => { go(changedAddress({ frame: job.progress.frames_done })); }),
-      !page.readOnly && stopButton(job, () => {}, signal)), side));
+      button('Review', () => { go(changedAddress({ frame: job.progress.frames_done })); })), side));
   draw();
 }

@@ -1,11 +1,13 @@
 /** Labelled controls for options. Each tells what the user chose, and shows what it is given. */
 import { field, fill, h, select } from './dom.js';
 import { parseNumber } from './numbers.js';
+import { OPTIONS } from './options.js';
 
 /**
  * @typedef {object} Control
  * @property {string} name
  * @property {HTMLElement} element
+ * @property {HTMLInputElement | HTMLSelectElement} input
  * @property {(value: string) => void} show
  * @property {() => string | undefined} [problem] What is wrong with the value that it shows.
  *
@@ -71,6 +73,26 @@ export function numberControl(name, quantity, onChosen) {
     input.ariaInvalid = String(Boolean(problem()));
   }
   return { name, element: field([quantity.label, quantity.unit].filter(Boolean).join(', '), input), input, show, problem };
+}
+
+/**
+ * The control that suits one of the API's options.
+ * @param {string} name
+ * @param {OnChosen} onChosen
+ * @returns {Control}
+ */
+export function optionControl(name, onChosen) {
+  const { label, choices, range, isSwitch, hint = '' } = OPTIONS[name];
+  if (choices) return choiceControl(name, label, choices, onChosen);
+  if (range) return numberControl(name, { label, ...range }, onChosen);
+
+  if (isSwitch) {
+    const input = h('input', { name, type: 'checkbox', onchange: () => onChosen(input.checked ? 'true' : '') });
+    return { name, element: h('label', { className: 'switch' }, input, label), input, show: (value) => { input.checked = value === 'true'; } };
+  }
+
+  const input = h('input', { name, autocomplete: 'off', placeholder: hint, oninput: () => onChosen(input.value.trim()) });
+  return { name, element: field(label, input), input, show: (value) => { if (value !== input.value.trim()) input.value = value; } };
 }
 
 /**

@@ -1,6 +1,14 @@
 /** Numbers as people read them. A missing one is a dash, never a zero. */
+import { namingControls } from './options.js';
 
 export const MISSING = '—';
+
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** @param {string} time As the API gives it. */
+export function dateAndTime(time) {
+  return DATE_FORMAT.format(new Date(time));
+}
 
 /**
  * @param {?number | undefined} value
@@ -27,6 +35,14 @@ export function share(fraction) {
   return fraction > 0 && fraction < 0.001 ? '< 0.1 %' : `${(100 * fraction).toFixed(1)} %`;
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun One whose plural ends in s.
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
@@ -37,7 +53,7 @@ export function duration(seconds) {
 /** @param {string} text A clause from the API. */
 export function sentence(text) {
   // A file's or an option's name keeps its case.
-  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()) + (text.endsWith('.') ? '' : '.');
+  return namingControls(text).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()) + (text.endsWith('.') ? '' : '.');
 }
 
 /** @param {string} reason Why a frame has no score. */

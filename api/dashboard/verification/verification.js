@@ -1,57 +1,133 @@
-/** A verification: the model over the view, and the competing cameras, best first. */
+/** A verification: the model over the view, the competing cameras best first, and the edges that the chosen one misses. */
+import { changeAddress, onAddress, query } from '../app/address.js';
 import { conditionalGetter, get } from '../app/api.js';
-import { badge, button, fill, h, legendEntries, panel, table } from '../ui/dom.js';
-import { share } from '../ui/format.js';
+import { coalesce, poll } from '../app/tasks.js';
 import { describeState, hasEnded } from '../jobs/status.js';
-import { attempt, poll } from '../app/tasks.js';
+import { badge, button, downloadLink, fill, h, legendEntries, panel, table } from '../ui/dom.js';
+import { share } from '../ui/format.js';
 
-/** The daemon draws this many hypotheses, and the first-ranked one wherever it is. */
-const MAX_OVERLAYS = 16;
+/**
+ * @typedef {{expected_visible: boolean, present: ?boolean, kind: string, name?: ?string, vertices?: ?number[], half?: ?string,
+ *   pass_share: ?number, paths: number[][][]}} Feature
+ * @typedef {{name: string, verified: boolean, rank: number, pass_share: ?number, features_expected: number,
+ *   features_present: number, features: Feature[]}} Hypothesis
+ * @typedef {{best: ?string, input: {width: number, height: number}, hypotheses: Hypothesis[]}} Verification
+ */
+
+const POLL_MS = 500;
+const MAX_EDGES = 200;
 const LEGEND = [['found', 'found'], ['missing', 'missing'], ['absent', 'hidden, as expected'], ['unexpected', 'seen, though hidden']];
 
 /**
- * @param {import('../types.js').Page} page
- * @param {string} jobId
+ * A button that sets names in the address. The first is kept on it, for markChoices.
+ * @param {string} label
+ * @param {string} name
+ * @param {number} value
+ * @param {import('../app/address.js').Changes} [others]
  */
-async function showResult(page, jobId) {
-  /** @type {import('../types.js').Verification} */
-  const { best, hypotheses } = await get(`/v1/jobs/${jobId}/report`);
-  const ranked = [...hypotheses].sort((a, b) => a.rank - b.rank);
-  const image = h('img', { className: 'whole' });
+function choice(label, name, value, others) {
+  return Object.assign(button(label, () => changeAddress({ [name]: value, ...others })), { name, value: String(value) });
+}
 
-  /** @type {HTMLButtonElement[]} */
-  const choices = [];
-  /**
-   * @param {string} label
-   * @param {string} file
-   */
-  function choice(label, file) {
-    const control = button(label, () => {
-      Object.assign(image, { src: `/v1/jobs/${jobId}/${file}`, alt: label });
-      for (const each of choices) each.ariaPressed = String(each === control);
-    });
-    choices.push(control);
-    return control;
+/**
+ * @param {HTMLElement} root
+ * @param {string} name
+ * @param {string | undefined} value
+ */
+function markChoices(root, name, value) {
+  for (const each of root.querySelectorAll('button')) if (each.name === name) each.ariaPressed = String(each.value === value);
+}
+
+/** @param {Hypothesis[]} hypotheses */
+function camerasPanel(hypotheses) {
+  const rows = [...hypotheses.entries()].sort(([, a], [, b]) => a.rank - b.rank).map(([index, camera]) => h('tr', {},
+    h('td', {}, String(camera.rank)), h('td', {}, choice(camera.name, 'camera', index, { edge: null, bare: null })),
+    h('td', {}, share(camera.pass_share)), h('td', {}, `${camera.features_present} of ${camera.features_expected}`),
+    h('td', {}, camera.verified ? badge('pass', 'verified') : badge('fail', 'no'))));
+  return panel('Cameras', h('div', { className: 'scroller' }, table(['', 'Name', 'Points', 'Features', ''], h('tbody', {}, ...rows))));
+}
+
+/**
+ * @param {Feature} feature
+ * @param {number} index
+ */
+function edgeName({ name, vertices }, index) {
+  if (name) return name;
+  return vertices?.length ? `Vertices ${vertices[0]} to ${vertices.at(-1)}` : `Feature ${index + 1}`;
+}
+
+/** @param {Hypothesis} camera */
+function missingPanel({ name, features }) {
+  const missing = [...features.entries()].filter(([, feature]) => feature.expected_visible && feature.present === false);
+  const rows = missing.slice(0, MAX_EDGES).map(([index, feature]) => h('tr', {}, h('td', {}, choice(edgeName(feature, index), 'edge', index)),
+    h('td', {}, [feature.kind, feature.half].filter(Boolean).join(', ')), h('td', {}, share(feature.pass_share))));
+
+  return panel('Missing edges',
+    h('p', { className: 'dim' }, `${missing.length || 'None'} for the camera ${name}.`),
+    rows.length > 0 && table(['Edge', 'Kind', 'Points'], h('tbody', {}, ...rows)),
+    missing.length > rows.length && h('p', { className: 'dim' }, `And ${missing.length - rows.length} more: see the report.`));
+}
+
+/**
+ * Draws a feature over the picture, in its pixels, whose centres are the whole numbers.
+ * @param {Verification['input']} size
+ */
+function edgeHighlight({ width, height }) {
+  const [element, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  element.setAttribute('viewBox', `-0.5 -0.5 ${width} ${height}`);
+  element.setAttribute('class', 'highlight');
+  element.append(path);
+
+  /** @param {Feature | undefined} feature */
+  const show = (feature) => path.setAttribute('d', (feature?.paths ?? []).map((points) => `M${points.join(' L')}`).join(' '));
+  return { element, show };
+}
+
+/**
+ * @param {import('../types.js').Page} page
+ * @param {string} jobPath
+ * @param {Verification} verification
+ */
+function showResult(page, jobPath, { best, input, hypotheses }) {
+  const byRank = [...hypotheses].sort((a, b) => a.rank - b.rank);
+  const leader = byRank.find((each) => each.verified) ?? byRank[0];
+  const chosen = () => hypotheses[Number(query().camera)] ?? leader;
+
+  const highlight = edgeHighlight(input);
+  const stage = h('div', { className: 'stage' });
+  const missing = h('div');
+  const bare = button('View alone', () => changeAddress({ bare: query().bare ? null : 'true' }));
+  stage.style.setProperty('--shape', String(input.width / input.height));
+
+  function drawEdge() {
+    highlight.show(chosen().features[Number(query().edge)]);
+    markChoices(missing, 'edge', query().edge);
   }
 
-  const rows = ranked.map((hypothesis, position) => {
-    const index = hypotheses.indexOf(hypothesis);
-    const file = position === 0 ? 'overlay.png' : index < MAX_OVERLAYS && `overlay-${index}.png`;
-    return h('tr', {}, h('td', {}, String(hypothesis.rank)), h('td', {}, file ? choice(hypothesis.name, file) : hypothesis.name),
-      h('td', {}, share(hypothesis.pass_share)), h('td', {}, `${hypothesis.features_present} of ${hypothesis.features_expected}`),
-      h('td', {}, hypothesis.verified ? badge('pass', 'verified') : badge('fail', 'no')));
-  });
+  function drawCamera() {
+    const index = hypotheses.indexOf(chosen());
+    const file = query().bare ? 'view.png' : `overlay-${index}.png`;
+
+    // A new element, since one whose source has changed shows the old picture until the next has come.
+    fill(stage, h('img', { className: 'overlay', src: `${jobPath}/${file}`, alt: `The camera ${chosen().name}` }), highlight.element);
+    fill(missing, missingPanel(chosen()));
+    bare.ariaPressed = String(Boolean(query().bare));
+    markChoices(page.root, 'camera', String(index));
+    drawEdge();
+  }
 
   page.root.className = 'review verification';
   fill(page.root,
-    h('div', { className: 'desk' },
-      h('div', { className: 'row bar' }, h('div', { className: 'legend' }, ...legendEntries(LEGEND)), choice('View alone', 'view.png')),
-      h('div', { className: 'stage' }, image)),
+    h('div', { className: 'desk' }, h('div', { className: 'row bar' }, h('div', { className: 'legend' }, ...legendEntries(LEGEND)), bare), stage),
     h('aside', {},
       h('section', { className: 'panel verdict' }, h('div', {}, best ? badge('pass', 'verified') : badge('fail', 'not verified')),
         best ? h('p', {}, 'The view confirms the camera ', h('b', {}, best), '.') : h('p', {}, 'The view confirms none of the cameras.')),
-      panel('Cameras', table(['', 'Name', 'Points', 'Features', ''], h('tbody', {}, ...rows)))));
-  choices[0].click();
+      camerasPanel(hypotheses), missing,
+      panel('Download', h('div', { className: 'row' }, downloadLink(`${jobPath}/report`, 'Report JSON')))));
+
+  drawCamera();
+  onAddress(['camera', 'bare'], drawCamera, page.signal);
+  onAddress(['edge'], drawEdge, page.signal);
 }
 
 /**
@@ -59,13 +135,16 @@ async function showResult(page, jobId) {
  * @param {import('../types.js').Job} job
  */
 export function showVerification(page, job) {
+  const jobPath = `/v1/jobs/${job.id}`;
   fill(page.heading, h('h1', {}, job.name));
-  if (job.state === 'done') return void attempt(() => showResult(page, job.id), page.signal);
+  if (job.state === 'done') return void coalesce(async () => showResult(page, jobPath, await get(`${jobPath}/report`)), page.signal)();
+
   fill(page.root, h('div', { className: 'empty' }, ...describeState(job)));
-  const read = conditionalGetter();
   if (hasEnded(job)) return;
+
+  const read = conditionalGetter();
   poll(async () => {
-    const changed = await read(`/v1/jobs/${job.id}`);
+    const changed = await read(jobPath);
     if (changed && changed.state !== job.state && !page.signal.aborted) dispatchEvent(new Event('job-changed'));
-  }, 500, page.signal);
+  }, POLL_MS, page.signal);
 }

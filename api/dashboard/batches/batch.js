@@ -1,0 +1,124 @@
+/** A batch, judged for one screen or two: its totals, and why each failing shot fails. */
+import { changeAddress, jobAddress, link, query } from '../app/address.js';
+import { conditionalGetter, get, url } from '../app/api.js';
+import { poll } from '../app/tasks.js';
+import { followJudging } from '../judging/follow.js';
+import { screenControls, screenName } from '../judging/screens.js';
+import { unsentOf } from '../submit/queue.js';
+import { optionControl } from '../ui/controls.js';
+import { badge, downloadLink, fill, h } from '../ui/dom.js';
+import { counted, sentence } from '../ui/format.js';
+import { countsBar } from './counts.js';
+
+/**
+ * @typedef {import('../types.js').Grade} Grade
+ * @typedef {import('../types.js').Message} Message
+ * @typedef {import('../types.js').Query} Query
+ * @typedef {{number: number, name: ?string, first_timecode: string, last_timecode: string, first_frame?: number,
+ *   verdict: Grade, reasons: string[]}} FailingShot
+ * @typedef {{verdict: ?Grade, viewing: ?import('../types.js').Viewing, reasons: Message[], failing_shots: FailingShot[]}} Judgement
+ * @typedef {Judgement & {id: string, name: string, state: string, second?: Judgement}} Row
+ * @typedef {{verdict: ?Grade, reasons: Message[], counts: import('./counts.js').Counts}} Totals
+ * @typedef {Totals & {jobs: Row[], second?: Totals}} Batch
+ */
+
+const POLL_MS = 2000;
+const MAX_SHOTS = 20;
+/** What needs attention comes first. Null is a job that has not ended. */
+const ORDER = ['fail', 'warn', null, 'pass'];
+
+/** @param {Row} row */
+function urgencyOf({ verdict, second }) {
+  return Math.min(ORDER.indexOf(verdict), ORDER.indexOf(second ? second.verdict : verdict));
+}
+
+/**
+ * @param {Totals} totals
+ * @param {(Judgement | undefined)[]} judgements Of its jobs.
+ * @param {number} unsent How many uploads have not arrived.
+ */
+function totalsPanel({ verdict, reasons, counts }, judgements, unsent) {
+  const screens = new Set(judgements.flatMap((each) => (each?.viewing ? [screenName(each.viewing)] : [])));
+  const undecided = verdict !== 'fail' && (!verdict || unsent > 0 || counts.pending > 0);
+
+  return h('section', { className: 'panel verdict totals' },
+    h('div', { className: 'row' }, undecided ? h('span', { className: 'badge dim' }, 'pending') : badge(verdict), h('b', {}, [...screens].join(', '))),
+    ...reasons.map(({ detail }) => h('p', {}, sentence(detail))),
+    unsent > 0 && h('p', { className: 'cause' }, `Not counted: ${counted(unsent, 'upload')} still to arrive.`),
+    countsBar(counts));
+}
+
+/**
+ * @param {Row} row
+ * @param {Judgement} judgement
+ * @param {Query} judgedFor
+ */
+function judgementCell({ id, state }, { verdict, viewing, reasons, failing_shots: shots }, judgedFor) {
+  const listed = shots.slice(0, MAX_SHOTS).map((shot) => h('li', {},
+    link(() => jobAddress(id, { ...judgedFor, frame: shot.first_frame ?? null }), shot.name ?? `Shot ${shot.number}`),
+    h('span', { className: 'dim' }, ` ${shot.first_timecode} to ${shot.last_timecode}`),
+    ...shot.reasons.map((reason) => h('p', {}, sentence(reason)))));
+
+  // The shots say in full what the reason "findings" sums up.
+  const others = reasons.filter(({ code }) => code !== 'findings' || !shots.length);
+  return h('div', { className: 'judgement' },
+    h('div', { className: 'row' }, badge(verdict) || h('span', { className: 'badge dim' }, state),
+      viewing && link(() => jobAddress(id, judgedFor), screenName(viewing))),
+    ...others.map(({ detail }) => h('p', {}, sentence(detail))),
+    shots.length > 0 && h('ul', {}, ...listed),
+    shots.length > MAX_SHOTS && h('p', { className: 'dim' }, `And ${shots.length - MAX_SHOTS} more: see the producer’s page.`));
+}
+
+/**
+ * @param {Row} row
+ * @param {Query} judgedFor
+ */
+function jobRow(row, { second_screen: secondScreen, ...first }) {
+  const second = { ...first, screen: secondScreen, screen_width_m: '', viewing_distance_m: '' };
+  return h('div', { className: 'batch-job' }, h('div', { className: 'name' }, link(() => jobAddress(row.id, first), row.name)),
+    judgementCell(row, row, first), row.second && judgementCell(row, row.second, second));
+}
+
+/**
+ * @param {import('../types.js').Page} page
+ * @param {string} name
+ */
+export function showBatch(page, name) {
+  const path = `/v1/batches/${encodeURIComponent(name)}`;
+  const [downloads, totals, jobs] = ['row judged', 'side-by-side judged', 'panel judged'].map((className) => h('div', { className }));
+  const screens = screenControls(page);
+  const second = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
+  second.show(query().second_screen ?? '');
+  screens.element.firstElementChild?.after(second.element);
+
+  let drawTotals = () => {};
+  const judge = followJudging(page, (judgedFor) => get(path, judgedFor), (/** @type {Batch} */ batch, judgedFor) => {
+    const report = url(`${path}/report.html`, judgedFor);
+    fill(downloads, h('a', { className: 'button primary', href: report, target: '_blank' }, 'Producer’s page'), downloadLink(report, 'Download'));
+    fill(jobs, ...[...batch.jobs].sort((a, b) => urgencyOf(a) - urgencyOf(b)).map((row) => jobRow(row, judgedFor)));
+
+    drawTotals = () => fill(totals, totalsPanel(batch, batch.jobs, unsentOf(name)),
+      batch.second && totalsPanel(batch.second, batch.jobs.map((row) => row.second), unsentOf(name)));
+    drawTotals();
+  }, ['second_screen']);
+  addEventListener('uploads-changed', () => (unsentOf(name) ? drawTotals() : judge()), { signal: page.signal });
+
+  // Judging a batch is dear, so it is done again only when its entry in the list has changed. That puts it on the first page.
+  const read = conditionalGetter();
+  let lastEntry = '';
+  poll(async () => {
+    /** @type {?{batches: import('./list.js').ListedBatch[]}} */
+    const listing = await read('/v1/batches');
+    if (!listing) return;
+
+    const entry = JSON.stringify(listing.batches.find((each) => each.name === name) ?? null);
+    if (entry !== lastEntry) void judge();
+    lastEntry = entry;
+  }, POLL_MS, page.signal);
+
+  page.batch = name;
+  page.root.className = 'sheet batch';
+  document.title = `${name} · Vergence`;
+  fill(page.heading, h('h1', {}, name));
+  fill(page.root, h('div', { className: 'row judge-for' }, screens.element, downloads), totals, jobs);
+}
