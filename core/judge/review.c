@@ -76,17 +76,27 @@ enum vg_grade vg_review_coverage(const struct vg_review *review)
     return 2 * review->scored < review->count ? VG_WARN : VG_PASS;
 }
 
-int vg_review_shot_at(const struct vg_review *review, int64_t frame)
+static int index_at(const struct vg_shot *shots, int count, int64_t frame)
 {
-    int low = 0, high = review->shots.count - 1;
+    int low = 0, high = count - 1;
     while (low < high) {
         int middle = (low + high + 1) / 2;
-        if (review->shots.items[middle].first <= frame)
+        if (shots[middle].first <= frame)
             low = middle;
         else
             high = middle - 1;
     }
     return low;
+}
+
+int vg_review_shot_at(const struct vg_review *review, int64_t frame)
+{
+    return index_at(review->shots.items, review->shots.count, frame);
+}
+
+int vg_review_take_at(const struct vg_review *review, int64_t frame)
+{
+    return index_at(review->takes.items, review->takes.count, frame);
 }
 
 double vg_frame_seconds(const struct vg_review *review, int64_t frame)

@@ -75,8 +75,9 @@ static inline bool vg_frame_depth_is_valid(const struct vg_review *review, int64
     return review->depth_is_valid[frame];
 }
 
-/* The index of the shot that holds a frame, or of the nearest one. */
+/* The index of the shot, or of the take, that holds a frame, or of the nearest one. */
 int vg_review_shot_at(const struct vg_review *review, int64_t frame);
+int vg_review_take_at(const struct vg_review *review, int64_t frame);
 
 /* How long a frame is on the screen. In a live feed, that includes the time of the frames dropped after it. */
 double vg_frame_seconds(const struct vg_review *review, int64_t frame);

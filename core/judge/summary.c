@@ -107,11 +107,18 @@ enum vg_status vg_summarise(const struct vg_record *records, int64_t count, cons
 
 void vg_summary_omit_mixed_frames(struct vg_summary *summary, const struct vg_review *review, int first_shot, int count)
 {
-    double near = NAN, far = NAN;
+    if (count <= 0)
+        return;
 
-    for (int index = first_shot; index < first_shot + count; index++) {
-        const struct vg_shot *shot = &review->shots.items[index];
-        for (int64_t i = shot->first + shot->mixed_before; i < shot->first + shot->count - shot->mixed_after; i++)
+    const struct vg_shot *last = &review->shots.items[first_shot + count - 1];
+    double near = NAN, far = NAN;
+    for (int index = vg_review_take_at(review, review->shots.items[first_shot].first); index < review->takes.count;
+         index++) {
+        const struct vg_shot *take = &review->takes.items[index];
+        if (take->first >= last->first + last->count)
+            break;
+
+        for (int64_t i = take->first + take->mixed_before; i < take->first + take->count - take->mixed_after; i++)
             if (vg_record_is_measured(&review->records[i])) {
                 near = fmin(near, vg_extreme_of(&review->records[i], VG_NEAREST));
                 far = fmax(far, vg_extreme_of(&review->records[i], VG_FARTHEST));
