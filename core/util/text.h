@@ -8,3 +8,6 @@ static inline size_t vg_bom_length(const char *text, size_t size)
 {
     return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
 }
+
+/* Cuts the next line out of the text, without control characters, a byte-order mark or surrounding spaces. */
+char *vg_take_line(char **rest);

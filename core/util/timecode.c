@@ -8,22 +8,44 @@
 
 /* Frames in each span of time. `minute` is one that drops labels, and `dropped` how many it drops. */
 struct frame_counts {
-    int64_t second, dropped, minute, ten_minutes;
+    int64_t second, dropped, minute, ten_minutes, day;
 };
+
+int64_t vg_timecode_nominal_rate(struct vg_timecode timecode)
+{
+    int64_t rate = ((int64_t)timecode.rate_num + timecode.rate_den / 2) / timecode.rate_den;
+    return rate < 1 ? 1 : rate;
+}
 
 static struct frame_counts frame_counts_of(struct vg_timecode timecode)
 {
-    int64_t second = ((int64_t)timecode.rate_num + timecode.rate_den / 2) / timecode.rate_den;
-    second = second < 1 ? 1 : second;
+    int64_t second = vg_timecode_nominal_rate(timecode);
     int64_t dropped = timecode.drop_frame && second % 30 == 0 ? second / 15 : 0;
-    return (struct frame_counts){ second, dropped, 60 * second - dropped, 600 * second - 9 * dropped };
+    int64_t ten_minutes = 600 * second - 9 * dropped;
+    return (struct frame_counts){ second, dropped, 60 * second - dropped, ten_minutes, 144 * ten_minutes };
+}
+
+static int64_t since_midnight(struct frame_counts per, int64_t frames)
+{
+    return (frames % per.day + per.day) % per.day;
+}
+
+int64_t vg_timecode_unwrap(struct vg_timecode timecode, int64_t frames)
+{
+    struct frame_counts per = frame_counts_of(timecode);
+    int64_t earliest = timecode.frames - per.day / 2;
+    return earliest + since_midnight(per, frames - earliest);
 }
 
 char *vg_timecode_format(struct vg_timecode timecode, char text[VG_TIMECODE_SIZE])
 {
+    return vg_timecode_label(timecode, timecode.frames, text);
+}
+
+char *vg_timecode_label(struct vg_timecode timecode, int64_t frames, char text[VG_TIMECODE_SIZE])
+{
     struct frame_counts per = frame_counts_of(timecode);
-    int64_t day = 144 * per.ten_minutes;
-    int64_t frame = (timecode.frames % day + day) % day;
+    int64_t frame = since_midnight(per, frames);
 
     int64_t rest = frame % per.ten_minutes;
     int64_t drops = 9 * (frame / per.ten_minutes) + (rest < per.dropped ? 0 : (rest - per.dropped) / per.minute);
@@ -67,5 +89,15 @@ bool vg_timecode_parse(struct vg_timecode *timecode, const char *text)
     if (frames > INT32_MAX)
         return false;
     timecode->frames = (int32_t)frames;
+    return true;
+}
+
+bool vg_timecode_parse_near(struct vg_timecode near, const char *text, int64_t *frames)
+{
+    struct vg_timecode timecode = near;
+    if (!text || !vg_timecode_parse(&timecode, text))
+        return false;
+
+    *frames = vg_timecode_unwrap(near, timecode.frames);
     return true;
 }

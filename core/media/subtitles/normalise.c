@@ -22,34 +22,6 @@ struct normaliser {
     bool held_starts_block, held_is_first_text;
 };
 
-/* The first is what a file gets from being converted twice. */
-static size_t line_ending_length(const char *text)
-{
-    static const char *const endings[] = { "\r\r\n", "\r\n", "\r", "\n" };
-
-    for (size_t i = 0; i < VG_COUNT(endings); i++)
-        if (strncmp(text, endings[i], strlen(endings[i])) == 0)
-            return strlen(endings[i]);
-    return 0;
-}
-
-/* Cuts the next line out of the text, without control characters, a byte-order mark or surrounding spaces. */
-static char *take_line(char **rest)
-{
-    char *line = *rest, *end = line + strcspn(line, "\r\n");
-    *rest = end + line_ending_length(end);
-
-    char *kept = line;
-    for (const char *at = line + vg_bom_length(line, end - line); at < end; at++)
-        if (*at == '\t' || !iscntrl((unsigned char)*at))
-            *kept++ = *at;
-
-    while (kept > line && isblank((unsigned char)kept[-1]))
-        kept--;
-    *kept = '\0';
-    return line + strspn(line, " \t");
-}
-
 /* The length of what may be a time at the start of the text: three or more numbers with punctuation between; or 0. */
 static size_t time_length(const char *text)
 {
@@ -197,7 +169,7 @@ enum vg_status vg_subtitles_normalise(char *text, FILE *out, bool *is_webvtt, st
     struct normaliser self = { .out = out, .after_blank = true };
 
     while (*text) {
-        char *line = take_line(&text);
+        char *line = vg_take_line(&text);
         self.line_number++;
         if (*line && add_line(&self, line, error))
             return error->status;

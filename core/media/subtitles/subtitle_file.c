@@ -1,6 +1,6 @@
 #include "core/media/subtitles/subtitle_file.h"
 
-#include "core/media/subtitles/encoding.h"
+#include "core/util/encoding.h"
 #include "core/media/subtitles/markup.h"
 #include "core/media/subtitles/normalise.h"
 #include "core/media/workarounds/log_capture.h"
@@ -54,7 +54,9 @@ static enum vg_status read_text(struct reader *reader, const struct vg_file *fil
     int64_t size = vg_file_read(file, 0, reader->bytes, file->size);
     if (size < 0)
         return vg_fail_errno(error, "cannot read it");
-    return vg_text_decode(reader->bytes, size, encoding, &reader->decoded, error);
+
+    enum vg_status status = vg_text_decode(reader->bytes, size, encoding, &reader->decoded, error);
+    return status == VG_UNREADABLE ? vg_fail(error, VG_BAD_SUBTITLES, "%s", error->detail) : status;
 }
 
 static enum vg_status normalise(struct reader *reader, struct vg_error *error)

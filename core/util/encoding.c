@@ -1,4 +1,4 @@
-#include "core/media/subtitles/encoding.h"
+#include "core/util/encoding.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,10 +52,10 @@ enum vg_status vg_text_decode(const char *bytes, size_t size, const char *encodi
     free(text);
 
     if (!readable && encoding)
-        return vg_fail(error, VG_BAD_SUBTITLES, "it cannot be read as \"%s\"; check the encoding, or save it as UTF-8",
+        return vg_fail(error, VG_UNREADABLE, "it cannot be read as \"%s\"; check the encoding, or save it as UTF-8",
                        encoding);
     if (!readable)
-        return vg_fail(error, VG_BAD_SUBTITLES,
+        return vg_fail(error, VG_UNREADABLE,
                        "it is not text, or its encoding is unclear; save it as UTF-8, or give an encoding such as "
                        "windows-1250 or UTF-16LE");
     return decoded->text ? VG_OK : vg_fail_memory(error);

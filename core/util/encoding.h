@@ -1,4 +1,4 @@
-/* Turns a subtitle file's bytes into UTF-8. SRT has no way to declare its encoding. */
+/* Turns a text file's bytes into UTF-8, for formats that cannot declare their encoding, such as SRT and EDLs. */
 #pragma once
 
 #include "core/util/status.h"
@@ -12,6 +12,7 @@ struct vg_decoded_text {
     bool guessed; /* the encoding was inferred from the frequencies of letters */
 };
 
-/* `encoding` applies to a file that is not UTF-8. If it is NULL, uchardet names one. */
+/* `encoding` applies to a file that is not UTF-8. If it is NULL, uchardet names one. Text that cannot be decoded is
+ * VG_UNREADABLE. */
 enum vg_status vg_text_decode(const char *bytes, size_t size, const char *encoding, struct vg_decoded_text *decoded,
                               struct vg_error *error);

@@ -1,0 +1,102 @@
+#include "api/editorial/waiver_file.h"
+
+#include "api/editorial/signed_shots.h"
+#include "api/editorial/waivers.h"
+#include "api/json/json.h"
+#include "api/options/values.h"
+#include "core/util/arithmetic.h"
+#include "core/util/encoding.h"
+#include "core/util/text.h"
+
+/* The texts that a waiver has besides its request. `clip` says which clip of a batch it is for. */
+static const char *const RECORDED[] = {
+    "id",        "unit",         "by",           "created_at",   "first_timecode", "last_timecode",
+    "shot_name", "carried_from", "withdrawn_at", "withdrawn_by", "clip",
+};
+
+/* Moves them out of `entry`, which leaves the request. */
+static enum vg_status take_recorded(json_t *entry, json_t *waiver, struct vg_error *error)
+{
+    for (size_t i = 0; i < VG_COUNT(RECORDED); i++) {
+        json_t *value = json_object_get(entry, RECORDED[i]);
+        if (value && !json_is_string(value) && !json_is_null(value))
+            return vg_fail(error, VG_BAD_WAIVERS, "%s must be text", RECORDED[i]);
+        if (json_object_set(waiver, RECORDED[i], value ? value : json_null()))
+            return vg_fail_memory(error);
+        json_object_del(entry, RECORDED[i]);
+    }
+
+    json_t *shots = json_object_get(entry, "shots");
+    if (json_is_array(shots) && json_object_set(waiver, "shots", shots))
+        return vg_fail_memory(error);
+    json_object_del(entry, "shots");
+    json_object_del(entry, "state");
+    return VG_OK;
+}
+
+static enum vg_status check_timecodes(const json_t *waiver, struct vg_error *error)
+{
+    if (vg_span_length(vg_span_from_json(waiver, VG_ANY_RATE)))
+        return VG_OK;
+    return vg_fail(error, VG_BAD_WAIVERS, "give first_timecode and last_timecode in order, such as \"01:00:00:00\"");
+}
+
+static enum vg_status read_entry(json_t *entry, json_t *waiver, struct vg_error *error)
+{
+    if (!json_is_object(entry))
+        return vg_fail(error, VG_BAD_WAIVERS, "it must be an object, with a type, frames, up_to and a note");
+    if (take_recorded(entry, waiver, error) || vg_options_set_json(waiver, VG_SCOPE_WAIVER, entry, error))
+        return error->status;
+    if (!json_object_get(waiver, "up_to") && json_object_set(waiver, "up_to", json_null()))
+        return vg_fail_memory(error);
+
+    if (!vg_json_get_text(waiver, "first_timecode") && !vg_json_get_text(waiver, "last_timecode"))
+        return vg_waiver_check(waiver, error);
+
+    json_object_del(waiver, "first_frame");
+    json_object_del(waiver, "last_frame");
+    return vg_waiver_check_terms(waiver, error) ? error->status : check_timecodes(waiver, error);
+}
+
+static enum vg_status read_entries(json_t *document, json_t *waivers, struct vg_error *error)
+{
+    json_t *entries = json_is_array(document) ? document : json_object_get(document, "waivers");
+    if (!json_is_array(entries))
+        return vg_fail(error, VG_BAD_WAIVERS, "it must be an array of waivers, or an object that has one as \"waivers\"");
+    if (json_array_size(entries) > VG_MAX_WAIVERS)
+        return vg_fail(error, VG_BAD_WAIVERS, "it has over %d waivers", VG_MAX_WAIVERS);
+
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *waiver = json_object();
+        if (json_array_append_new(waivers, waiver))
+            return vg_fail_memory(error);
+        if (read_entry(json_array_get(entries, i), waiver, error))
+            return vg_fail(error, VG_BAD_WAIVERS, "waiver %zu: %s", i + 1, error->detail);
+    }
+    return VG_OK;
+}
+
+enum vg_status vg_waivers_from_bytes(const char *bytes, size_t size, json_t **waivers, struct vg_error *error)
+{
+    *waivers = NULL;
+    struct vg_decoded_text decoded;
+    if (vg_text_decode(bytes, size, NULL, &decoded, error))
+        return vg_fail(error, VG_BAD_WAIVERS, "it is empty or not text; give JSON in UTF-8");
+
+    json_error_t problem;
+    const char *text = decoded.text + vg_bom_length(decoded.text, strlen(decoded.text));
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    free(decoded.text);
+    if (!document)
+        return vg_fail(error, VG_BAD_WAIVERS, "it is not JSON: %s, on line %d", problem.text, problem.line);
+
+    json_t *list = json_array();
+    enum vg_status status = list ? read_entries(document, list, error) : vg_fail_memory(error);
+    json_decref(document);
+
+    if (status)
+        json_decref(list);
+    else
+        *waivers = list;
+    return status;
+}

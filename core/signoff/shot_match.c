@@ -1,0 +1,121 @@
+#include "core/signoff/shot_match.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* The length of a version number such as "_v003" at the start of the text, or 0. */
+static size_t version_length(const char *text)
+{
+    if (!*text || !strchr("_-. ", text[0]) || tolower((unsigned char)text[1]) != 'v')
+        return 0;
+
+    size_t digits = strspn(text + 2, "0123456789");
+    return digits && !isalpha((unsigned char)text[2 + digits]) ? 2 + digits : 0;
+}
+
+static int compare_names(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += version_length(a);
+        b += version_length(b);
+
+        int difference = tolower((unsigned char)*a) - tolower((unsigned char)*b);
+        if (difference || !*a)
+            return difference;
+    }
+}
+
+static int compare_shots(const void *left, const void *right)
+{
+    const struct vg_edit_shot *const *a = left, *const *b = right;
+    int order = compare_names((*a)->name, (*b)->name);
+    return order ? order : ((*a)->first > (*b)->first) - ((*a)->first < (*b)->first);
+}
+
+bool vg_shot_names_open(struct vg_shot_names *names, const struct vg_edit *edit)
+{
+    *names = (struct vg_shot_names){ 0 };
+    for (int i = 0; i < edit->shots.count; i++)
+        if (edit->shots.items[i].name && !vg_list_add(&names->shots, &edit->shots.items[i]))
+            return false;
+
+    if (names->shots.count)
+        qsort(names->shots.items, names->shots.count, sizeof(const struct vg_edit_shot *), compare_shots);
+    return true;
+}
+
+void vg_shot_names_close(struct vg_shot_names *names)
+{
+    free(names->shots.items);
+}
+
+/* How many shots sort before this name; with `inclusive`, those that have it count too. */
+static int rank_of(const struct vg_shot_names *names, const char *name, bool inclusive)
+{
+    int low = 0, high = names->shots.count;
+    while (low < high) {
+        int middle = (low + high) / 2, order = compare_names(names->shots.items[middle]->name, name);
+        if (order < 0 || (order == 0 && inclusive))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool vg_shot_name_is_repeated(const struct vg_shot_names *names, const char *name)
+{
+    return name && rank_of(names, name, true) - rank_of(names, name, false) > 1;
+}
+
+static int64_t frames_in_common(const struct vg_edit_shot *a, const struct vg_edit_shot *b)
+{
+    return vg_span_length(vg_span_overlap((struct vg_span){ a->source_first, a->source_first + a->count - 1 },
+                                          (struct vg_span){ b->source_first, b->source_first + b->count - 1 }));
+}
+
+/* The one that shares most of the source, and of equals the nearest; NULL if none shares any. */
+static const struct vg_edit_shot *best_use(const struct vg_edit_shot *const *uses, int count,
+                                           const struct vg_edit_shot *earlier)
+{
+    const struct vg_edit_shot *best = NULL;
+    int64_t most = 0;
+
+    for (int i = 0; i < count; i++) {
+        int64_t common = frames_in_common(uses[i], earlier);
+        bool is_nearer = best && llabs(uses[i]->first - earlier->first) < llabs(best->first - earlier->first);
+        if (common > most || (common == most && is_nearer)) {
+            best = uses[i];
+            most = common;
+        }
+    }
+    return best;
+}
+
+/* In the list of a flattened master, the source is the master, so its timecode moves when the shot does. */
+static bool source_moved_with_it(const struct vg_edit_shot *earlier, const struct vg_edit_shot *later)
+{
+    return later->count == earlier->count &&
+           later->source_first - earlier->source_first == later->first - earlier->first;
+}
+
+struct vg_shot_match vg_shot_match(const struct vg_shot_names *later, const struct vg_edit_shot *earlier, bool repeated)
+{
+    if (!earlier->name)
+        return (struct vg_shot_match){ .found = true, .span = vg_shot_span(earlier) };
+
+    int first = rank_of(later, earlier->name, false), count = rank_of(later, earlier->name, true) - first;
+    if (!count)
+        return (struct vg_shot_match){ .span = { 0, -1 } };
+
+    const struct vg_edit_shot *shot = best_use(later->shots.items + first, count, earlier);
+    if (count == 1 && !repeated && (!shot || source_moved_with_it(earlier, shot))) {
+        shot = later->shots.items[first];
+        return (struct vg_shot_match){ true, vg_shot_span(shot), shot->first - earlier->first };
+    }
+    if (!shot)
+        return (struct vg_shot_match){ .span = { 0, -1 } };
+
+    int64_t head_trim = shot->source_first - earlier->source_first;
+    return (struct vg_shot_match){ true, vg_shot_span(shot), shot->first - earlier->first - head_trim };
+}
