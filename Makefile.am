@@ -1,8 +1,8 @@
 # One non-recursive build. Each folder lists its own files in its module.am.
 ACLOCAL_AMFLAGS = -I autotools
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FFMPEG_CFLAGS) $(CORE_CFLAGS) $(SERVICE_CFLAGS) $(CRITERION_CFLAGS) \
-	-DVG_SYSCONFDIR='"$(sysconfdir)"'
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) $(FFMPEG_CFLAGS) $(HEIF_CFLAGS) $(CORE_CFLAGS) $(SERVICE_CFLAGS) \
+	$(CRITERION_CFLAGS) -DVG_SYSCONFDIR='"$(sysconfdir)"'
 # Fused multiply-add would make results differ between CPU levels.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -fno-semantic-interposition \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation \
@@ -17,7 +17,7 @@ CLEANFILES =
 EXTRA_DIST = scripts debian .clang-format .clang-tidy
 
 libcore_la_SOURCES =
-libcore_la_LIBADD = $(FFMPEG_LIBS) $(VLFEAT_LIBS) $(CORE_LIBS) -lm
+libcore_la_LIBADD = $(FFMPEG_LIBS) $(HEIF_LIBS) $(VLFEAT_LIBS) $(CORE_LIBS) -lm
 libapi_a_SOURCES =
 nodist_libapi_a_SOURCES =
 libdaemon_a_SOURCES =

@@ -19,7 +19,17 @@ LT_INIT([disable-static])
 
 AC_C_BIGENDIAN([AC_MSG_ERROR([frame records are little-endian, and this machine is not])])
 
+# Any other library that the prefix has is taken from there too, since its headers hide the system's.
+AC_ARG_WITH([ffmpeg], [AS_HELP_STRING([--with-ffmpeg=PREFIX], [build against the FFmpeg that is installed there])])
+AS_IF([test -n "$with_ffmpeg"],
+      [AS_IF([test -f "$with_ffmpeg/lib/pkgconfig/libavcodec.pc"], [],
+             [AC_MSG_ERROR([--with-ffmpeg needs the folder that has lib/pkgconfig/libavcodec.pc])])
+       export PKG_CONFIG_PATH="$with_ffmpeg/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
+       LDFLAGS="$LDFLAGS -Wl,-rpath,$with_ffmpeg/lib"])
+
 PKG_CHECK_MODULES([FFMPEG], [libavformat >= 59 libavcodec libswscale libswresample libavutil])
+AC_SUBST([FFMPEG_USED], ["libavcodec $($PKG_CONFIG --modversion libavcodec) of ${with_ffmpeg:-the system}"])
+PKG_CHECK_MODULES([HEIF], [libheif >= 1.15])
 PKG_CHECK_MODULES([CORE], [jansson libturbojpeg vpx libpng libzstd zlib liburiparser libconfuse gnutls expat uchardet uuid])
 PKG_CHECK_MODULES([SERVICE], [libmicrohttpd libuv sqlite3 libcurl libsystemd])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])

@@ -4,6 +4,7 @@
 #include "core/media/header/jpeg2000.h"
 #include "core/media/io/sequence.h"
 #include "core/media/still/exr.h"
+#include "core/media/still/heif.h"
 #include "core/media/still/jpeg.h"
 #include "core/media/still/orientation.h"
 #include "core/media/still/photo.h"
@@ -157,7 +158,7 @@ static void read_views(const struct vg_file *file)
 {
     struct vg_error error = { 0 };
     struct vg_photo photo;
-    accepted(vg_photo_refuse_heif(file, "file", &error), &error);
+    accepted(vg_heif_refuse_others(file, "file", &error), &error);
     if (!accepted(vg_photo_inspect(file, "file", &photo, &error), &error))
         return;
 

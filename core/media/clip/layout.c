@@ -30,10 +30,11 @@ static enum vg_status refuse_second_view(const struct vg_track_info *track, stru
                        "the eyes side by side or as two files",
                        track->location.name);
 
-    return vg_fail(error, VG_UNSUPPORTED,
-                   "%s is MV-HEVC (spatial video), whose second view needs FFmpeg 7.1 or later, and this build has %s; "
-                   "build Vergence against a newer FFmpeg, or export the eyes side by side or as two files",
-                   track->location.name, av_version_info());
+    return vg_fail(
+        error, VG_UNSUPPORTED,
+        "%s is MV-HEVC (spatial video), whose second view needs FFmpeg 7.1 or later, and this build has %s; "
+        "build against a newer one with scripts/run --ffmpeg PREFIX, or export the eyes side by side or as two files",
+        track->location.name, av_version_info());
 }
 
 /* Warns if the content contradicts the tag. Pictures that are blank or have no depth contradict nothing. */

@@ -5,6 +5,7 @@
 #include "core/media/demux/timing.h"
 #include "core/media/io/limits.h"
 #include "core/media/io/sequence.h"
+#include "core/media/still/heif.h"
 #include "core/util/arithmetic.h"
 
 #include <libavutil/avstring.h>
@@ -117,8 +118,8 @@ static enum vg_status refuse_undecodable(const struct vg_track_info *track, stru
                        track->codec, track->location.name);
 
     return vg_fail(error, VG_UNREADABLE,
-                   "%s cannot be decoded: it is truncated, damaged, over %d megapixels, or a kind of %s that FFmpeg "
-                   "does not read; copy or export it again",
+                   "%s cannot be decoded: it is truncated, damaged, over %d megapixels, or a kind of %s that is "
+                   "not read; copy or export it again",
                    track->location.name, VG_MAX_FRAME_PIXELS / 1000000, track->codec);
 }
 
@@ -175,12 +176,12 @@ static enum vg_status inspect_first_frame(struct vg_track_info *track, AVRationa
             read_multiview_tags(track, &frame);
 
         const AVCodecContext *decoder = vg_track_decoder(reader);
-        if (track->rate_assumed && is_positive(decoder->framerate)) {
+        if (decoder && track->rate_assumed && is_positive(decoder->framerate)) {
             index->rate = vg_snap_frame_rate(av_q2d(decoder->framerate));
             track->rate_assumed = false;
         }
-        may_hide_reordering =
-            decoder->has_b_frames && !index->reorder_depth && !index->order_unknown && !track->plan.two_views;
+        may_hide_reordering = decoder && decoder->has_b_frames && !index->reorder_depth && !index->order_unknown &&
+                              !track->plan.two_views;
     }
 
     vg_track_frame_free(&frame);
@@ -348,10 +349,10 @@ enum vg_status vg_inspect_tracks(const struct vg_inspect_params *params, struct 
         status = vg_fail(error, VG_NOT_VIDEO, "%s is empty; copy or export it again", first.name);
     else if (vg_photo_codec(&file))
         status = inspect_pictures(params, &plan, length, &file, tracks, count, error);
-    else if (vg_photo_refuse_heif(&file, first.name, error))
+    else if (vg_heif_refuse_others(&file, first.name, error))
         status = error->status;
     else if (plan.kind == VG_TRACK_SEQUENCE)
-        status = vg_fail(error, VG_NOT_VIDEO, "%s is not a DPX, EXR, TIFF, PNG or JPEG picture", first.name);
+        status = vg_fail(error, VG_NOT_VIDEO, "%s is not a DPX, EXR, TIFF, PNG, JPEG or HEIC picture", first.name);
     else
         status = inspect_video(params, tracks, count, error);
 

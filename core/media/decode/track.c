@@ -2,6 +2,7 @@
 #include "core/media/decode/track.h"
 
 #include "core/media/decode/decoder.h"
+#include "core/media/decode/heic.h"
 #include "core/media/demux/nal.h"
 #include "core/media/demux/zeros.h"
 #include "core/media/header/jpeg2000.h"
@@ -313,9 +314,22 @@ static enum vg_status seek(struct vg_track *self, int number, struct vg_error *e
     return restart_decoder(self, first, error);
 }
 
+static enum vg_status read_heic(struct vg_track *self, int number, struct vg_track_frame *frame, struct vg_error *error)
+{
+    bool failed = vg_packet_reader_read(&self->reader, number, error) ||
+                  vg_heic_decode(self->reader.packet, self->params.name, &frame->views[0], error);
+
+    frame->packet = number;
+    frame->damaged = !frame->views[0];
+    return failed ? error->status : VG_OK;
+}
+
 enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track_frame *frame, struct vg_error *error)
 {
     *frame = (struct vg_track_frame){ 0 };
+    if (vg_packet_reader_is_heic(&track->reader))
+        return read_heic(track, number, frame, error);
+
     int key = key_packet(track->index, number);
 
     /* Damage can silently corrupt a decoder's state beyond the next key frame, so the next GOP gets a new decoder. */

@@ -31,5 +31,6 @@ enum vg_status vg_track_reduce(struct vg_track *track, int spare, int *halvings,
 enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track_frame *frame, struct vg_error *error);
 void vg_track_frame_free(struct vg_track_frame *frame);
 
-/* For the stream properties that only decoding reveals. It is valid from one read until the next. */
+/* For the stream properties that only decoding reveals. It is valid from one read until the next. It is NULL
+ * for HEIC, which FFmpeg does not decode. */
 const AVCodecContext *vg_track_decoder(const struct vg_track *track);

@@ -85,7 +85,7 @@ static enum vg_status choose_demuxer(struct vg_container *container, const AVInp
         snprintf(guess, sizeof guess, " (it looks like %s)", (*demuxer)->name);
     return vg_fail(error, VG_NOT_VIDEO,
                    "%s is not a video or picture in a format that is read%s; give MOV, MP4, MKV, MXF or TS video, "
-                   "or DPX, EXR, TIFF, PNG or JPEG pictures",
+                   "or DPX, EXR, TIFF, PNG, JPEG or HEIC pictures",
                    container->location.name, guess);
 }
 

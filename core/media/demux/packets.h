@@ -56,5 +56,11 @@ enum vg_status vg_packet_reader_open(struct vg_packet_reader *reader, const stru
                                      const struct vg_track_plan *plan, struct vg_error *error);
 void vg_packet_reader_close(struct vg_packet_reader *reader);
 
+/* Whether each packet is a whole HEIC file, and not the bare HEVC that its codec suggests. */
+static inline bool vg_packet_reader_is_heic(const struct vg_packet_reader *reader)
+{
+    return reader->plan->kind != VG_TRACK_VIDEO && reader->codec->codec_id == AV_CODEC_ID_HEVC;
+}
+
 /* Reads that packet into `reader->packet`. Any order works, and decoding order is fastest. */
 enum vg_status vg_packet_reader_read(struct vg_packet_reader *reader, int number, struct vg_error *error);

@@ -1,6 +1,5 @@
 #include "core/media/still/jpeg.h"
 
-#include "core/media/header/spherical.h"
 #include "core/media/still/tiff.h"
 
 #include <libavutil/avstring.h>
@@ -9,7 +8,6 @@
 #include <string.h>
 
 enum {
-    MARKER_APP1 = 0xE1, /* XMP */
     MARKER_APP2 = 0xE2, /* the Multi-Picture Format */
     MARKER_START_OF_SCAN = 0xDA,
 
@@ -22,21 +20,16 @@ enum {
     MAX_VIEWS = 64, /* that are considered; a lenticular print has a few dozen */
 };
 
-/* What one JPEG's segments hold. */
-struct segments {
-    struct vg_tiff multi_picture; /* empty if there is none */
-    struct vg_spatial_tags spatial;
-};
-
 struct stereo_view {
     struct vg_photo_view place;
     uint32_t viewpoint; /* 0 if it is not given */
 };
 
-/* Of the JPEG at `start`. A segment is 0xFF, a marker, and a two-byte length that counts itself and the body. */
-static struct segments read_segments(const uint8_t *bytes, size_t size, size_t start)
+/* The Multi-Picture segment of the JPEG at `start`; empty if there is none. A segment is 0xFF, a marker, and a two-byte
+ * length that counts itself and the body. */
+static struct vg_tiff find_multi_picture(const uint8_t *bytes, size_t size, size_t start)
 {
-    struct segments found = { 0 };
+    struct vg_tiff found = { 0 };
 
     for (size_t at = start + 2, length; at + 4 <= size && bytes[at] == 0xFF && bytes[at + 1] != MARKER_START_OF_SCAN;
          at += 2 + length) {
@@ -46,9 +39,7 @@ static struct segments read_segments(const uint8_t *bytes, size_t size, size_t s
 
         const uint8_t *body = bytes + at + 4;
         if (bytes[at + 1] == MARKER_APP2 && memcmp(body, "MPF", 4) == 0)
-            found.multi_picture = (struct vg_tiff){ body + 4, length - 6 };
-        if (bytes[at + 1] == MARKER_APP1)
-            vg_spatial_add_projection(&found.spatial, vg_spherical_read_xml((const char *)body, length - 2));
+            found = (struct vg_tiff){ body + 4, length - 6 };
     }
     return found;
 }
@@ -56,7 +47,7 @@ static struct segments read_segments(const uint8_t *bytes, size_t size, size_t s
 /* A picture's attributes are in its first directory, except that in the file's first picture they follow the index. */
 static uint32_t read_viewpoint(const uint8_t *bytes, size_t size, size_t start)
 {
-    struct vg_tiff tiff = read_segments(bytes, size, start).multi_picture;
+    struct vg_tiff tiff = find_multi_picture(bytes, size, start);
     size_t directory = vg_tiff_first_directory(tiff);
     if (start == 0)
         directory = vg_tiff_next_directory(tiff, directory);
@@ -98,11 +89,8 @@ static void sort_by_viewpoint(struct stereo_view *views, int count)
 
 void vg_jpeg_inspect(const uint8_t *bytes, size_t size, struct vg_photo *photo)
 {
-    struct segments first = read_segments(bytes, size, 0);
-    photo->spatial = first.spatial;
-
     struct stereo_view views[MAX_VIEWS];
-    int count = list_stereo_views(bytes, size, first.multi_picture, views);
+    int count = list_stereo_views(bytes, size, find_multi_picture(bytes, size, 0), views);
     if (count < 2)
         return;
 

@@ -1,4 +1,4 @@
-/* JPEG's application segments: the views of an MPO file (CIPA DC-007), and Google's panorama tag. */
+/* The views of an MPO file (CIPA DC-007), from JPEG's application segments. */
 #pragma once
 
 #include "core/media/still/photo_info.h"

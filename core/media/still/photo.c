@@ -1,7 +1,9 @@
 #include "core/media/still/photo.h"
 
+#include "core/media/header/spherical.h"
 #include "core/media/io/limits.h"
 #include "core/media/still/exr.h"
+#include "core/media/still/heif.h"
 #include "core/media/still/jpeg.h"
 #include "core/media/still/orientation.h"
 #include "core/util/arithmetic.h"
@@ -37,26 +39,7 @@ enum AVCodecID vg_photo_codec(const struct vg_file *file)
     for (size_t i = 0; i < VG_COUNT(signatures); i++)
         if (memcmp(head + signatures[i].offset, signatures[i].magic, signatures[i].length) == 0)
             return signatures[i].codec;
-    return AV_CODEC_ID_NONE;
-}
-
-enum vg_status vg_photo_refuse_heif(const struct vg_file *file, const char *name, struct vg_error *error)
-{
-    /* The major brands of still pictures. Image sequences have others, and a track that is read as video. */
-    static const char *const brands[][2] = {
-        { "ftypavif", "an AVIF" }, { "ftypheic", "a HEIC" }, { "ftypheix", "a HEIC" }, { "ftypheim", "a HEIC" },
-        { "ftypheis", "a HEIC" },  { "ftypmif1", "a HEIF" }, { "ftypmif2", "a HEIF" },
-    };
-
-    char type[9] = "";
-    vg_file_read(file, 4, type, sizeof type - 1);
-
-    for (size_t i = 0; i < VG_COUNT(brands); i++)
-        if (strcmp(type, brands[i][0]) == 0)
-            return vg_fail(error, VG_UNSUPPORTED,
-                           "%s is %s picture, a format that is not read; export its eyes as PNG, TIFF or JPEG", name,
-                           brands[i][1]);
-    return VG_OK;
+    return vg_heif_is_heic(file) ? AV_CODEC_ID_HEVC : AV_CODEC_ID_NONE;
 }
 
 static enum vg_status read_whole_file(const struct vg_file *file, const char *name, AVPacket *packet,
@@ -83,10 +66,17 @@ static bool is_within(const struct vg_photo_view *view, size_t size)
     return view->offset + view->size <= (int64_t)size;
 }
 
-static enum vg_status inspect_bytes(enum AVCodecID codec, const uint8_t *bytes, size_t size, const char *name,
+static enum vg_status inspect_bytes(const struct vg_file *file, const uint8_t *bytes, size_t size, const char *name,
                                     struct vg_photo *photo, struct vg_error *error)
 {
+    enum AVCodecID codec = vg_photo_codec(file);
     photo->orientation = vg_orientation_read(codec, bytes, size);
+
+    /* Every format holds XMP as plain text, so that it can be found without knowing the format. */
+    photo->spatial.projection = vg_spherical_read_xml((const char *)bytes, size);
+
+    if (codec == AV_CODEC_ID_HEVC)
+        return vg_heif_inspect(file, name, photo, error);
     if (codec == AV_CODEC_ID_EXR)
         return vg_exr_inspect(bytes, size, name, photo, error);
 
@@ -109,7 +99,7 @@ enum vg_status vg_photo_inspect(const struct vg_file *file, const char *name, st
 
     enum vg_status status = read_whole_file(file, name, whole, error);
     if (!status)
-        status = inspect_bytes(vg_photo_codec(file), whole->data, (size_t)whole->size, name, photo, error);
+        status = inspect_bytes(file, whole->data, (size_t)whole->size, name, photo, error);
 
     av_packet_free(&whole);
     return status;
@@ -147,9 +137,11 @@ enum vg_status vg_photo_read_view(const struct vg_file *file, const char *name, 
         return status;
 
     size_t size = (size_t)packet->size;
+    enum AVCodecID codec = vg_photo_codec(file);
     if (view->size)
         size = select_mpo_view(packet->data, size, view);
-    else if (vg_photo_codec(file) == AV_CODEC_ID_EXR && !vg_exr_select_view(packet->data, size, view))
+    else if ((codec == AV_CODEC_ID_EXR && !vg_exr_select_view(packet->data, size, view)) ||
+             (codec == AV_CODEC_ID_HEVC && !vg_heif_select_view(file, packet->data, size, view)))
         size = 0;
 
     av_shrink_packet(packet, (int)size);

@@ -7,11 +7,9 @@
 #include <libavcodec/codec_id.h>
 #include <libavcodec/packet.h>
 
-/* The codec, from the file's magic number; AV_CODEC_ID_NONE if it is not a picture that can be read. */
+/* The codec, from the file's magic number; AV_CODEC_ID_NONE if it is not a picture that can be read. HEVC stands
+ * for HEIC. */
 enum AVCodecID vg_photo_codec(const struct vg_file *file);
-
-/* Fails if the file is a HEIF picture, such as AVIF or HEIC, which would pass for an MP4 that has lost its index. */
-enum vg_status vg_photo_refuse_heif(const struct vg_file *file, const char *name, struct vg_error *error);
 
 /* Reads what the file says about itself. */
 enum vg_status vg_photo_inspect(const struct vg_file *file, const char *name, struct vg_photo *photo,

@@ -122,9 +122,9 @@ Test(photo, viewpoint_numbers_order_the_views_of_each_mpo)
     expect_scene(&reading, 2, "MPO");
 }
 
-Test(photo, heif_is_refused_by_name)
+Test(photo, heif_other_than_heic_is_refused_by_name)
 {
-    static const char *const cases[][2] = { { "avif", "AVIF" }, { "heic", "HEIC" } };
+    static const char *const cases[][2] = { { "avif", "AVIF" }, { "mif1", "HEIF" } };
 
     for (size_t i = 0; i < VG_COUNT(cases); i++) {
         file.size = 0;
