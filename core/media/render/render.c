@@ -115,6 +115,24 @@ static enum vg_status check_outputs(struct vg_render *self, struct vg_error *err
     return VG_OK;
 }
 
+/* The plan's shifts take the place of an adjustment, which a viewer would otherwise add to them. */
+static enum vg_status note_spatial_tags(struct vg_render *self, struct vg_error *error)
+{
+    const json_t *input = json_object_get(self->params.plan, "input");
+    double adjustment_percent = json_number_value(json_object_get(input, "disparity_adjustment_percent"));
+
+    if (adjustment_percent != 0 &&
+        vg_warn(self->notes, error, "adjustment-dropped",
+                "the source's disparity adjustment of %+.2f %% is not written: the corrections' shifts replace it",
+                adjustment_percent))
+        return error->status;
+
+    if (json_object_get(input, "baseline_mm") || json_object_get(input, "fov_deg"))
+        return vg_warn(self->notes, error, "camera-tags-dropped",
+                       "the source's baseline and field of view are not written, so the output is not spatial media");
+    return VG_OK;
+}
+
 enum vg_status vg_render_open(const struct vg_render_params *params, struct vg_render **render, struct vg_error *error)
 {
     struct vg_render *self = *render = calloc(1, sizeof *self);
@@ -130,7 +148,7 @@ enum vg_status vg_render_open(const struct vg_render_params *params, struct vg_r
         vg_identity_check_plan(params->input, params->plan, error) ||
         vg_render_source_open(&self->source, params->input, params->plan, codec_threads(self), error) ||
         vg_render_target_choose(&self->target, &self->source, params->outputs[0], params->codec, self->notes, error) ||
-        count_outputs(self, error) || check_outputs(self, error);
+        count_outputs(self, error) || check_outputs(self, error) || note_spatial_tags(self, error);
     return failed ? error->status : VG_OK;
 }
 

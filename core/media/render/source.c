@@ -21,6 +21,15 @@ static enum vg_status refuse_cinema(const struct vg_render_source *source, struc
                    vg_track_location(source->input, 0).name);
 }
 
+/* A shift, a mask or a flat picture's rig correction would bend the sphere. */
+static enum vg_status refuse_vr180(const struct vg_render_source *source, struct vg_error *error)
+{
+    return vg_fail(error, VG_UNSUPPORTED,
+                   "%s is VR180, whose corrections are rotations of the eyes, which a render cannot apply; turn the "
+                   "eyes in the stitching software by the angles that the report gives",
+                   vg_track_location(source->input, 0).name);
+}
+
 static enum vg_status open_tracks(struct vg_render_source *source, struct vg_error *error)
 {
     for (int i = 0; i < source->plan.track_count; i++) {
@@ -106,6 +115,8 @@ enum vg_status vg_render_source_open(struct vg_render_source *source, const stru
     if (vg_plan_from_json(&source->plan, json_object_get(plan, "reading"), error) ||
         vg_timeline_make(&source->timeline, &source->plan, error))
         return error->status;
+    if (vg_packing_is_vr180(&source->plan.packing))
+        return refuse_vr180(source, error);
 
     json_int_t first = json_integer_value(json_object_get(plan, "first"));
     json_int_t count = json_integer_value(json_object_get(plan, "count"));

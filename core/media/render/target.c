@@ -98,7 +98,11 @@ static enum vg_status choose_encoding(struct vg_render_target *target, const str
                                       const char *codec, struct vg_error *error)
 {
     const struct vg_packing *stored = &source->plan.packing;
-    struct vg_encoding_request request = { target->type, codec, source->format, source->packets[0].codec->codec_id };
+    const struct vg_packet_reader *packets = &source->packets[0];
+
+    /* libheif gives RGB, which to code as HEVC again would keep less than a lossless codec does. */
+    enum AVCodecID source_codec = vg_packet_reader_is_heic(packets) ? AV_CODEC_ID_NONE : packets->codec->codec_id;
+    struct vg_encoding_request request = { target->type, codec, source->format, source_codec };
     request.source.width = target->packing.shapes[0].width;
     request.source.height = target->packing.shapes[0].height;
 

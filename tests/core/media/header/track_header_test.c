@@ -1,8 +1,8 @@
 /* Crops, display sizes and Apple's stereo boxes, in QuickTime and Matroska. */
 #include "core/media/header/matroska.h"
 #include "core/media/header/quicktime.h"
+#include "tests/support/boxes.h"
 #include "tests/support/random.h"
-#include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
 #include <libavutil/intreadwrite.h>
@@ -20,28 +20,18 @@ static uint8_t *find(const uint8_t *from, const char *text)
     return found;
 }
 
-/* An MP4 file with one more box in its sample entry. Its index comes last, so no sample moves. */
+/* An MP4 file with one more box in its sample entry. It is left in `file` too. */
 static const char *mp4_with_box(const char *graph, const char *type, const void *payload, size_t size)
 {
     file.size = 0;
-    append_file(&file, make_clip("a.mp4", 2, text_of("-filter_complex %s" LOSSLESS, graph)));
+    size_t box = begin_box(&file, type);
+    append_bytes(&file, payload, size);
+    end_box(&file, box);
+    const char *path = add_boxes(make_clip("a.mp4", 2, text_of("-filter_complex %s" LOSSLESS, graph)), "avc1", &file);
 
-    static const char *const parents[] = { "moov", "trak", "mdia", "minf", "stbl", "stsd", "avc1" };
-    uint8_t *at = file.data + 4;
-    while (memcmp(at, "moov", 4) != 0)
-        at += AV_RB32(at - 4);
-    for (size_t i = 0; i < VG_COUNT(parents); i++) {
-        at = find(at, parents[i]);
-        AV_WB32(at - 4, AV_RB32(at - 4) + 8 + size);
-    }
-
-    at = find(at, "avcC") - 4;
-    memmove(at + 8 + size, at, (size_t)(file.data + file.size - at));
-    file.size += 8 + size;
-    AV_WB32(at, 8 + size);
-    memcpy(at + 4, type, 4);
-    memcpy(at + 8, payload, size);
-    return write_bytes(scratch("a.mp4"), &file);
+    file.size = 0;
+    append_file(&file, path);
+    return path;
 }
 
 static const char *mp4_with_clap(const char *graph, int width, int height, int x_offset, int y_offset)
@@ -175,9 +165,6 @@ Test(track_header, apples_boxes_give_the_packing_and_the_eye_order)
     input.layout = VG_LAYOUT_SBS;
     read_clip(&reading, input);
     expect_scene(&reading, 2, "reversed, with a requested packing");
-
-    input.clip = with_vexu("hstack", EYES("\3") "\0\0\0\30proj\0\0\0\20prji\0\0\0\0hequ");
-    expect_refusal(input, VG_UNSUPPORTED, "180°");
 }
 
 /* Overwrites a few of the bytes from `start` to `end`, many times over. */

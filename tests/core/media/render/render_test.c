@@ -1,9 +1,10 @@
 /* Renders of clips of the known scene, with faults planted in them, read back by our reader and by FFmpeg's. */
 #include "api/json/corrections.h"
 #include "core/media/render/render.h"
-#include "tests/support/reading.h"
+#include "tests/support/boxes.h"
 
 #include <criterion/criterion.h>
+#include <libavutil/intreadwrite.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -313,4 +314,44 @@ Test(render, a_failure_leaves_nothing)
     cr_assert(!truncate(scratch("3.png"), 2000));
     expect_nothing_written((struct trial){ input, .output = scratch("out/a.mov") }, VG_UNREADABLE,
                            "damaged at frame 3");
+}
+
+Test(render, a_spatial_photo_is_written_as_two_pictures_or_two_tracks)
+{
+    static struct bytes groups;
+    append_box(&groups, "ster", 0, HEIC_GROUP, 2, 1, 2);
+    struct heic swapped = { .images = { make_heic_image("1.mp4", "[1]null"), make_heic_image("0.mp4", "[0]null") },
+                            .groups = &groups };
+    struct vg_input input = { .clip = write_heic(scratch("a.heic"), swapped) };
+    const char *swap = "[{\"first_frame\": 0, \"last_frame\": 0, \"swap_eyes\": true}]";
+
+    render((struct trial){ input, swap, .output = scratch("out-%%V.png") });
+    read_clip(&after, (struct vg_input){ .left = scratch("out-left.png"), .right = scratch("out-right.png") });
+    expect_scene(&after, 1, "pictures");
+
+    read_clip(&after, (struct vg_input){ .clip = render((struct trial){ input, swap, .output = scratch("out.mov") }) });
+    expect_scene(&after, 1, "tracks");
+}
+
+Test(render, a_disparity_adjustment_is_dropped)
+{
+    static struct bytes vexu;
+    append_box(&vexu, "vexu", 32, AV_RB32("eyes"), 24, AV_RB32("cmfy"), 16, AV_RB32("dadj"), 0, 200);
+    struct vg_input input = { .clip = add_boxes(make_clip("a.mp4", 2, SBS X264), "avc1", &vexu) };
+    read_clip(&before, input);
+    expect_in_plan(&before, "\"disparity_adjustment_percent\":2");
+
+    read_clip(&after, (struct vg_input){ .clip = render((struct trial){ input, .output = scratch("out.mp4") }) });
+    cr_expect_null(strstr(after.plan, "disparity_adjustment_percent"));
+}
+
+Test(render, vr180_is_refused_before_anything_is_written)
+{
+    struct vg_input input = { .clip = make_clip("a.mp4", 1, "-filter_complex hstack,scale=512:256 " X264),
+                              .layout = VG_LAYOUT_SBS,
+                              .projection = VG_PROJECTION_EQUIRECT180 };
+
+    cr_expect_eq(try_render((struct trial){ input, .output = scratch("new/out.mov") }), VG_UNSUPPORTED);
+    cr_expect(strstr(error.detail, "VR180"), "%s", error.detail);
+    cr_expect_neq(access(scratch("new"), F_OK), 0);
 }
