@@ -47,7 +47,7 @@ static enum vg_status open_dense(void **workspace, const struct vg_eye_format *f
     int width, height;
     vg_small_size(format, &width, &height);
     vg_preprocessor_init(&dense->preprocessor, &dense->arena, width, height);
-    vg_rig_finder_init(&dense->finder, &dense->arena, width, height);
+    vg_rig_finder_init(&dense->finder, &dense->arena, width, height, format->span_deg);
     vg_matcher_init(&dense->matcher, &dense->arena, width, height);
     vg_coarse_match_init(&dense->coarse, &dense->arena, width, height);
     vg_subpixel_init(&dense->refiner, &dense->arena, width, height);

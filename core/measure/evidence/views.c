@@ -140,7 +140,7 @@ void vg_views_prepare(struct vg_evidence_views *views, const struct vg_frame *fr
     for (int eye = 0; eye < VG_EYES; eye++)
         views->active[eye] = small_active(frame, eye);
 
-    views->alignment = (struct vg_alignment){ .width = views->width, .height = views->height };
+    views->alignment = (struct vg_alignment){ views->width, views->height, .span_deg = frame->format.span_deg };
     if (views->depth && depth->alignment.width)
         views->alignment = depth->alignment;
 

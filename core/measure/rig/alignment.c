@@ -1,5 +1,7 @@
 #include "core/measure/rig/alignment.h"
 
+#include "core/util/arithmetic.h"
+
 enum { TERMS = VG_ALIGNMENT_TERMS, MIN_HYPOTHESES = 40, MAX_HYPOTHESES = 400, REWEIGHTINGS = 5 };
 
 static const struct {
@@ -38,12 +40,39 @@ struct equations {
     double rows[TERMS][TERMS + 1];
 };
 
+/* What the second, third and fourth terms multiply at one place. */
+struct basis {
+    double roll, v, keystone;
+};
+
+/* RANSAC calls this for every match and hypothesis, so the functions are a Padé approximant and Taylor series. They are
+ * right to 0.5 % within the field. */
+static struct basis basis_on_sphere(double u, double v, double span_deg)
+{
+    double span = span_deg * M_PI / 180, a = u * span, b = v * span, aa = a * a, bb = b * b;
+    double tan_a_over_a = (15 - aa) / (15 - 6 * aa);
+    double cos_b = 1 - bb * (1.0 / 2 - bb * (1.0 / 24 - bb * (1.0 / 720)));
+    double sin_b_over_b = 1 - bb * (1.0 / 6 - bb * (1.0 / 120));
+
+    return (struct basis){ u * tan_a_over_a * cos_b, v, u * tan_a_over_a * v * sin_b_over_b };
+}
+
+static inline struct basis basis_at(const struct vg_alignment *alignment, double right_x, double left_y)
+{
+    double u = (right_x - (alignment->width - 1) / 2.0) / alignment->width;
+    double v = (left_y - (alignment->height - 1) / 2.0) / alignment->width;
+    if (alignment->span_deg == 0)
+        return (struct basis){ u, v, u * v };
+
+    /* The tangent has a pole not far outside the picture. */
+    return basis_on_sphere(vg_clampf((float)u, -0.5F, 0.5F), v, alignment->span_deg);
+}
+
 double vg_alignment_vertical_disparity(const struct vg_alignment *alignment, double right_x, double left_y)
 {
     const double *terms = alignment->terms_px;
-    double u = (right_x - (alignment->width - 1) / 2.0) / alignment->width;
-    double v = (left_y - (alignment->height - 1) / 2.0) / alignment->width;
-    return terms[0] + terms[1] * u + (terms[2] + terms[3] * u + terms[4] * v) * v;
+    struct basis at = basis_at(alignment, right_x, left_y);
+    return terms[0] + terms[1] * at.roll + terms[3] * at.keystone + (terms[2] + terms[4] * at.v) * at.v;
 }
 
 struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struct vg_eye_format *format)
@@ -60,8 +89,9 @@ struct vg_rig vg_alignment_rig(const struct vg_alignment *alignment, const struc
 
 float vg_alignment_keystone_percent(const struct vg_alignment *alignment)
 {
-    /* At a corner, u v is height / (4 width). */
-    return (float)(100 * alignment->terms_px[3] / (4 * alignment->width));
+    /* On the sphere, a step in b is an angle of cos a times as much. */
+    double at_corner = basis_at(alignment, -0.5, -0.5).keystone * vg_area_weight(alignment->span_deg, 0);
+    return (float)(100 * alignment->terms_px[3] * at_corner / alignment->height);
 }
 
 struct vg_alignment vg_alignment_resize(const struct vg_alignment *alignment, int width, int height)
@@ -75,6 +105,7 @@ struct vg_alignment vg_alignment_resize(const struct vg_alignment *alignment, in
         .height = height,
         .terms_px = { scale * terms[0], scale * terms[1], scale * terms[2] / v_scale, scale * terms[3] / v_scale,
                       scale * terms[4] / (v_scale * v_scale) },
+        .span_deg = alignment->span_deg,
     };
 }
 
@@ -110,9 +141,8 @@ static bool is_plausible(const struct vg_alignment *alignment)
 static void add_equation(struct equations *equations, const struct vg_alignment *alignment,
                          const struct vg_correspondence *match, double weight)
 {
-    double u = (match->right_x - (alignment->width - 1) / 2.0) / alignment->width;
-    double v = (match->left_y - (alignment->height - 1) / 2.0) / alignment->width;
-    double basis[TERMS + 1] = { 1, u, v, u * v, v * v, match->right_y - match->left_y };
+    struct basis at = basis_at(alignment, match->right_x, match->left_y);
+    double basis[TERMS + 1] = { 1, at.roll, at.v, at.keystone, at.v * at.v, match->right_y - match->left_y };
 
     for (int i = 0; i < equations->terms; i++)
         for (int j = 0; j <= TERMS; j++)
@@ -133,7 +163,7 @@ static bool solve(struct equations *equations, struct vg_alignment *alignment)
                 equations->rows[i][j] -= factor * equations->rows[pivot][j];
         }
 
-    struct vg_alignment solved = { .width = alignment->width, .height = alignment->height };
+    struct vg_alignment solved = { alignment->width, alignment->height, .span_deg = alignment->span_deg };
     for (int i = 0; i < terms; i++)
         solved.terms_px[i] = equations->rows[i][TERMS] / equations->rows[i][i];
 

@@ -23,8 +23,9 @@ static const double max_vertical_disparity = 0.22;
 /* The inlier tolerances of the first fit and of the second. */
 static const double search_tolerance_px = 1.0, refined_tolerance_px = 0.4;
 
-void vg_rig_finder_init(struct vg_rig_finder *finder, struct vg_arena *arena, int width, int height)
+void vg_rig_finder_init(struct vg_rig_finder *finder, struct vg_arena *arena, int width, int height, double span_deg)
 {
+    finder->span_deg = span_deg;
     vg_grid_keypoints_init(&finder->left, arena, width, height);
     vg_grid_keypoints_init(&finder->half_size_left, arena, width / 2, height / 2);
     vg_grid_keypoints_init(&finder->right, arena, width, height);
@@ -64,7 +65,7 @@ static int try_attempt(struct vg_rig_finder *finder, const struct attempt *attem
                                         (int)(max_vertical_disparity * eyes->height), finder->matches);
     count = vg_lucas_kanade_track(vg_kernels_best(), &eyes[VG_LEFT], &eyes[VG_RIGHT], finder->matches, count);
 
-    struct vg_alignment found = { .width = eyes->width, .height = eyes->height };
+    struct vg_alignment found = { eyes->width, eyes->height, .span_deg = alignment->span_deg };
     int inliers = vg_alignment_fit(&found, finder->matches, count, search_tolerance_px);
     for (int i = 0; i < VG_ALIGNMENT_TERMS; i++)
         alignment->terms_px[i] = found.terms_px[i] * shrink;
@@ -76,7 +77,7 @@ enum vg_status vg_rig_search(struct vg_rig_finder *finder, const struct vg_plane
                              const struct vg_rect active[VG_EYES], struct vg_alignment *alignment, int *inliers,
                              struct vg_error *error)
 {
-    *alignment = (struct vg_alignment){ .width = smooth->width, .height = smooth->height };
+    *alignment = (struct vg_alignment){ smooth->width, smooth->height, .span_deg = finder->span_deg };
     *inliers = 0;
 
     for (size_t i = 0; i < VG_COUNT(attempts) && *inliers < ENOUGH_INLIERS; i++) {

@@ -9,9 +9,10 @@ struct vg_rig_finder {
     struct vg_grid_keypoints left, half_size_left, right;
     struct vg_plane half_size[VG_EYES], unblurred;
     struct vg_correspondence *matches;
+    double span_deg; /* as in vg_eye_format */
 };
 
-void vg_rig_finder_init(struct vg_rig_finder *finder, struct vg_arena *arena, int width, int height);
+void vg_rig_finder_init(struct vg_rig_finder *finder, struct vg_arena *arena, int width, int height, double span_deg);
 
 /* Matches keypoints between the blurred eyes, at any horizontal disparity, and fits the alignment. It retries on denser
  * grids while there are few inliers. If there are too few, `*inliers` is 0 and so are the alignment's terms. */

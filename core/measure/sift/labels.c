@@ -55,14 +55,15 @@ static void group_matches(const struct labelling *labelling)
 }
 
 /* Finds each region's area, and a fallback match for those that have none. */
-static void measure_regions(const struct labelling *labelling, double span_deg)
+static void measure_regions(const struct labelling *labelling)
 {
     const struct vg_segmentation *map = labelling->map;
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++) {
             struct labelled_region *region = &labelling->regions[map->labels[y * map->width + x]];
             region->area++;
-            region->weight += vg_area_weight(span_deg, (labelling->area.x + x + 0.5) / labelling->matches->width);
+            region->weight +=
+                vg_area_weight(labelling->matches->span_deg, (labelling->area.x + x + 0.5) / labelling->matches->width);
             region->sum_x += labelling->area.x + x;
             region->sum_y += labelling->area.y + y;
         }
@@ -157,7 +158,7 @@ enum vg_status vg_label_regions(const struct vg_segmentation *regions, struct vg
     enum vg_status status = labelling.regions && labelling.grouped && samples ? VG_OK : vg_fail_memory(error);
     if (!status) {
         group_matches(&labelling);
-        measure_regions(&labelling, frame->format.span_deg);
+        measure_regions(&labelling);
         fill_distribution(&labelling, samples, &depth->distribution);
         fill_map(&labelling, frame, depth);
     }

@@ -16,6 +16,7 @@ struct vg_sift_match {
 /* One allocation, sorted by vg_sift_matches_sort. */
 struct vg_sift_matches {
     int width, height;  /* the working size */
+    double span_deg;    /* as in vg_eye_format */
     int keypoint_count; /* in the eye that has more */
     int count;
     struct vg_sift_match items[];

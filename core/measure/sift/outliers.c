@@ -55,7 +55,7 @@ static enum vg_status fit_alignment(const struct vg_sift_matches *matches, struc
         };
     }
 
-    *alignment = (struct vg_alignment){ .width = matches->width, .height = matches->height };
+    *alignment = (struct vg_alignment){ matches->width, matches->height, .span_deg = matches->span_deg };
     vg_alignment_fit(alignment, correspondences, matches->count, tolerance(matches, tuning.inlier));
     free(correspondences);
     return VG_OK;

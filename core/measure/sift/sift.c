@@ -99,6 +99,7 @@ static void collect_matches(const struct sift_workspace *workspace, const struct
     const vg_sift_keypoints *lefts = &workspace->keypoints[VG_LEFT], *rights = &workspace->keypoints[VG_RIGHT];
     *matches = (struct vg_sift_matches){ .width = workspace->picture.y.width,
                                          .height = workspace->picture.y.height,
+                                         .span_deg = frame->format.span_deg,
                                          .keypoint_count = vg_max(lefts->count, rights->count) };
 
     for (int i = 0; i < lefts->count; i++) {

@@ -98,7 +98,7 @@ static struct vg_alignment fit_rig(const struct vg_evidence_views *views, const 
         if (reaches(&tracks->items[i], lag))
             matches[count++] = delayed_match(&tracks->items[i], lag);
 
-    struct vg_alignment rig = { .width = views->width, .height = views->height };
+    struct vg_alignment rig = { views->width, views->height, .span_deg = views->alignment.span_deg };
     vg_alignment_fit(&rig, matches, count, tuning.rig_tolerance_px);
     return rig;
 }

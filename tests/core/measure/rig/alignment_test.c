@@ -62,7 +62,8 @@ Test(alignment, the_keystone_of_toed_in_cameras_is_followed_and_is_no_roll_or_zo
 
 Test(alignment, a_model_resized_to_other_proportions_moves_the_same_points_as_far)
 {
-    struct vg_alignment large = { 1000, 400, { 3, -8, 5, 48, -20 } }, small = vg_alignment_resize(&large, 250, 200);
+    struct vg_alignment large = { 1000, 400, .terms_px = { 3, -8, 5, 48, -20 } },
+                        small = vg_alignment_resize(&large, 250, 200);
     for (int x = 0; x < 250; x += 83)
         for (int y = 0; y < 200; y += 66)
             cr_expect_float_eq(vg_alignment_vertical_disparity(&small, x, y),
