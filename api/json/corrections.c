@@ -59,6 +59,7 @@ static const struct field shot_fields[] = {
     { .name = "bars_percent", .kind = OBJECT, .members = bar_fields },
     { .name = "keys", .kind = ELSEWHERE },
     { .name = "shot", .kind = ELSEWHERE },
+    { .name = "shot_name", .kind = ELSEWHERE },
     { .name = "first_timecode", .kind = ELSEWHERE },
     { .name = "last_timecode", .kind = ELSEWHERE },
     { .name = "note", .kind = ELSEWHERE },

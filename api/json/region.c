@@ -1,6 +1,7 @@
 #include "api/json/region.h"
 
 #include "api/json/json.h"
+#include "api/json/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +67,6 @@ json_t *vg_json_frame_in_region(json_t *frame, const struct vg_record *record, c
         return frame;
 
     struct vg_depth_range range = vg_region_depth(record, region);
-
-    /* clang-format off */
-    return vg_json_join(frame, json_pack("{s{so sn so}}",
-        "disparity_percent",
-            "near", vg_json_number(vg_shifted(viewing, range.near), 3),
-            "median",
-            "far", vg_json_number(vg_shifted(viewing, range.far), 3)));
-    /* clang-format on */
+    return vg_json_join(frame,
+                        vg_json_depth(viewing, vg_shifted(viewing, range.near), NAN, vg_shifted(viewing, range.far)));
 }

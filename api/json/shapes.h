@@ -9,15 +9,20 @@
 
 json_t *vg_json_viewing(const struct vg_viewing *viewing);
 json_t *vg_json_summary(const struct vg_summary *summary);
+json_t *vg_json_summary_for(const struct vg_summary *summary, const struct vg_viewing *viewing);
 json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struct vg_viewing *viewing);
 json_t *vg_json_timecode(struct vg_timecode timecode);
 
 /* A figure for each axis of the rig. Keystone is null if `measured`, a frame that they come from, has none stored. */
-json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *measured);
+json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *measured,
+                    const struct vg_viewing *viewing);
 
-/* These give null for values that are NAN. */
+/* Null for zones that are NAN. */
 json_t *vg_json_zones(struct vg_zones zones);
-json_t *vg_json_disparity(double near_percent, double median_percent, double far_percent);
+
+/* {"disparity_percent"}, and for a headset "disparity_deg" and "nearest_m", which is null at infinity. The median may
+ * be NAN; if `near_percent` is, so is all, and the members are null. */
+json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, double median_percent, double far_percent);
 
 /* If the summary counts damaged frames, adds a "damaged-frames" warning to the array, in place of any earlier one. */
 void vg_warn_of_damage(json_t *warnings, const struct vg_summary *summary);

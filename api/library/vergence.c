@@ -3,12 +3,19 @@
 #include "api/json/json.h"
 #include "api/options/options.h"
 #include "api/options/pipeline.h"
+#include "api/options/viewing.h"
 #include "core/judge/zones.h"
 #include "core/measure/pipeline/range.h"
 #include "core/media/workarounds/log_capture.h"
 
 struct vergence_frame {
     const struct vg_record *record;
+    const json_t *input;
+};
+
+struct delivery {
+    const struct vergence_callbacks *callbacks;
+    const json_t *input;
 };
 
 static struct vergence_message message_of(const char *code, const char *detail)
@@ -42,8 +49,10 @@ static enum vg_status deliver_frame(void *context, const struct vg_record *recor
                                     const struct vg_packed_pictures *pictures, struct vg_error *error)
 {
     (void)pictures;
-    const struct vergence_callbacks *callbacks = context;
-    if (callbacks->frame(callbacks->context, &(struct vergence_frame){ record }))
+    const struct delivery *delivery = context;
+    struct vergence_frame frame = { record, delivery->input };
+
+    if (delivery->callbacks->frame(delivery->callbacks->context, &frame))
         return vg_fail(error, VG_INTERRUPTED, "the frame callback stopped the measuring");
     return VG_OK;
 }
@@ -69,7 +78,8 @@ static enum vg_status measure(const json_t *options, struct vergence_callbacks c
     size_t early_warnings = json_array_size(warnings);
     deliver_warnings(warnings, 0, &callbacks);
 
-    struct vg_pipeline_params pipeline = vg_options_pipeline(options, deliver_frame, &callbacks);
+    struct delivery delivery = { &callbacks, json_object_get(plan, "input") };
+    struct vg_pipeline_params pipeline = vg_options_pipeline(options, deliver_frame, &delivery);
     bool failed = vg_measure(&input, plan, 0, pipeline, error) || vg_clip_report_growth(&input, plan, error);
     deliver_warnings(warnings, early_warnings, &callbacks);
 
@@ -119,16 +129,54 @@ static struct vergence_score score_of(const struct vg_record *record, const stru
     return score;
 }
 
+static enum vg_status read_viewing(const struct vergence_frame *frame, const char *const *options,
+                                   struct vg_viewing *viewing, struct vg_error *error)
+{
+    json_t *checked = json_object();
+    bool failed =
+        read_options(options, VG_SCOPE_JUDGE, checked, error) || vg_viewing_check(checked, frame->input, error);
+    *viewing = vg_viewing_from_options(checked, frame->input);
+
+    json_decref(checked);
+    return failed ? error->status : VG_OK;
+}
+
 int vergence_judge(const struct vergence_frame *frame, const char *const *options, struct vergence_score *score,
                    struct vergence_message *failure)
 {
     struct vg_error error;
-    json_t *checked = json_object();
-    enum vg_status status = read_options(options, VG_SCOPE_JUDGE, checked, &error);
-    struct vg_viewing viewing = vg_options_viewing(checked);
+    struct vg_viewing viewing;
+    enum vg_status status = read_viewing(frame, options, &viewing, &error);
 
-    json_decref(checked);
     if (!status)
         *score = score_of(frame->record, &viewing);
+    return return_value(status, &error, failure);
+}
+
+static struct vergence_angles angles_of(const struct vergence_score *score, const struct vg_viewing *viewing)
+{
+    return (struct vergence_angles){
+        .near_deg = vg_disparity_deg(viewing, score->near_percent),
+        .median_deg = vg_disparity_deg(viewing, score->median_percent),
+        .far_deg = vg_disparity_deg(viewing, score->far_percent),
+        .nearest_m = vg_distance_m(viewing, score->near_percent),
+        .vertical_deg = vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, score->vertical_percent),
+    };
+}
+
+int vergence_judge_angles(const struct vergence_frame *frame, const char *const *options,
+                          struct vergence_angles *angles, struct vergence_message *failure)
+{
+    struct vg_error error;
+    struct vg_viewing viewing;
+    enum vg_status status = read_viewing(frame, options, &viewing, &error);
+    if (!status && !vg_is_headset(&viewing))
+        status =
+            vg_fail(&error, VG_BAD_OPTION, "only a headset shows a picture at its real angles; give screen=headset");
+
+    if (!status) {
+        struct vergence_score score = score_of(frame->record, &viewing);
+        *angles = angles_of(&score, &viewing);
+    }
     return return_value(status, &error, failure);
 }

@@ -35,6 +35,13 @@ struct vergence_score {
     double confidence;                                   /* 0 to 1 */
 };
 
+/* A frame in a headset. Zero is infinity, and negative is nearer. All are NAN if it could not be measured. */
+struct vergence_angles {
+    double near_deg, median_deg, far_deg;
+    double nearest_m;    /* how far away `near_deg` appears; INFINITY from zero on */
+    double vertical_deg; /* the right eye against the left */
+};
+
 struct vergence_callbacks {
     /* Called for each frame in order, one call at a time, on any thread. Anything but 0 stops the measuring. */
     int (*frame)(void *context, const struct vergence_frame *frame);
@@ -48,9 +55,14 @@ struct vergence_callbacks {
 int vergence_measure(const char *const *options, const struct vergence_callbacks *callbacks,
                      struct vergence_message *failure);
 
-/* Scores a frame by options such as "screen" and "shift_percent"; NULL is a television. Returns as above. */
+/* Scores a frame by options such as "screen" and "shift_percent"; NULL is a television, or a headset for VR180.
+ * On a flat screen, the default shift is the file's disparity adjustment. Returns as above. */
 int vergence_judge(const struct vergence_frame *frame, const char *const *options, struct vergence_score *score,
                    struct vergence_message *failure);
+
+/* A frame's disparities as angles. The options are those of vergence_judge, and the screen must be a headset. */
+int vergence_judge_angles(const struct vergence_frame *frame, const char *const *options,
+                          struct vergence_angles *angles, struct vergence_message *failure);
 
 #ifdef __cplusplus
 }

@@ -1,14 +1,15 @@
 #include "api/options/options.h"
 
 #include "api/json/json.h"
-#include "api/options/screens.h"
-
-/* An adult's mean, and the comfort paper's weight for the uncomfortable zone. */
-static const double DEFAULT_EYE_SEPARATION_MM = 63, DEFAULT_K = 0.7235;
 
 const char *vg_options_upload_name(const json_t *options, const char *option)
 {
     return vg_json_get_text(json_object_get(options, VG_UPLOAD_NAMES), option);
+}
+
+bool vg_options_have_screen_size(const json_t *options)
+{
+    return json_object_get(options, "screen_width_m") || json_object_get(options, "viewing_distance_m");
 }
 
 json_t *vg_options_merge(const json_t *job, const json_t *query)
@@ -18,6 +19,8 @@ json_t *vg_options_merge(const json_t *job, const json_t *query)
         json_object_del(merged, "screen_width_m");
         json_object_del(merged, "viewing_distance_m");
     }
+    if (vg_options_have_screen_size(query) && vg_json_has_text(job, "screen", "headset"))
+        json_object_del(merged, "screen");
 
     if (query && json_object_update_new(merged, json_deep_copy(query))) {
         json_decref(merged);
@@ -48,23 +51,10 @@ enum vg_status vg_options_check_source(const json_t *options, struct vg_error *e
     return VG_OK;
 }
 
-/* The index of the option's value among its choices. The first is the default. */
-static int choice_of(const json_t *options, const char *name)
+int vg_options_choice(const json_t *options, const char *name)
 {
     int index = vg_choice_find(vg_option_find(~0U, name)->choices, vg_json_get_text(options, name));
     return index < 0 ? 0 : index;
-}
-
-struct vg_viewing vg_options_viewing(const json_t *options)
-{
-    const struct vg_screen *screen = &vg_screens[choice_of(options, "screen")];
-    return (struct vg_viewing){
-        .width_m = vg_json_get_number(options, "screen_width_m", screen->width_m),
-        .distance_m = vg_json_get_number(options, "viewing_distance_m", screen->distance_m),
-        .eyes_m = vg_json_get_number(options, "eye_separation_mm", DEFAULT_EYE_SEPARATION_MM) / 1000,
-        .k = vg_json_get_number(options, "k", DEFAULT_K),
-        .shift_percent = vg_json_get_number(options, "shift_percent", 0),
-    };
 }
 
 struct vg_input vg_options_input(const json_t *options)
@@ -77,11 +67,11 @@ struct vg_input vg_options_input(const json_t *options)
         .clip_name = vg_options_upload_name(options, "clip"),
         .left_name = vg_options_upload_name(options, "left"),
         .right_name = vg_options_upload_name(options, "right"),
-        .layout = choice_of(options, "layout"),
-        .projection = choice_of(options, "projection"),
+        .layout = vg_options_choice(options, "layout"),
+        .projection = vg_options_choice(options, "projection"),
         .swap_eyes = json_is_true(json_object_get(options, "swap_eyes")),
-        .flip_left = choice_of(options, "flip_left"),
-        .flip_right = choice_of(options, "flip_right"),
+        .flip_left = vg_options_choice(options, "flip_left"),
+        .flip_right = vg_options_choice(options, "flip_right"),
         .right_offset_frames = (int)vg_json_get_number(options, "right_offset_frames", 0),
         .first_frame = vg_json_get_text(options, "first_frame"),
         .last_frame = vg_json_get_text(options, "last_frame"),

@@ -18,3 +18,6 @@ enum vg_status vg_viewing_check(const json_t *options, const json_t *input, stru
 struct vg_rig_setup vg_rig_setup_from_options(const json_t *options, const json_t *input);
 
 bool vg_input_is_vr180(const json_t *input);
+
+/* The width over the height of the picture that was measured, as it is shown. */
+double vg_input_aspect(const json_t *input);

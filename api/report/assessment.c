@@ -12,7 +12,8 @@ static enum vg_status review_records(struct vg_assessment *assessment, const str
     struct vg_footage footage = vg_result_footage(assessment->result, records, skip);
     assessment->first = footage.first;
     assessment->footage = footage;
-    return vg_result_review(assessment->result, &footage, viewing, &assessment->profile, &assessment->review, error);
+    return vg_result_review(assessment->result, &footage, viewing, &assessment->profile, &assessment->placement,
+                            &assessment->review, error);
 }
 
 static double largest_rotation_deg(const struct vg_review *review)
@@ -117,11 +118,18 @@ enum vg_status vg_assessment_plan(struct vg_assessment *assessment, struct vg_er
     return VG_OK;
 }
 
+enum vg_status vg_assessment_open_planned(struct vg_assessment *assessment, const struct vg_result *result,
+                                          struct vg_error *error)
+{
+    return vg_assessment_open(assessment, result, error) ? error->status : vg_assessment_plan(assessment, error);
+}
+
 void vg_assessment_close(struct vg_assessment *assessment)
 {
     free(assessment->verdict.reasons.items);
     vg_solution_free(&assessment->solution);
     vg_review_close(&assessment->review);
+    vg_placement_close(&assessment->placement);
     vg_records_close(&assessment->records);
 }
 
@@ -130,7 +138,7 @@ enum vg_status vg_assessment_write(const struct vg_result *result,
                                    const char *what, FILE *out, struct vg_error *error)
 {
     struct vg_assessment own = { 0 };
-    bool failed = !result->assessment && (vg_assessment_open(&own, result, error) || vg_assessment_plan(&own, error));
+    bool failed = !result->assessment && vg_assessment_open_planned(&own, result, error);
     failed = failed || write(result->assessment ? result->assessment : &own, out, error) ||
              (ferror(out) && vg_fail_errno(error, "cannot write %s", what));
 
@@ -152,4 +160,9 @@ json_t *vg_assessment_timecode(const struct vg_assessment *assessment, int64_t f
 json_t *vg_assessment_shot_number(const struct vg_assessment *assessment, int64_t shot)
 {
     return assessment->partial ? json_null() : json_integer(shot + 1);
+}
+
+json_t *vg_assessment_shot_name(const struct vg_assessment *assessment, int64_t shot)
+{
+    return vg_json_text(assessment->review.shots.items[shot].name);
 }

@@ -12,6 +12,7 @@ struct vg_assessment {
     struct vg_records records;
     struct vg_footage footage; /* what is reviewed */
     struct vg_profile profile;
+    struct vg_placement placement; /* of the edit and the waivers */
     struct vg_review review;
     struct vg_verdict verdict;
     struct vg_solution
@@ -23,6 +24,9 @@ struct vg_assessment {
 /* Close the assessment whether or not these succeed. The first follows the option `corrected`. */
 enum vg_status vg_assessment_open(struct vg_assessment *assessment, const struct vg_result *result,
                                   struct vg_error *error);
+/* Likewise, and then vg_assessment_plan. */
+enum vg_status vg_assessment_open_planned(struct vg_assessment *assessment, const struct vg_result *result,
+                                          struct vg_error *error);
 /* As corrected by a plan: the one that is solved, if `edited` is NULL. */
 enum vg_status vg_assessment_open_corrected(struct vg_assessment *assessment, const struct vg_result *result,
                                             const struct vg_corrections *edited, struct vg_error *error);
@@ -40,7 +44,9 @@ enum vg_status vg_assessment_write(const struct vg_result *result,
                                    enum vg_status (*write)(const struct vg_assessment *, FILE *, struct vg_error *),
                                    const char *what, FILE *out, struct vg_error *error);
 
-/* A frame or a shot of the review as the API gives it, or null if it has no such frame or the shot has no number. */
+/* A frame or a shot of the review as the API gives it, or null if it has no such frame or the shot has no number or
+ * name. */
 json_t *vg_assessment_index(const struct vg_assessment *assessment, int64_t frame);
 json_t *vg_assessment_timecode(const struct vg_assessment *assessment, int64_t frame);
 json_t *vg_assessment_shot_number(const struct vg_assessment *assessment, int64_t shot);
+json_t *vg_assessment_shot_name(const struct vg_assessment *assessment, int64_t shot);

@@ -1,6 +1,7 @@
 #include "api/report/images.h"
 
 #include "api/json/json.h"
+#include "api/options/viewing.h"
 #include "api/report/frame_pictures.h"
 
 #include <stdlib.h>
@@ -11,17 +12,14 @@ enum {
     MAX_HEIGHT = 8192,
     MAX_PAINTED_WIDTH = 2048, /* far past the stored size, so that finer painting would show nothing more */
 };
-static const double DEFAULT_SHAPE = 9.0 / 16;
 static const double SHAPE_TOLERANCE = 0.02; /* the error that rounding the stored sides can cause */
 
 /* Height over width, as the eye is shown. */
 static double shape_of(const struct vg_result *result, const struct vg_map *map)
 {
-    const json_t *input = json_object_get(result->job, "input");
-    double exact = vg_json_get_number(input, "eye_height", NAN) /
-                   (vg_json_get_number(input, "eye_width", NAN) * vg_json_get_number(input, "pixel_aspect", 1));
+    double exact = 1 / vg_input_aspect(vg_result_input(result));
     if (!map->steps)
-        return isnormal(exact) ? exact : DEFAULT_SHAPE;
+        return exact;
 
     /* A live feed may have had another shape when this frame came. */
     double stored = (double)map->height / map->width;

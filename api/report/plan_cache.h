@@ -2,6 +2,7 @@
  * and again, and solving it takes far longer than drawing. Any thread may use this. */
 #pragma once
 
+#include "api/sha256.h"
 #include "core/correct/corrections.h"
 #include "core/judge/profile.h"
 
@@ -11,7 +12,8 @@
 struct vg_plan_key {
     char folder[PATH_MAX];
     int64_t oldest, total, last_crc;
-    double aspect;
+    unsigned char context[VG_SHA256_BYTES]; /* a digest of the input, the edit and the waivers */
+    double headset_fov_deg;                 /* 0 on a flat screen */
     struct vg_limits limits;
     struct {
         struct vg_bounds bounds;

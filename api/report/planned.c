@@ -1,11 +1,25 @@
 #include "api/report/planned.h"
 
 #include "api/json/json.h"
+#include "api/options/viewing.h"
 #include "api/report/plan_cache.h"
 #include "api/report/profiles.h"
 #include "core/correct/solve/solve.h"
 
+#include <string.h>
 #include <sys/mman.h>
+
+static enum vg_status digest_context(const struct vg_result *result, unsigned char digest[VG_SHA256_BYTES],
+                                     struct vg_error *error)
+{
+    json_t *context = json_pack("[O? O? O?]", vg_result_input(result), result->edit, result->waivers);
+    char *text = json_dumps(context, JSON_COMPACT);
+    bool failed = !text || gnutls_hash_fast(GNUTLS_DIG_SHA256, text, strlen(text), digest) < 0;
+
+    free(text);
+    json_decref(context);
+    return failed ? vg_fail_memory(error) : VG_OK;
+}
 
 /* Reads one record at most, so that finding a cached plan is quick. */
 static enum vg_status make_key(const struct vg_result *result, struct vg_viewing viewing, struct vg_plan_key *key,
@@ -23,7 +37,7 @@ static enum vg_status make_key(const struct vg_result *result, struct vg_viewing
         .oldest = stored.oldest,
         .total = stored.total,
         .last_crc = last.storage.crc,
-        .aspect = vg_result_footage(result, &stored, 0).aspect,
+        .headset_fov_deg = viewing.field.fov_deg,
         .limits = vg_limits_for(&viewing),
     };
     snprintf(key->folder, sizeof key->folder, "%s", result->folder);
@@ -32,7 +46,7 @@ static enum vg_status make_key(const struct vg_result *result, struct vg_viewing
         key->rules[type].allow_s = profile.rules[type].allow_s;
         key->rules[type].fail_after_s = profile.rules[type].fail_after_s;
     }
-    return VG_OK;
+    return digest_context(result, key->context, error);
 }
 
 static enum vg_status solve(const struct vg_result *result, struct vg_viewing viewing, struct vg_corrections *plan,
@@ -44,14 +58,16 @@ static enum vg_status solve(const struct vg_result *result, struct vg_viewing vi
 
     struct vg_footage footage = vg_result_footage(result, &records, 0);
     struct vg_profile profile;
+    struct vg_placement placement = { 0 };
     struct vg_review review;
     struct vg_solution solution = { 0 };
-    bool failed = vg_result_review(result, &footage, viewing, &profile, &review, error) ||
+    bool failed = vg_result_review(result, &footage, viewing, &profile, &placement, &review, error) ||
                   vg_solve_corrections(&review, &footage, &solution, error);
 
     *plan = solution.plan;
     free(solution.outcomes);
     vg_review_close(&review);
+    vg_placement_close(&placement);
     vg_records_close(&records);
     return failed ? error->status : VG_OK;
 }
@@ -107,7 +123,9 @@ enum vg_status vg_records_correct(struct vg_records *records, const struct vg_re
 enum vg_status vg_result_records(const struct vg_result *result, int64_t first, int64_t limit,
                                  struct vg_records *records, struct vg_error *error)
 {
-    if (vg_records_open(records, result->folder, first, limit, error))
+    *records = (struct vg_records){ 0 };
+    if (vg_viewing_check(result->options, vg_result_input(result), error) ||
+        vg_records_open(records, result->folder, first, limit, error))
         return error->status;
     if (!vg_result_viewing(result).corrected)
         return VG_OK;
@@ -123,12 +141,14 @@ enum vg_status vg_result_records(const struct vg_result *result, int64_t first, 
 enum vg_status vg_frame_correction(const struct vg_result *result, struct vg_correction *correction,
                                    int64_t sources[VG_EYES], struct vg_error *error)
 {
+    if (vg_viewing_check(result->options, vg_result_input(result), error))
+        return error->status;
+
     struct vg_corrections plan = { 0 };
     enum vg_status status = vg_result_viewing(result).corrected ? vg_result_plan(result, &plan, error) : VG_OK;
 
     /* A solved plan ends with the clip. */
-    *correction =
-        vg_correction_at(&plan, result->frame, vg_result_footage(result, &(struct vg_records){ 0 }, 0).aspect);
+    *correction = vg_correction_at(&plan, result->frame, vg_input_aspect(vg_result_input(result)));
     vg_correction_sources(&plan, result->frame, INT64_MAX, sources);
     vg_corrections_free(&plan);
     return status;

@@ -1,12 +1,9 @@
 #include "api/report/result.h"
 
 #include "api/json/json.h"
-#include "api/options/options.h"
 #include "api/options/viewing.h"
 #include "api/report/profiles.h"
 #include "core/judge/detect.h"
-
-static const double USUAL_ASPECT = 16.0 / 9;
 
 const char *vg_result_picture_folder(const struct vg_result *result, int64_t *frame)
 {
@@ -34,14 +31,9 @@ struct vg_result vg_result_with_options(const struct vg_result *result, const js
     return other;
 }
 
-json_t *vg_result_second_options(const struct vg_result *result)
+const json_t *vg_result_input(const struct vg_result *result)
 {
-    json_t *screen = json_pack("{sO}", "screen", json_object_get(result->options, "second_screen"));
-    json_t *options = screen ? vg_options_merge(result->options, screen) : NULL;
-
-    json_object_del(options, "second_screen");
-    json_decref(screen);
-    return options;
+    return json_object_get(result->job, "input");
 }
 
 const char *vg_result_profile_name(const struct vg_result *result)
@@ -52,7 +44,7 @@ const char *vg_result_profile_name(const struct vg_result *result)
 
 struct vg_viewing vg_result_viewing(const struct vg_result *result)
 {
-    struct vg_viewing viewing = vg_viewing_from_options(result->options, json_object_get(result->job, "input"));
+    struct vg_viewing viewing = vg_viewing_from_options(result->options, vg_result_input(result));
     viewing.corrected = json_is_true(json_object_get(result->options, "corrected"));
     if (viewing.corrected)
         viewing.shift_percent = 0;
@@ -61,33 +53,48 @@ struct vg_viewing vg_result_viewing(const struct vg_result *result)
 
 struct vg_footage vg_result_footage(const struct vg_result *result, const struct vg_records *records, int64_t skip)
 {
-    const json_t *input = json_object_get(result->job, "input");
-    double aspect = vg_json_get_number(input, "eye_width", NAN) * vg_json_get_number(input, "pixel_aspect", 1) /
-                    vg_json_get_number(input, "eye_height", NAN);
-
     return (struct vg_footage){
         .records = skip < records->count ? records->items + skip : NULL,
         .first = records->first + skip,
         .count = records->count - skip,
-        .aspect = isnormal(aspect) ? aspect : USUAL_ASPECT,
+        .aspect = vg_input_aspect(vg_result_input(result)),
     };
 }
 
-enum vg_status vg_result_review(const struct vg_result *result, const struct vg_footage *footage,
-                                struct vg_viewing viewing, struct vg_profile *profile, struct vg_review *review,
-                                struct vg_error *error)
+struct vg_review vg_result_review_inputs(const struct vg_result *result, const struct vg_footage *footage,
+                                         struct vg_viewing viewing, const struct vg_profile *profile)
 {
-    *review = (struct vg_review){
+    const json_t *input = vg_result_input(result);
+
+    return (struct vg_review){
         .records = footage->records,
+        .first = footage->first,
         .count = footage->count,
         .profile = profile,
         .viewing = viewing,
-        .rig_setup = vg_rig_setup_from_options(result->options, json_object_get(result->job, "input")),
-        .eye_width_px = vg_json_get_number(json_object_get(result->job, "input"), "eye_width", NAN),
+        .rig_setup = vg_rig_setup_from_options(result->options, input),
+        /* The pixels of a VR180 eye as it is remapped are not those of the file. */
+        .eye_width_px = vg_input_is_vr180(input) ? NAN : vg_json_get_number(input, "eye_width", NAN),
     };
+}
 
-    if (vg_profile_load(profile, vg_json_get_text(result->options, "profile"), result->profile_dir, error) ||
-        vg_review_open(review, error))
+enum vg_status vg_result_find_shots(const struct vg_result *result, struct vg_review *review,
+                                    struct vg_placement *placement, struct vg_error *error)
+{
+    if (vg_placement_open(placement, review, result->edit, result->waivers, vg_result_input(result), error))
+        return error->status;
+    return vg_review_open(review, error);
+}
+
+enum vg_status vg_result_review(const struct vg_result *result, const struct vg_footage *footage,
+                                struct vg_viewing viewing, struct vg_profile *profile, struct vg_placement *placement,
+                                struct vg_review *review, struct vg_error *error)
+{
+    *review = vg_result_review_inputs(result, footage, viewing, profile);
+
+    if (vg_viewing_check(result->options, vg_result_input(result), error) ||
+        vg_profile_load(profile, vg_json_get_text(result->options, "profile"), result->profile_dir, error) ||
+        vg_result_find_shots(result, review, placement, error))
         return error->status;
     return vg_detect_findings(review, NULL, error);
 }

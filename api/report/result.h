@@ -1,6 +1,7 @@
 /* A job's result: what the report and every other view is made from. */
 #pragma once
 
+#include "api/editorial/placement.h"
 #include "core/correct/records.h"
 #include "core/judge/review.h"
 #include "core/record/reader.h"
@@ -46,8 +47,8 @@ bool vg_result_is_active(const struct vg_result *result);
 /* The same frames, to be judged by other options, which it borrows. */
 struct vg_result vg_result_with_options(const struct vg_result *result, const json_t *options);
 
-/* Its options with `second_screen`, which they must have, as the screen. A new object, or NULL when out of memory. */
-json_t *vg_result_second_options(const struct vg_result *result);
+/* Its job's "input"; NULL or null before the probe. */
+const json_t *vg_result_input(const struct vg_result *result);
 
 const char *vg_result_profile_name(const struct vg_result *result);
 
@@ -57,7 +58,15 @@ struct vg_viewing vg_result_viewing(const struct vg_result *result);
 /* The result's `records`, without their first `skip`. */
 struct vg_footage vg_result_footage(const struct vg_result *result, const struct vg_records *records, int64_t skip);
 
-/* Loads the profile, and reviews the footage with it. Close the review whether or not this succeeds. */
+/* A review of the footage, with only its inputs set. */
+struct vg_review vg_result_review_inputs(const struct vg_result *result, const struct vg_footage *footage,
+                                         struct vg_viewing viewing, const struct vg_profile *profile);
+
+/* Places the edit and the waivers, and opens such a review. Close both whether or not this succeeds. */
+enum vg_status vg_result_find_shots(const struct vg_result *result, struct vg_review *review,
+                                    struct vg_placement *placement, struct vg_error *error);
+
+/* Loads the profile, does both of those, and detects the findings. */
 enum vg_status vg_result_review(const struct vg_result *result, const struct vg_footage *footage,
-                                struct vg_viewing viewing, struct vg_profile *profile, struct vg_review *review,
-                                struct vg_error *error);
+                                struct vg_viewing viewing, struct vg_profile *profile, struct vg_placement *placement,
+                                struct vg_review *review, struct vg_error *error);

@@ -4,6 +4,7 @@
 #include "api/report/disparity_image.h"
 #include "api/report/export/corrections_csv.h"
 #include "api/report/export/csv.h"
+#include "api/report/export/frames_csv.h"
 #include "api/report/export/markers.h"
 #include "api/report/export/nuke.h"
 #include "api/report/images.h"
@@ -37,10 +38,10 @@ enum { RESULT_SCOPES = VG_SCOPE_JUDGE | VG_SCOPE_CORRECTED, IMAGE_SCOPES = RESUL
 const struct vg_view vg_job_views[] = {
     { "frames", "application/json", RESULT_SCOPES | VG_SCOPE_PAGE | VG_SCOPE_REGION, false, vg_frames_page_write },
     { "timeline", "application/json", RESULT_SCOPES | VG_SCOPE_PAGE | VG_SCOPE_TIMELINE, false, vg_timeline_write },
-    { "report", "application/json", RESULT_SCOPES | VG_SCOPE_RECENT, false, vg_report_write },
+    { "report", "application/json", RESULT_SCOPES | VG_SCOPE_RECENT | VG_SCOPE_SECOND_SCREEN, false, vg_report_write },
     { "advice", "application/json", RESULT_SCOPES | VG_SCOPE_RECENT, false, vg_recent_write },
     { "waivers", "application/json", RESULT_SCOPES, false, vg_waivers_write },
-    { "report.html", "text/html; charset=utf-8", RESULT_SCOPES, false, vg_page_write },
+    { "report.html", "text/html; charset=utf-8", RESULT_SCOPES | VG_SCOPE_SECOND_SCREEN, false, vg_page_write },
     { "frames.csv", "text/csv", RESULT_SCOPES, true, vg_frames_csv_write },
     { "findings.csv", "text/csv", RESULT_SCOPES, true, vg_findings_csv_write },
     { "markers.edl", "text/plain", RESULT_SCOPES, true, vg_markers_write },

@@ -17,9 +17,11 @@ static json_t *flags_json(const struct vg_cue *cue)
 static json_t *cue_json(const struct vg_placed_subtitles *placed, const struct vg_cue *cue)
 {
     const struct vg_assessment *assessment = &placed->assessment;
+    const struct vg_viewing *viewing = &assessment->review.viewing;
+    double disparity_deg = vg_disparity_deg(viewing, cue->disparity_percent);
 
     /* clang-format off */
-    return json_pack("{sf sf so so so so so so so so}",
+    return json_pack("{sf sf so so so so so so so so* so}",
         "start_s", vg_subtitle_time_s(placed, cue->start_ms),
         "end_s", vg_subtitle_time_s(placed, cue->end_ms),
         "first_frame", vg_assessment_index(assessment, cue->first_frame),
@@ -29,6 +31,7 @@ static json_t *cue_json(const struct vg_placed_subtitles *placed, const struct v
         "nearest_percent", vg_json_number(cue->nearest_percent, 3),
         "nearest_frame", vg_assessment_index(assessment, cue->nearest_frame),
         "disparity_percent", vg_json_number(cue->disparity_percent, 3),
+        "disparity_deg", vg_is_headset(viewing) ? vg_json_number(disparity_deg, 3) : NULL,
         "flags", flags_json(cue));
     /* clang-format on */
 }

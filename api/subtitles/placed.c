@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/json/region.h"
+#include "api/options/viewing.h"
 
 #include <string.h>
 
@@ -15,6 +16,10 @@ static enum vg_status check_job(const struct vg_result *result, struct vg_error 
         return vg_fail(error, VG_CONFLICT, "a live feed has no timeline for subtitles; submit a recording of it");
     if (vg_result_is_active(result))
         return vg_fail(error, VG_CONFLICT, "the job is still being measured; wait until it ends");
+    if (vg_input_is_vr180(vg_result_input(result)))
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "subtitles cannot be placed in VR180, where they follow the viewer's head and cover no fixed "
+                       "part of the picture");
     return VG_OK;
 }
 

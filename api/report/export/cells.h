@@ -7,15 +7,21 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* A user's text. An apostrophe keeps a spreadsheet from taking it for a formula. */
-struct vg_phrase vg_text_cell(const char *text);
+/* Any text, quoted; nothing for NULL. An apostrophe keeps a spreadsheet from taking it for a formula. */
+void vg_write_text_cell(FILE *out, const char *text);
 
+/* Writes a value and a comma. An array must hold words of our own, and they are parted by spaces. */
+void vg_write_cell(FILE *out, const json_t *value);
+
+/* A headset has no width or distance, so those cells are empty. */
 #define VG_DISPLAY_COLUMNS "screen_width_m,viewing_distance_m,eye_separation_mm"
 struct vg_phrase vg_display_cells(const struct vg_viewing *viewing);
 
-/* The headings and the cells that end every row, and say what it was judged for. */
-const char *vg_condition_headings(const struct vg_viewing *viewing);
-struct vg_phrase vg_condition_cells(const struct vg_viewing *viewing, const char *profile);
+/* The cells that end every row, and say what it was judged for. They are formatted once, for all the rows. */
+struct vg_condition_cells {
+    struct vg_phrase headings, before_profile, after_profile;
+    const char *profile; /* borrowed */
+};
 
-/* Writes a value of our own and a comma. Its text must have no quotation marks; an array's are parted by spaces. */
-void vg_write_cell(FILE *out, const json_t *value);
+struct vg_condition_cells vg_condition_cells(const struct vg_viewing *viewing, const char *profile);
+void vg_end_row(FILE *out, const struct vg_condition_cells *conditions);

@@ -6,16 +6,22 @@
 
 #include <inttypes.h>
 
+/* Adding zero turns -0 into 0. */
+static void write_figure(FILE *out, double figure)
+{
+    fprintf(out, "%.10g,", round(1e4 * figure) / 1e4 + 0.0);
+}
+
 static void write_key(FILE *out, const struct vg_assessment *assessment, const struct vg_shot_correction *shot,
                       const struct vg_key *key)
 {
     const struct vg_review *review = &assessment->review;
     struct vg_insets border =
         vg_correction_at(&assessment->solution.plan, key->frame, assessment->footage.aspect).border;
+    int index = vg_review_shot_at(review, key->frame - assessment->first);
     char timecode[VG_TIMECODE_SIZE];
 
-    fprintf(out, "%d,%" PRId64 ",%" PRId64 ",%" PRId64 ",%s,%s,%d,",
-            vg_review_shot_at(review, key->frame - assessment->first) + 1, shot->first, shot->last, key->frame,
+    fprintf(out, "%d,%" PRId64 ",%" PRId64 ",%" PRId64 ",%s,%s,%d,", index + 1, shot->first, shot->last, key->frame,
             vg_timecode_format(review->records[key->frame - assessment->first].moment.timecode, timecode),
             shot->swap_eyes ? "true" : "false", shot->right_offset_frames);
 
@@ -28,7 +34,17 @@ static void write_key(FILE *out, const struct vg_assessment *assessment, const s
     };
     /* clang-format on */
     for (size_t i = 0; i < VG_COUNT(figures); i++)
-        fprintf(out, "%.10g,", round(1e4 * figures[i]) / 1e4 + 0.0);
+        write_figure(out, figures[i]);
+
+    vg_write_text_cell(out, review->shots.items[index].name);
+    fputc(',', out);
+}
+
+static void write_angles(FILE *out, const struct vg_viewing *viewing, const struct vg_shot_correction *shot,
+                         const struct vg_key *key)
+{
+    write_figure(out, vg_disparity_deg(viewing, key->shift_percent));
+    write_figure(out, vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, shot->rig[VG_RIG_VERTICAL]));
 }
 
 /* The column `shift_percent` is the key's, since the plan replaces the viewing's. */
@@ -36,14 +52,15 @@ static enum vg_status write_corrections(const struct vg_assessment *assessment, 
 {
     (void)error;
     const struct vg_corrections *plan = &assessment->solution.plan;
-    struct vg_phrase display = vg_display_cells(&assessment->review.viewing),
-                     profile = vg_text_cell(assessment->profile.name);
+    const struct vg_viewing *viewing = &assessment->review.viewing;
+    struct vg_phrase display = vg_display_cells(viewing);
+
     fputs("shot,first_frame,last_frame,frame,timecode,swap_eyes,right_offset_frames,"
           "vertical_percent,rotation_deg,zoom_percent,keystone_percent,gain_red,gain_green,gain_blue,"
           "shift_percent,mask_left_percent,mask_right_percent,"
-          "border_left_percent,border_right_percent,border_top_percent,border_bottom_percent," VG_DISPLAY_COLUMNS
-          ",profile\r\n",
+          "border_left_percent,border_right_percent,border_top_percent,border_bottom_percent,shot_name,",
           out);
+    fprintf(out, "%s" VG_DISPLAY_COLUMNS ",profile\r\n", vg_is_headset(viewing) ? "shift_deg,vertical_deg," : "");
 
     for (int i = 0; i < plan->shots.count; i++)
         for (int k = 0; k < plan->shots.items[i].key_count; k++) {
@@ -52,7 +69,12 @@ static enum vg_status write_corrections(const struct vg_assessment *assessment, 
                 continue;
 
             write_key(out, assessment, &plan->shots.items[i], key);
-            fprintf(out, "%s,%s\r\n", display.text, profile.text);
+            if (vg_is_headset(viewing))
+                write_angles(out, viewing, &plan->shots.items[i], key);
+
+            fprintf(out, "%s,", display.text);
+            vg_write_text_cell(out, assessment->profile.name);
+            fputs("\r\n", out);
         }
     return VG_OK;
 }

@@ -1,5 +1,6 @@
 #include "api/report/export/markers.h"
 
+#include "api/editorial/waivers.h"
 #include "api/json/json.h"
 #include "api/report/assessment.h"
 #include "api/report/export/conditions.h"
@@ -14,6 +15,8 @@ enum {
     MAX_TITLE = 70,   /* likewise */
     MAX_LINE = 255,   /* the format's 80 would hold no fix, and a marker cannot go on to a second line */
     MAX_TYPES_IN_NAME = 2,
+    MAX_SHOT_NAME = 48,
+    MAX_WAIVER_TEXT = 160,
 };
 
 struct marker {
@@ -39,6 +42,50 @@ static void write_line(FILE *out, struct vg_phrase line)
     fprintf(out, "%.*s\r\n", MAX_LINE, line.text);
 }
 
+/* Any of a finding's texts may hold a user's. */
+static struct vg_phrase plain(struct vg_phrase text)
+{
+    return vg_plain_text(text.text, (int)sizeof text.text - 1);
+}
+
+static struct vg_phrase detail_of(const struct vg_finding *finding)
+{
+    return plain(vg_finding_detail(finding));
+}
+
+/* For a waived finding, who allowed it and why. */
+static struct vg_phrase fix_of(const struct vg_finding *finding)
+{
+    if (!finding->waiver)
+        return plain(vg_finding_fix(finding));
+
+    json_t *waiver = vg_json_waiver(finding);
+    const char *by = vg_json_get_text(waiver, "by"), *note = vg_json_get_text(waiver, "note");
+    struct vg_phrase text = vg_phrase("Waived%s%s: %s", by ? " by " : "", by ? by : "", note ? note : "");
+
+    json_decref(waiver);
+    return vg_plain_text(text.text, MAX_WAIVER_TEXT);
+}
+
+/* The edit's name for the finding's shot and a space; empty without one. */
+static struct vg_phrase shot_of(const struct vg_finding *finding)
+{
+    const char *name = finding->review->shots.items[finding->first_shot].name;
+    return name ? vg_phrase("%s ", vg_plain_text(name, MAX_SHOT_NAME).text) : (struct vg_phrase){ "" };
+}
+
+/* A colour as Resolve spells it, and as a locator does. */
+struct colour {
+    const char *resolve, *locator;
+};
+
+static struct colour colour_of(const struct vg_finding *finding)
+{
+    if (finding->waiver)
+        return (struct colour){ "Green", "GREEN" };
+    return finding->severity == VG_FAIL ? (struct colour){ "Red", "RED" } : (struct colour){ "Yellow", "YELLOW" };
+}
+
 static void format_timecode(struct vg_timecode timecode, char text[VG_TIMECODE_SIZE])
 {
     char *semicolon = strchr(vg_timecode_format(timecode, text), ';');
@@ -51,19 +98,28 @@ static struct vg_phrase conditions_of(const struct vg_review *review)
     return vg_conditions_brief(&review->viewing, review->profile->name);
 }
 
-/* In a list with no events, only the title can say what was judged. The name gives way to that. */
-static void write_title(FILE *out, const char *name, const struct vg_review *review)
+/* Readers take no comment before the first event, so the title begins with the verdict. In a list with no events, it
+ * also says what was judged, and the name gives way to that. */
+static void write_title(FILE *out, const char *name, const struct vg_assessment *assessment)
 {
-    struct vg_phrase ending = { "" };
-    if (!review->findings.count)
-        ending = vg_phrase(" (%s)", conditions_of(review).text);
+    struct vg_phrase lead = vg_phrase("%s: ", vg_verdict_word(&assessment->verdict)), ending = { "" };
+    if (!assessment->review.findings.count)
+        ending = vg_phrase(" (%s)", conditions_of(&assessment->review).text);
 
-    write_line(out, vg_phrase("TITLE: %s%s", vg_plain_text(name, MAX_TITLE - length_of(&ending)).text, ending.text));
+    int room = MAX_TITLE - length_of(&lead) - length_of(&ending);
+    write_line(out, vg_phrase("TITLE: %s%s%s", lead.text, vg_plain_text(name, room).text, ending.text));
+}
+
+static void write_reasons(FILE *out, const struct vg_verdict *verdict)
+{
+    for (int i = 0; i < verdict->reasons.count; i++)
+        write_line(
+            out, vg_phrase("* VERDICT %s: %s", vg_verdict_word(verdict), plain(verdict->reasons.items[i].detail).text));
 }
 
 static struct vg_phrase marker_name(const struct marker *markers, int count)
 {
-    struct vg_phrase name = { "" };
+    struct vg_phrase name = shot_of(markers->finding);
     for (int i = 0; i < count && i < MAX_TYPES_IN_NAME; i++)
         name = vg_phrase("%s%s%s", name.text, i ? ", " : "", vg_finding_types[markers[i].finding->type]->name);
 
@@ -75,14 +131,13 @@ static struct vg_phrase marker_note(const struct marker *markers, int count, int
 {
     struct vg_phrase note = { "" };
     for (int i = 0; i < count; i++)
-        note = vg_phrase("%s %s %s", note.text, vg_finding_detail(markers[i].finding).text,
-                         vg_finding_fix(markers[i].finding).text);
+        note = vg_phrase("%s %s %s", note.text, detail_of(markers[i].finding).text, fix_of(markers[i].finding).text);
     if (length_of(&note) <= room)
         return note;
 
     note = (struct vg_phrase){ "" };
     for (int i = 0; i < count; i++) {
-        struct vg_phrase fix = vg_phrase(" %s", vg_finding_fix(markers[i].finding).text);
+        struct vg_phrase fix = vg_phrase(" %s", fix_of(markers[i].finding).text);
         if (length_of(&note) + length_of(&fix) > room)
             break;
         if (!strstr(note.text, fix.text))
@@ -101,9 +156,8 @@ static void write_resolve_marker(FILE *out, const struct marker *markers, int co
     int64_t span = (int64_t)records[worst->last].moment.timecode.frames - records[worst->first].moment.timecode.frames;
 
     struct vg_phrase lead = vg_phrase(" For %s:", conditions_of(worst->review).text);
-    struct vg_phrase fields =
-        vg_phrase(" |C:ResolveColor%s |M:%s |D:%" PRId64, worst->severity == VG_FAIL ? "Red" : "Yellow",
-                  marker_name(markers, count).text, span > 0 ? span + 1 : 1);
+    struct vg_phrase fields = vg_phrase(" |C:ResolveColor%s |M:%s |D:%" PRId64, colour_of(worst).resolve,
+                                        marker_name(markers, count).text, span > 0 ? span + 1 : 1);
 
     int room = MAX_LINE - length_of(&lead) - length_of(&fields);
     write_line(out, vg_phrase("%s%s%s", lead.text, marker_note(markers, count, room).text, fields.text));
@@ -114,9 +168,9 @@ static void write_locator(FILE *out, const struct marker *marker)
 {
     const struct vg_finding *finding = marker->finding;
     const char *type = vg_finding_types[finding->type]->name;
-    struct vg_phrase detail = vg_finding_detail(finding), fix = vg_finding_fix(finding);
+    struct vg_phrase detail = detail_of(finding), fix = fix_of(finding);
     struct vg_phrase lead =
-        vg_phrase("* LOC: %s %-7s %s:", marker->in, finding->severity == VG_FAIL ? "RED" : "YELLOW", type);
+        vg_phrase("* LOC: %s %-7s %s%s:", marker->in, colour_of(finding).locator, shot_of(finding).text, type);
 
     struct vg_phrase whole = vg_phrase("%s %s %s", lead.text, detail.text, fix.text);
     if (length_of(&whole) <= MAX_LINE) {
@@ -158,13 +212,15 @@ static enum vg_status write_list(const struct vg_assessment *assessment, FILE *o
     qsort(markers, count, sizeof *markers, compare_markers);
 
     const char *name = vg_json_get_text(assessment->result->job, "name");
-    write_title(out, name ? name : "Vergence", review);
+    write_title(out, name ? name : "Vergence", assessment);
     fprintf(out, "FCM: %sDROP FRAME\r\n", review->count && review->records->moment.timecode.drop_frame ? "" : "NON-");
 
     for (int first = 0, end = 0, number = 1; first < count; first = end, number++) {
         while (end < count && strcmp(markers[end].in, markers[first].in) == 0)
             end++;
         write_event(out, number, markers + first, end - first);
+        if (number == 1)
+            write_reasons(out, &assessment->verdict);
     }
     return VG_OK;
 }

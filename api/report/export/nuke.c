@@ -1,6 +1,7 @@
 #include "api/report/export/nuke.h"
 
 #include "api/json/json.h"
+#include "api/options/viewing.h"
 #include "api/report/assessment.h"
 #include "api/report/export/conditions.h"
 
@@ -205,5 +206,9 @@ static enum vg_status write_script(const struct vg_assessment *assessment, FILE 
 
 enum vg_status vg_nuke_script_write(const struct vg_result *result, FILE *out, struct vg_error *error)
 {
+    if (vg_input_is_vr180(vg_result_input(result)))
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "there is no Nuke script for VR180, whose corrections turn the eyes and do not move the "
+                       "picture; corrections.csv has the angles");
     return vg_assessment_write(result, write_script, "the Nuke script", out, error);
 }

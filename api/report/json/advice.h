@@ -14,7 +14,7 @@ enum vg_withheld {
 /* What advice is given on: one shot, or all of them. */
 struct vg_advice_basis {
     int first_shot, shot_count;
-    bool measured;
+    bool is_clip, measured;
     enum vg_withheld withheld;
     double confidence;
     const struct vg_finding_type *fix_first; /* a fault that distorts the measured depth, or NULL */

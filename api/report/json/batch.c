@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/report/json/verdict.h"
+#include "api/report/second_screen.h"
 #include "core/util/arithmetic.h"
 
 /* In the whole batch, so that its size is bounded. Later jobs give only the number of their failing shots. */
@@ -74,8 +75,8 @@ enum vg_status vg_batch_add(struct vg_batch *batch, const struct vg_result *resu
     /* clang-format on */
     row = vg_json_join(row, judged_json(batch, result));
 
-    if (json_object_get(result->options, "second_screen")) {
-        json_t *options = vg_result_second_options(result);
+    if (vg_has_second_screen(result)) {
+        json_t *options = vg_second_screen_options(result);
         struct vg_result second = vg_result_with_options(result, options);
 
         row = vg_json_join_second(row, options ? judged_json(batch, &second) : NULL);

@@ -14,9 +14,12 @@ static json_t *labelled_shots(const struct vg_assessment *assessment)
 
     for (int i = 0; shots && i < plan->shots.count; i++) {
         int64_t first = plan->shots.items[i].first - assessment->first;
+        int index = vg_review_shot_at(&assessment->review, first);
+
         /* clang-format off */
-        json_t *label = json_pack("{si so so}",
-            "shot", vg_review_shot_at(&assessment->review, first) + 1,
+        json_t *label = json_pack("{si so so so}",
+            "shot", index + 1,
+            "shot_name", vg_assessment_shot_name(assessment, index),
             "first_timecode", vg_assessment_timecode(assessment, first),
             "last_timecode", vg_assessment_timecode(assessment, plan->shots.items[i].last - assessment->first));
         /* clang-format on */

@@ -1,10 +1,9 @@
 #include "api/report/json/findings.h"
 
+#include "api/editorial/waivers.h"
 #include "api/json/json.h"
 #include "core/judge/findings/shared/depth_limit.h"
 #include "core/judge/wording.h"
-
-enum { MAX_LISTED_FINDINGS = 2000 };
 
 /* Null for no place, or for the whole picture. */
 static json_t *place_json(struct vg_place place)
@@ -28,9 +27,11 @@ static json_t *when_json(const struct vg_assessment *assessment, const struct vg
                         vg_frame_seconds(review, finding->last);
 
     /* clang-format off */
-    return json_pack("{so so so so so so so so so sI}",
+    return json_pack("{so so so so so so so so so so so sI}",
         "shot", vg_assessment_shot_number(assessment, finding->first_shot),
         "last_shot", vg_assessment_shot_number(assessment, finding->last_shot),
+        "shot_name", vg_assessment_shot_name(assessment, finding->first_shot),
+        "last_shot_name", vg_assessment_shot_name(assessment, finding->last_shot),
         "first_frame", vg_assessment_index(assessment, finding->first),
         "last_frame", vg_assessment_index(assessment, finding->last),
         "worst_frame", vg_assessment_index(assessment, finding->worst),
@@ -42,15 +43,25 @@ static json_t *when_json(const struct vg_assessment *assessment, const struct vg
     /* clang-format on */
 }
 
+static const char *unit_of(const struct vg_finding *finding)
+{
+    return vg_finding_unit(vg_finding_types[finding->type], vg_display_of(&finding->review->viewing)).name;
+}
+
+json_t *vg_json_finding_value(const struct vg_finding *finding)
+{
+    return vg_json_number(unit_of(finding) ? finding->reading.value : NAN, 3);
+}
+
 static json_t *what_json(const struct vg_finding *finding)
 {
-    const char *unit = vg_finding_unit(vg_finding_types[finding->type], vg_display_of(&finding->review->viewing)).name;
+    const char *unit = unit_of(finding);
     bool tested = finding->confirmation != VG_UNTESTED;
     double baseline_scale = vg_baseline_scale_to_cure(finding);
 
     /* clang-format off */
-    return json_pack("{so so ss? sb ss? so so sb ss ss so so}",
-        "value", vg_json_number(unit ? finding->reading.value : NAN, 3),
+    return json_pack("{so so ss? sb ss? so so sb so so so so}",
+        "value", vg_json_finding_value(finding),
         "limit", vg_json_number(unit ? finding->limit : NAN, 3),
         "unit", unit,
         "sustained", finding->sustained,
@@ -58,8 +69,8 @@ static json_t *what_json(const struct vg_finding *finding)
         "place", place_json(finding->reading.place),
         "confirmed", tested ? json_boolean(finding->confirmation == VG_CONFIRMED) : json_null(),
         "doubtful", finding->doubtful,
-        "detail", vg_finding_detail(finding).text,
-        "fix", vg_finding_fix(finding).text,
+        "detail", vg_json_text(vg_finding_detail(finding).text),
+        "fix", vg_json_text(vg_finding_fix(finding).text),
         "baseline_scale", vg_json_number(baseline_scale, 3),
         "baseline_mm", vg_json_number(baseline_scale * finding->review->rig_setup.baseline_mm, 2));
     /* clang-format on */
@@ -69,11 +80,12 @@ json_t *vg_json_finding(const struct vg_assessment *assessment, const struct vg_
 {
     const struct vg_finding_type *type = vg_finding_types[finding->type];
     /* clang-format off */
-    json_t *json = json_pack("{ss ss ss ss}",
+    json_t *json = json_pack("{ss ss ss ss so}",
         "type", type->name,
         "title", type->title,
         "group", type->group,
-        "severity", vg_grade_name(finding->severity));
+        "severity", vg_grade_name(finding->severity),
+        "waiver", vg_json_waiver(finding));
     /* clang-format on */
 
     return vg_json_join(vg_json_join(json, when_json(assessment, finding)), what_json(finding));
@@ -82,7 +94,7 @@ json_t *vg_json_finding(const struct vg_assessment *assessment, const struct vg_
 json_t *vg_json_findings(const struct vg_assessment *assessment)
 {
     json_t *list = json_array();
-    for (int i = 0; i < assessment->review.findings.count && i < MAX_LISTED_FINDINGS; i++)
+    for (int i = 0; i < assessment->review.findings.count && i < VG_MAX_LISTED_FINDINGS; i++)
         list = vg_json_push(list, vg_json_finding(assessment, &assessment->review.findings.items[i]));
     return list;
 }

@@ -82,16 +82,17 @@ static json_t *bucket_json(const struct vg_records *records, int64_t start, int6
     struct vg_summary summary = vg_totals_summary(totals);
 
     /* clang-format off */
-    return json_pack("{sI sI so sI so so so so}",
+    json_t *json = json_pack("{sI sI so sI so so so}",
         "first_frame", (json_int_t)records->first + start,
         "last_frame", (json_int_t)records->first + end - 1,
         "timecode", vg_json_timecode(records->items[start].moment.timecode),
         "frames_scored", (json_int_t)summary.scored,
         "lowest_score", vg_json_number(summary.lowest_score, 2),
         "highest_score", vg_json_number(highest_score, 2),
-        "lowest_frame", summary.scored ? json_integer(records->first + start + summary.lowest_frame) : json_null(),
-        "disparity_percent", vg_json_disparity(summary.near_percent, summary.median_percent, summary.far_percent));
+        "lowest_frame", summary.scored ? json_integer(records->first + start + summary.lowest_frame) : json_null());
     /* clang-format on */
+    return vg_json_join(
+        json, vg_json_depth(&totals->viewing, summary.near_percent, summary.median_percent, summary.far_percent));
 }
 
 enum vg_status vg_timeline_write(const struct vg_result *result, FILE *out, struct vg_error *error)

@@ -40,14 +40,26 @@ static json_t *peak_json(const struct vg_review *review, const struct vg_records
     if (isnan(depth.near))
         return json_null();
 
+    const struct vg_viewing *viewing = &review->viewing;
+    struct vg_depth_range shifted = { vg_shifted(viewing, depth.near), vg_shifted(viewing, depth.far) };
+
     /* clang-format off */
-    return json_pack("{sI so so so so so}",
+    json_t *json = json_pack("{sI so so so so so}",
         "first_frame", (json_int_t)records->first + skip,
         "first_timecode", vg_json_timecode(records->items[skip].moment.timecode),
-        "near_percent", vg_json_number(vg_shifted(&review->viewing, depth.near), 3),
-        "far_percent", vg_json_number(vg_shifted(&review->viewing, depth.far), 3),
+        "near_percent", vg_json_number(shifted.near, 3),
+        "far_percent", vg_json_number(shifted.far, 3),
         "range_percent", vg_json_number(depth.far - depth.near, 3),
         "advice", vg_json_rig_advice(review, withheld ? unknown : depth, "At its peak, the depth"));
+    /* clang-format on */
+    if (!vg_is_headset(viewing))
+        return json;
+
+    /* clang-format off */
+    return vg_json_join(json, json_pack("{so so so}",
+        "near_deg", vg_json_number(vg_disparity_deg(viewing, shifted.near), 3),
+        "far_deg", vg_json_number(vg_disparity_deg(viewing, shifted.far), 3),
+        "nearest_m", vg_json_number(vg_distance_m(viewing, shifted.near), 3)));
     /* clang-format on */
 }
 

@@ -1,5 +1,6 @@
 #include "api/report/json/report.h"
 
+#include "api/editorial/waivers.h"
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/report/json/findings.h"
@@ -7,6 +8,10 @@
 #include "api/report/json/shots.h"
 #include "api/report/json/verdict.h"
 #include "api/report/profiles.h"
+#include "api/report/second_screen.h"
+#include "core/judge/shots.h"
+
+enum { MAX_LISTED_OUTAGES = VG_MAX_LISTED_SHOTS }; /* each ends a shot */
 
 /* For a running live job, or when `window_s` is given, the advice covers only the last few seconds. */
 static enum vg_status use_recent_advice(const struct vg_result *result, json_t *report, struct vg_error *error)
@@ -23,18 +28,33 @@ static enum vg_status use_recent_advice(const struct vg_result *result, json_t *
     return VG_OK;
 }
 
-enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
-                                         struct vg_error *error)
+static json_t *outages_json(const struct vg_review *review)
+{
+    json_t *outages = json_array();
+
+    for (int64_t frame = 1; frame < review->count && json_array_size(outages) < MAX_LISTED_OUTAGES; frame++) {
+        double seconds = vg_outage_before(review->records, review->count, frame);
+        if (seconds > 0)
+            outages = vg_json_push(outages, json_pack("{sI so}", "before_frame", (json_int_t)review->first + frame,
+                                                      "seconds", vg_json_number(seconds, 3)));
+    }
+    return outages;
+}
+
+static enum vg_status report_for_one_screen(const struct vg_assessment *assessment, json_t **report,
+                                            struct vg_error *error)
 {
     const struct vg_review *review = &assessment->review;
     /* clang-format off */
-    json_t *json = json_pack("{so so so so so so so}",
+    json_t *json = json_pack("{so so so so so so so so so}",
         "first_frame", vg_assessment_index(assessment, 0),
         "last_frame", vg_assessment_index(assessment, review->count - 1),
         "first_timecode", vg_assessment_timecode(assessment, 0),
         "last_timecode", vg_assessment_timecode(assessment, review->count - 1),
         "viewing", vg_json_viewing(&review->viewing),
         "profile", vg_json_profile(&assessment->profile, &review->viewing),
+        "outages", outages_json(review),
+        "waivers", vg_json_waivers(&assessment->placement, review),
         "findings", vg_json_findings(assessment));
     /* clang-format on */
     json = vg_json_join(vg_json_join(vg_json_verdict(assessment), json), vg_json_shots_and_advice(assessment));
@@ -46,12 +66,42 @@ enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment,
     return status;
 }
 
+enum vg_status vg_report_with_second(const struct vg_assessment *assessment, const struct vg_assessment *second,
+                                     json_t **report, struct vg_error *error)
+{
+    json_t *first_report = NULL, *second_report = NULL;
+    *report = NULL;
+    if (report_for_one_screen(assessment, &first_report, error) ||
+        (second && report_for_one_screen(second, &second_report, error))) {
+        json_decref(first_report);
+        return error->status;
+    }
+
+    *report = second ? vg_json_join_second(first_report, second_report) : first_report;
+    return *report ? VG_OK : vg_fail_memory(error);
+}
+
+enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
+                                         struct vg_error *error)
+{
+    if (!vg_has_second_screen(assessment->result))
+        return vg_report_with_second(assessment, NULL, report, error);
+
+    struct vg_second_screen second;
+    *report = NULL;
+    bool failed = vg_second_screen_open(&second, assessment->result, error) ||
+                  vg_report_with_second(assessment, &second.assessment, report, error);
+
+    vg_second_screen_close(&second);
+    return failed ? error->status : VG_OK;
+}
+
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error)
 {
     struct vg_assessment assessment;
     *report = NULL;
-    bool failed = vg_assessment_open(&assessment, result, error) || vg_assessment_plan(&assessment, error) ||
-                  vg_report_from_assessment(&assessment, report, error);
+    bool failed =
+        vg_assessment_open_planned(&assessment, result, error) || vg_report_from_assessment(&assessment, report, error);
 
     vg_assessment_close(&assessment);
     return failed ? error->status : VG_OK;
@@ -81,7 +131,7 @@ static enum vg_status judge(const struct vg_assessment *assessment, json_t **mem
     /* clang-format off */
     *members = vg_json_join(vg_json_verdict(assessment), json_pack("{so so}",
         "viewing", vg_json_viewing(&review->viewing),
-        "summary", vg_json_summary(&summary)));
+        "summary", vg_json_summary_for(&summary, &review->viewing)));
     /* clang-format on */
     return *members ? VG_OK : vg_fail_memory(error);
 }

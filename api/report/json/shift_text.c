@@ -45,7 +45,9 @@ static struct vg_phrase steps_for_shot(const struct vg_assessment *assessment, i
         double pixels = fabs(vg_review_pixels(review, ranges.shift_percent[0]));
         shift = vg_phrase("%s%s", shift.text, vg_phrase_if_known(" (", pixels, 0, " px between the eyes)").text);
     }
-    if (ranges.shift_percent[0] > 0 && review->shots.items[index].depth.far < PARALLEL_FAR_PERCENT)
+
+    bool is_parallel = review->shots.items[index].depth.far < PARALLEL_FAR_PERCENT;
+    if (ranges.shift_percent[0] > 0 && is_parallel && !vg_is_headset(&review->viewing))
         shift = vg_phrase("converge first: %s", shift.text);
 
     if (is_masked(ranges))
@@ -72,20 +74,31 @@ static struct vg_phrase steps_for_shots(const struct vg_assessment *assessment, 
 
 struct vg_phrase vg_shift_text(const struct vg_assessment *assessment, int first, int count)
 {
+    const struct vg_review *review = &assessment->review;
     int faulty = 0;
-    for (int i = first; i < first + count; i++)
+    bool faulty_as_seen = false, has_waived = false;
+    for (int i = first; i < first + count; i++) {
         faulty += has_fault_left(assessment, i);
-    struct vg_phrase where = count > 1 ? vg_phrase(" in %d of the shots", faulty) : vg_phrase("%s", "");
+        faulty_as_seen |= review->shots.items[i].grade != VG_PASS;
+        has_waived |= vg_needs_convergence(review->shots.items[i].has_waived);
+    }
 
-    if (assessment->review.viewing.corrected)
+    struct vg_phrase where = count > 1 ? vg_phrase(" in %d of the shots", faulty) : vg_phrase("%s", "");
+    const char *but = has_waived ? ", but for what is waived" : "";
+
+    if (review->viewing.corrected)
         return faulty ? vg_phrase("As corrected, the depth is still outside the limits%s.", where.text)
-                      : vg_phrase("As corrected, the depth is within the limits.");
+                      : vg_phrase("As corrected, the depth is within the limits%s.", but);
+
+    /* The plan starts from the stored footage, so it would only do again what the file's player does. */
+    if (review->viewing.shift_is_from_file && !faulty_as_seen)
+        return vg_phrase("With the file's disparity adjustment it is within the limits%s, and needs no shift.", but);
 
     struct vg_phrase steps = count > 1 ? steps_for_shots(assessment, first, count) : steps_for_shot(assessment, first);
     if (!*steps.text)
         return faulty ? vg_phrase("The depth is outside the limits%s, and any shift would make something worse.",
                                   where.text)
-                      : vg_phrase("It is within the limits as shot, and needs no shift.");
+                      : vg_phrase("It is within the limits as shot%s, and needs no shift.", but);
     return faulty ? vg_phrase("%s The depth is then still outside the limits%s.", steps.text, where.text)
-                  : vg_phrase("%s The depth is then within the limits.", steps.text);
+                  : vg_phrase("%s The depth is then within the limits%s.", steps.text, but);
 }

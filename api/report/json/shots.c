@@ -91,9 +91,12 @@ static struct vg_advice_basis advise_shot(struct pass *pass, int index, const st
     return basis;
 }
 
+/* A headset's cameras are parallel, so their baseline must hold all from the nearest point to infinity. */
 static double depth_of(const struct vg_review *review, int shot)
 {
-    return review->shots.items[shot].depth.far - review->shots.items[shot].depth.near;
+    struct vg_depth_range depth = review->shots.items[shot].depth;
+    double far = vg_is_headset(&review->viewing) ? fmax(depth.far, 0) : depth.far;
+    return far - depth.near;
 }
 
 /* The clip's advice is withheld, for its first shot's reason, until a shot is added whose own is not. */
@@ -136,7 +139,8 @@ static json_t *rig_json(const struct vg_review *review, const struct vg_shot *sh
 
     while (!vg_record_is_measured(records))
         records++;
-    return vg_json_join(vg_json_rig(values, records), json_pack("{so}", "spread", vg_json_rig(spreads, records)));
+    return vg_json_join(vg_json_rig(values, records, &review->viewing),
+                        json_pack("{so}", "spread", vg_json_rig(spreads, records, &review->viewing)));
 }
 
 static const char *eye_order_of(const struct vg_review *review, const struct vg_shot *shot)
@@ -156,8 +160,9 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
             types = vg_json_push(types, json_string(vg_finding_types[type]->name));
 
     /* clang-format off */
-    json_t *json = json_pack("{si so so so so ss? so}",
+    json_t *json = json_pack("{si so so so so so ss? so}",
         "number", index + 1,
+        "name", vg_assessment_shot_name(assessment, index),
         "first_frame", vg_assessment_index(assessment, shot->first),
         "last_frame", vg_assessment_index(assessment, shot->first + shot->count - 1),
         "first_timecode", vg_assessment_timecode(assessment, shot->first),
@@ -165,7 +170,7 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
         "verdict", shot->scored || shot->grade != VG_PASS ? vg_grade_name(shot->grade) : NULL,
         "finding_types", types);
     /* clang-format on */
-    json = vg_json_join(json, vg_json_summary(summary));
+    json = vg_json_join(json, vg_json_summary_for(summary, &assessment->review.viewing));
     json = vg_json_join(json, json_pack("{so}", "rig", rig_json(&assessment->review, shot)));
     json = vg_json_join(json, json_pack("{ss}", "eye_order", eye_order_of(&assessment->review, shot)));
     return vg_json_join(json, json_pack("{so}", "advice", vg_json_advice(assessment, basis)));
@@ -174,7 +179,9 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
 static json_t *run(struct pass *pass)
 {
     const struct vg_review *review = pass->review;
-    struct vg_advice_basis clip = { .deepest_shot = -1, .shot_count = review->shots.count, .depth = { NAN, NAN } };
+    struct vg_advice_basis clip = {
+        .is_clip = true, .deepest_shot = -1, .shot_count = review->shots.count, .depth = { NAN, NAN }
+    };
     json_t *shots = json_array();
     if (!pass->assessment->partial)
         set_quotas(pass);
@@ -204,7 +211,7 @@ static json_t *run(struct pass *pass)
 
     /* clang-format off */
     json_t *json = json_pack("{so so so}",
-        "summary", vg_json_summary(&summary),
+        "summary", vg_json_summary_for(&summary, &review->viewing),
         "advice", vg_json_advice(pass->assessment, &clip),
         "shots", shots);
     /* clang-format on */

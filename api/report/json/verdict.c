@@ -25,14 +25,15 @@ static json_t *counts_json(const struct vg_review *review)
 {
     int findings[VG_FAIL + 1] = { 0 }, shots[VG_FAIL + 1] = { 0 };
     for (int i = 0; i < review->findings.count; i++)
-        findings[review->findings.items[i].severity]++;
+        findings[review->findings.items[i].severity] += !review->findings.items[i].waiver;
     for (int i = 0; i < review->shots.count; i++)
         shots[review->shots.items[i].grade]++;
 
     /* clang-format off */
-    return json_pack("{s{si si si} s{si si si}}",
+    return json_pack("{s{si si si} s{si si si} si}",
         "findings", "total", review->findings.count, "fail", findings[VG_FAIL], "warn", findings[VG_WARN],
-        "shots", "total", review->shots.count, "fail", shots[VG_FAIL], "warn", shots[VG_WARN]);
+        "shots", "total", review->shots.count, "fail", shots[VG_FAIL], "warn", shots[VG_WARN],
+        "waived", review->waived);
     /* clang-format on */
 }
 
@@ -52,7 +53,7 @@ static json_t *failures_in(const struct vg_review *review, int shot)
 
     for (int i = 0; i < review->findings.count && json_array_size(reasons) < MAX_REASONS_FOR_A_SHOT; i++) {
         const struct vg_finding *finding = &review->findings.items[i];
-        if (finding->severity != VG_FAIL || shot < finding->first_shot || shot > finding->last_shot)
+        if (finding->severity != VG_FAIL || finding->waiver || shot < finding->first_shot || shot > finding->last_shot)
             continue;
 
         struct vg_phrase reason =
@@ -67,9 +68,11 @@ static json_t *failing_shot_json(const struct vg_assessment *assessment, int ind
     const struct vg_shot *shot = &assessment->review.shots.items[index];
 
     /* clang-format off */
-    return json_pack("{si sn so so ss so}",
+    return json_pack("{si so so so so so ss so}",
         "number", index + 1,
-        "name",
+        "name", vg_assessment_shot_name(assessment, index),
+        "first_frame", vg_assessment_index(assessment, shot->first),
+        "last_frame", vg_assessment_index(assessment, shot->first + shot->count - 1),
         "first_timecode", vg_assessment_timecode(assessment, shot->first),
         "last_timecode", vg_assessment_timecode(assessment, shot->first + shot->count - 1),
         "verdict", vg_grade_name(shot->grade),

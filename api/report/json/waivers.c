@@ -1,9 +1,18 @@
 #include "api/report/json/waivers.h"
 
+#include "api/editorial/waivers.h"
 #include "api/json/json.h"
+#include "api/report/assessment.h"
 
 enum vg_status vg_waivers_write(const struct vg_result *result, FILE *out, struct vg_error *error)
 {
-    json_t *waivers = result->waivers ? json_deep_copy(result->waivers) : json_array();
-    return vg_json_write_new(json_pack("{so}", "waivers", waivers), out, error);
+    struct vg_assessment assessment;
+    enum vg_status status = vg_assessment_open(&assessment, result, error);
+    if (!status) {
+        json_t *waivers = vg_json_waivers(&assessment.placement, &assessment.review);
+        status = vg_json_write_new(json_pack("{so}", "waivers", waivers), out, error);
+    }
+
+    vg_assessment_close(&assessment);
+    return status;
 }

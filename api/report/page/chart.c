@@ -1,12 +1,13 @@
 #include "api/report/page/chart.h"
 
+#include "core/judge/shots.h"
 #include "core/judge/zones.h"
 #include "core/util/arithmetic.h"
 
 /* In the SVG's units. */
 enum {
     WIDTH = 960,
-    LEFT = 140,
+    LEFT = 164,
     RIGHT = 8,
     TOP = 8,
     PLOT_WIDTH = WIDTH - LEFT - RIGHT,
@@ -113,24 +114,43 @@ static double round_step(double step)
     return step <= 5 * decade ? 5 * decade : 10 * decade;
 }
 
-static void draw_background(const struct chart *chart)
+static void draw_zones(const struct chart *chart)
 {
     const struct vg_limits *limits = &chart->review->limits;
-    double fails = fmax(chart->review->bounds[vg_finding_type_index("divergence")].fail, limits->divergence_percent);
+    double fails =
+        fmax(vg_record_bounds(chart->review, vg_finding_type_index("divergence")).fail, limits->divergence_percent);
 
     draw_zone(chart, "div", "Diverges: fail", fails, INFINITY);
     draw_zone(chart, "band", "Diverges", limits->divergence_percent, fails);
     draw_zone(chart, "ncvr", "Too far", limits->far_percent, limits->divergence_percent);
     draw_zone(chart, "cvr", "Comfortable", limits->near_percent, limits->far_percent);
     draw_zone(chart, "ncvr", "Too near", -INFINITY, limits->near_percent);
+}
 
-    const char *symbol = vg_display_of(&chart->review->viewing)->units[VG_DISPARITY].symbol;
-    double step = round_step((chart->axis.far - chart->axis.near) / MAX_GRID_LINES);
-    for (int tick = (int)ceil(chart->axis.near / step); tick * step <= chart->axis.far; tick++) {
-        struct vg_phrase label = vg_phrase("%s%g%s", tick < 0 ? "&minus;" : "+", abs(tick) * step, symbol);
-        draw_level(chart, tick ? "grid" : "screen", tick * step);
-        fprintf(chart->out, "<text class=end x=%d y=%.1f>%s</text>", LABEL_END, y_of(chart, tick * step) + TEXT_DROP,
-                tick ? label.text : "screen");
+/* In a headset the lines are at round angles, and those in front of infinity also give their distance. */
+static struct vg_phrase grid_label(const struct vg_viewing *viewing, double level, double percent)
+{
+    const char *sign = level < 0 ? "&minus;" : "+";
+    if (!vg_is_headset(viewing))
+        return level == 0 ? vg_phrase("screen") : vg_phrase("%s%g %%", sign, fabs(level));
+
+    if (level < 0)
+        return vg_phrase("%.2g m, %s%g&deg;", vg_distance_m(viewing, percent), sign, fabs(level));
+    return level == 0 ? vg_phrase("infinity") : vg_phrase("%s%g&deg;", sign, level);
+}
+
+static void draw_grid(const struct chart *chart)
+{
+    const struct vg_viewing *viewing = &chart->review->viewing;
+    double units_per_percent = vg_in_display_unit(viewing, VG_DISPARITY, 1);
+    double step = round_step(units_per_percent * (chart->axis.far - chart->axis.near) / MAX_GRID_LINES);
+    double step_percent = step / units_per_percent;
+
+    for (int tick = (int)ceil(chart->axis.near / step_percent); tick * step_percent <= chart->axis.far; tick++) {
+        double percent = tick * step_percent;
+        draw_level(chart, tick ? "grid" : "screen", percent);
+        fprintf(chart->out, "<text class=end x=%d y=%.1f>%s</text>", LABEL_END, y_of(chart, percent) + TEXT_DROP,
+                grid_label(viewing, tick * step, percent).text);
     }
 }
 
@@ -190,27 +210,58 @@ static void draw_time_axis(const struct chart *chart)
     }
 }
 
+/* An outage always begins a shot. Returns whether there is any. */
+static bool draw_outages(const struct chart *chart)
+{
+    const struct vg_review *review = chart->review;
+    int last_x = -1;
+
+    for (int shot = 1; shot < review->shots.count; shot++) {
+        int64_t frame = review->shots.items[shot].first;
+        int x = (int)x_of_frame(chart, frame);
+        if (x == last_x || vg_outage_before(review->records, review->count, frame) == 0)
+            continue;
+
+        fprintf(chart->out, "<path class=outage d='M%d %dv%d'/>", x, TOP, PLOT_HEIGHT);
+        last_x = x;
+    }
+    return last_x >= 0;
+}
+
+/* What a lane shows at one place. Where findings share it, the last of these is drawn. */
+enum mark { NO_MARK, WAIVED_MARK, WARNING_MARK, FAILURE_MARK };
+static const char *const mark_classes[] = {
+    [WAIVED_MARK] = "waived", [WARNING_MARK] = "warn", [FAILURE_MARK] = "fail"
+};
+
+static enum mark mark_of(const struct vg_finding *finding)
+{
+    if (finding->waiver)
+        return WAIVED_MARK;
+    return finding->severity == VG_FAIL ? FAILURE_MARK : WARNING_MARK;
+}
+
 static void draw_lane(const struct chart *chart, int type, int top)
 {
     const struct vg_review *review = chart->review;
-    uint8_t grades[PLOT_WIDTH] = { VG_PASS };
+    uint8_t marks[PLOT_WIDTH] = { NO_MARK };
     for (int i = 0; i < review->findings.count; i++) {
         const struct vg_finding *finding = &review->findings.items[i];
         for (int64_t x = finding->first * PLOT_WIDTH / review->count;
              finding->type == type && x * review->count < (finding->last + 1) * PLOT_WIDTH; x++)
-            grades[x] = vg_max(grades[x], finding->severity);
+            marks[x] = vg_max(marks[x], mark_of(finding));
     }
 
     fprintf(chart->out, "\n<text class=end x=%d y=%d>%s</text><rect class=lane x=%d y=%d width=%d height=%d />",
             LABEL_END, top + LANE_HEIGHT - 1, vg_finding_types[type]->title, LEFT, top, PLOT_WIDTH, LANE_HEIGHT);
 
     for (int first = 0, end = 0; first < PLOT_WIDTH; first = end) {
-        while (end < PLOT_WIDTH && grades[end] == grades[first])
+        while (end < PLOT_WIDTH && marks[end] == marks[first])
             end++;
 
-        int inset = grades[first] == VG_WARN ? WARNING_INSET : 0;
-        if (grades[first] != VG_PASS)
-            fprintf(chart->out, "<rect class=%s x=%d y=%d width=%d height=%d />", vg_grade_name(grades[first]),
+        int inset = marks[first] == FAILURE_MARK ? 0 : WARNING_INSET;
+        if (marks[first] != NO_MARK)
+            fprintf(chart->out, "<rect class=%s x=%d y=%d width=%d height=%d />", mark_classes[marks[first]],
                     LEFT + first, top + inset, vg_max(end - first, MIN_BAR_WIDTH), LANE_HEIGHT - 2 * inset);
     }
 }
@@ -227,24 +278,33 @@ void vg_page_chart(FILE *out, const struct vg_review *review)
     };
     fill_columns(&chart);
 
+    bool has_lane[VG_MAX_FINDING_TYPES] = { false };
+    for (int i = 0; i < review->findings.count; i++)
+        has_lane[review->findings.items[i].type] = true;
+
     int lane_types[VG_MAX_FINDING_TYPES], lanes = 0;
     for (int type = 0; type < vg_finding_type_count; type++)
-        if (review->has_type[type])
+        if (has_lane[type])
             lane_types[lanes++] = type;
 
     fprintf(out, "<section class=chart><h2>Depth</h2><svg viewBox='0 0 %d %d' role=img aria-label='Depth over time'>",
             WIDTH, BOTTOM + AXIS_HEIGHT + LANE_PITCH * lanes);
-    draw_background(&chart);
+    draw_zones(&chart);
+    draw_grid(&chart);
     draw_columns(&chart);
     draw_level(&chart, "limit", review->allowed.near);
     draw_level(&chart, "limit", review->allowed.far);
     draw_time_axis(&chart);
+    bool has_outage = draw_outages(&chart);
     for (int lane = 0; lane < lanes; lane++)
         draw_lane(&chart, lane_types[lane], BOTTOM + AXIS_HEIGHT + LANE_PITCH * lane);
 
     fputs("</svg><p class='note key'><span><i class=range></i>nearest to farthest</span>"
           "<span><i class=median></i>median</span><span><i class=limit></i>limits</span>"
           "<span><i class=blank></i>not measured</span><span><i class=warn></i>warning</span>"
-          "<span><i class=fail></i>failure</span></p></section>\n",
+          "<span><i class=fail></i>failure</span>",
           out);
+    fputs(review->waived ? "<span><i class=waived></i>waived</span>" : "", out);
+    fputs(has_outage ? "<span><i class=outage></i>outage</span>" : "", out);
+    fputs("</p></section>\n", out);
 }

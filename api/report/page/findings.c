@@ -4,6 +4,7 @@
 #include "api/report/images.h"
 #include "api/report/page/html.h"
 #include "core/image/encode.h"
+#include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 
 #include <gnutls/gnutls.h>
@@ -65,28 +66,52 @@ static enum vg_status write_picture(FILE *out, const struct vg_result *result, s
     return VG_OK;
 }
 
+static void write_tag(FILE *out, const struct vg_finding *finding)
+{
+    const char *word = finding->waiver ? "waived" : vg_grade_name(finding->severity);
+    fprintf(out, "<span class='tag %s'>%s</span>", word, word);
+}
+
+static void write_shots(FILE *out, const struct vg_finding *finding)
+{
+    vg_html_text(out, vg_shot_label(finding->review, (int)finding->first_shot).text);
+    if (finding->last_shot != finding->first_shot) {
+        fputs(" to ", out);
+        vg_html_text(out, vg_shot_label(finding->review, (int)finding->last_shot).text);
+    }
+}
+
+/* What to do about a finding, or why nothing need be done. */
+static const char *remedy_markup(const struct vg_finding *finding)
+{
+    if (!finding->waiver)
+        return "{fix}";
+    return "{waiver.note}<small>Would {severity}. Waived by {waiver.by}, {waiver.created_at:date}</small>";
+}
+
 /* `options` are those of the pictures. */
 static enum vg_status write_card(FILE *out, const struct vg_assessment *assessment, const json_t *options,
                                  const struct vg_finding *finding, const json_t *json, struct vg_error *error)
 {
-    vg_html(
-        out, json,
-        "<article class='{severity} is-{type}'><div><h3><span class='tag {severity}'>{severity}</span> {title}</h3>");
     vg_html(out, json,
-            finding->first == finding->last
-                ? "<p class=when><b>{first_timecode}</b>, one frame"
-                : "<p class=when><b>{first_timecode}</b> to <b>{last_timecode}</b>, {duration_s:2} s");
+            finding->waiver ? "<article class='waived is-{type}'>" : "<article class='{severity} is-{type}'>");
+    fputs("<div><h3>", out);
+    write_tag(out, finding);
+    vg_html(out, json, " {title}</h3><p class=when><b class=name>");
+    write_shots(out, finding);
+    fputs("</b><br>", out);
+
     vg_html(out, json,
-            finding->first_shot == finding->last_shot ? "<br>Shot {shot}" : "<br>Shots {shot} to {last_shot}");
-    vg_html(out, json,
-            ", shown at {worst_timecode} (frame {worst_frame})</p>"
-            "<p>{detail}</p><p class=fix>{fix}</p></div>");
+            finding->first == finding->last ? "<b>{first_timecode}</b>, one frame"
+                                            : "<b>{first_timecode}</b> to <b>{last_timecode}</b>, {duration_s:2} s");
+    vg_html(out, json, "<br>Shown at {worst_timecode} (frame {worst_frame})</p><p>{detail}</p><p class=fix>");
+    vg_html(out, json, remedy_markup(finding));
+    fputs("</p></div>", out);
 
     const struct vg_finding_type *type = vg_finding_types[finding->type];
     bool has_pictures = assessment->review.records[finding->worst].reason != VG_REASON_DAMAGED;
     for (size_t i = 0; has_pictures && i < VG_COUNT(type->illustrations); i++) {
-        struct vg_result frame = *assessment->result;
-        frame.options = options;
+        struct vg_result frame = vg_result_with_options(assessment->result, options);
         frame.frame = assessment->first + (type->illustrations[i].of_first_frame ? finding->first : finding->worst);
         if (write_picture(out, &frame, type->illustrations[i], json_object_get(json, "place"), error))
             return error->status;
@@ -96,18 +121,28 @@ static enum vg_status write_card(FILE *out, const struct vg_assessment *assessme
     return VG_OK;
 }
 
-static void write_table(FILE *out, const json_t *list, int total)
+static void write_row(FILE *out, const struct vg_finding *finding, const json_t *json)
 {
+    fputs("<tr><td>", out);
+    write_tag(out, finding);
+    fputs("<td class=name>", out);
+    write_shots(out, finding);
+
+    vg_html(out, json, "<td class=time>{first_timecode}<td class=time>{last_timecode}<td><b>{title}.</b> {detail}<td>");
+    vg_html(out, json, remedy_markup(finding));
+    fputc('\n', out);
+}
+
+static void write_table(FILE *out, const struct vg_review *review, const json_t *list)
+{
+    int total = review->findings.count;
     fprintf(out, "<p class=note>The worst %d are pictured above.", MAX_CARDS);
     if (total > MAX_FINDINGS)
         fprintf(out, " This page lists %d of %d; findings.csv has them all.", MAX_FINDINGS, total);
 
-    fputs("</p><div class=scroll><table><thead><tr><th><th class=n>Shot<th>First<th>Last<th>Finding<th>Fix</thead>\n",
-          out);
+    fputs("</p><div class=scroll><table><thead><tr><th><th>Shot<th>First<th>Last<th>Finding<th>Fix</thead>\n", out);
     for (size_t i = MAX_CARDS; i < json_array_size(list) && i < MAX_FINDINGS; i++)
-        vg_html(out, json_array_get(list, i),
-                "<tr><td><span class='tag {severity}'>{severity}</span><td class=n>{shot}<td class=time>"
-                "{first_timecode}<td class=time>{last_timecode}<td><b>{title}.</b> {detail}<td>{fix}\n");
+        write_row(out, &review->findings.items[i], json_array_get(list, i));
     fputs("</table></div>", out);
 }
 
@@ -128,7 +163,7 @@ enum vg_status vg_page_findings(FILE *out, const struct vg_assessment *assessmen
         status =
             write_card(out, assessment, options, &assessment->review.findings.items[i], json_array_get(list, i), error);
     if (count > MAX_CARDS)
-        write_table(out, list, count);
+        write_table(out, &assessment->review, list);
     fputs("</section>\n", out);
 
     json_decref(options);

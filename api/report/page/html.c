@@ -1,15 +1,34 @@
 #include "api/report/page/html.h"
 
+#include "core/judge/phrase.h"
+
 #include <math.h>
 #include <string.h>
 
-/* Escapes text for an element or a quoted attribute, and keeps a percent sign on the line of its number. */
-static void write_text(FILE *out, const char *text)
+static const char *entity_for(char character)
+{
+    switch (character) {
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '&':
+        return "&amp;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    default:
+        return NULL;
+    }
+}
+
+void vg_html_text(FILE *out, const char *text)
 {
     for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            fprintf(out, "&#%d;", *text);
-        else if (text[0] == ' ' && text[1] == '%')
+        if (entity_for(*text))
+            fputs(entity_for(*text), out);
+        else if (text[0] == ' ' && text[1] == '%') /* stays on the line of its number */
             fputs("&nbsp;", out);
         else
             fputc((unsigned char)*text < ' ' ? ' ' : *text, out);
@@ -20,8 +39,10 @@ static void write_value(FILE *out, const json_t *value, const char *style)
 {
     double number = json_number_value(value);
 
-    if (json_is_string(value))
-        write_text(out, json_string_value(value));
+    if (json_is_string(value) && style && *style == 'd')
+        vg_html_text(out, vg_phrase("%.10s", json_string_value(value)).text);
+    else if (json_is_string(value))
+        vg_html_text(out, json_string_value(value));
     else if (!json_is_number(value))
         fputs("&ndash;", out);
     else if (!style)

@@ -1,77 +1,106 @@
 #include "api/report/page/page.h"
 
-#include "api/embedded.h"
 #include "api/json/json.h"
+#include "api/options/viewing.h"
 #include "api/report/json/report.h"
-#include "api/report/json/shots.h"
 #include "api/report/page/chart.h"
+#include "api/report/page/common.h"
 #include "api/report/page/findings.h"
 #include "api/report/page/html.h"
+#include "api/report/page/shots.h"
+#include "api/report/page/waivers.h"
+#include "api/report/second_screen.h"
 #include "core/util/arithmetic.h"
 
-extern const struct vg_embedded vg_page_style[];
+/* One of the page's one or two screens. */
+struct screen {
+    const struct vg_assessment *assessment;
+    const json_t *report;
+};
 
-static void write_head(FILE *out, const json_t *job)
+static const json_t *viewing_of(const struct screen *screen)
 {
-    vg_html(out, job,
-            "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
-            "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-            "<meta http-equiv=Content-Security-Policy "
-            "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-            "<title>{name}: stereo report</title>\n");
-    fprintf(out, "<style>\n%s</style></head><body>\n", vg_page_style->data);
+    return json_object_get(screen->report, "viewing");
 }
 
-static void write_title(FILE *out, const json_t *job, const json_t *report)
+static void write_outages(FILE *out, const json_t *outages)
 {
-    vg_html(out, job, "<header><p class=kicker>Vergence stereo report</p><h1>{name}</h1>\n<p class=facts>");
-    vg_html(out, report, "{first_timecode} to {last_timecode} &middot; {summary.frames} frames");
-    if (json_object_get(json_object_get(job, "input"), "eye_width"))
-        vg_html(out, job, " &middot; {input.eye_width} &times; {input.eye_height} an eye");
+    double seconds = 0;
+    for (size_t i = 0; i < json_array_size(outages); i++)
+        seconds += vg_json_get_number(json_array_get(outages, i), "seconds", 0);
 
-    vg_html(
-        out, report,
-        "<br>Judged for a screen {viewing.screen_width_m} m wide, seen from {viewing.viewing_distance_m} m with eyes "
-        "{viewing.eye_separation_mm} mm apart, by the profile <b>{profile.name}</b>");
-    if (json_object_get(json_object_get(report, "viewing"), "corrected"))
-        fputs(", <b>as predicted after its corrections</b>", out);
-    else if (vg_json_get_number(json_object_get(report, "viewing"), "shift_percent", 0) != 0)
-        vg_html(out, report, ", <b>with a planned shift of {viewing.shift_percent:+2} %</b>");
-    else
-        fputs(", with no shift", out);
+    if (seconds > 0)
+        fprintf(out, " &middot; <b>%zu %s, %.1f s lost</b>", json_array_size(outages),
+                json_array_size(outages) == 1 ? "outage" : "outages", seconds);
+}
+
+static void write_title(FILE *out, const struct vg_result *result, const json_t *report)
+{
+    const json_t *input = vg_result_input(result);
+
+    vg_page_begin(out, "stereo report", result->job);
+    vg_html(out, report, "<p class=facts>{first_timecode} to {last_timecode} &middot; {summary.frames} frames");
+    if (vg_input_is_vr180(input))
+        vg_html(out, input,
+                " &middot; {source_eye_width} &times; {source_eye_height} an eye &middot; VR180, measured over the "
+                "middle {measured_fov_deg.horizontal:0}&deg; &times; {measured_fov_deg.vertical:0}&deg;");
+    else if (json_object_get(input, "eye_width"))
+        vg_html(out, input, " &middot; {eye_width} &times; {eye_height} an eye");
+
+    write_outages(out, json_object_get(report, "outages"));
     fputs("</p></header>\n", out);
 }
 
-static bool has_low_confidence(const json_t *summary)
+static void write_depth_figures(FILE *out, const struct screen *screen)
 {
-    return json_is_true(json_object_get(summary, "low_confidence"));
+    const json_t *summary = json_object_get(screen->report, "summary");
+    if (!vg_is_headset(&screen->assessment->review.viewing)) {
+        vg_html(out, screen->report,
+                "<div><dt>Nearest<dd>{summary.disparity_percent.near:+2} %"
+                "<small>comfortable to {viewing.limits_percent.near:+2} %</small></div>"
+                "<div><dt>Farthest<dd>{summary.disparity_percent.far:+2} %"
+                "<small>comfortable to {viewing.limits_percent.far:+2} %</small></div>");
+        return;
+    }
+
+    fputs("<div><dt>Nearest<dd>", out);
+    vg_page_nearest(out, summary);
+    vg_html(out, screen->report,
+            "<small>{summary.disparity_deg.near:+2}&deg;; comfortable from {viewing.near_limit_m:2} m</small></div>"
+            "<div><dt>Farthest<dd>{summary.disparity_deg.far:+2}&deg;"
+            "<small>comfortable to {viewing.limits_deg.far:+2}&deg;</small></div>");
 }
 
-static void write_verdict(FILE *out, const json_t *report)
+/* The verdict with its reasons, what it was judged for, and the main figures. */
+static void write_verdict(FILE *out, const struct screen *screen)
 {
-    vg_html(out, report, "<section class='verdict {verdict}'><strong>{verdict}</strong><ul>");
-    const json_t *reasons = json_object_get(report, "reasons");
-    for (size_t i = 0; i < json_array_size(reasons); i++)
-        vg_html(out, json_array_get(reasons, i), "<li>{detail}</li>");
-    if (!json_array_size(reasons))
-        fputs("<li>Nothing is over the profile's limits on this screen.</li>", out);
+    const json_t *report = screen->report;
+    bool has_waived = screen->assessment->review.waived > 0;
+
+    fputs("<div>", out);
+    vg_page_verdict(out, report, viewing_of(screen),
+                    has_waived ? "All that is over the profile's limits is waived."
+                               : "Nothing is over the profile's limits.");
+    fputs("<p class=facts>Judged for ", out);
+    vg_page_screen(out, viewing_of(screen));
 
     vg_html(out, report,
-            "</ul></section>\n<dl class=figures>"
-            "<div><dt>Comfort score<dd>{summary.score:1}<small>lowest frame {summary.lowest_score:1}</small></div>"
-            "<div><dt>Comfortable area<dd>{summary.zones.cvr:%} %<small>{summary.zones.ncvr:%} % uncomfortable, "
-            "{summary.zones.div:%} % diverging</small></div>"
-            "<div><dt>Nearest<dd>{summary.disparity_percent.near:+2} %"
-            "<small>comfortable to {viewing.limits_percent.near:+2} %</small></div>"
-            "<div><dt>Farthest<dd>{summary.disparity_percent.far:+2} %"
-            "<small>comfortable to {viewing.limits_percent.far:+2} %</small></div>"
+            ", by the profile <b>{profile.name}</b>.</p><dl class=figures>"
             "<div><dt>Shots that fail<dd>{counts.shots.fail} of {counts.shots.total}"
             "<small>{counts.shots.warn} with warnings only</small></div>");
+    if (has_waived)
+        vg_html(out, report, "<div><dt>Waived<dd>{counts.waived}<small>of {counts.findings.total} found</small></div>");
+    write_depth_figures(out, screen);
+
     vg_html(out, report,
-            has_low_confidence(json_object_get(report, "summary"))
+            "<div><dt>Comfortable area<dd>{summary.zones.cvr:%} %<small>{summary.zones.ncvr:%} % uncomfortable, "
+            "{summary.zones.div:%} % diverging</small></div>"
+            "<div><dt>Comfort score<dd>{summary.score:1}<small>lowest frame {summary.lowest_score:1}</small></div>");
+    vg_html(out, report,
+            json_is_true(json_object_get(json_object_get(report, "summary"), "low_confidence"))
                 ? "<div><dt>Confidence<dd class=low>{summary.confidence:2}<small>low: figures are rough</small></div>"
                 : "<div><dt>Confidence<dd>{summary.confidence:2}<small>of 1</small></div>");
-    fputs("</dl>\n", out);
+    fputs("</dl></div>\n", out);
 }
 
 static void write_advice(FILE *out, const json_t *report)
@@ -81,6 +110,7 @@ static void write_advice(FILE *out, const json_t *report)
     } lines[] = {
         { "caution", "<dt>Caution<dd><b>{caution}</b>" },
         { "shift", "<dt>In post<dd>{shift}" },
+        { "adjustment", "<dt>In the file<dd>{adjustment}" },
         { "rig", "<dt>On the rig<dd>{rig}" },
         { "convergence", " {convergence}" },
         { "screen", "<dt>Screens<dd>{screen}" },
@@ -94,76 +124,6 @@ static void write_advice(FILE *out, const json_t *report)
         if (vg_json_get_text(text, lines[i].member))
             vg_html(out, text, lines[i].markup);
     fputs("</dl></section>\n", out);
-}
-
-static void write_shot(FILE *out, const json_t *shot)
-{
-    vg_html(out, shot, "<tr><td class=n>{number}<td class=time>{first_timecode}<td class=time>{last_timecode}<td>");
-    vg_html(out, shot, vg_json_get_text(shot, "verdict") ? "<span class='tag {verdict}'>{verdict}</span>" : "&ndash;");
-    vg_html(out, shot,
-            "<td class=n>{score:1}<td class=n>{zones.cvr:%}<td class=n>{disparity_percent.near:+2}"
-            "<td class=n>{disparity_percent.far:+2}<td class=n>{advice.shift_percent:+2}"
-            "<td class=n>{advice.baseline_scale:2}");
-    vg_html(out, shot,
-            has_low_confidence(shot) ? "<td class='n low'>low {confidence:2}<td>" : "<td class=n>{confidence:2}<td>");
-    vg_html(out, shot, "{eye_order}<td>");
-
-    const json_t *types = json_object_get(shot, "finding_types");
-    for (size_t i = 0; i < json_array_size(types); i++)
-        fprintf(out, "%s%s", i ? ", " : "", json_string_value(json_array_get(types, i)));
-    fputc('\n', out);
-}
-
-static void write_shots(FILE *out, const struct vg_review *review, const json_t *report)
-{
-    const json_t *shots = json_object_get(report, "shots");
-    if (!json_array_size(shots))
-        return;
-
-    fputs("<section><h2>Shots</h2>", out);
-    if ((int)json_array_size(shots) < review->shots.count)
-        fprintf(out, "<p class=note>Only %d are listed, failing ones first.</p>", VG_MAX_LISTED_SHOTS);
-
-    fputs("<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th>Last<th>Verdict<th class=n>Score"
-          "<th class=n>Comfortable<small>% of area</small><th class=n>Near<small>%</small>"
-          "<th class=n>Far<small>%</small><th class=n>Best shift<small>%</small>"
-          "<th class=n>Baseline<small>times</small><th class=n>Confidence<th>Eye order<th>Findings</thead>\n",
-          out);
-    for (size_t i = 0; i < json_array_size(shots); i++)
-        write_shot(out, json_array_get(shots, i));
-    fputs("</table></div></section>\n", out);
-}
-
-static void write_rig(FILE *out, const json_t *shot)
-{
-    static const char *const axes[] = { "vertical_percent", "rotation_deg", "zoom_percent", "keystone_percent" };
-    const json_t *rig = json_object_get(shot, "rig");
-
-    vg_html(out, shot, "<tr><td class=n>{number}<td class=time>{first_timecode}");
-    for (size_t i = 0; i < VG_COUNT(axes); i++)
-        if (json_is_number(json_object_get(rig, axes[i])))
-            vg_html(out, rig,
-                    vg_phrase("<td class=n>{%s:+2} <span>&plusmn; {spread.%s:2}</span>", axes[i], axes[i]).text);
-        else
-            fputs("<td class=n>&ndash;", out);
-    fputc('\n', out);
-}
-
-static void write_rigs(FILE *out, const struct vg_review *review, const json_t *report)
-{
-    if (!review->scored)
-        return;
-
-    fputs("<section class=rigs><h2>The rig in each shot</h2><p class=note>The right eye against the left, fitted from "
-          "all of a shot's frames. The spread is about one standard deviation.</p>"
-          "<div class=scroll><table><thead><tr><th class=n>Shot<th>First<th class=n>Lower<small>% of height</small>"
-          "<th class=n>Clockwise<small>degrees</small><th class=n>Larger<small>%</small>"
-          "<th class=n>Keystone<small>% of height</small></thead>\n",
-          out);
-    const json_t *shots = json_object_get(report, "shots");
-    for (size_t i = 0; i < json_array_size(shots); i++)
-        write_rig(out, json_array_get(shots, i));
-    fputs("</table></div></section>\n", out);
 }
 
 static void write_threshold(FILE *out, const json_t *rule, const char *member, const char *symbol)
@@ -200,29 +160,98 @@ static void write_profile(FILE *out, const struct vg_review *review, const json_
     fputs("</table></section>\n", out);
 }
 
-static enum vg_status write_page(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
+static enum vg_status write_details(FILE *out, const struct screen *screen, struct vg_error *error)
 {
-    json_t *report;
-    if (vg_report_from_assessment(assessment, &report, error))
+    const struct vg_assessment *assessment = screen->assessment;
+
+    vg_page_chart(out, &assessment->review);
+    write_advice(out, screen->report);
+    if (vg_page_findings(out, assessment, json_object_get(screen->report, "findings"), error))
         return error->status;
 
-    write_head(out, assessment->result->job);
-    write_title(out, assessment->result->job, report);
-    write_verdict(out, report);
-    vg_page_chart(out, &assessment->review);
-    write_advice(out, report);
-    enum vg_status status = vg_page_findings(out, assessment, json_object_get(report, "findings"), error);
-    write_shots(out, &assessment->review, report);
-    write_rigs(out, &assessment->review, report);
-    write_profile(out, &assessment->review, report);
-    fputs("<footer>Depth is the disparity between the eyes, in percent of the picture's width; negative is in front of "
-          "the screen. The score is 100 when the whole picture is in the comfortable range. It says nothing of the "
-          "other faults, so the verdict comes from the findings. Confidence rises with the share of the picture that "
-          "is matched between the eyes.</footer></body></html>\n",
-          out);
+    vg_page_waivers(out, screen->report);
+    vg_page_shots(out, screen->report);
+    write_profile(out, &assessment->review, screen->report);
+    return VG_OK;
+}
+
+static void write_footer(FILE *out, const struct screen *screens, int count)
+{
+    bool headset = false, flat = false;
+    for (int i = 0; i < count; i++) {
+        headset |= vg_is_headset(&screens[i].assessment->review.viewing);
+        flat |= !vg_is_headset(&screens[i].assessment->review.viewing);
+    }
+
+    fputs("<footer>", out);
+    if (flat)
+        fputs("On a screen, depth is the disparity between the eyes, in percent of the picture's width; negative is in "
+              "front of the screen. ",
+              out);
+    if (headset)
+        fputs("In a headset, depth is the angle between the eyes' lines of sight; zero is infinity, and negative is "
+              "nearer. ",
+              out);
+    fputs(
+        "The score is 100 when the whole picture is in the comfortable range. It says nothing of the other faults, so "
+        "the verdict comes from the findings. Confidence rises with the share of the picture that is matched between "
+        "the eyes.</footer></body></html>\n",
+        out);
+}
+
+/* The screens come in the order of the page. */
+static enum vg_status write_screens(FILE *out, const struct screen *screens, int count, struct vg_error *error)
+{
+    write_title(out, screens->assessment->result, screens->report);
+    fputs("<div class=screens>", out);
+    for (int i = 0; i < count; i++)
+        write_verdict(out, &screens[i]);
+    fputs("</div>\n", out);
+
+    for (int i = 0; i < count; i++) {
+        if (count > 1) {
+            vg_html(out, screens[i].report, "<h1 class=part><span class='tag {verdict}'>{verdict}</span> ");
+            vg_page_screen_name(out, viewing_of(&screens[i]));
+            fputs("</h1>\n", out);
+        }
+        if (write_details(out, &screens[i], error))
+            return error->status;
+    }
+
+    vg_page_rigs(out, screens->report);
+    write_footer(out, screens, count);
+    return VG_OK;
+}
+
+/* `second` may be NULL. */
+static enum vg_status write_report(const struct vg_assessment *first, const struct vg_assessment *second, FILE *out,
+                                   struct vg_error *error)
+{
+    json_t *report;
+    if (vg_report_with_second(first, second, &report, error))
+        return error->status;
+
+    int place_of_first = vg_page_second_leads(report) ? 1 : 0;
+    struct screen screens[2];
+    screens[place_of_first] = (struct screen){ first, report };
+    screens[1 - place_of_first] = (struct screen){ second, json_object_get(report, "second") };
+    enum vg_status status = write_screens(out, screens, second ? 2 : 1, error);
 
     json_decref(report);
     return status;
+}
+
+static enum vg_status write_page(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
+{
+    if (!vg_has_second_screen(assessment->result))
+        return write_report(assessment, NULL, out, error);
+
+    struct vg_second_screen second;
+    bool failed = vg_second_screen_open(&second, assessment->result, error) ||
+                  write_report(assessment, &second.assessment, out, error);
+
+    vg_second_screen_close(&second);
+    return failed ? error->status : VG_OK;
 }
 
 enum vg_status vg_page_write(const struct vg_result *result, FILE *out, struct vg_error *error)

@@ -38,3 +38,29 @@ Test(library, frames_are_scored_for_any_screen_until_the_callback_stops)
     cr_expect_eq(vergence_measure((const char *[]){ "clip", clip, "layout", NULL }, &callbacks, &failure), -1);
     cr_expect(strcmp(failure.code, "bad-option") == 0 && strstr(failure.detail, "layout"));
 }
+
+static int judge_in_a_headset(void *context, const struct vergence_frame *frame)
+{
+    const char *headset[] = { "screen", "headset", "fov_deg", "90", NULL };
+    struct vergence_message failure;
+    struct vergence_score score;
+
+    cr_expect(vergence_judge(frame, (const char *[]){ "screen", "headset", NULL }, &score, &failure) == -1 &&
+              strstr(failure.detail, "fov_deg"));
+    cr_expect(vergence_judge_angles(frame, NULL, context, &failure) == -1 && strstr(failure.detail, "screen=headset"));
+    return vergence_judge_angles(frame, headset, context, &failure);
+}
+
+Test(library, a_headset_gives_angles_and_a_distance)
+{
+    /* At 90 degrees the picture is 2 wide at unit distance, so -2 % is 0.04 radians: 2.29 degrees, and 63 mm / 0.04. */
+    const char *clip = scene_write_clip(&(struct scene){ .width = 320, .height = 180, .backdrop_percent = -2 }, 2,
+                                        scratch("clip.mp4"));
+    struct vergence_angles angles;
+    struct vergence_callbacks callbacks = { .frame = judge_in_a_headset, .context = &angles };
+    struct vergence_message failure;
+
+    cr_assert_eq(vergence_measure((const char *[]){ "clip", clip, "layout", "sbs", NULL }, &callbacks, &failure), 0);
+    cr_expect_float_eq(angles.median_deg, -2.29, 0.06);
+    cr_expect_float_eq(angles.nearest_m, 1.575, 0.08);
+}

@@ -1,6 +1,7 @@
 /* Parsing, checking and merging options. */
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
@@ -77,7 +78,7 @@ Test(options, a_querys_screen_replaces_the_jobs_own_measurements)
 {
     json_t *job = json_pack("{sf sf}", "screen_width_m", 3.0, "k", 0.5), *query = json_pack("{ss}", "screen", "cinema");
     json_t *merged = vg_options_merge(job, query);
-    struct vg_viewing own = vg_options_viewing(job), asked = vg_options_viewing(merged);
+    struct vg_viewing own = vg_viewing_from_options(job, NULL), asked = vg_viewing_from_options(merged, NULL);
     cr_expect(own.width_m == 3 && own.distance_m == 2);
     cr_expect(asked.width_m == 10 && asked.distance_m == 12 && asked.k == 0.5);
 

@@ -1,92 +1,11 @@
 /* The report and its exports, made from stored records. */
 #include "api/json/json.h"
 #include "api/report/json/corrections.h"
-#include "api/report/view.h"
-#include "core/record/archive.h"
-#include "tests/support/film.h"
-#include "tests/support/scratch.h"
+#include "tests/api/report/documents.h"
 
-#include <criterion/criterion.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#define DONE "{\"state\": \"done\", \"name\": \"clip\"}"
-
-enum { FRAMES = 500, MANY = 40000 };
-static struct vg_record film[MANY];
-static struct vg_error error;
-static json_t *latest;
-
-static void start(void)
-{
-    film_shot(film, 0, FRAMES, -1, 1);
-}
-
-static void finish(void)
-{
-    json_decref(latest);
-}
-
 TestSuite(report, .init = start, .fini = finish);
-
-static void store(int count)
-{
-    struct vg_archive *archive;
-    cr_assert(!vg_archive_open(&archive, scratch("."), 0, &error));
-
-    for (int i = 0; i < count; i++)
-        if (vg_archive_append(archive, &film[i], &(struct vg_packed_pictures){ 0 }, &error))
-            cr_assert_fail("%s", error.detail);
-    vg_archive_close(archive);
-}
-
-static const char *view(const char *name, const char *job, const char *options)
-{
-    json_t *job_json = json_loads(job, 0, NULL), *options_json = json_loads(options, 0, NULL);
-    FILE *out = fopen(scratch("view"), "w");
-    struct vg_result result = { .folder = scratch("."), .job = job_json, .options = options_json };
-    cr_assert(job_json && options_json && out);
-    cr_assert(!vg_view_find(vg_job_views, name)->write(&result, out, &error), "%s", error.detail);
-
-    fclose(out);
-    json_decref(job_json);
-    json_decref(options_json);
-    return read_text(scratch("view"));
-}
-
-static void load(const char *name, const char *job, const char *options)
-{
-    json_decref(latest);
-    latest = json_loads(view(name, job, options), 0, NULL);
-}
-
-/* A part of the latest document, by a path such as "shots.1.score". */
-static json_t *at(const char *path)
-{
-    json_t *value = latest;
-    for (size_t length; *path; path += length + (path[length] == '.')) {
-        length = strcspn(path, ".");
-        value = json_is_array(value) ? json_array_get(value, strtoul(path, NULL, 10))
-                                     : json_object_getn(value, path, length);
-    }
-    return value;
-}
-
-static bool is(const char *path, const char *text)
-{
-    return json_is_string(at(path)) && strcmp(json_string_value(at(path)), text) == 0;
-}
-
-static bool about(const char *path, double number)
-{
-    return json_is_number(at(path)) && fabs(json_number_value(at(path)) - number) < 0.011;
-}
-
-static bool says(const char *path, const char *words)
-{
-    return json_is_string(at(path)) && strstr(json_string_value(at(path)), words);
-}
 
 Test(report, only_a_complete_finished_job_passes)
 {
@@ -269,13 +188,13 @@ Test(report, the_exports_hold_the_findings_and_a_name_stays_text)
 
     const char *markers = view("markers.edl", JOB, "{}");
     cr_expect(strstr(markers,
-                     "TITLE: <script>'{name}_001  _\r\nFCM: NON-DROP FRAME\r\n\r\n001  AX       V     C        "
+                     "TITLE: WARN: <script>'{name}_001  _\r\nFCM: NON-DROP FRAME\r\n\r\n001  AX       V     C        "
                      "00:00:01:05 00:00:01:06 00:00:01:05 00:00:01:06\r\n") == markers,
               "%s", markers);
     cr_expect(strstr(markers, " |C:ResolveColorYellow |M:too-near, too-far |D:10\r\n") && !strstr(markers, "\n002"));
 
     const char *page = view("report.html", JOB, "{}");
-    cr_expect(!strstr(page, "<script") && strstr(page, "<h1>&#60;script&#62;&#39;{name} 001"));
+    cr_expect(!strstr(page, "<script") && strstr(page, "<h1>&lt;script&gt;&#39;{name} 001"));
     cr_expect(strstr(page, "Too near</h3>") && strstr(page, "<svg") && !strstr(page, "nan"));
 }
 

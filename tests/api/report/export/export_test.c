@@ -104,10 +104,9 @@ Test(export, every_row_and_marker_says_what_it_was_judged_for)
     store();
 
     const char *frames = export("frames.csv", TRIAL), *findings = export("findings.csv", TRIAL);
-    cr_expect(count_of(frames, TRIAL_CELLS) == FRAMES && count_of(frames, ",") == 23 * (FRAMES + 1));
-    cr_expect(strstr(frames, ",confidence,reason,keystone_percent,screen_width_m,viewing_distance_m,"));
-    cr_expect(strstr(findings, ",place_height,screen_width_m,") &&
-              strstr(findings, ",shift_percent,profile\r\n\"fail"));
+    cr_expect(count_of(frames, TRIAL_CELLS) == FRAMES && count_of(frames, ",") == 24 * (FRAMES + 1));
+    cr_expect(strstr(frames, ",confidence,reason,keystone_percent,shot_name,screen_width_m,viewing_distance_m,"));
+    cr_expect(strstr(findings, ",place_height,shot_name,") && strstr(findings, ",shift_percent,profile\r\n\"fail"));
     cr_expect(count_of(findings, TRIAL_CELLS) == count_of(findings, "\n") - 1);
 
     const char *list = export("markers.edl", TRIAL);
@@ -119,7 +118,7 @@ Test(export, every_row_and_marker_says_what_it_was_judged_for)
 Test(export, a_list_of_no_findings_says_so_too_and_has_no_row)
 {
     store();
-    cr_expect_str_eq(export("markers.edl", TRIAL), "TITLE: reel (" TRIAL_BRIEF ")\r\nFCM: NON-DROP FRAME\r\n");
+    cr_expect_str_eq(export("markers.edl", TRIAL), "TITLE: PASS: reel (" TRIAL_BRIEF ")\r\nFCM: NON-DROP FRAME\r\n");
 
     const char *findings = export("findings.csv", TRIAL);
     cr_expect(count_of(findings, "\n") == 1 && strstr(findings, TRIAL_WORDS), "%s", findings);
@@ -156,12 +155,12 @@ Test(export, the_tables_of_shots_and_of_corrections_have_a_row_for_each)
     const char *shots = export("shots.csv", "{}");
     cr_expect(count_of(shots, "\r\n") == 3 && count_of(shots, ",") >= 3 * 26);
     cr_expect(
-        strstr(shots, "\n2,\"00:00:02:00\",\"00:00:03:24\",50,99,50,\"fail\",vertical-misalignment swapped-eyes,"),
+        strstr(shots, "\n2,,\"00:00:02:00\",\"00:00:03:24\",50,99,50,\"fail\",vertical-misalignment swapped-eyes,"),
         "%s", shots);
 
     const char *keys = export("corrections.csv", "{}");
-    cr_expect(count_of(keys, "\r\n") == 3 && count_of(keys, ",") == 3 * 24, "%s", keys);
-    cr_expect(strstr(keys, "\n2,50,99,50,00:00:02:00,true,0,-1,0,0,0,1,1,1,0,0,0,0,0,0,1,1.018,"), "%s", keys);
+    cr_expect(count_of(keys, "\r\n") == 3 && count_of(keys, ",") == 3 * 25, "%s", keys);
+    cr_expect(strstr(keys, "\n2,50,99,50,00:00:02:00,true,0,-1,0,0,0,1,1,1,0,0,0,0,0,0,1,,1.018,"), "%s", keys);
 }
 
 Test(export, the_nuke_script_steps_at_the_cut_with_y_upward)
