@@ -4,6 +4,7 @@
  * shares nothing, so it can go to another thread. */
 #pragma once
 
+#include "api/job_editorial.h"
 #include "core/record/record.h"
 
 #include <jansson.h>
@@ -48,10 +49,21 @@ struct vg_job_view {
     char folder[PATH_MAX];
     bool ended;
     bool frames_lost; /* it has ended, and its folder lacks frames that it measured */
+
+    struct vg_job_editorial editorial; /* empty until `find_editorial` */
 };
 
+/* Leaves it empty. */
+static inline void vg_job_view_free(struct vg_job_view *view)
+{
+    json_decref(view->job);
+    json_decref(view->options);
+    view->job = view->options = NULL;
+    vg_job_editorial_free(&view->editorial);
+}
+
 struct vg_job_event {
-    enum { VG_JOB_FRAME, VG_JOB_CHANGED, VG_JOB_DELETED } type; /* CHANGED: its state, input or signal */
+    enum { VG_JOB_FRAME, VG_JOB_CHANGED, VG_JOB_DELETED } type; /* CHANGED: its state, input, signal or verdict */
     const char *id;
     int64_t index; /* of a frame, which readers of the archive can already see */
     const struct vg_record *record;
@@ -74,11 +86,17 @@ struct vg_jobs {
     void (*submit)(struct vg_jobs *jobs, const struct vg_draft *draft, const struct vg_submission *submission,
                    vg_job_callback *done, void *context);
 
-    /* The caller releases the view's `job` and `options`. */
+    /* The caller frees what these find. */
     enum vg_status (*find)(struct vg_jobs *jobs, const char *id, struct vg_job_view *view, struct vg_error *error);
-    /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict, measured and
-     * search. */
+    enum vg_status (*find_editorial)(struct vg_jobs *jobs, const char *id, struct vg_job_editorial *editorial,
+                                     struct vg_error *error);
+    /* {"jobs": [...], "next": from or null}, newest first, by the query's from, limit, state, verdict, measured, batch
+     * and search. */
     enum vg_status (*list)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
+    /* {"batches": [...], "next": from or null}, by the query's from and limit. That with the newest job comes first. */
+    enum vg_status (*list_batches)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
+    /* {"name", "jobs": [{"id"}, ...]}, oldest first. VG_NOT_FOUND if no job has the label. */
+    enum vg_status (*find_batch)(struct vg_jobs *jobs, const char *label, json_t **batch, struct vg_error *error);
     /* Looks for jobs whose frames are lost, so that a listing of failures has them. The callback gets no id. */
     void (*find_lost)(struct vg_jobs *jobs, vg_job_callback *done, void *context);
     /* Changes whenever a listing might, also across restarts. */
@@ -88,6 +106,13 @@ struct vg_jobs {
     void (*stop)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
     void (*retry)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
     void (*remove)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
+
+    /* Each calls back once the change is on disk, and the verdicts that depend on it are up to date. They borrow their
+     * JSON. A withdrawal has the waiver's "id", "withdrawn_at" and "withdrawn_by", and also applies to its copies. */
+    void (*add_waiver)(struct vg_jobs *jobs, const char *id, const json_t *waiver, vg_job_callback *done,
+                       void *context);
+    void (*withdraw_waiver)(struct vg_jobs *jobs, const char *id, const json_t *withdrawal, vg_job_callback *done,
+                            void *context);
 
     /* Runs a task of a few seconds in a worker, outside the queue, and releases `task`. `id` is for the log. */
     void (*run_task)(struct vg_jobs *jobs, const char *id, json_t *task, vg_task_callback *done, void *context);

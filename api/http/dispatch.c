@@ -164,8 +164,7 @@ void vg_dispatch_end(void *server, struct MHD_Connection *connection, void **con
     TAILQ_REMOVE(&request->server->requests, request, link);
 
     free_state(request);
-    json_decref(request->job.job);
-    json_decref(request->job.options);
+    vg_job_view_free(&request->job);
     json_decref(request->query);
     free(request);
 }

@@ -2,6 +2,8 @@
 
 #include "api/http/handlers/about.h"
 #include "api/http/handlers/assets.h"
+#include "api/http/handlers/batches.h"
+#include "api/http/handlers/comparison.h"
 #include "api/http/handlers/events.h"
 #include "api/http/handlers/files.h"
 #include "api/http/handlers/jobs.h"
@@ -11,17 +13,20 @@
 #include "api/http/handlers/submit.h"
 #include "api/http/handlers/subtitles.h"
 #include "api/http/handlers/views.h"
+#include "api/http/handlers/waivers.h"
 #include "api/options/options.h"
 
 #include <string.h>
 
 enum {
-    JOB_OPTIONS =
-        VG_SCOPE_SOURCE | VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_SCOPE_JUDGE | VG_SCOPE_QUEUE | VG_SCOPE_UPLOAD,
-    RENDER_OPTIONS = VG_SCOPE_RENDER | VG_SCOPE_CONTAINER | VG_SCOPE_NAME | VG_SCOPE_JUDGE | VG_SCOPE_QUEUE,
+    JOB_OPTIONS = VG_SCOPE_SOURCE | VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_SCOPE_JUDGE | VG_SCOPE_QUEUE |
+                  VG_SCOPE_UPLOAD | VG_SCOPE_BATCH | VG_SCOPE_EDIT | VG_SCOPE_PREVIOUS,
+    RENDER_OPTIONS =
+        VG_SCOPE_RENDER | VG_SCOPE_CONTAINER | VG_SCOPE_NAME | VG_SCOPE_JUDGE | VG_SCOPE_QUEUE | VG_SCOPE_BATCH,
     SUBTITLE_OPTIONS =
         VG_SCOPE_SUBTITLE_FILE | VG_SCOPE_SUBTITLES | VG_SCOPE_REGION | VG_SCOPE_JUDGE | VG_SCOPE_CORRECTED,
     VERIFICATION_OPTIONS = VG_SCOPE_VERIFY | VG_SCOPE_NAME | VG_SCOPE_QUEUE,
+    BATCH_OPTIONS = VG_SCOPE_JUDGE | VG_SCOPE_CORRECTED | VG_SCOPE_SECOND_SCREEN,
 };
 
 // clang-format off
@@ -39,9 +44,12 @@ const struct vg_route vg_routes[] = {
     { "DELETE", "/v1/session",                         VG_ACCESS_READ,   .handle = vg_delete_session },
     { "POST",   "/v1/verifications",                   VG_ACCESS_WRITE,  VERIFICATION_OPTIONS,
                                                        .handle = vg_post_verification, .begin = vg_begin_verification },
+    { "GET",    "/v1/batches",                         VG_ACCESS_READ,   VG_SCOPE_PAGE, .handle = vg_get_batches },
+    { "GET",    "/v1/batches/{label}/report.html",     VG_ACCESS_READ,   BATCH_OPTIONS, .handle = vg_get_batch_page },
+    { "GET",    "/v1/batches/{label}",                 VG_ACCESS_READ,   BATCH_OPTIONS, .handle = vg_get_batch },
     { "POST",   "/v1/jobs",                            VG_ACCESS_WRITE,  JOB_OPTIONS,
                                                        .handle = vg_post_job, .begin = vg_begin_job },
-    { "GET",    "/v1/jobs",                            VG_ACCESS_READ,   VG_SCOPE_PAGE | VG_SCOPE_LIST,
+    { "GET",    "/v1/jobs",                            VG_ACCESS_READ,   VG_SCOPE_PAGE | VG_SCOPE_LIST | VG_SCOPE_BATCH,
                                                        .handle = vg_get_jobs },
     { "GET",    "/v1/jobs/{id}",                       VG_ACCESS_READ,   VG_SCOPE_WAIT | VG_SCOPE_JUDGE | VG_SCOPE_CORRECTED,
                                                        .handle = vg_get_job },
@@ -56,6 +64,11 @@ const struct vg_route vg_routes[] = {
     { "GET",    "/v1/jobs/{id}/prediction",            VG_ACCESS_READ,   .handle = vg_get_prediction },
     { "POST",   "/v1/jobs/{id}/subtitles",             VG_ACCESS_WRITE,  SUBTITLE_OPTIONS,
                                                        .handle = vg_post_subtitles, .begin = vg_begin_subtitles },
+    { "POST",   "/v1/jobs/{id}/waivers",               VG_ACCESS_WRITE,  VG_SCOPE_WAIVER | VG_SCOPE_JUDGE,
+                                                       .handle = vg_post_waiver, .begin = vg_begin_waiver },
+    { "DELETE", "/v1/jobs/{id}/waivers/{name}",        VG_ACCESS_WRITE,  .handle = vg_delete_waiver },
+    { "GET",    "/v1/jobs/{id}/comparison",            VG_ACCESS_READ,   VG_SCOPE_JUDGE | VG_SCOPE_PREVIOUS,
+                                                       .handle = vg_get_comparison },
     { "GET",    "/v1/jobs/{id}/proxy.webm",            VG_ACCESS_READ,   VG_SCOPE_PAGE, .handle = vg_get_proxy },
     { "GET",    "/v1/jobs/{id}/events",                VG_ACCESS_READ,   VG_SCOPE_PAGE | VG_SCOPE_JUDGE,
                                                        .handle = vg_get_events },
@@ -64,7 +77,7 @@ const struct vg_route vg_routes[] = {
     { "GET",    "/v1/jobs/{id}/frames/{index}/{view}", VG_ACCESS_READ,   .handle = vg_get_frame_view,
                                                        .views = vg_frame_views },
     { "GET",    "/v1/jobs/{id}/overlay.png",           VG_ACCESS_READ,   .handle = vg_get_verification_file },
-    { "GET",    "/v1/jobs/{id}/overlay-{index}.png",   VG_ACCESS_READ,   .handle = vg_get_verification_file },
+    { "GET",    "/v1/jobs/{id}/overlay-{index}.png",   VG_ACCESS_READ,   .handle = vg_get_overlay },
     { "GET",    "/v1/jobs/{id}/view.png",              VG_ACCESS_READ,   .handle = vg_get_verification_file },
     { "GET",    "/v1/jobs/{id}/visibility.json",       VG_ACCESS_READ,   .handle = vg_get_verification_file },
     { 0 },
@@ -101,6 +114,13 @@ static size_t match_element(const struct vg_route *route, const char **pattern, 
         return found->view ? segment : 0;
     }
 
+    /* Its slashes arrive decoded, so it is whatever the rest of the pattern leaves. */
+    if (skip_prefix(pattern, "{label}")) {
+        found->label = path;
+        found->label_length = strlen(path) > strlen(*pattern) ? strlen(path) - strlen(*pattern) : 0;
+        return found->label_length;
+    }
+
     if (skip_prefix(pattern, "{name}") || skip_prefix(pattern, "{folder}"))
         return segment;
 
@@ -108,7 +128,7 @@ static size_t match_element(const struct vg_route *route, const char **pattern, 
     return literal == *path ? 1 : 0;
 }
 
-/* Sets `id`, `frame` and `view` in `found`, from the placeholders that the pattern has. */
+/* Sets `id`, `frame`, `label` and `view` in `found`, from the placeholders that the pattern has. */
 static bool matches(const struct vg_route *route, const char *path, struct vg_request *found)
 {
     found->view = NULL;
@@ -126,7 +146,7 @@ struct vg_methods vg_route_methods(const char *path)
     struct vg_methods methods = { "" };
     for (const struct vg_route *route = vg_routes; route->method; route++) {
         size_t used = strlen(methods.text);
-        if (matches(route, path, &(struct vg_request){ 0 }))
+        if (!strstr(methods.text, route->method) && matches(route, path, &(struct vg_request){ 0 }))
             snprintf(methods.text + used, sizeof methods.text - used, "%s%s%s", used ? ", " : "", route->method,
                      strcmp(route->method, "GET") == 0 ? ", HEAD" : "");
     }

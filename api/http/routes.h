@@ -5,7 +5,7 @@
 
 struct vg_route {
     const char *method;
-    /* {id} is a job's, {index} a number, {view} a row of `views`, and {name} any one segment. */
+    /* {id} is a job's, {index} a number, {view} a row of `views`, {label} a batch's, and {name} any one segment. */
     const char *pattern;
     enum vg_access access;
     unsigned scopes; /* the options that its query may have; a view has its own */

@@ -1,12 +1,31 @@
 #include "cli/worker/measure.h"
 
+#include "api/editorial/edit.h"
+#include "api/json/json.h"
 #include "api/options/options.h"
 #include "core/measure/pipeline/range.h"
 #include "core/media/clip/identity.h"
 
+/* The task's "edit" is JSON text, which the daemon passes on unparsed. */
+static enum vg_status check_edit(const struct vg_task *task, const json_t *plan, struct vg_error *error)
+{
+    const char *text = vg_json_get_text(task->request, "edit");
+    if (!text)
+        return VG_OK;
+
+    json_t *edit = json_loads(text, 0, NULL);
+    if (!edit)
+        return vg_fail(error, VG_STORE_DAMAGED, "the job's stored edit is damaged; submit the clip again");
+
+    enum vg_status status = vg_edit_check(edit, json_object_get(plan, "input"), task->options, error);
+    json_decref(edit);
+    return status;
+}
+
+/* The plan is sent only if the edit fits, since a job that has a plan is not checked again. */
 static enum vg_status probe(struct vg_task *task, const struct vg_input *input, json_t **plan, struct vg_error *error)
 {
-    if (vg_clip_probe(input, vg_task_heartbeat, task, plan, error))
+    if (vg_clip_probe(input, vg_task_heartbeat, task, plan, error) || check_edit(task, *plan, error))
         return error->status;
 
     /* clang-format off */

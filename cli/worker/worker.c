@@ -1,9 +1,11 @@
 /* `vergence worker`: reads one task from stdin, and writes messages on stdout. See api/protocol/protocol.h. */
 #include "api/json/json.h"
 #include "cli/shared/command.h"
+#include "cli/worker/edit.h"
 #include "cli/worker/live.h"
 #include "cli/worker/machine.h"
 #include "cli/worker/measure.h"
+#include "cli/worker/overlay.h"
 #include "cli/worker/read_watch.h"
 #include "cli/worker/render.h"
 #include "cli/worker/subtitles.h"
@@ -26,7 +28,8 @@ static const struct {
     vg_task_function *run;
 } tasks[] = {
     { "measure", vg_task_measure }, { "verify", vg_task_verify },       { "live", vg_task_live },
-    { "render", vg_task_render },   { "subtitles", vg_task_subtitles },
+    { "render", vg_task_render },   { "subtitles", vg_task_subtitles }, { "edit", vg_task_edit },
+    { "overlay", vg_task_overlay },
 };
 
 enum { MAX_NICENESS = 19 };

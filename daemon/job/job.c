@@ -1,8 +1,13 @@
 #include "daemon/job/job.h"
 
 #include "api/json/json.h"
+#include "api/json/shapes.h"
+#include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "core/util/arithmetic.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,7 +30,9 @@ static const struct column {
     { MEMBER(kind_name), .type = TEXT },
     { MEMBER(options), .type = JSON },
     { MEMBER(public_options), .type = JSON },
-    { MEMBER(viewing), .type = JSON },
+    { MEMBER(batch), .type = TEXT },
+    { MEMBER(previous), .type = TEXT },
+    { MEMBER(edit_name), .type = TEXT },
     { MEMBER(secret_count), .type = INTEGER },
     { MEMBER(spool_dir), .type = TEXT },
     { MEMBER(idempotency_key), .type = TEXT },
@@ -45,6 +52,8 @@ static const struct column {
     { MEMBER(warnings), .type = JSON },
     { MEMBER(kind_data), .type = JSON },
     { MEMBER(verdict), .type = TEXT },
+    { MEMBER(reasons), .type = JSON },
+    { MEMBER(waiver_revision), .type = INTEGER },
     { MEMBER(error), .type = ERROR },
     { MEMBER(webhook_state), .type = ENUM, .enum_names = vg_webhook_state_names },
     { MEMBER(webhook_attempts), .type = INTEGER },
@@ -134,7 +143,7 @@ json_t *vg_job_to_row(const struct vg_job *job)
     return row;
 }
 
-static json_t *time_or_null(int64_t unix_ms)
+json_t *vg_job_time_json(int64_t unix_ms)
 {
     /* vg_json_time() truncates, so the half keeps rounding errors from losing a millisecond. */
     return unix_ms ? vg_json_time(((double)unix_ms + 0.5) / 1000) : json_null();
@@ -162,23 +171,59 @@ static json_t *webhook_to_json(const struct vg_job *job)
                      (json_int_t)job->webhook_attempts, "detail", vg_json_text(job->webhook_detail));
 }
 
+json_t *vg_job_file_name(const json_t *options, const char *option)
+{
+    const char *uploaded = vg_options_upload_name(options, option), *path = vg_json_get_text(options, option);
+    if (uploaded || !path || path[0] != '/')
+        return json_string(uploaded);
+
+    /* This basename() drops the final slash of a folder's path, in place. */
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    return json_string(basename(copy));
+}
+
+json_t *vg_job_file_names(const json_t *options)
+{
+    json_t *names = json_object();
+    for (const struct vg_option *option = vg_options; option->name; option++)
+        if (option->scope & (VG_SCOPE_SOURCE | VG_SCOPE_VERIFY))
+            names = vg_json_join(names, json_pack("{so*}", option->name, vg_job_file_name(options, option->name)));
+    return names;
+}
+
+void vg_job_set_failing(struct vg_job *job, const char *code, const char *detail)
+{
+    free(job->verdict);
+    job->verdict = strdup("fail");
+    json_decref(job->reasons);
+    job->reasons = json_pack("[{ss ss so}]", "code", code, "severity", "fail", "detail", vg_json_text(detail));
+}
+
 json_t *vg_job_to_json(const struct vg_job *job)
 {
+    struct vg_viewing viewing = vg_viewing_from_options(job->options, job->input);
+
     /* clang-format off */
-    return json_pack("{ss ss ss ss so so so so so so so so ss? so* so so so* so*}",
+    return json_pack("{ss ss so ss? ss? ss? ss ss so so so so so so so so ss? so so* so so so* so*}",
                      "id", job->id,
                      "name", job->name,
+                     "files", vg_job_file_names(job->options),
+                     "batch", job->batch,
+                     "previous", job->previous,
+                     "edit", job->edit_name,
                      "kind", job->kind_name,
                      "state", vg_job_state_names[job->state],
-                     "created_at", time_or_null(job->created_ms),
-                     "started_at", time_or_null(job->started_ms),
-                     "ended_at", time_or_null(job->ended_ms),
+                     "created_at", vg_job_time_json(job->created_ms),
+                     "started_at", vg_job_time_json(job->started_ms),
+                     "ended_at", vg_job_time_json(job->ended_ms),
                      "options", json_deep_copy(job->public_options),
                      "progress", progress_to_json(job),
                      "input", copy_or_null(job->input),
-                     "viewing", json_deep_copy(job->viewing),
+                     "viewing", vg_json_viewing(&viewing),
                      "summary", copy_or_null(job->summary),
                      "verdict", job->verdict,
+                     "reasons", copy_or_null(job->reasons),
                      "measured", job->ended_ms && job->frames_done == 0 ? json_false() : NULL,
                      "warnings", json_deep_copy(job->warnings),
                      "error", error_or_null(&job->error),
@@ -203,6 +248,7 @@ void vg_job_free(struct vg_job *job)
     free(job->kind_state);
     json_decref(job->secrets);
     json_decref(job->plan);
+    json_decref(job->edit);
     json_decref(job->corrections);
     json_decref(job->source_plan);
     free(job);

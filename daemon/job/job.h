@@ -21,9 +21,10 @@ struct vg_job {
     char *id, *name, *kind_name;
     json_t *options;        /* with uploads by their names in the spool, and the secrets in feeds' URLs masked */
     json_t *public_options; /* without uploads or any secrets */
-    json_t *viewing;
-    int64_t secret_count; /* the number of feeds' URLs that were masked */
-    char *spool_dir;      /* the parent of its folder of uploads; NULL if that is in the state directory */
+    char *batch, *previous; /* a label and a job's id, or NULL; that job may be deleted since */
+    char *edit_name;        /* that of the EDL's file, or NULL */
+    int64_t secret_count;   /* the number of feeds' URLs that were masked */
+    char *spool_dir;        /* the parent of its folder of uploads; NULL if that is in the state directory */
     char *idempotency_key, *fingerprint;
     json_t *origin; /* for a job that derives from another: what its kind noted of that, which may be deleted since */
 
@@ -39,7 +40,9 @@ struct vg_job {
     json_t *kind_data; /* an object that only the job's kind reads */
 
     /* The outcome. */
-    char *verdict;
+    char *verdict;           /* NULL until it is judged, and again from a change of its waivers until the next time */
+    json_t *reasons;         /* for the verdict; NULL without one, or if release 1.0 gave it */
+    int64_t waiver_revision; /* counts the changes to its waivers; a verdict is stored only if it saw them all */
     struct vg_error error;
 
     enum vg_webhook_state webhook_state;
@@ -52,6 +55,8 @@ struct vg_job {
     void *kind_state; /* `kind->state_size` bytes, zeroed at first */
     json_t *secrets;  /* the unmasked URLs, or NULL; they are lost at a restart */
     json_t *plan;     /* what the first worker's probe found, for later workers; stored in a table of its own */
+
+    json_t *edit; /* as JSON text, only while the job is submitted; stored in a table of its own */
 
     /* For a render, which stores them in its folder. */
     json_t *corrections; /* only while it is submitted */
@@ -70,6 +75,17 @@ struct vg_job *vg_job_from_row(const json_t *row);
 json_t *vg_job_to_row(const struct vg_job *job);
 /* Without the members that its kind adds: see vg_job_describe(). */
 json_t *vg_job_to_json(const struct vg_job *job);
+
+/* One of a job's times as the API shows it: null for 0. */
+json_t *vg_job_time_json(int64_t unix_ms);
+
+/* The name of the file that an option gives. NULL for a feed, and for an upload that came without a name. */
+json_t *vg_job_file_name(const json_t *options, const char *option);
+/* Those of all the job's sources, as an object by option. NULL when out of memory. */
+json_t *vg_job_file_names(const json_t *options);
+
+/* Gives the verdict "fail", with one reason. */
+void vg_job_set_failing(struct vg_job *job, const char *code, const char *detail);
 
 void vg_job_free(struct vg_job *job);
 

@@ -1,7 +1,9 @@
 /* File jobs: measuring a clip or an image sequence. The first worker probes it, and later workers reuse that plan. */
 #include "daemon/kinds/file.h"
 
+#include "api/json/json.h"
 #include "daemon/kinds/sources.h"
+#include "daemon/store/editorial.h"
 
 static enum vg_status admit(struct vg_job *job, const char *spool, struct vg_error *error)
 {
@@ -13,6 +15,19 @@ json_t *vg_file_task(struct vg_job *job, struct vg_frame_range frames)
     json_t *count = frames.end == INT64_MAX ? NULL : json_integer(frames.end - frames.next);
     return json_pack("{ss sO* sI so*}", "task", "measure", "plan", job->plan, "from", (json_int_t)frames.next, "count",
                      count);
+}
+
+/* The worker that probes the clip also checks that the edit fits it. */
+static json_t *task(struct vg_job *job, struct vg_frame_range frames)
+{
+    if (!job->edit_name || job->plan)
+        return vg_file_task(job, frames);
+
+    struct vg_job_editorial editorial = { 0 };
+    vg_store_find_editorial(job->engine->store, job->id, &editorial, &(struct vg_error){ 0 });
+    json_t *edit = json_pack("{sO}", "edit", json_object_get(editorial.texts, "edit"));
+    vg_job_editorial_free(&editorial);
+    return vg_json_join(vg_file_task(job, frames), edit);
 }
 
 void vg_file_message(struct vg_job *job, const struct vg_message *received, json_t *body)
@@ -35,6 +50,6 @@ const struct vg_kind vg_file_kind = {
     .outputs = VG_OUTPUT_FRAMES,
     .pool = VG_POOL_RANGES,
     .admit = admit,
-    .task = vg_file_task,
+    .task = task,
     .message = vg_file_message,
 };

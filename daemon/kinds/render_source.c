@@ -4,9 +4,11 @@
 #include "api/options/options.h"
 #include "core/util/files.h"
 #include "daemon/kinds/sources.h"
+#include "daemon/store/editorial.h"
 #include "daemon/store/store.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static json_t *options_in(const json_t *options, unsigned scopes)
@@ -32,18 +34,42 @@ static bool inherit(json_t **options, json_t *inherited)
     return true;
 }
 
+/* The output does not keep the source's tags, so what those gave as defaults become options. */
+static json_t *judging_options(const struct vg_job *source)
+{
+    json_t *tagged = json_pack("{sO* sO*}", "fov_deg", json_object_get(source->input, "fov_deg"), "baseline_mm",
+                               json_object_get(source->input, "baseline_mm"));
+    return vg_json_join(tagged, options_in(source->options, VG_SCOPE_JUDGE));
+}
+
 /* The options that are shown are those that hold for the output, by which it is judged. */
 static bool inherit_options(struct vg_job *render, const struct vg_job *source)
 {
     json_t *reading =
-        vg_json_join(options_in(source->options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE | VG_SCOPE_JUDGE),
+        vg_json_join(options_in(source->options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE),
                      json_pack("{sO*}", VG_UPLOAD_NAMES, json_object_get(source->options, VG_UPLOAD_NAMES)));
+    reading = vg_json_join(reading, judging_options(source));
     reading = vg_json_join(reading, json_pack("{ss+}", "name", source->name, " corrected"));
 
     return inherit(&render->options, reading) &&
            inherit(&render->public_options,
-                   vg_json_join(options_in(source->options, VG_SCOPE_JUDGE),
+                   vg_json_join(judging_options(source),
                                 json_pack("{sO*}", "method", json_object_get(source->options, "method"))));
+}
+
+static enum vg_status inherit_edit(struct vg_job *render, const struct vg_job *source, struct vg_error *error)
+{
+    if (!source->edit_name)
+        return VG_OK;
+
+    struct vg_job_editorial editorial = { 0 };
+    if (vg_store_find_editorial(render->engine->store, source->id, &editorial, error))
+        return error->status;
+    render->edit = json_incref(json_object_get(editorial.texts, "edit"));
+    vg_job_editorial_free(&editorial);
+
+    render->edit_name = strdup(source->edit_name);
+    return render->edit_name ? VG_OK : vg_fail_memory(error);
 }
 
 static enum vg_status adopt(struct vg_job *render, const struct vg_job *source, struct vg_error *error)
@@ -63,7 +89,7 @@ static enum vg_status adopt(struct vg_job *render, const struct vg_job *source, 
     json_t *noted = json_pack("{ss sO* sO}", "name", source->name, "layout", json_object_get(source->input, "layout"),
                               "warnings", source->warnings);
     bool failed = json_object_update_new(render->origin, noted) || !inherit_options(render, source);
-    return failed ? vg_fail_memory(error) : VG_OK;
+    return failed ? vg_fail_memory(error) : inherit_edit(render, source, error);
 }
 
 enum vg_status vg_render_source_adopt(struct vg_job *render, char source_spool[PATH_MAX], struct vg_error *error)

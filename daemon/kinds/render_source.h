@@ -1,7 +1,7 @@
 /* What a render takes over from the job whose source it corrects.
  *
- * It takes all of it at submission, so that job may be deleted at any time after: its options and its probe's plan are
- * copied, and its uploads get a second hard link, which lasts until the render ends. */
+ * It takes all of it at submission, so that job may be deleted at any time after: its options, edit, waivers and
+ * probe's plan are copied, and its uploads get a second hard link, which lasts until the render ends. */
 #pragma once
 
 #include "daemon/kinds/kind.h"

@@ -74,20 +74,27 @@ static enum vg_status admit_path(struct vg_job *job, const char *name, const cha
     return VG_OK;
 }
 
+enum vg_status vg_sources_admit_file(struct vg_job *job, const char *name, const char *spool, const char *other_forms,
+                                     struct vg_error *error)
+{
+    const char *path = vg_json_get_text(job->options, name);
+    if (!path)
+        return VG_OK;
+
+    /* The message does not quote the text, since it may be a URL with a password. */
+    if (path[0] != '/')
+        return vg_fail(error, VG_PATH_REFUSED,
+                       "%s must be an upload (with curl, -F %s=@FILE), an absolute path under a media root%s", name,
+                       name, other_forms);
+    return admit_path(job, name, path, spool, error);
+}
+
 enum vg_status vg_sources_admit_files(struct vg_job *job, const char *spool, const char *other_forms,
                                       struct vg_error *error)
 {
-    for (const char *const *name = job->kind->sources; *name; name++) {
-        const char *path = vg_json_get_text(job->options, *name);
-
-        /* The message does not quote the text, since it may be a URL with a password. */
-        if (path && path[0] != '/')
-            return vg_fail(error, VG_PATH_REFUSED,
-                           "%s must be an upload (with curl, -F %s=@FILE), an absolute path under a media root%s",
-                           *name, *name, other_forms);
-        if (path && admit_path(job, *name, path, spool, error))
+    for (const char *const *name = job->kind->sources; *name; name++)
+        if (vg_sources_admit_file(job, *name, spool, other_forms, error))
             return error->status;
-    }
     return VG_OK;
 }
 
@@ -207,19 +214,23 @@ json_t *vg_sources_options(const struct vg_job *job)
     return options;
 }
 
+json_t *vg_sources_push_media_roots(json_t *roots, const struct vg_engine *engine)
+{
+    const char *const forbidden[] = { engine->state_dir, engine->jobs_dir, engine->spool_dir };
+    for (size_t i = 0; i < VG_COUNT(forbidden); i++)
+        roots = vg_json_push(roots, json_sprintf("!%s", forbidden[i]));
+    for (const char *const *root = engine->settings->media_roots; *root; root++)
+        roots = vg_json_push(roots, vg_json_text(*root));
+    return roots;
+}
+
 json_t *vg_sources_roots(const struct vg_job *job)
 {
     const struct vg_engine *engine = job->engine;
     char spool[PATH_MAX];
     json_t *roots = vg_sources_have_uploads(job) ? json_pack("[s]", vg_job_spool(engine, job, spool)) : json_array();
-
-    bool has_paths = vg_sources_any(job->options, job->kind->sources, is_path);
-    const char *const forbidden[] = { engine->state_dir, engine->jobs_dir, engine->spool_dir };
-    for (size_t i = 0; has_paths && i < VG_COUNT(forbidden); i++)
-        roots = vg_json_push(roots, json_sprintf("!%s", forbidden[i]));
-    for (const char *const *root = engine->settings->media_roots; has_paths && *root; root++)
-        roots = vg_json_push(roots, vg_json_text(*root));
-    return roots;
+    return vg_sources_any(job->options, job->kind->sources, is_path) ? vg_sources_push_media_roots(roots, engine)
+                                                                     : roots;
 }
 
 static bool root_holds_a_source(const struct vg_job *job, const char *root)

@@ -8,8 +8,11 @@
 /* The options that name a stereo clip. Ends in NULL. */
 extern const char *const vg_clip_sources[];
 
-/* Admits each of the job's sources as an upload in `spool` or a path under a media root. `other_forms` ends the list
- * of accepted forms in the message for anything else. */
+/* Admits the option `name`, if it was given, as an upload in `spool` or a path under a media root. `other_forms` ends
+ * the list of accepted forms in the message for anything else. */
+enum vg_status vg_sources_admit_file(struct vg_job *job, const char *name, const char *spool, const char *other_forms,
+                                     struct vg_error *error);
+/* The same for each of the job's sources. */
 enum vg_status vg_sources_admit_files(struct vg_job *job, const char *spool, const char *other_forms,
                                       struct vg_error *error);
 
@@ -42,6 +45,8 @@ char *vg_sources_label(const struct vg_job *job);
 /* For a worker: the options with full paths and URLs, and the folders that it may read. NULL when out of memory. */
 json_t *vg_sources_options(const struct vg_job *job);
 json_t *vg_sources_roots(const struct vg_job *job);
+/* Appends the media roots to such folders, as vg_json_push() does. */
+json_t *vg_sources_push_media_roots(json_t *roots, const struct vg_engine *engine);
 
 /* The media roots and the shared spool that hold the job's sources, and so must be mounted. NULL when out of memory. */
 json_t *vg_sources_shares(const struct vg_job *job);

@@ -57,11 +57,12 @@ bool vg_job_fail_if_lost(const struct vg_engine *engine, struct vg_job *job)
     if (!job->ended_ms || !has_lost_frames(engine, job->id, job->kind_name, job->frames_done))
         return false;
 
-    free(job->verdict);
-    job->verdict = strdup("fail");
-    json_array_append_new(job->warnings, json_pack("{ss ss}", "code", "frames-lost", "detail",
-                                                   "frames that the job measured are no longer stored; restore its "
-                                                   "folder in the state directory, or submit the clip again"));
+    const char *code = "frames-lost";
+    const char *detail =
+        "frames that the job measured are no longer stored; restore its folder in the state directory, "
+        "or submit the clip again";
+    vg_job_set_failing(job, code, detail);
+    json_array_append_new(job->warnings, json_pack("{ss ss}", "code", code, "detail", detail));
     return true;
 }
 

@@ -42,7 +42,7 @@ static enum vg_status sync_and_judge(void *context, struct vg_error *error)
         status = vg_folder_sync(run->folder, error);
 
     if ((!status || run->failure.status) && run->job->kind->outputs & VG_OUTPUT_FRAMES)
-        vg_verdict_give(run->ended_job, run->folder, run->profile_dir);
+        vg_verdict_give(run->ended_job, run->folder, &run->criteria);
     return run->failure.status ? VG_OK : status;
 }
 
@@ -61,6 +61,15 @@ static void on_judged(void *context, const struct vg_error *error)
         run->phase = VG_RUN_STORING;
 }
 
+/* The store refuses an end if the job's waivers changed while it was being judged. */
+static bool is_end_stored(const struct vg_run *run)
+{
+    json_t *row = vg_store_find_id(run->engine->store, run->job->id, &(struct vg_error){ 0 });
+    bool stored = json_integer_value(json_object_get(row, "ended_ms")) > 0;
+    json_decref(row);
+    return stored;
+}
+
 static void on_stored(void *context, const struct vg_error *error)
 {
     struct vg_run *run = context;
@@ -69,7 +78,7 @@ static void on_stored(void *context, const struct vg_error *error)
 
     if (!error) {
         vg_run_set_blocked(run, NULL);
-        run->phase = VG_RUN_CLEANING;
+        run->phase = is_end_stored(run) ? VG_RUN_CLEANING : VG_RUN_JUDGING;
         return;
     }
 
@@ -130,6 +139,18 @@ static void on_erased(void *context, const char *id, const struct vg_error *erro
     vg_queue_release(context, error);
 }
 
+static void start_judging(struct vg_run *run)
+{
+    vg_job_free(run->ended_job);
+    run->ended_job = make_ended_job(run);
+
+    struct vg_error error;
+    if (run->ended_job ? vg_criteria_read(&run->criteria, run->engine, run->ended_job, &error) : vg_fail_memory(&error))
+        vg_run_retry_later(run, &error);
+    else
+        vg_work_queue_add(&run->engine->disk_queue, &run->work, sync_and_judge, on_judged, run);
+}
+
 void vg_ending_advance(struct vg_run *run)
 {
     struct vg_engine *engine = run->engine;
@@ -138,11 +159,7 @@ void vg_ending_advance(struct vg_run *run)
         run->storing = true;
         vg_erase(engine, run->job, on_erased, run);
     } else if (run->phase == VG_RUN_JUDGING) {
-        vg_job_free(run->ended_job);
-        run->ended_job = make_ended_job(run);
-        run->profile_dir = engine->settings->profile_dir;
-        if (run->ended_job)
-            vg_work_queue_add(&engine->disk_queue, &run->work, sync_and_judge, on_judged, run);
+        start_judging(run);
     } else if (run->phase == VG_RUN_STORING) {
         run->storing = true;
         vg_store_update(engine->store, run->ended_job, on_stored, run);

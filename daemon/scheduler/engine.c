@@ -3,11 +3,13 @@
 #include "core/util/clock.h"
 #include "core/util/files.h"
 #include "daemon/log.h"
+#include "daemon/results/batches.h"
 #include "daemon/results/erase.h"
 #include "daemon/results/lost_frames.h"
 #include "daemon/results/space.h"
 #include "daemon/results/spool.h"
 #include "daemon/results/verdicts.h"
+#include "daemon/results/waivers.h"
 #include "daemon/scheduler/metrics.h"
 #include "daemon/scheduler/orphans.h"
 #include "daemon/scheduler/queue.h"
@@ -40,12 +42,17 @@ static const struct vg_jobs jobs_interface = {
     .abandon = vg_erase_draft,
     .submit = vg_jobs_submit,
     .find = vg_jobs_find,
+    .find_editorial = vg_jobs_find_editorial,
     .list = vg_jobs_list,
+    .list_batches = vg_jobs_list_batches,
+    .find_batch = vg_jobs_find_batch,
     .find_lost = vg_jobs_find_lost,
     .revision = vg_jobs_revision,
     .stop = vg_jobs_stop,
     .retry = vg_jobs_retry,
     .remove = vg_jobs_remove,
+    .add_waiver = vg_jobs_add_waiver,
+    .withdraw_waiver = vg_jobs_withdraw_waiver,
     .run_task = vg_jobs_run_task,
     .write_metrics = vg_metrics_write,
 };

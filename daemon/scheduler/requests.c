@@ -1,7 +1,6 @@
 #include "daemon/scheduler/requests.h"
 
 #include "api/json/json.h"
-#include "core/util/arithmetic.h"
 #include "daemon/kinds/registry.h"
 #include "daemon/results/erase.h"
 #include "daemon/results/lost_frames.h"
@@ -9,9 +8,6 @@
 #include "daemon/store/store.h"
 
 #include <string.h>
-
-/* A page is built on the loop, so its size is bounded. */
-enum { DEFAULT_PAGE_JOBS = 50, MAX_PAGE_JOBS = 500 };
 
 enum { LISTING_LIFE_MS = 30000 };
 
@@ -35,7 +31,7 @@ enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_
     if (!job)
         return error->status;
 
-    view->frames_lost = !run && vg_job_fail_if_lost(engine, job);
+    *view = (struct vg_job_view){ .frames_lost = !run && vg_job_fail_if_lost(engine, job) };
     engine->revision += view->frames_lost; /* a cached listing may still show its verdict */
 
     view->options = json_deep_copy(job->public_options);
@@ -48,7 +44,7 @@ enum vg_status vg_jobs_find(struct vg_jobs *jobs, const char *id, struct vg_job_
 
     if (view->job)
         return VG_OK;
-    json_decref(view->options);
+    vg_job_view_free(view);
     return vg_fail_memory(error);
 }
 
@@ -77,7 +73,7 @@ static void add_to_page(struct vg_engine *engine, json_t *list, const json_t *ro
 enum vg_status vg_jobs_list(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
-    int limit = vg_min((int)vg_json_get_number(query, "limit", DEFAULT_PAGE_JOBS), MAX_PAGE_JOBS);
+    int limit = vg_store_page_limit(query);
 
     /* The extra row is where the next page starts. */
     json_t *rows = vg_store_page(engine->store, query, engine->lost.ids, limit + 1, error);

@@ -61,6 +61,7 @@ void vg_run_free(struct vg_run *run)
     vg_archive_close(run->writer.archive);
 
     json_decref(run->shares);
+    vg_job_editorial_free(&run->criteria.editorial);
     free(run->totals);
     free(run->folder);
     vg_job_free(run->ended_job);
@@ -142,7 +143,7 @@ struct vg_job *vg_run_current_job(struct vg_run *run)
     if (run->phase > VG_RUN_OPENING && run->totals) {
         struct vg_summary summary = vg_totals_summary(run->totals);
         json_decref(job->summary);
-        job->summary = vg_json_summary(&summary);
+        job->summary = vg_json_summary_for(&summary, &run->totals->viewing);
         vg_warn_of_damage(job->warnings, &summary);
     }
     return job;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "daemon/kinds/kind.h"
+#include "daemon/results/verdicts.h"
 #include "daemon/store/checkpoint.h"
 #include "daemon/store/frame_writer.h"
 
@@ -75,8 +76,8 @@ struct vg_run {
     bool ending, deleting;
     enum vg_job_state outcome; /* once it is ending */
     struct vg_error failure;
-    struct vg_job *ended_job;  /* the job as it is being judged and stored, while the API still shows `job` */
-    const char *profile_dir;   /* for the judging thread, which must not read the engine's settings */
+    struct vg_job *ended_job; /* the job as it is being judged and stored, while the API still shows `job` */
+    struct vg_criteria criteria;
     struct vg_waiter *waiters; /* requests to stop or delete the job */
 };
 

@@ -1,6 +1,6 @@
 #include "daemon/scheduler/running.h"
 
-#include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
 #include "daemon/log.h"
@@ -88,7 +88,7 @@ static enum vg_status open_results(void *context, struct vg_error *error)
         (vg_erase_results(run->job, run->folder, error) || run->job->kind->begin_writing(run->job, error)))
         return error->status;
 
-    struct vg_viewing viewing = vg_options_viewing(run->job->options);
+    struct vg_viewing viewing = vg_viewing_from_options(run->job->options, run->job->input);
     return vg_checkpoint_resume(run->folder, run->job->frames_done, &viewing, &run->writer.archive, &run->totals,
                                 error);
 }

@@ -1,7 +1,6 @@
 #include "daemon/scheduler/submit.h"
 
 #include "api/json/json.h"
-#include "api/json/shapes.h"
 #include "api/options/options.h"
 #include "core/util/address.h"
 #include "core/util/clock.h"
@@ -12,6 +11,7 @@
 #include "daemon/log.h"
 #include "daemon/results/erase.h"
 #include "daemon/results/space.h"
+#include "daemon/scheduler/editorial.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/task.h"
 #include "daemon/store/store.h"
@@ -21,8 +21,8 @@
 #include <string.h>
 #include <uuid.h>
 
-/* A submission that has not been answered yet. It is admitted, prepared on another thread, checked by a worker if its
- * kind asks for that, stored, and queued. */
+/* A submission that has not been answered yet. It is admitted, and prepared on another thread. Workers then read its
+ * edit, and check it if its kind asks for that. Last, it is stored and queued. */
 struct pending {
     struct vg_engine *engine;
     struct vg_draft draft;
@@ -101,6 +101,8 @@ static void on_stored(void *context, const struct vg_error *error)
         return;
 
     const char *id = pending->draft.id;
+    json_decref(pending->run->job->edit);
+    pending->run->job->edit = NULL;
     if (!vg_queue_add(pending->run))
         vg_log(LOG_ERR, id, "out of memory: the job is stored, and will run after a restart");
     pending->run = NULL;
@@ -113,7 +115,8 @@ static void on_stored(void *context, const struct vg_error *error)
 static void store(struct pending *pending)
 {
     struct vg_error refusal;
-    if (vg_queue_check_room(pending->engine, vg_run_is_real_time(pending->run), &refusal)) {
+    if (vg_queue_check_room(pending->engine, vg_run_is_real_time(pending->run), &refusal) ||
+        vg_editorial_check(pending->run->job, &refusal)) {
         answer(pending, NULL, &refusal);
         return;
     }
@@ -143,6 +146,39 @@ static void on_preflight(void *context, const char *result, size_t size, const s
         store(pending);
 }
 
+static void preflight(void *context, const struct vg_error *error)
+{
+    struct pending *pending = context;
+    struct vg_job *job = pending->run->job;
+    if (error)
+        answer(pending, NULL, error);
+    else if (job->kind->preflight)
+        vg_jobs_run_task(&pending->engine->jobs, job->id, vg_task_preflight(job), on_preflight, pending);
+    else
+        store(pending);
+}
+
+/* Runs on another thread. */
+static enum vg_status remove_spool(void *context, struct vg_error *error)
+{
+    return vg_folder_remove(((struct pending *)context)->draft.spool, error);
+}
+
+static void on_edit_read(void *context, const char *result, size_t size, const struct vg_error *error)
+{
+    struct pending *pending = context;
+    struct vg_job *job = pending->run->job;
+    static const struct vg_error no_memory = { VG_NO_MEMORY, "out of memory" };
+    if (!error && !(job->edit = json_stringn(result, size)))
+        error = &no_memory;
+
+    /* Nothing else would remove an edit that is the only upload. */
+    if (!error && pending->draft.has_uploads && !vg_sources_have_uploads(job))
+        vg_work_queue_add(&pending->engine->spool_queue, &pending->run->work, remove_spool, preflight, pending);
+    else
+        preflight(pending, error);
+}
+
 static void on_prepared(void *context, const struct vg_error *error)
 {
     struct pending *pending = context;
@@ -154,10 +190,25 @@ static void on_prepared(void *context, const struct vg_error *error)
         answer(pending, NULL, error);
     else if (answer_if_duplicate(pending))
         return;
-    else if (job->kind->preflight)
-        vg_jobs_run_task(&pending->engine->jobs, job->id, vg_task_preflight(job), on_preflight, pending);
+    else if (json_object_get(job->options, "edit"))
+        vg_jobs_run_task(&pending->engine->jobs, job->id, vg_editorial_task(job, pending->draft.spool), on_edit_read,
+                         pending);
     else
-        store(pending);
+        preflight(pending, NULL);
+}
+
+/* Puts the digest of the option's upload, if it is one, in the place of its name in `options`. */
+static enum vg_status digest_upload(const struct vg_job *job, const char *name, const char *spool, json_t *options,
+                                    struct vg_error *error)
+{
+    const char *upload = vg_sources_upload(job, name);
+    if (!upload)
+        return VG_OK;
+
+    char path[PATH_MAX], digest[VG_SHA256_SIZE];
+    if (vg_digest_file(vg_path_join(path, spool, upload), &job->engine->stopping, digest, error))
+        return error->status;
+    return json_object_set_new(options, name, json_string(digest)) ? vg_fail_memory(error) : VG_OK;
 }
 
 /* Covers the options and the whole of each upload, since a new render can have the size, the start and the end of the
@@ -168,15 +219,9 @@ static enum vg_status compute_fingerprint(struct vg_job *job, const char *spool,
     json_object_del(options, VG_UPLOAD_NAMES);
     options = vg_json_join(options, json_pack("{sO* sO*}", "origin", job->origin, "corrections", job->corrections));
 
-    enum vg_status status = VG_OK;
-    for (const char *const *name = job->kind->sources; *name && !status; name++) {
-        char path[PATH_MAX], digest[VG_SHA256_SIZE] = "";
-        const char *upload = vg_sources_upload(job, *name);
-        if (upload) {
-            status = vg_digest_file(vg_path_join(path, spool, upload), &job->engine->stopping, digest, error);
-            options = vg_json_join(options, json_pack("{ss}", *name, digest));
-        }
-    }
+    enum vg_status status = digest_upload(job, "edit", spool, options, error);
+    for (const char *const *name = job->kind->sources; *name && !status; name++)
+        status = digest_upload(job, *name, spool, options, error);
 
     char *text = json_dumps(options, JSON_COMPACT | JSON_SORT_KEYS);
     job->fingerprint = text ? malloc(VG_SHA256_SIZE) : NULL;
@@ -225,18 +270,16 @@ static enum vg_status admit(struct vg_run *run, const char *spool, struct vg_err
         return error->status;
     if (!vg_run_is_real_time(run) && json_object_get(job->options, "duration_s"))
         return vg_fail(error, VG_BAD_OPTION, "duration_s is for live feeds; for part of a file give last_frame");
-    if (admit_webhook(job, error))
+    if (admit_webhook(job, error) || vg_editorial_admit(job, spool, error))
         return error->status;
 
-    /* These are taken after admission, which completes the options and hides the spool. */
-    struct vg_viewing viewing = vg_options_viewing(job->options);
-    job->viewing = vg_json_viewing(&viewing);
+    /* The name is taken after admission, which completes the options and hides the spool. */
     const char *name = vg_json_get_text(job->options, "name");
     job->name = name ? strdup(name) : vg_sources_label(job);
 
     bool spool_is_elsewhere = run->engine->has_spool_setting && vg_sources_have_uploads(job);
     job->spool_dir = spool_is_elsewhere ? strdup(run->engine->spool_dir) : NULL;
-    return !job->viewing || !job->name || (spool_is_elsewhere && !job->spool_dir) ? vg_fail_memory(error) : VG_OK;
+    return !job->name || (spool_is_elsewhere && !job->spool_dir) ? vg_fail_memory(error) : VG_OK;
 }
 
 /* NULL when out of memory. */

@@ -1,5 +1,6 @@
 #include "daemon/scheduler/supervisor.h"
 
+#include "api/options/viewing.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/task.h"
 #include "daemon/scheduler/worker_faults.h"
@@ -51,6 +52,20 @@ static void replace_json(json_t **member, json_t *value)
     *member = json_incref(value);
 }
 
+/* The input gives defaults for the display, and may rule it out. Totals that have frames keep the display of those. */
+static void settle_viewing(struct vg_run *run)
+{
+    const struct vg_job *job = run->job;
+    if (!run->totals)
+        return;
+
+    struct vg_error error;
+    if (vg_viewing_check(job->options, job->input, &error))
+        vg_run_fail(run, &error);
+    else if (run->totals->sums.frames == 0)
+        run->totals->viewing = vg_viewing_from_options(job->options, job->input);
+}
+
 /* Once a job has a plan its input is settled, and later workers only repeat it. */
 static void handle_input(struct vg_run_range *range, const struct vg_message *message, json_t *body)
 {
@@ -63,6 +78,7 @@ static void handle_input(struct vg_run_range *range, const struct vg_message *me
     if (json_is_array(json_object_get(body, "warnings")))
         replace_json(&job->warnings, json_object_get(body, "warnings"));
     pass_to_kind(job, message, body);
+    settle_viewing(range->run);
     vg_job_notify_changed(job);
 
     range->run->plan_unsaved = job->plan;

@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "core/util/address.h"
 #include "daemon/store/migrations.h"
+#include "daemon/store/search.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,11 +81,12 @@ static bool bind_parameter(sqlite3_stmt *statement, int index, const json_t *par
     return text && sqlite3_bind_text(statement, index, text, -1, free) == SQLITE_OK;
 }
 
-static enum vg_status run_statement(sqlite3 *connection, const char *sql, const json_t *parameters, json_t *rows,
+/* Runs the first statement in `*sql`, and moves that on to the next. */
+static enum vg_status run_statement(sqlite3 *connection, const char **sql, const json_t *parameters, json_t *rows,
                                     struct vg_error *error)
 {
     sqlite3_stmt *statement;
-    if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL))
+    if (sqlite3_prepare_v2(connection, *sql, -1, &statement, sql))
         return describe_failure(connection, error);
 
     enum vg_status status = VG_OK;
@@ -105,7 +107,7 @@ static enum vg_status run_statement(sqlite3 *connection, const char *sql, const 
 json_t *vg_database_read(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error)
 {
     json_t *rows = json_array();
-    if (parameters && rows ? run_statement(database->reader, sql, parameters, rows, error) : vg_fail_memory(error)) {
+    if (parameters && rows ? run_statement(database->reader, &sql, parameters, rows, error) : vg_fail_memory(error)) {
         json_decref(rows);
         rows = NULL;
     }
@@ -129,7 +131,8 @@ static enum vg_status commit(void *context, struct vg_error *error)
 
     enum vg_status status = execute(database->writer, "BEGIN IMMEDIATE", error);
     for (struct change *each = STAILQ_FIRST(&database->committing); each && !status; each = STAILQ_NEXT(each, link)) {
-        status = run_statement(database->writer, each->sql, each->parameters, NULL, error);
+        for (const char *sql = each->sql; *sql && !status;)
+            status = run_statement(database->writer, &sql, each->parameters, NULL, error);
         deleted |= strncmp(each->sql, "DELETE", strlen("DELETE")) == 0;
     }
     if (status || (status = execute(database->writer, "COMMIT", error)))
@@ -184,7 +187,7 @@ void vg_database_write(struct vg_database *database, const char *sql, json_t *pa
 
 static enum vg_status connect_to(const char *path, int flags, sqlite3 **connection, struct vg_error *error)
 {
-    if (sqlite3_open_v2(path, connection, flags | SQLITE_OPEN_NOMUTEX, NULL))
+    if (sqlite3_open_v2(path, connection, flags | SQLITE_OPEN_NOMUTEX, NULL) || vg_search_define_functions(*connection))
         return describe_failure(*connection, error);
 
     sqlite3_busy_timeout(*connection, BUSY_TIMEOUT_MS);

@@ -23,7 +23,8 @@ json_t *vg_database_read(struct vg_database *database, const char *sql, json_t *
 /* Returns the first row, JSON's null if there is none, or NULL on failure. */
 json_t *vg_database_read_row(struct vg_database *database, const char *sql, json_t *parameters, struct vg_error *error);
 
-/* `sql` must outlive the write, and nothing in `parameters` may change until then. `done`, which may be NULL, is called
- * once the change is on disk. What a DELETE removes is also wiped from the files. */
+/* `sql` must outlive the write, and nothing in `parameters` may change until then. It may be several statements, which
+ * take effect together. `done`, which may be NULL, is called once the change is on disk. What a DELETE removes is also
+ * wiped from the files. */
 void vg_database_write(struct vg_database *database, const char *sql, json_t *parameters, vg_done_callback *done,
                        void *context);

@@ -30,14 +30,20 @@ static const char to_version_1[] =
 /* The arguments of json_replace() that mask the URL in a public option. */
 #define MASK_URL(name) "'$." name "', origin_only(json_extract(public_options, '$." name "'))"
 
-/* Version 2: a job has a column for each member of struct vg_job, its URLs are shown by their origins only, and plans
- * hold names instead of enum values. */
+/* A verdict goes in the transaction that changes a waiver, so that not even a crash leaves one that is out of date. A
+ * job with no summary has no frames for a waiver to cover. */
+#define FORGET_VERDICT                                                                                                 \
+    "UPDATE jobs SET waiver_revision = waiver_revision + 1 WHERE id = new.job;"                                        \
+    "UPDATE jobs SET verdict = NULL, reasons = NULL WHERE id = new.job AND summary IS NOT NULL;"
+
+/* Version 2: a job has a column for each member of struct vg_job, its URLs are shown by their origins only, plans hold
+ * names instead of enum values, and there are batches, edits and waivers. */
 /* clang-format off */
 static const char to_version_2[] =
     "CREATE TABLE typed_jobs ("
     "  sequence INTEGER PRIMARY KEY AUTOINCREMENT,"
     "  id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, kind_name TEXT NOT NULL,"
-    "  options JSON TEXT NOT NULL, public_options JSON TEXT NOT NULL, viewing JSON TEXT NOT NULL,"
+    "  options JSON TEXT NOT NULL, public_options JSON TEXT NOT NULL,"
     "  secret_count INTEGER NOT NULL, spool_dir TEXT,"
     "  idempotency_key TEXT UNIQUE, fingerprint TEXT,"
     "  state TEXT NOT NULL, created_ms INTEGER NOT NULL,"
@@ -48,12 +54,14 @@ static const char to_version_2[] =
     "  input JSON TEXT, summary JSON TEXT, warnings JSON TEXT NOT NULL, kind_data JSON TEXT NOT NULL,"
     "  verdict TEXT, error JSON TEXT,"
     "  webhook_state TEXT NOT NULL, webhook_attempts INTEGER NOT NULL DEFAULT 0, webhook_detail TEXT,"
-    "  webhook_due_s INTEGER, origin JSON TEXT);"
+    "  webhook_due_s INTEGER, webhook_verdict TEXT, origin JSON TEXT,"
+    "  batch TEXT, previous TEXT, edit_name TEXT, reasons JSON TEXT, waiver_revision INTEGER NOT NULL DEFAULT 0,"
+    "  search_text TEXT NOT NULL);"
 
     "INSERT INTO typed_jobs SELECT"
     "  sequence,"
     "  id, name, json_extract(shown, '$.kind'),"
-    "  json_extract(kept, '$.options'), json_extract(shown, '$.options'), json_extract(shown, '$.viewing'),"
+    "  json_extract(kept, '$.options'), json_extract(shown, '$.options'),"
     "  ifnull(json_extract(kept, '$.masked'), 0), json_extract(kept, '$.spool'),"
     "  key, fingerprint,"
     "  state, " UNIX_MS("$.created_at") ","
@@ -67,11 +75,14 @@ static const char to_version_2[] =
     "  verdict, json_extract(shown, '$.error'),"
     "  ifnull(json_extract(shown, '$.webhook.state'), 'none'), ifnull(json_extract(shown, '$.webhook.attempts'), 0),"
     "  json_extract(shown, '$.webhook.detail'),"
-    "  webhook_due, NULL FROM jobs;"
+    "  webhook_due, verdict, NULL,"
+    "  NULL, NULL, NULL, NULL, 0,"
+    "  '' FROM jobs;"
 
     "UPDATE typed_jobs SET public_options = json_replace(public_options, " MASK_URL("webhook") ");"
     "UPDATE typed_jobs SET name = iif(name LIKE 'rtsp://%', origin_only(name), name), public_options = json_replace("
     "  public_options, " MASK_URL("clip") ", " MASK_URL("left") ", " MASK_URL("right") ") WHERE kind_name = 'live';"
+    "UPDATE typed_jobs SET search_text = search_text(name, options);"
 
     /* Keep the highest sequence number ever used, since clients page by it. */
     "DELETE FROM sqlite_sequence WHERE name = 'typed_jobs';"
@@ -79,7 +90,8 @@ static const char to_version_2[] =
     "DROP TABLE jobs;"
     "ALTER TABLE typed_jobs RENAME TO jobs;"
 
-    "CREATE INDEX listing ON jobs (sequence, state, verdict, frames_done, name, id);"
+    "CREATE INDEX listing ON jobs (sequence, state, verdict, frames_done, batch, search_text, id);"
+    "CREATE INDEX batches ON jobs (batch, sequence, verdict, created_ms, ended_ms, id) WHERE batch IS NOT NULL;"
     "CREATE INDEX unjudged ON jobs (sequence) WHERE ended_ms > 0 AND verdict IS NULL AND summary IS NOT NULL;"
     "CREATE INDEX states ON jobs (state);"
     "CREATE INDEX endings ON jobs (ended_ms) WHERE ended_ms > 0;"
@@ -97,7 +109,17 @@ static const char to_version_2[] =
 
     /* A job that is done keeps its plan, by which a render knows the source. */
     "CREATE TRIGGER ending AFTER UPDATE ON jobs WHEN new.state IN ('failed', 'cancelled')"
-    "  BEGIN DELETE FROM plans WHERE id = new.id; END";
+    "  BEGIN DELETE FROM plans WHERE id = new.id; END;"
+
+    "CREATE TABLE edits (id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE, edit TEXT NOT NULL);"
+
+    /* A waiver's copies have its id. Their `lineage` lists the jobs that it came through, which may be deleted. */
+    "CREATE TABLE waivers (sequence INTEGER PRIMARY KEY, job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,"
+    "  id TEXT NOT NULL, lineage TEXT NOT NULL, waiver TEXT NOT NULL);"
+    "CREATE INDEX waivers_by_job ON waivers (job);"
+    "CREATE INDEX waivers_by_id ON waivers (id);"
+    "CREATE TRIGGER waiver_added AFTER INSERT ON waivers BEGIN " FORGET_VERDICT " END;"
+    "CREATE TRIGGER waiver_changed AFTER UPDATE ON waivers BEGIN " FORGET_VERDICT " END";
 /* clang-format on */
 
 const char *const vg_migrations[] = { to_version_1, to_version_2 };

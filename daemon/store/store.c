@@ -1,6 +1,14 @@
 #include "daemon/store/store.h"
 
 #include "api/json/json.h"
+#include "core/util/arithmetic.h"
+#include "daemon/job/label.h"
+#include "daemon/store/search.h"
+
+#include <stdlib.h>
+
+/* A page is built on the loop, so its size is bounded. */
+enum { DEFAULT_PAGE_ROWS = 50, MAX_PAGE_ROWS = 500 };
 
 /* An id may come from a URL, so it need not be UTF-8. */
 static json_t *id_parameter(const char *id)
@@ -52,8 +60,8 @@ json_t *vg_store_find_plan(struct vg_database *store, const char *id, struct vg_
 json_t *vg_store_next_unjudged(struct vg_database *store, int64_t after, struct vg_error *error)
 {
     return vg_database_read_row(store,
-                                "SELECT * FROM jobs WHERE ended_ms > 0 AND verdict IS NULL AND summary IS NOT NULL"
-                                " AND sequence > :after ORDER BY sequence LIMIT 1",
+                                "SELECT sequence, id FROM jobs WHERE ended_ms > 0 AND verdict IS NULL"
+                                " AND summary IS NOT NULL AND sequence > :after ORDER BY sequence LIMIT 1",
                                 json_pack("{sI}", "after", (json_int_t)after), error);
 }
 
@@ -69,25 +77,76 @@ json_t *vg_store_unfinished(struct vg_database *store, struct vg_error *error)
                             json_object(), error);
 }
 
+/* The text as `convert` gives it, or JSON's null for NULL. NULL when out of memory. */
+static json_t *converted(const char *text, char *(*convert)(const char *text))
+{
+    if (!text)
+        return json_null();
+
+    char *result = convert(text);
+    json_t *value = result ? vg_json_text(result) : NULL;
+    free(result);
+    return value;
+}
+
+int vg_store_page_limit(const json_t *query)
+{
+    return vg_min((int)vg_json_get_number(query, "limit", DEFAULT_PAGE_ROWS), MAX_PAGE_ROWS);
+}
+
+/* The parameters that every paged query has. */
+static json_t *page_parameters(const json_t *query, json_t *lost, int limit)
+{
+    json_int_t from = (json_int_t)vg_json_get_number(query, "from", 0);
+    return json_pack("{sI si sO?}", "from", from ? from : (json_int_t)INT64_MAX, "limit", limit, "lost", lost);
+}
+
 /* The search scans the narrow index `listing`, and reads whole rows only for the page that it returns. */
 json_t *vg_store_page(struct vg_database *store, const json_t *query, json_t *lost, int limit, struct vg_error *error)
 {
-    json_int_t from = (json_int_t)vg_json_get_number(query, "from", 0);
-    json_t *page = json_pack("{sI si sO?}", "from", from ? from : (json_int_t)INT64_MAX, "limit", limit, "lost", lost);
+    json_t *texts = json_pack("{so so}", "search", converted(vg_json_get_text(query, "search"), vg_search_fold),
+                              "batch", converted(vg_json_get_text(query, "batch"), vg_label_normalize));
+    json_t *page = vg_json_join(page_parameters(query, lost, limit), texts);
 
+    return vg_database_read(store,
+                            "SELECT * FROM jobs WHERE sequence IN ("
+                            "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= :from"
+                            "  AND (:state IS NULL OR state = :state)"
+                            "  AND (:verdict IS NULL OR verdict = :verdict"
+                            "    OR :verdict = 'fail' AND id IN (SELECT value FROM json_each(:lost)))"
+                            "  AND (:measured IS NULL OR iif(:measured, frames_done > 0,"
+                            "    frames_done = 0 AND state NOT IN ('queued', 'running')))"
+                            "  AND (:batch IS NULL OR batch = :batch)"
+                            "  AND (:search IS NULL OR id = :search OR has_words(search_text, :search))"
+                            "  ORDER BY sequence DESC LIMIT :limit) ORDER BY sequence DESC",
+                            vg_json_join(query ? json_deep_copy(query) : json_object(), page), error);
+}
+
+json_t *vg_store_batches(struct vg_database *store, const json_t *query, json_t *lost, int limit,
+                         struct vg_error *error)
+{
     return vg_database_read(
         store,
-        "SELECT * FROM jobs WHERE sequence IN ("
-        "  SELECT sequence FROM jobs INDEXED BY listing WHERE sequence <= :from"
-        "  AND (:state IS NULL OR state = :state)"
-        "  AND (:verdict IS NULL OR verdict = :verdict"
-        "    OR :verdict = 'fail' AND id IN (SELECT value FROM json_each(:lost)))"
-        "  AND (:measured IS NULL OR iif(:measured, frames_done > 0,"
-        "    frames_done = 0 AND state NOT IN ('queued', 'running')))"
-        "  AND (:search IS NULL OR id = :search OR name LIKE"
-        "    '%' || replace(replace(replace(:search, '!', '!!'), '%', '!%'), '_', '!_') || '%' ESCAPE '!')"
-        "  ORDER BY sequence DESC LIMIT :limit) ORDER BY sequence DESC",
-        vg_json_join(query ? json_deep_copy(query) : json_object(), page), error);
+        "SELECT batch AS name, count(*) AS jobs, max(sequence) AS newest, max(max(created_ms, ended_ms)) AS updated_ms,"
+        "  sum(shown IS 'pass') AS pass, sum(shown IS 'warn') AS warn, sum(shown IS 'fail') AS fail,"
+        "  sum(shown IS NULL) AS pending"
+        " FROM (SELECT batch, sequence, created_ms, ended_ms,"
+        "    iif(id IN (SELECT value FROM json_each(:lost)), 'fail', verdict) AS shown"
+        "  FROM jobs INDEXED BY batches WHERE batch IS NOT NULL)"
+        " GROUP BY batch HAVING newest <= :from ORDER BY newest DESC LIMIT :limit",
+        page_parameters(query, lost, limit), error);
+}
+
+json_t *vg_store_batch_jobs(struct vg_database *store, const char *label, struct vg_error *error)
+{
+    return vg_database_read(store, "SELECT id FROM jobs WHERE batch = :batch ORDER BY sequence",
+                            json_pack("{so}", "batch", vg_json_text(label)), error);
+}
+
+json_t *vg_store_count_batch(struct vg_database *store, const char *label, struct vg_error *error)
+{
+    return vg_database_read_row(store, "SELECT count(*) AS count FROM jobs WHERE batch = :batch",
+                                json_pack("{ss}", "batch", label), error);
 }
 
 json_t *vg_store_not_failed(struct vg_database *store, int64_t after, int limit, struct vg_error *error)
@@ -112,17 +171,31 @@ json_t *vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limi
                             json_pack("{sI si}", "now_s", (json_int_t)now_s, "limit", limit), error);
 }
 
+/* Waivers are copied by the write itself, so none is copied after it was withdrawn. A render has the frames of
+ * its source, but in another version a waiver must be placed anew. */
 void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
 {
+    const char *earlier = job->previous ? job->previous : vg_json_get_text(job->origin, "job");
+    json_t *more = json_pack("{sO? ss?}", "edit", job->edit, "earlier", earlier);
+
     vg_database_write(store,
-                      "INSERT INTO jobs (id, name, kind_name, options, public_options, viewing, secret_count,"
+                      "INSERT INTO jobs (id, name, kind_name, options, public_options, secret_count,"
                       "  spool_dir, idempotency_key, fingerprint, state, created_ms, frames_total, warnings,"
-                      "  kind_data, webhook_state, origin)"
-                      " VALUES (:id, :name, :kind_name, :options, :public_options, :viewing, :secret_count,"
+                      "  kind_data, webhook_state, origin, batch, previous, edit_name, search_text)"
+                      " VALUES (:id, :name, :kind_name, :options, :public_options, :secret_count,"
                       "  :spool_dir, :idempotency_key, :fingerprint, :state, :created_ms, :frames_total, :warnings,"
-                      "  :kind_data, :webhook_state, :origin)"
-                      " ON CONFLICT (idempotency_key) DO NOTHING",
-                      vg_job_to_row(job), done, context);
+                      "  :kind_data, :webhook_state, :origin, :batch, :previous, :edit_name,"
+                      "  search_text(:name, :options))"
+                      " ON CONFLICT (idempotency_key) DO NOTHING;"
+
+                      "INSERT INTO edits SELECT id, :edit FROM jobs WHERE id = :id AND :edit IS NOT NULL;"
+
+                      "INSERT INTO waivers (job, id, lineage, waiver)"
+                      " SELECT :id, id, lineage || ' ' || :id, iif(:previous IS NULL, waiver,"
+                      "   json_set(waiver, '$.carried_from', job, '$.first_frame', NULL, '$.last_frame', NULL))"
+                      " FROM waivers WHERE job = :earlier AND json_extract(waiver, '$.withdrawn_at') IS NULL"
+                      "  AND EXISTS (SELECT 1 FROM jobs WHERE jobs.id = :id) ORDER BY sequence",
+                      vg_json_join(vg_job_to_row(job), more), done, context);
 }
 
 void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
@@ -133,20 +206,22 @@ void vg_store_update(struct vg_database *store, const struct vg_job *job, vg_don
         "  frames_done = :frames_done, frames_total = :frames_total, frames_synced = :frames_synced,"
         "  frames_dropped = :frames_dropped, oldest_frame = :oldest_frame,"
         "  input = :input, summary = :summary, warnings = :warnings, kind_data = :kind_data,"
-        "  verdict = :verdict, error = :error,"
+        "  verdict = :verdict, reasons = :reasons, error = :error,"
         "  webhook_due_s = CASE WHEN :ended_ms > 0 AND webhook_state = 'pending' THEN :ended_ms / 1000 END"
-        " WHERE id = :id AND ended_ms = 0",
+        " WHERE id = :id AND ended_ms = 0 AND (:ended_ms = 0 OR waiver_revision = :waiver_revision)",
         vg_job_to_row(job), done, context);
 }
 
 void vg_store_save_verdict(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
 {
-    vg_database_write(store,
-                      "UPDATE jobs SET verdict = :verdict, warnings = :warnings,"
-                      "  webhook_state = iif(webhook_state = 'none', 'none', 'pending'), webhook_attempts = 0,"
-                      "  webhook_due_s = iif(webhook_state = 'none', NULL, ended_ms / 1000)"
-                      " WHERE id = :id AND ended_ms = :ended_ms",
-                      vg_job_to_row(job), done, context);
+    vg_database_write(
+        store,
+        "UPDATE jobs SET verdict = :verdict, reasons = :reasons, warnings = :warnings"
+        " WHERE id = :id AND ended_ms = :ended_ms AND waiver_revision = :waiver_revision;"
+
+        "UPDATE jobs SET webhook_state = 'pending', webhook_attempts = 0, webhook_due_s = ended_ms / 1000"
+        " WHERE id = :id AND changes() > 0 AND webhook_state != 'none' AND webhook_verdict IS NOT verdict",
+        vg_job_to_row(job), done, context);
 }
 
 void vg_store_reset(struct vg_database *store, const char *id, vg_done_callback *done, void *context)
@@ -154,7 +229,8 @@ void vg_store_reset(struct vg_database *store, const char *id, vg_done_callback 
     vg_database_write(store,
                       "UPDATE jobs SET state = 'queued', started_ms = 0, ended_ms = 0,"
                       "  frames_done = 0, frames_total = -1, frames_synced = 0,"
-                      "  input = NULL, summary = NULL, warnings = '[]', kind_data = '{}', verdict = NULL, error = NULL,"
+                      "  input = NULL, summary = NULL, warnings = '[]', kind_data = '{}',"
+                      "  verdict = NULL, reasons = NULL, error = NULL,"
                       "  webhook_state = iif(webhook_state = 'none', 'none', 'pending'), webhook_attempts = 0,"
                       "  webhook_detail = NULL, webhook_due_s = NULL"
                       " WHERE id = :id",
@@ -182,6 +258,7 @@ void vg_store_add_webhook_attempt(struct vg_database *store, const char *id, str
     /* A job that was retried or judged meanwhile has its call to come. */
     vg_database_write(store,
                       "UPDATE jobs SET webhook_state = :state, webhook_attempts = webhook_attempts + 1,"
+                      "  webhook_verdict = :verdict,"
                       "  webhook_detail = :detail, webhook_due_s = CASE WHEN :state = 'pending' THEN :retry_s END"
                       " WHERE id = :id AND ended_ms > 0 AND verdict IS :verdict",
                       vg_json_join(id_parameter(id), parameters), done, context);

@@ -56,6 +56,7 @@ Test(formats, finished_jobs_verifications_and_tokens_of_format_1_open)
     cr_expect_str_eq(text_at(jobs, "1.error.code"), "not-video");
 
     cr_expect(number_at(jobs, "2.viewing.screen_width_m") == 0.531 && strcmp(text_at(jobs, "2.verdict"), "fail") == 0);
+    cr_expect_str_eq(text_at(daemon_get(&daemon, "/v1/jobs?search=MP4+Balloons"), "jobs.0.id"), FILE_JOB);
     expect_file_job(&daemon, 2);
     json_t *report = daemon_get(&daemon, "/v1/jobs/" FILE_JOB "/report?screen=tv");
     cr_expect(strcmp(text_at(report, "findings.0.type"), "too-near") == 0 &&

@@ -30,8 +30,9 @@ static enum vg_body_type body_type_of(const char *content_type)
 
 static enum vg_status fail_long_text(const struct vg_form *form, struct vg_error *error)
 {
+    bool takes_clip = form->parts.main_file && !form->document_member;
     return vg_fail(error, VG_TOO_LARGE, "the options are larger than %zu kB%s", form->max_text_size / 1000,
-                   form->document_member ? "" : " (max_json_kb); a clip goes as a file or as the body itself");
+                   takes_clip ? " (max_json_kb); a clip goes as a file or as the body itself" : "");
 }
 
 enum vg_status vg_form_open(struct vg_form *form, const char *content_type, int64_t length, struct vg_error *error)
@@ -44,6 +45,9 @@ enum vg_status vg_form_open(struct vg_form *form, const char *content_type, int6
 
 static enum vg_status feed_raw(struct vg_parts *parts, const char *bytes, size_t size, struct vg_error *error)
 {
+    if (!parts->main_file)
+        return vg_fail(error, VG_BAD_REQUEST, "the body must be a JSON object or a form");
+
     const char *name = vg_json_get_text(parts->options, "name");
     if (!parts->open && vg_part_begin(parts, parts->main_file, name ? name : "", error))
         return error->status;
@@ -174,12 +178,13 @@ enum vg_status vg_form_finish(struct vg_form *form, struct vg_error *error)
     if (end_body(form, error) || vg_part_end(parts, error))
         return error->status;
 
+    if (!(parts->scopes & (VG_SCOPE_SOURCE | VG_SCOPE_VERIFY)) || json_object_get(parts->options, "name"))
+        return VG_OK;
+
     const char *name = vg_options_upload_name(parts->options, parts->main_file);
     if (!name)
         name = vg_options_upload_name(parts->options, "left");
-    if (name && parts->scopes & (VG_SCOPE_SOURCE | VG_SCOPE_VERIFY) && !json_object_get(parts->options, "name"))
-        return vg_options_set_text(parts->options, parts->scopes, "name", name, error);
-    return VG_OK;
+    return name ? vg_options_set_text(parts->options, parts->scopes, "name", name, error) : VG_OK;
 }
 
 void vg_form_close(struct vg_form *form)

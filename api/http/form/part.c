@@ -13,7 +13,7 @@ enum { MAX_EXTENSION_LENGTH = 8 };
 
 static bool is_file_option(const struct vg_option *option)
 {
-    unsigned scopes = VG_SCOPE_SOURCE | VG_SCOPE_VERIFY | VG_SCOPE_RENDER | VG_SCOPE_SUBTITLE_FILE;
+    unsigned scopes = VG_SCOPE_SOURCE | VG_SCOPE_VERIFY | VG_SCOPE_RENDER | VG_SCOPE_SUBTITLE_FILE | VG_SCOPE_EDIT;
     return option && option->type == VG_OPTION_TEXT && option->scope & scopes;
 }
 

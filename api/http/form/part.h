@@ -19,7 +19,8 @@ struct vg_parts {
     json_t *options; /* already holds those of the query */
     unsigned scopes;
     const char *spool;
-    const char *main_file; /* the option whose upload the job is named after, and that a raw body is taken as */
+    const char
+        *main_file; /* the option whose upload the job is named after, and that a raw body is taken as; or NULL */
 
     bool has_files; /* the spool's folder is made for the first */
 

@@ -4,8 +4,8 @@
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/options/options.h"
 #include "api/options/screens.h"
+#include "api/options/viewing.h"
 #include "api/report/json/report.h"
 #include "api/report/profiles.h"
 #include "config.h"
@@ -55,7 +55,7 @@ static json_t *screen_json(const char *name)
     if (!options)
         return NULL;
 
-    struct vg_viewing viewing = vg_options_viewing(options);
+    struct vg_viewing viewing = vg_viewing_from_options(options, NULL);
     json_decref(options);
     return json_pack("{s:s, s:o}", "name", name, "viewing", vg_json_viewing(&viewing));
 }

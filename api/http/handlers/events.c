@@ -6,6 +6,7 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "core/record/archive.h"
 
 #include <inttypes.h>
@@ -20,7 +21,6 @@ enum {
 };
 
 struct stream {
-    struct vg_viewing viewing;
     int64_t next, frames_left;
     bool send_state, caught_up, finished;
     uint64_t state_due_ms;
@@ -56,6 +56,9 @@ static enum vg_status open_batch(struct stream *stream, const char *folder, stru
 static enum vg_status write_batch(struct vg_request *request, FILE *out, struct vg_error *error)
 {
     struct stream *stream = request->state;
+    const json_t *input = json_object_get(request->job.job, "input");
+    struct vg_viewing viewing = vg_viewing_from_options(request->job.options, input);
+
     struct vg_records records = { 0 };
     if (request->job.outputs & VG_OUTPUT_FRAMES && open_batch(stream, request->job.folder, &records, error))
         return error->status;
@@ -68,7 +71,7 @@ static enum vg_status write_batch(struct vg_request *request, FILE *out, struct 
         stream->next = records.first + i + 1;
         stream->frames_left--;
         fprintf(out, "id: %" PRId64 "\n", records.first + i);
-        written = write_event(out, "frame", vg_json_frame(records.first + i, &records.items[i], &stream->viewing));
+        written = write_event(out, "frame", vg_json_frame(records.first + i, &records.items[i], &viewing));
     }
     stream->caught_up = stream->next >= records.total;
     vg_records_close(&records);
@@ -93,6 +96,19 @@ static enum vg_status refill(struct vg_request *request, struct vg_error *error)
     return fclose(out) != 0 ? vg_fail_memory(error) : status;
 }
 
+/* The job's input may come after the stream began, and rule out the display that the query asks for. A job whose own
+ * display is ruled out fails without a frame, and its stream tells so. */
+static enum vg_status find_job(struct vg_request *request, struct vg_error *error)
+{
+    if (vg_request_find_job(request, error))
+        return error->status;
+
+    const json_t *input = json_object_get(request->job.job, "input");
+    if (!json_is_object(input) || !vg_options_have(request->query, VG_SCOPE_JUDGE))
+        return VG_OK;
+    return vg_viewing_check(request->job.options, input, error);
+}
+
 /* Suspends until there may be more to send. False ends the stream. */
 static bool wait_for_more(struct vg_request *request)
 {
@@ -106,7 +122,7 @@ static bool wait_for_more(struct vg_request *request)
         return true;
     }
 
-    if (!vg_access_is_valid(request) || vg_request_find_job(request, &(struct vg_error){ 0 }))
+    if (!vg_access_is_valid(request) || find_job(request, &(struct vg_error){ 0 }))
         return false;
 
     stream->send_state = (request->pending_events & (1U << VG_JOB_CHANGED)) || now_ms >= stream->state_due_ms;
@@ -165,10 +181,9 @@ enum vg_status vg_get_events(struct vg_request *request, struct vg_error *error)
         return vg_fail_memory(error);
     request->free_state = free_stream;
 
-    if (vg_request_find_job(request, error) || find_first_frame(request, &stream->next, error))
+    if (find_job(request, error) || find_first_frame(request, &stream->next, error))
         return error->status;
 
-    stream->viewing = vg_options_viewing(request->job.options);
     stream->frames_left = (int64_t)vg_json_get_number(request->query, "limit", VG_MAX_INDEX);
     request->watched_events = 1U << VG_JOB_FRAME | 1U << VG_JOB_CHANGED | 1U << VG_JOB_DELETED;
 

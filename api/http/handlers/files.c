@@ -2,7 +2,9 @@
 
 #include "api/http/handlers/renders.h"
 #include "api/http/request/download.h"
+#include "api/http/request/file_name.h"
 #include "api/http/request/reply.h"
+#include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "core/util/files.h"
 
@@ -64,28 +66,74 @@ static enum vg_status send_file(struct vg_request *request, const char *name, st
     return vg_reply_download(request, download, error);
 }
 
-enum vg_status vg_send_verification_file(struct vg_request *request, const char *name, struct vg_error *error)
+/* `name` is our own text. */
+static enum vg_status send_document(struct vg_request *request, const char *name, struct vg_error *error)
+{
+    if (send_file(request, name, error))
+        return error->status;
+
+    char suffix[64];
+    snprintf(suffix, sizeof suffix, "-%s", name);
+    vg_reply_job_file_name(request, VG_INLINE, suffix);
+    return VG_OK;
+}
+
+static enum vg_status check_done(const struct vg_request *request, struct vg_error *error)
 {
     const char *state = vg_json_get_text(request->job.job, "state");
     if (strcmp(state, "done") != 0)
         return vg_fail(error, VG_CONFLICT, "the verification is %s, so it has no results; see /v1/jobs/%s?wait=60",
                        state, request->id);
-    return send_file(request, name, error);
+    return VG_OK;
 }
 
-enum vg_status vg_get_verification_file(struct vg_request *request, struct vg_error *error)
+enum vg_status vg_send_verification_file(struct vg_request *request, const char *name, struct vg_error *error)
+{
+    return check_done(request, error) ? error->status : send_document(request, name, error);
+}
+
+static enum vg_status find_verification(struct vg_request *request, struct vg_error *error)
 {
     if (vg_request_find_job(request, error))
         return error->status;
     if (!(request->job.outputs & VG_OUTPUT_FILES))
         return vg_fail(error, VG_NOT_FOUND, "only a verification has %s; a clip has /v1/jobs/%s/frames/0/zones.png",
                        vg_request_basename(request), request->id);
-    return vg_send_verification_file(request, vg_request_basename(request), error);
+    return check_done(request, error);
+}
+
+enum vg_status vg_get_verification_file(struct vg_request *request, struct vg_error *error)
+{
+    return find_verification(request, error) ? error->status
+                                             : send_document(request, vg_request_basename(request), error);
+}
+
+static void on_overlay_drawn(void *context, const char *result, size_t size, const struct vg_error *error)
+{
+    (void)result, (void)size;
+    vg_request_job_done(context, NULL, error);
+}
+
+enum vg_status vg_get_overlay(struct vg_request *request, struct vg_error *error)
+{
+    if (find_verification(request, error))
+        return error->status;
+
+    char path[PATH_MAX];
+    if (access(vg_path_join(path, request->job.folder, vg_request_basename(request)), F_OK) == 0)
+        return send_document(request, vg_request_basename(request), error);
+
+    struct vg_jobs *jobs = request->server->jobs;
+    json_t *task =
+        json_pack("{ss ss sI}", "task", "overlay", "folder", request->job.folder, "index", (json_int_t)request->frame);
+    vg_request_suspend(request, vg_get_verification_file);
+    jobs->run_task(jobs, request->id, task, on_overlay_drawn, request);
+    return VG_OK;
 }
 
 enum vg_status vg_get_applied_corrections(struct vg_request *request, struct vg_error *error)
 {
-    return vg_find_render(request, error) ? error->status : send_file(request, VG_CORRECTIONS_FILE, error);
+    return vg_find_render(request, error) ? error->status : send_document(request, VG_CORRECTIONS_FILE, error);
 }
 
 static enum vg_status choose_eye(const json_t *query, const json_t *files, const char **name, struct vg_error *error)
@@ -143,6 +191,6 @@ enum vg_status vg_get_render_output(struct vg_request *request, struct vg_error 
     if (choose_file(request->query, output, path, error) || send_file(request, path, error))
         return error->status;
 
-    vg_reply_attachment(request, strchr(path, '.'));
+    vg_reply_job_file_name(request, VG_ATTACHMENT, strchr(path, '.'));
     return VG_OK;
 }

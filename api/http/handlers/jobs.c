@@ -71,8 +71,11 @@ static enum vg_status judge_by_query(struct vg_request *request, struct vg_error
         return error->status;
 
     /* As without a query, there is no verdict until the end, and lost frames fail. */
-    if (!request->job.ended || request->job.frames_lost)
+    if (!request->job.ended || request->job.frames_lost) {
         json_object_del(members, "verdict");
+        json_object_del(members, "reasons");
+    }
+    json_object_del(members, "counts");
     return json_object_update_new(request->job.job, members) ? vg_fail_memory(error) : VG_OK;
 }
 
@@ -89,7 +92,7 @@ enum vg_status vg_get_job(struct vg_request *request, struct vg_error *error)
     }
 
     if (vg_options_have(request->query, VG_SCOPE_JUDGE | VG_SCOPE_CORRECTED) && request->job.outputs & VG_OUTPUT_FRAMES)
-        return vg_request_work(request, VG_QUEUE_SCAN, judge_by_query, send_job);
+        return vg_request_judge(request, VG_QUEUE_SCAN, judge_by_query, send_job, error);
     return send_job(request, error);
 }
 
@@ -116,15 +119,10 @@ enum vg_status vg_post_retry(struct vg_request *request, struct vg_error *error)
     return VG_OK;
 }
 
-static enum vg_status send_no_content(struct vg_request *request, struct vg_error *error)
-{
-    return vg_reply_empty(request, MHD_HTTP_NO_CONTENT, error);
-}
-
 enum vg_status vg_delete_job(struct vg_request *request, struct vg_error *error)
 {
     (void)error;
-    vg_request_suspend(request, send_no_content);
+    vg_request_suspend(request, vg_reply_no_content);
     request->server->jobs->remove(request->server->jobs, request->id, vg_request_job_done, request);
     return VG_OK;
 }

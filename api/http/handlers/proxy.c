@@ -1,6 +1,7 @@
 #include "api/http/handlers/proxy.h"
 
 #include "api/http/request/download.h"
+#include "api/http/request/file_name.h"
 #include "api/http/request/reply.h"
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
@@ -54,6 +55,7 @@ static enum vg_status send_proxy(struct vg_request *request, struct vg_error *er
         return error->status;
 
     vg_reply_header(request, "Vergence-First-Frame", "%" PRId64, proxy->first);
+    vg_reply_job_file_name(request, VG_INLINE, "-proxy.webm");
     return VG_OK;
 }
 

@@ -108,7 +108,7 @@ static enum vg_status start_prediction(struct vg_request *request, struct vg_err
         return error->status;
 
     request->free_state = vg_request_free_json;
-    return vg_request_work(request, VG_QUEUE_REPORT, predict, submit_render);
+    return vg_request_judge(request, VG_QUEUE_REPORT, predict, submit_render, error);
 }
 
 enum vg_status vg_post_render(struct vg_request *request, struct vg_error *error)
@@ -153,5 +153,5 @@ enum vg_status vg_get_prediction(struct vg_request *request, struct vg_error *er
                        state, request->id);
 
     request->free_state = vg_request_free_json;
-    return vg_request_work(request, VG_QUEUE_REPORT, compare, vg_reply_state);
+    return vg_request_judge(request, VG_QUEUE_REPORT, compare, vg_reply_state, error);
 }

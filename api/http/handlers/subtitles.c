@@ -1,9 +1,11 @@
 #include "api/http/handlers/subtitles.h"
 
 #include "api/http/request/document.h"
+#include "api/http/request/file_name.h"
 #include "api/http/request/reply.h"
 #include "api/http/request/upload.h"
 #include "api/http/request/waiting.h"
+#include "api/json/json.h"
 #include "api/subtitles/subtitles.h"
 #include "core/media/subtitles/limits.h"
 
@@ -45,8 +47,13 @@ enum vg_status vg_begin_subtitles(struct vg_request *request, struct vg_error *e
 static enum vg_status send_placed(struct vg_request *request, struct vg_error *error)
 {
     struct placing *placing = request->state;
-    return vg_reply(request, MHD_HTTP_OK, vg_subtitles_media_type(request->job.options),
-                    vg_document_response(placing->reply), error);
+    if (vg_reply(request, MHD_HTTP_OK, vg_subtitles_media_type(request->job.options),
+                 vg_document_response(placing->reply), error))
+        return error->status;
+
+    bool is_xml = vg_json_has_text(request->job.options, "format", "xml");
+    vg_reply_job_file_name(request, VG_INLINE, is_xml ? "-subtitles.xml" : "-subtitles.json");
+    return VG_OK;
 }
 
 static enum vg_status place(struct vg_request *request, struct vg_error *error)
@@ -74,7 +81,7 @@ static enum vg_status start_placing(struct vg_request *request, struct vg_error 
     placing->reply = vg_document_open(request->server->settings.state_dir);
     if (!placing->cues || !placing->reply)
         return vg_fail_memory(error);
-    return vg_request_work(request, VG_QUEUE_REPORT, place, send_placed);
+    return vg_request_judge(request, VG_QUEUE_REPORT, place, send_placed, error);
 }
 
 static void on_read(void *context, const char *result, size_t size, const struct vg_error *error)

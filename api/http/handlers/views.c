@@ -2,10 +2,12 @@
 
 #include "api/http/handlers/files.h"
 #include "api/http/request/document.h"
+#include "api/http/request/file_name.h"
 #include "api/http/request/reply.h"
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Wider images are for saving rather than for scrubbing, and cost many times as much. */
@@ -18,17 +20,24 @@ static enum vg_status write_view(struct vg_request *request, struct vg_error *er
     return status ? status : vg_document_finish(request->state, error);
 }
 
+static bool is_of_frame(const struct vg_request *request)
+{
+    return strstr(request->pattern, "{index}");
+}
+
 static enum vg_status send_view(struct vg_request *request, struct vg_error *error)
 {
     if (vg_reply(request, MHD_HTTP_OK, request->view->media_type, vg_document_response(request->state), error))
         return error->status;
 
     vg_reply_version(request, vg_document_digest(request->state));
-    if (request->view->download) {
-        char suffix[64];
-        snprintf(suffix, sizeof suffix, "-%s", request->view->name);
-        vg_reply_attachment(request, suffix);
-    }
+
+    char frame[32] = "", suffix[96];
+    if (is_of_frame(request))
+        snprintf(frame, sizeof frame, "-%" PRId64, request->frame);
+    const char *name = request->view->name;
+    snprintf(suffix, sizeof suffix, "%s-%s%s", frame, name, strchr(name, '.') ? "" : ".json");
+    vg_reply_job_file_name(request, request->view->download ? VG_ATTACHMENT : VG_INLINE, suffix);
     return VG_OK;
 }
 
@@ -38,7 +47,7 @@ static bool is_corrected(const struct vg_request *request)
 }
 
 /* Only a retry changes a stored frame. Where none can come, a browser that scrubs back need not ask again. But its
- * corrections change with the profile, and with later frames. */
+ * corrections change with the profile, with waivers, and with later frames. */
 static enum vg_status send_frame_view(struct vg_request *request, struct vg_error *error)
 {
     if (send_view(request, error))
@@ -71,7 +80,11 @@ static enum vg_status start_view(struct vg_request *request, enum vg_http_queue 
     if (!request->state)
         return vg_fail_memory(error);
     request->free_state = free_document;
-    return vg_request_work(request, queue, write_view, send);
+
+    /* Only its corrections make a frame depend on the edit and the waivers. */
+    if (is_of_frame(request) && !is_corrected(request))
+        return vg_request_work(request, queue, write_view, send);
+    return vg_request_judge(request, queue, write_view, send, error);
 }
 
 /* Corrections are solved from all of a job's records, and a region is read from each frame's map. */

@@ -3,7 +3,6 @@
 #include "api/json/json.h"
 #include "core/util/arithmetic.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 #include <syslog.h>
@@ -39,6 +38,11 @@ enum vg_status vg_reply(struct vg_request *request, unsigned status, const char 
 enum vg_status vg_reply_empty(struct vg_request *request, unsigned status, struct vg_error *error)
 {
     return vg_reply(request, status, NULL, MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT), error);
+}
+
+enum vg_status vg_reply_no_content(struct vg_request *request, struct vg_error *error)
+{
+    return vg_reply_empty(request, MHD_HTTP_NO_CONTENT, error);
 }
 
 const char *vg_media_type_of(const char *name)
@@ -108,7 +112,7 @@ enum vg_status vg_reply_state(struct vg_request *request, struct vg_error *error
 
 void vg_reply_header(struct vg_request *request, const char *name, const char *format, ...)
 {
-    char value[512];
+    char value[1024];
     va_list values;
     va_start(values, format);
     vsnprintf(value, sizeof value, format, values);
@@ -143,19 +147,6 @@ bool vg_etag_is(const char *etag, const char *version)
     char own[ETAG_SIZE];
     snprintf(own, sizeof own, ETAG_FORMAT, version);
     return strcmp(etag, own) == 0;
-}
-
-/* The job's name is a user's text, so only letters, digits and dashes go into the header. */
-void vg_reply_attachment(struct vg_request *request, const char *suffix)
-{
-    const char *name = vg_json_get_text(request->job.job, "name");
-    char safe[101];
-    snprintf(safe, sizeof safe, "%s", name ? name : request->id);
-    for (char *at = safe; *at; at++)
-        if (!isalnum((unsigned char)*at) && *at != '-')
-            *at = '_';
-
-    vg_reply_header(request, "Content-Disposition", "attachment; filename=\"%s%s\"", safe, suffix);
 }
 
 static unsigned http_status(enum vg_status status)

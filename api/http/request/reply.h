@@ -14,6 +14,7 @@ enum vg_status vg_reply_text(struct vg_request *request, unsigned status, const 
 enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t *value, struct vg_error *error);
 /* A step that replies with the request's state, which is a json_t and stays the request's. */
 vg_step vg_reply_state;
+vg_step vg_reply_no_content;
 
 /* The problem document (RFC 9457) for the request's own error. */
 enum vg_status vg_reply_problem(struct vg_request *request, struct vg_error *error);
@@ -35,9 +36,6 @@ void vg_reply_header(struct vg_request *request, const char *name, const char *f
 void vg_reply_version(struct vg_request *request, const char *version);
 bool vg_client_has_version(const struct vg_request *request, const char *version);
 bool vg_etag_is(const char *etag, const char *version);
-
-/* Has the reply saved under the name of the request's job and `suffix`, which is our own text. */
-void vg_reply_attachment(struct vg_request *request, const char *suffix);
 
 /* Adds the headers that every reply has, and hands it to libmicrohttpd. */
 enum MHD_Result vg_reply_send(struct vg_request *request);

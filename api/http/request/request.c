@@ -1,5 +1,6 @@
 #include "api/http/request/request.h"
 
+#include "api/json/json.h"
 #include "api/options/options.h"
 
 #include <string.h>
@@ -27,30 +28,49 @@ const char *vg_request_basename(const struct vg_request *request)
     return strrchr(request->path, '/') + 1;
 }
 
-enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *error)
+enum vg_status vg_request_find_other(const struct vg_request *request, const char *id, struct vg_job_view *view,
+                                     struct vg_error *error)
 {
     struct vg_jobs *jobs = request->server->jobs;
     struct vg_job_view found;
-    if (jobs->find(jobs, request->id, &found, error))
+    if (jobs->find(jobs, id, &found, error))
         return error->status;
 
-    json_decref(request->job.job);
-    json_decref(request->job.options);
-    request->job = found;
-    request->job.options = vg_options_merge(found.options, request->query);
+    vg_job_view_free(view);
+    *view = found;
+    view->options = vg_options_merge(found.options, request->query);
     json_decref(found.options);
-    return request->job.options ? VG_OK : vg_fail_memory(error);
+    return view->options ? VG_OK : vg_fail_memory(error);
+}
+
+enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *error)
+{
+    return vg_request_find_other(request, request->id, &request->job, error);
+}
+
+enum vg_status vg_request_find_editorial(const struct vg_request *request, struct vg_job_view *view,
+                                         struct vg_error *error)
+{
+    struct vg_jobs *jobs = request->server->jobs;
+    return jobs->find_editorial(jobs, vg_json_get_text(view->job, "id"), &view->editorial, error);
+}
+
+struct vg_result vg_request_result_of(const struct vg_request *request, const struct vg_job_view *view)
+{
+    return (struct vg_result){
+        .folder = view->folder,
+        .job = view->job,
+        .options = view->options,
+        .edit = view->editorial.edit,
+        .waivers = view->editorial.waivers,
+        .profile_dir = request->server->settings.profile_dir,
+        .frame = request->frame,
+    };
 }
 
 struct vg_result vg_request_result(const struct vg_request *request)
 {
-    return (struct vg_result){
-        .folder = request->job.folder,
-        .job = request->job.job,
-        .options = request->job.options,
-        .profile_dir = request->server->settings.profile_dir,
-        .frame = request->frame,
-    };
+    return vg_request_result_of(request, &request->job);
 }
 
 void vg_request_free_json(struct vg_request *request)

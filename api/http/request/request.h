@@ -27,6 +27,8 @@ struct vg_request {
     const struct vg_view *view;
     char id[VG_JOB_ID_SIZE];
     int64_t frame;
+    const char *label; /* a batch's; it lies in `path`, and is not terminated */
+    size_t label_length;
 
     /* From the query and the credentials. */
     json_t *query;
@@ -74,7 +76,17 @@ const char *vg_request_basename(const struct vg_request *request);
 /* Fills or refreshes `job` from `id`, with the query merged into its options. */
 enum vg_status vg_request_find_job(struct vg_request *request, struct vg_error *error);
 
-/* The job's results, for a view. Borrows from the request, whose job has been found. */
+/* The same for another job. The caller frees `view`, which it has zeroed, even if this fails. */
+enum vg_status vg_request_find_other(const struct vg_request *request, const char *id, struct vg_job_view *view,
+                                     struct vg_error *error);
+
+/* Adds the edit and the waivers to a job that has been found. They are parsed before it is judged. */
+enum vg_status vg_request_find_editorial(const struct vg_request *request, struct vg_job_view *view,
+                                         struct vg_error *error);
+
+/* A job's results, which borrow from the view. */
+struct vg_result vg_request_result_of(const struct vg_request *request, const struct vg_job_view *view);
+/* Those of the request's own job, for the work of vg_request_judge(). */
 struct vg_result vg_request_result(const struct vg_request *request);
 
 /* A `free_state` for a state that is a json_t, or NULL. */

@@ -12,6 +12,8 @@ static enum vg_status check_size(const struct vg_upload *upload, int64_t size, s
     long long limit_mb = upload->max_size / 1000000;
     if (size <= upload->max_size)
         return VG_OK;
+    if (!upload->params.main_file)
+        return vg_fail(error, VG_TOO_LARGE, "the options are larger than %lld kB", (long long)upload->max_size / 1000);
     if (upload->params.max_bytes)
         return vg_fail(error, VG_TOO_LARGE, "the body is larger than %lld MB, which is the limit for %s", limit_mb,
                        upload->params.main_file);
@@ -94,6 +96,8 @@ enum vg_status vg_upload_begin(struct vg_request *request, const struct vg_uploa
     upload->params = *params;
     upload->jobs = jobs;
     upload->max_size = params->max_bytes ? params->max_bytes : settings->max_upload_mb * INT64_C(1000000);
+    if (!params->main_file)
+        upload->max_size = settings->max_json_kb * INT64_C(1000);
     upload->form = (struct vg_form){
         .parts.options = request->query,
         .parts.scopes = request->scopes,
@@ -108,12 +112,15 @@ enum vg_status vg_upload_begin(struct vg_request *request, const struct vg_uploa
         vg_form_open(&upload->form, vg_request_header(request, "Content-Type"), length, error))
         return error->status;
 
+    request->receive = receive;
+    if (!params->main_file)
+        return VG_OK;
+
     bool is_footage = !params->max_bytes && upload->form.type != VG_BODY_JSON;
     if (jobs->draft(jobs, is_footage ? MAX(length, 0) : 0, &upload->draft, error))
         return error->status;
 
     upload->owns_draft = true;
-    request->receive = receive;
     return VG_OK;
 }
 
@@ -131,7 +138,7 @@ enum vg_status vg_upload_finish(struct vg_request *request, vg_step *check, vg_s
     upload->check = check;
 
     /* These hold no file, so they need not wait behind uploads to a spool that hangs. */
-    bool is_options = upload->form.type == VG_BODY_JSON || upload->size == 0;
+    bool is_options = upload->form.type == VG_BODY_JSON || upload->size == 0 || !upload->params.main_file;
     return vg_request_work(request, is_options ? VG_QUEUE_POLL : VG_QUEUE_UPLOAD, finish_body, next);
 }
 

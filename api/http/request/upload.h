@@ -10,7 +10,7 @@
 enum { VG_UPLOAD_BATCH_BYTES = 256 << 10 };
 
 struct vg_upload_params {
-    const char *main_file;       /* see struct vg_parts */
+    const char *main_file;       /* see struct vg_parts; NULL for a body of options alone, which has no draft */
     const char *document_member; /* see struct vg_form */
     int64_t max_bytes;           /* 0 for a body of footage, which `max_upload_mb` limits */
 };

@@ -42,7 +42,9 @@ static enum vg_status run_work(void *context, struct vg_error *error)
 {
     struct vg_request *request = context;
     uint64_t started_ns = uv_hrtime();
-    enum vg_status status = request->work(request, error);
+    enum vg_status status = vg_job_editorial_parse(&request->job.editorial, error);
+    if (!status)
+        status = request->work(request, error);
 
     /* A film's report is millions of small blocks, which each thread's heap would keep after they are freed. */
     if (uv_hrtime() - started_ns > LONG_WORK_NS)
@@ -56,6 +58,14 @@ enum vg_status vg_request_work(struct vg_request *request, enum vg_http_queue qu
     request->work = work;
     vg_work_queue_add(&request->server->queues[queue], &request->work_item, run_work, resume, request);
     return VG_OK;
+}
+
+enum vg_status vg_request_judge(struct vg_request *request, enum vg_http_queue queue, vg_step *work, vg_step *next,
+                                struct vg_error *error)
+{
+    if (vg_request_find_editorial(request, &request->job, error))
+        return error->status;
+    return vg_request_work(request, queue, work, next);
 }
 
 enum vg_status vg_request_sleep(struct vg_request *request, uint64_t wake_ms, vg_step *next)

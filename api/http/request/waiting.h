@@ -12,6 +12,9 @@ void vg_request_job_done(void *context, const char *id, const struct vg_error *e
 
 /* Waits while `work` runs on another thread, where it may change nothing but the request. */
 enum vg_status vg_request_work(struct vg_request *request, enum vg_http_queue queue, vg_step *work, vg_step *next);
+/* The same for work that judges the request's job, which then has its edit and waivers. It may fail at once. */
+enum vg_status vg_request_judge(struct vg_request *request, enum vg_http_queue queue, vg_step *work, vg_step *next,
+                                struct vg_error *error);
 
 /* Waits until the loop's clock reaches `wake_ms`, the job has one of `watched_events`, or the request is abandoned. */
 enum vg_status vg_request_sleep(struct vg_request *request, uint64_t wake_ms, vg_step *next);

@@ -72,7 +72,8 @@ Test(http_reading, a_clip_is_scored_and_then_read_for_any_screen)
     expect_problem(daemon_call(&service, text_of("%s/frames/3/zones.png", job)), 404, "3");
     expect_problem(daemon_call(&service, text_of("%s/overlay-0.png", job)), 404, "only a verification");
     cr_expect(!strcmp(header_of(daemon_call(&service, text_of("%s/frames.csv", job)), "Content-Disposition"),
-                      "attachment; filename=\"plane__1____mp4-frames.csv\""));
+                      "attachment; filename=\"plane__1____mp4-frames.csv\"; "
+                      "filename*=UTF-8''plane%20_1___.mp4-frames.csv"));
 
     const char *paths[] = { job, text_of("%s/report", job), text_of("%s/frames/0/left.jpg", job), "/v1/jobs",
                             "/v1/openapi.json" };

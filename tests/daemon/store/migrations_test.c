@@ -11,6 +11,10 @@
 
 #define FILE_JOB "d8541066-e67a-4edc-9d8f-c8aceb43a33a"
 
+static const char *const members_since_version_1[] = {
+    "measured", "files", "batch", "previous", "edit", "reasons", NULL
+};
+
 static struct vg_error error;
 
 static const char *copy_version_1(void)
@@ -62,7 +66,9 @@ static void expect_same_jobs_after_upgrade(const char *path, const char *shown_l
         cr_assert(job != NULL, "%s", error.detail);
 
         json_t *after = vg_job_describe(job);
-        json_object_del(after, "measured"); /* which version 1 did not have */
+        for (const char *const *added = members_since_version_1; *added; added++)
+            json_object_del(after, *added);
+        json_object_del(json_object_get(after, "viewing"), "screen");
         cr_expect(json_equal(before, after), "%s", line);
         json_decref(before);
         json_decref(after);
@@ -237,6 +243,30 @@ Test(migrations, a_webhook_attempt_and_a_stale_copy_of_the_job_undo_no_other_cha
 
     cr_expect_str_eq(query(path, "SELECT verdict, webhook_state, webhook_attempts FROM jobs WHERE sequence = 1"),
                      "warn\ndelivered\n5\n");
+    vg_job_free(stale);
+    vg_database_close(store);
+}
+
+Test(migrations, a_verdict_that_was_reached_before_a_change_of_waivers_is_not_stored)
+{
+    const char *path = copy_version_1(), *outcome = "SELECT verdict, ended_ms > 0 FROM jobs WHERE sequence = 1";
+    struct vg_database *store = open_store(path);
+    struct vg_job *stale = vg_store_find(store, FILE_JOB, &error);
+    query(path, "INSERT INTO waivers (job, id, lineage, waiver) VALUES ('" FILE_JOB "', 'w', '', '{}')");
+
+    vg_store_save_verdict(store, stale, NULL, NULL);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    cr_expect_str_eq(query(path, outcome), "NULL\n1\n");
+
+    query(path, "UPDATE jobs SET ended_ms = 0");
+    vg_store_update(store, stale, NULL, NULL);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    cr_expect_str_eq(query(path, outcome), "NULL\n0\n");
+
+    stale->waiver_revision++;
+    vg_store_update(store, stale, NULL, NULL);
+    uv_run(uv_default_loop(), UV_RUN_DEFAULT);
+    cr_expect_str_eq(query(path, outcome), "fail\n1\n");
     vg_job_free(stale);
     vg_database_close(store);
 }

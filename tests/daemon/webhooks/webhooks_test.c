@@ -110,6 +110,27 @@ Test(webhooks, a_verdict_that_comes_late_is_told_in_a_second_call_even_while_the
     daemon_stop(&daemon);
 }
 
+Test(webhooks, a_waiver_brings_another_call_only_if_it_changes_the_verdict)
+{
+    struct receiver receiver = listen_on_loopback();
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, (struct footage){ .frames = 10 });
+
+    /* The first five frames then lie at -4.5 %, which fails on a TV. */
+    const char *members = text_of(", \"shift_percent\": -1, \"webhook\": \"http://127.0.0.1:%d/\"", receiver.port);
+    const char *id = daemon_submit(&daemon, .json = stand_in_request(":", members));
+    cr_expect(strstr(answer_call(receiver, "200 OK"), "\"verdict\":\"fail\""));
+    await_text(&daemon, id, "webhook.state", "delivered");
+
+    const char *path = text_of("/v1/jobs/%s/waivers?type=too-near&first_frame=0&last_frame=4&note=meant", id);
+    cr_assert_eq(daemon_call(&daemon, text_of("%s&up_to=-4", path), "POST").status, 201);
+    cr_expect_str_eq(text_at(daemon_get(&daemon, "/v1/jobs/%s", id), "webhook.state"), "delivered");
+
+    cr_assert_eq(daemon_call(&daemon, text_of("%s&up_to=-5", path), "POST").status, 201);
+    cr_expect(!strstr(answer_call(receiver, "200 OK"), "\"verdict\":\"fail\""));
+    daemon_stop(&daemon);
+}
+
 Test(webhooks, the_address_rules_hold_at_submission_and_again_when_connecting)
 {
     struct receiver receiver = listen_on_loopback();
