@@ -25,7 +25,7 @@ struct target {
 extern const struct target options_target, form_target, url_target, settings_target, profile_target, ratings_target,
     model_target, features_target, timecode_target, sequence_target, headers_target, clip_target, plan_target,
     protocol_target, records_target, pictures_target, part_target, package_target, tracks_target, subtitles_target,
-    corrections_target, render_target, range_target;
+    corrections_target, render_target, range_target, edit_target, waivers_target, spatial_target;
 
 #define require(condition)                                                                                             \
     ((condition) ? (void)0                                                                                             \

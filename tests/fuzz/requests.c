@@ -4,6 +4,7 @@
 #include "api/json/json.h"
 #include "api/json/region.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "core/util/address.h"
 #include "core/util/arithmetic.h"
 #include "tests/fuzz/fuzz.h"
@@ -37,9 +38,11 @@ static void run_options(struct input *input)
     if (accepted(vg_region_from_options(merged, &region, &error), &error))
         require(region.x >= 0 && region.y >= 0 && region.width >= 0 && region.height >= 0 && region.width <= 1);
 
-    struct vg_viewing viewing = vg_options_viewing(merged);
-    struct vg_limits limits = vg_limits_for(&viewing);
-    require(limits.near_percent < 0 && limits.far_percent > 0 && isfinite(limits.divergence_percent));
+    if (accepted(vg_viewing_check(merged, NULL, &error), &error)) {
+        struct vg_viewing viewing = vg_viewing_from_options(merged, NULL);
+        struct vg_limits limits = vg_limits_for(&viewing);
+        require(limits.near_percent < 0 && limits.far_percent > 0 && isfinite(limits.divergence_percent));
+    }
 
     json_decref(job);
     json_decref(query);

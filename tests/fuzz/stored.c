@@ -1,67 +1,24 @@
 /* Fuzzes a job's stored records, pictures and part.json, with valid checksums, through every view that renders them. */
 #include "api/options/options.h"
 #include "api/report/json/report.h"
-#include "api/report/view.h"
 #include "cli/shared/part.h"
 #include "cli/shared/present.h"
 #include "core/pictures/clip_block.h"
 #include "core/pictures/map_coding.h"
 #include "core/pictures/still_block.h"
-#include "core/record/archive.h"
 #include "core/util/arithmetic.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/views.h"
 #include "tests/support/film.h"
 
 #include <stddef.h>
 
 enum { MAX_FRAMES = 160, SMALL_SIDE = 16 };
 
-#define FOLDER "job"
 #define INPUT                                                                                                          \
     "\"input\": {\"eye_width\": 1920, \"eye_height\": 8, \"pixel_aspect\": 1, \"frame_rate\": 25, \"layout\": "        \
     "\"sbs\"}"
 
 static struct vg_record film[MAX_FRAMES];
-
-static void store(int count, const struct vg_packed_pictures *pictures)
-{
-    struct vg_error error;
-    struct vg_archive *archive;
-    empty_folder(FOLDER);
-    require(!vg_archive_open(&archive, FOLDER, 0, &error));
-
-    for (int i = 0; i < count; i++)
-        require(!vg_archive_append(archive, &film[i], pictures, &error));
-    vg_archive_close(archive);
-}
-
-static int count_views(const struct vg_view *views)
-{
-    int count = 1;
-    while (views[count].name)
-        count++;
-    return count;
-}
-
-static void render(const struct vg_view *view, const json_t *job, const json_t *options)
-{
-    struct vg_error error = { 0 };
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    require(out);
-
-    enum vg_status status = view->write(&(struct vg_result){ FOLDER, job, options, NULL, 0 }, out, &error);
-    fclose(out);
-
-    if (accepted(status, &error) && strcmp(view->media_type, "application/json") == 0) {
-        json_t *document = json_loadb(text, size, 0, NULL);
-        require(document);
-        json_decref(document);
-    }
-    require(!strstr(view->media_type, "html") || !strstr(text, "<script"));
-    free(text);
-}
 
 /* Changes some bytes of the record, and then adds it to the film `frames` times. */
 struct edit {
@@ -147,9 +104,9 @@ static void run_records(struct input *input)
     json_t *job = json_loads("{\"state\": \"done\", \"name\": \"<script>\", " INPUT "}", 0, NULL);
     struct vg_error error = { 0 };
 
-    store(take_film(input), &(struct vg_packed_pictures){ 0 });
+    store_records(film, take_film(input), &(struct vg_packed_pictures){ 0 });
     if (view->name)
-        render(view, job, options);
+        write_view(view, &(struct vg_result){ FOLDER, job, options });
     else
         accepted(vg_result_judge(&(struct vg_result){ FOLDER, job, options, NULL, 0 }, &members, &error), &error);
 
@@ -208,9 +165,9 @@ static void run_pictures(struct input *input)
     json_t *options = take_options(input, view->scopes);
     json_int_t width = json_integer_value(json_object_get(options, "width"));
 
-    store(1, &(struct vg_packed_pictures){ (uint8_t *)input->data, input->size });
+    store_records(film, 1, &(struct vg_packed_pictures){ (uint8_t *)input->data, input->size });
     if (width && width < 100) /* larger is only slower */
-        render(view, NULL, options);
+        write_view(view, &(struct vg_result){ FOLDER, NULL, options });
     json_decref(options);
 }
 
@@ -228,7 +185,7 @@ static void start_part(void)
     }
 
     film_shot(film, 0, 8, -9, 1);
-    store(8, &(struct vg_packed_pictures){ 0 });
+    store_records(film, 8, &(struct vg_packed_pictures){ 0 });
 }
 
 /* The input is a view and part.json, which becomes a job as it does in a merge. */
@@ -244,7 +201,7 @@ static void run_part(struct input *input)
         json_t *job = json_pack("{sO sO sO}", "name", name, "input", part.input, "warnings", part.warnings);
         struct vg_arguments arguments = { .options = json_object() };
         if (accepted(vg_present(&arguments, FOLDER, json_incref(job), &(int){ 0 }, &error), &error))
-            render(view, job, arguments.options);
+            write_view(view, &(struct vg_result){ FOLDER, job, arguments.options });
         vg_arguments_free(&arguments);
         json_decref(job);
     }
