@@ -180,7 +180,9 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
         return vg_fail(error, VG_BAD_OPTION, "give one table of ratings, with the columns clip, scene and mos");
 
     command->table = arguments->operands[0];
-    command->viewing = vg_options_viewing(arguments->options);
+    command->viewing = vg_viewing_from_options(arguments->options, NULL);
+    if (vg_is_headset(&command->viewing))
+        return vg_fail(error, VG_BAD_OPTION, "the score is fitted for a flat screen; give one, and not a headset");
 
     char *text;
     bool failed = vg_text_read(vg_location_from_path(command->table, NULL), MAX_TABLE_MEGABYTES, &text, error) ||

@@ -30,7 +30,7 @@ static const struct vg_syntax syntax = {
              "Corrects a stereo clip for a screen, writes it, and reports on what it wrote.\n"
              "The output is a .mov, .mp4, .mkv or .mxf, or pictures such as out.%06d.dpx (or exr, tif, png, jpg).\n"
              "Exits with 0 for pass, 3 for warn, 4 for fail, 1 for an error, and 2 for a wrong option.",
-    .scopes = VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_SCOPE_JUDGE | VG_SCOPE_IMAGE | VG_SCOPE_RENDER,
+    .scopes = VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_PRESENT_SCOPES | VG_SCOPE_RENDER,
     .flags = flags,
     .list_flag = "output",
 };
@@ -38,6 +38,7 @@ static const struct vg_syntax syntax = {
 struct fix {
     struct vg_arguments arguments;
     bool is_named; /* by the user */
+    struct vg_judging judging;
     struct vg_measuring source, result;
     char folder[PATH_MAX]; /* holds the archive of one, and then of the other */
 
@@ -45,14 +46,6 @@ struct fix {
     json_t *predicted; /* NULL for a user's plan that has no prediction for this screen */
     struct vg_render *render;
 };
-
-static struct vg_result result_of(const struct fix *fix, const json_t *job)
-{
-    return (struct vg_result){ .folder = fix->folder,
-                               .job = job,
-                               .options = fix->arguments.options,
-                               .profile_dir = vg_json_get_text(fix->arguments.flags, "profile-dir") };
-}
 
 static enum vg_status check_output_flags(const struct vg_arguments *arguments, struct vg_error *error)
 {
@@ -98,7 +91,7 @@ static enum vg_status solve_corrections(struct fix *fix, struct vg_error *error)
     if (!job)
         return vg_fail_memory(error);
 
-    struct vg_result result = result_of(fix, job);
+    struct vg_result result = vg_judging_result(&fix->judging, fix->folder, job);
     bool failed = vg_corrections_predict(&result, NULL, &plan, error) ||
                   vg_corrections_from_json(&fix->corrections, plan, error) || vg_archive_erase(fix->folder, error);
     fix->predicted = json_incref(json_object_get(plan, "predicted"));
@@ -154,7 +147,7 @@ static enum vg_status measure_output(struct fix *fix, struct vg_error *error)
 static enum vg_status present(struct fix *fix, int *exit_code, struct vg_error *error)
 {
     json_t *job = vg_measuring_job(&fix->result), *report = NULL, *render = NULL;
-    struct vg_result result = result_of(fix, job);
+    struct vg_result result = vg_judging_result(&fix->judging, fix->folder, job);
 
     enum vg_status status = job ? vg_report_json(&result, &report, error) : vg_fail_memory(error);
     if (!status) {
@@ -162,7 +155,7 @@ static enum vg_status present(struct fix *fix, int *exit_code, struct vg_error *
         status = json_object_set(job, "render", render) ? vg_fail_memory(error) : VG_OK;
     }
     if (!status)
-        status = vg_present(&fix->arguments, fix->folder, json_incref(job), exit_code, error);
+        status = vg_present(&fix->arguments, result, job, exit_code, error);
     if (!status && !json_object_get(fix->arguments.flags, "json"))
         vg_fix_result_print(render, stdout);
 
@@ -186,7 +179,8 @@ static enum vg_status run(struct fix *fix, int *exit_code, struct vg_error *erro
     signal(SIGXFSZ, SIG_IGN);
 
     bool failed = vg_measuring_init(&fix->source, arguments, error) || check_output_flags(arguments, error) ||
-                  vg_present_prepare(arguments, error) || vg_measuring_probe(&fix->source, error) ||
+                  vg_judging_open(&fix->judging, arguments, vg_json_get_text(arguments->options, "edit"), error) ||
+ vg_present_prepare(arguments, error) || vg_measuring_admit(&fix->source, &fix->judging, error) ||
                   open_render(fix, error) || (edited && check_given_plan(fix, error)) ||
                   vg_temporary_make(fix->folder, error) || vg_render_begin(fix->render, error);
     if (failed)
@@ -212,6 +206,7 @@ int vg_command_fix(int argc, char **argv)
     json_decref(fix.predicted);
     json_decref(fix.result.plan);
     json_decref(fix.source.plan);
+    vg_judging_close(&fix.judging);
     vg_arguments_free(&fix.arguments);
     return exit_code;
 }

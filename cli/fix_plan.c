@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "cli/shared/corrections_file.h"
 #include "cli/shared/text_file.h"
 #include "core/util/arithmetic.h"
@@ -22,7 +23,7 @@ static enum vg_status check_report_spares(const char *path, const struct vg_argu
 /* Sets the options for judging that the document names. */
 static enum vg_status read_conditions(const json_t *document, json_t *conditions, struct vg_error *error)
 {
-    static const char *const names[] = { "screen_width_m", "viewing_distance_m", "eye_separation_mm", "k" };
+    static const char *const names[] = { "screen", "screen_width_m", "viewing_distance_m", "fov_deg", "eye_separation_mm", "k" };
     const json_t *viewing = json_object_get(document, "viewing");
 
     json_t *named = json_pack("{sO*}", "profile", json_object_get(document, "profile"));
@@ -41,12 +42,16 @@ static bool judges_alike(const json_t *conditions, const json_t *options)
     const char *profile = vg_json_get_text(conditions, "profile");
     if (profile && !vg_json_has_text(options, "profile", profile))
         return false;
-    if (!json_object_get(conditions, "screen_width_m"))
+    if (!json_object_get(conditions, "screen") && !json_object_get(conditions, "screen_width_m"))
         return true;
 
-    struct vg_viewing planned = vg_options_viewing(conditions), judged = vg_options_viewing(options);
-    return planned.width_m == judged.width_m && planned.distance_m == judged.distance_m &&
-           planned.eyes_m == judged.eyes_m;
+    struct vg_viewing planned = vg_viewing_from_options(conditions, NULL);
+    struct vg_viewing judged = vg_viewing_from_options(options, NULL);
+    if (planned.display != judged.display || planned.eyes_m != judged.eyes_m)
+        return false;
+    if (vg_is_headset(&planned))
+        return planned.field.fov_deg == judged.field.fov_deg;
+    return planned.width_m == judged.width_m && planned.distance_m == judged.distance_m;
 }
 
 static enum vg_status adopt_conditions(const json_t *conditions, struct vg_arguments *arguments, struct vg_error *error)

@@ -5,8 +5,9 @@
 #include "api/report/json/prediction.h"
 #include "cli/shared/render_json.h"
 #include "cli/shared/terminal.h"
+#include "cli/shared/verdict_text.h"
 
-enum { LABEL_COLUMNS = 10, MAX_LISTED_FINDINGS = 5 };
+enum { MAX_LISTED_FINDINGS = 5 };
 
 json_t *vg_fix_result_json(const struct vg_render *render, const struct vg_corrections *corrections,
                            const json_t *predicted, const json_t *report)
@@ -29,7 +30,7 @@ static void print_output(const json_t *result, FILE *out)
     size_t i;
     json_t *entry;
 
-    fprintf(out, "\n%-*s", LABEL_COLUMNS, "Wrote");
+    fprintf(out, "%-*s", VG_LABEL_COLUMNS, "Wrote");
     json_array_foreach(json_object_get(output, "files"), i, entry) {
         fputs(i ? " and " : "", out);
         vg_print_text(json_string_value(entry), out);
@@ -43,29 +44,27 @@ static void print_output(const json_t *result, FILE *out)
             shots == 1 ? "" : "s");
 
     json_array_foreach(json_object_get(output, "notes"), i, entry)
-        fprintf(out, "%*sNote: %s.\n", LABEL_COLUMNS, "", vg_json_get_text(entry, "detail"));
+        fprintf(out, "%*sNote: %s.\n", VG_LABEL_COLUMNS, "", vg_json_get_text(entry, "detail"));
 }
 
 static void print_comparison(const json_t *result, FILE *out)
 {
-    fprintf(out, "%-*s", LABEL_COLUMNS, "Predicted");
+    fprintf(out, "%-*s", VG_LABEL_COLUMNS, "Predicted");
     vg_print_text(vg_json_get_text(result, "predicted_verdict"), out);
     fputs(json_is_true(json_object_get(result, "as_predicted")) ? ", as measured\n" : ", but measured otherwise\n",
           out);
 
     const json_t *findings = json_object_get(result, "unpredicted");
     size_t count = json_array_size(findings);
-    for (size_t i = 0; i < count && i < MAX_LISTED_FINDINGS; i++) {
-        const json_t *finding = json_array_get(findings, i);
-        fprintf(out, "%*sNot predicted: %s, %s to %s\n", LABEL_COLUMNS, "", vg_json_get_text(finding, "title"),
-                vg_json_get_text(finding, "first_timecode"), vg_json_get_text(finding, "last_timecode"));
-    }
+    for (size_t i = 0; i < count && i < MAX_LISTED_FINDINGS; i++)
+        vg_print_row("", vg_phrase("Not predicted: %s", vg_finding_heading(json_array_get(findings, i)).text).text, out);
     if (count > MAX_LISTED_FINDINGS)
-        fprintf(out, "%*sand %zu more\n", LABEL_COLUMNS, "", count - MAX_LISTED_FINDINGS);
+        fprintf(out, "%*sand %zu more\n", VG_LABEL_COLUMNS, "", count - MAX_LISTED_FINDINGS);
 }
 
 void vg_fix_result_print(const json_t *result, FILE *out)
 {
+    fputc('\n', out);
     if (vg_json_get_text(result, "predicted_verdict"))
         print_comparison(result, out);
     print_output(result, out);

@@ -15,6 +15,7 @@ static const struct command {
 } commands[] = {
     { "analyze", vg_command_analyze, "score a stereo clip and report on it" },
     { "fix", vg_command_fix, "correct a stereo clip, and measure the result" },
+    { "compare", vg_command_compare, "tell which findings a new version fixes, keeps and adds" },
     { "merge", vg_command_merge, "join parts made by analyze --part into one report" },
     { "subtitles", vg_command_subtitles, "place subtitles in depth, in front of what they cover" },
     { "verify", vg_command_verify, "test a view against a model and its cameras" },

@@ -78,10 +78,15 @@ enum vg_status vg_waiver_check(const json_t *request, struct vg_error *error)
     return VG_OK;
 }
 
+static const char *unit_of(const struct vg_finding_type *type, const struct vg_review *review)
+{
+    return vg_finding_unit(type, vg_display_of(&review->viewing)).name;
+}
+
 static json_t *terms_json(const struct vg_review *review, const json_t *request)
 {
     const struct vg_finding_type *type = vg_finding_types[vg_waiver_type(request)];
-    const char *unit = vg_finding_unit(type, vg_display_of(&review->viewing)).name;
+    const char *unit = unit_of(type, review);
 
     uuid_t id;
     char id_text[UUID_STR_LEN];
@@ -158,14 +163,32 @@ enum vg_status vg_waiver_sign(const struct vg_placement *placement, const struct
     return *waiver ? VG_OK : vg_fail_memory(error);
 }
 
+static bool is_reviewed(const struct vg_review *review, struct vg_span frames)
+{
+    return vg_span_length(frames) && frames.first >= review->first && frames.last < review->first + review->count;
+}
+
 static json_t *placed_json(const struct vg_waiver_place *place, const struct vg_review *review)
 {
     json_t *waiver = json_copy((json_t *)place->stored);
     if (!vg_span_length(place->frames))
         return vg_json_join(waiver, json_pack("{sn sn}", "first_frame", "last_frame"));
 
-    bool is_reviewed = place->frames.first >= review->first && place->frames.last < review->first + review->count;
-    return is_reviewed ? vg_json_join(waiver, frames_json(review, place->frames)) : waiver;
+    return is_reviewed(review, place->frames) ? vg_json_join(waiver, frames_json(review, place->frames)) : waiver;
+}
+
+/* One that was written by hand gets its shots here, so that the list can be handed to the next version. */
+static json_t *listed_json(const struct vg_placement *placement, const struct vg_waiver_place *place,
+                           const struct vg_review *review)
+{
+    json_t *waiver = placed_json(place, review);
+    int type = vg_waiver_type(waiver);
+    if (type < 0 || json_object_get(waiver, "shots") || !is_reviewed(review, place->frames))
+        return waiver;
+
+    if (!vg_json_get_text(waiver, "unit"))
+        waiver = vg_json_join(waiver, json_pack("{ss?}", "unit", unit_of(vg_finding_types[type], review)));
+    return vg_json_join(waiver, shots_json(placement, review, place->frames));
 }
 
 json_t *vg_json_waiver(const struct vg_finding *finding)
@@ -215,7 +238,7 @@ json_t *vg_json_waivers(const struct vg_placement *placement, const struct vg_re
     for (size_t i = 0; i < placement->place_count; i++) {
         const struct vg_waiver_place *place = &placement->places[i];
         const char *state = vg_waiver_is_withdrawn(place->stored) ? "withdrawn" : names[states[i]];
-        list = vg_json_push(list, vg_json_join(placed_json(place, review), json_pack("{ss}", "state", state)));
+        list = vg_json_push(list, vg_json_join(listed_json(placement, place, review), json_pack("{ss}", "state", state)));
     }
 
     free(states);

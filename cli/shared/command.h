@@ -17,6 +17,7 @@ int vg_exit_with(const struct vg_error *error);
 /* argv[0] is the command's name. */
 int vg_command_analyze(int argc, char **argv);
 int vg_command_fix(int argc, char **argv);
+int vg_command_compare(int argc, char **argv);
 int vg_command_merge(int argc, char **argv);
 int vg_command_subtitles(int argc, char **argv);
 int vg_command_verify(int argc, char **argv);

@@ -54,6 +54,17 @@ enum vg_status vg_measuring_probe(struct vg_measuring *measuring, struct vg_erro
     return vg_clip_probe(&measuring->input, NULL, NULL, &measuring->plan, error);
 }
 
+enum vg_status vg_measuring_admit(struct vg_measuring *measuring, struct vg_judging *judging, struct vg_error *error)
+{
+    if (vg_measuring_probe(measuring, error))
+        return error->status;
+
+    json_t *job = vg_measuring_job(measuring);
+    enum vg_status status = vg_judging_admit(judging, job, measuring->options, error);
+    json_decref(job);
+    return status;
+}
+
 static enum vg_status store_frame(void *context, const struct vg_record *record,
                                   const struct vg_packed_pictures *pictures, struct vg_error *error)
 {

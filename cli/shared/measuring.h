@@ -1,7 +1,7 @@
 /* Measuring a clip into an archive, for the commands that do so without the daemon. */
 #pragma once
 
-#include "cli/shared/arguments.h"
+#include "cli/shared/judging.h"
 #include "cli/shared/terminal.h"
 #include "core/measure/pipeline/pipeline.h"
 
@@ -26,6 +26,9 @@ enum vg_status vg_measuring_init(struct vg_measuring *measuring, const struct vg
                                  struct vg_error *error);
 
 enum vg_status vg_measuring_probe(struct vg_measuring *measuring, struct vg_error *error);
+
+/* Probes the clip, and has `judging` admit it. */
+enum vg_status vg_measuring_admit(struct vg_measuring *measuring, struct vg_judging *judging, struct vg_error *error);
 
 /* Measures what was probed into a new archive in `folder`. It fails once vg_check_interrupt does. */
 enum vg_status vg_measuring_run(struct vg_measuring *measuring, const char *folder, struct vg_error *error);

@@ -1,5 +1,6 @@
 #include "cli/shared/output.h"
 
+#include "api/json/json.h"
 #include "core/util/files.h"
 
 #include <signal.h>
@@ -20,6 +21,40 @@ enum vg_status vg_output_replace(const char *folder, const char *name, const voi
 {
     char path[PATH_MAX];
     return vg_file_replace(vg_path_join(path, folder, name), 0666, bytes, size, error);
+}
+
+enum vg_status vg_output_write(const char *folder, const char *name, vg_output_writer *write, const void *subject,
+                               struct vg_error *error)
+{
+    if (vg_check_interrupt(error))
+        return error->status;
+
+    char path[PATH_MAX];
+    FILE *file = fopen(vg_path_join(path, folder, name), "we");
+    if (!file)
+        return vg_fail_errno(error, "cannot write %s", path);
+
+    enum vg_status status = write(subject, file, error);
+    if (fclose(file) != 0 && !status)
+        status = vg_fail_errno(error, "cannot write %s", path);
+    if (status)
+        remove(path);
+    return status;
+}
+
+static enum vg_status write_json(const void *json, FILE *out, struct vg_error *error)
+{
+    return vg_json_write_new(json_incref((json_t *)json), out, error);
+}
+
+enum vg_status vg_output_json(const char *folder, const char *name, const json_t *json, struct vg_error *error)
+{
+    return vg_output_write(folder, name, write_json, json, error);
+}
+
+enum vg_status vg_output_flush(struct vg_error *error)
+{
+    return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
 }
 
 static void on_interrupt(int signal_number)

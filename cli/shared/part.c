@@ -131,3 +131,21 @@ enum vg_status vg_part_read(struct vg_part *part, const char *folder, struct vg_
     upgrade_flip(part->settings, "flip_right");
     return complete_settings(part) ? VG_OK : vg_fail_memory(error);
 }
+
+bool vg_part_find(const char *path, glob_t *folders)
+{
+    /* The path itself is no pattern. */
+    char literal[2 * PATH_MAX + 1] = "", pattern[sizeof literal + sizeof "/*/" DESCRIPTION];
+    for (size_t i = 0; path[i] && i < PATH_MAX; i++)
+        snprintf(literal + 2 * i, 3, "\\%c", path[i]);
+
+    *folders = (glob_t){ 0 };
+    for (int depth = 0; depth < 2 && !folders->gl_pathc; depth++) {
+        snprintf(pattern, sizeof pattern, "%s%s/" DESCRIPTION, literal, depth ? "/*" : "");
+        glob(pattern, 0, NULL, folders);
+    }
+
+    for (size_t i = 0; i < folders->gl_pathc; i++)
+        *strrchr(folders->gl_pathv[i], '/') = '\0';
+    return folders->gl_pathc > 0;
+}

@@ -4,7 +4,9 @@
 
 #include "core/util/status.h"
 
+#include <glob.h>
 #include <jansson.h>
+#include <stdbool.h>
 
 /* Marks any part in the folder as unfinished. The folder need not exist. */
 enum vg_status vg_part_invalidate(const char *folder, struct vg_error *error);
@@ -27,3 +29,7 @@ struct vg_part {
 
 /* Reads a part of any format version. Release its description whatever this returns. */
 enum vg_status vg_part_read(struct vg_part *part, const char *folder, struct vg_error *error);
+
+/* Whether `path` is a part, or a folder of parts. Lists their folders.
+ * Free the list with globfree() whatever this returns. */
+bool vg_part_find(const char *path, glob_t *folders);

@@ -2,13 +2,10 @@
 
 #include "api/json/json.h"
 #include "api/json/region.h"
-#include "api/json/shapes.h"
 #include "api/report/json/frames.h"
 #include "api/report/json/report.h"
 #include "api/report/planned.h"
-#include "api/report/profiles.h"
 #include "api/report/view.h"
-#include "cli/shared/command.h"
 #include "cli/shared/output.h"
 #include "cli/shared/summary.h"
 #include "core/util/arithmetic.h"
@@ -26,9 +23,7 @@ enum vg_status vg_present_prepare(const struct vg_arguments *arguments, struct v
     int every;
     struct vg_place region;
     if (vg_region_from_options(arguments->options, &region, error) ||
-        vg_arguments_count(arguments, "every", INT_MAX, &every, error) ||
-        vg_profile_check(vg_json_get_text(arguments->options, "profile"),
-                         vg_json_get_text(arguments->flags, "profile-dir"), error))
+        vg_arguments_count(arguments, "every", INT_MAX, &every, error))
         return error->status;
     if (region.width > 0 && !json_object_get(arguments->flags, "json"))
         return vg_fail(error, VG_BAD_OPTION, "--region narrows the frames that --json prints; add --json");
@@ -49,23 +44,32 @@ bool vg_present_needs_pictures(const struct vg_arguments *arguments)
     return false;
 }
 
+struct document {
+    const struct vg_view *view;
+    const struct vg_result *result;
+};
+
+static enum vg_status write_document(const void *subject, FILE *out, struct vg_error *error)
+{
+    const struct document *document = subject;
+    return document->view->write(document->result, out, error);
+}
+
 static enum vg_status save(const struct vg_view *view, const struct vg_result *result, const char *folder,
                            const char *name, struct vg_error *error)
 {
-    if (vg_check_interrupt(error))
-        return error->status;
+    return vg_output_write(folder, name, write_document, &(struct document){ view, result }, error);
+}
 
+/* With their timecodes and shots, for the next version. The file that they were read from is the user's own. */
+static enum vg_status save_waivers(const struct vg_result *result, const char *folder, struct vg_error *error)
+{
+    const char *given = vg_json_get_text(result->options, "waivers");
     char path[PATH_MAX];
-    FILE *file = fopen(vg_path_join(path, folder, name), "we");
-    if (!file)
-        return vg_fail_errno(error, "cannot write %s", path);
 
-    enum vg_status status = view->write(result, file, error);
-    if (fclose(file) != 0 && !status)
-        status = vg_fail_errno(error, "cannot write %s", path);
-    if (status)
-        remove(path);
-    return status;
+    if (!given || vg_is_same_file(given, vg_path_join(path, folder, "waivers.json")))
+        return VG_OK;
+    return save(vg_view_find(vg_job_views, "waivers"), result, folder, "waivers.json", error);
 }
 
 static enum vg_status save_report(const struct vg_result *result, const char *folder, struct vg_error *error)
@@ -78,7 +82,7 @@ static enum vg_status save_report(const struct vg_result *result, const char *fo
         if (save(vg_view_find(vg_job_views, names[i]), result, folder, file.text, error))
             return error->status;
     }
-    return VG_OK;
+    return save_waivers(result, folder, error);
 }
 
 static enum vg_status save_images(struct vg_result result, const char *kind, const char *folder, int64_t count,
@@ -111,28 +115,6 @@ static enum vg_status save_files(const struct vg_arguments *arguments, const str
     return status;
 }
 
-static enum vg_status complete_job(json_t *job, const struct vg_result *result, const struct vg_records *records,
-                                   struct vg_error *error)
-{
-    struct vg_viewing viewing = vg_result_viewing(result);
-    struct vg_summary summary;
-    if (vg_summarise(records->items, records->count, &viewing, &summary, error))
-        return error->status;
-    vg_warn_of_damage(json_object_get(job, "warnings"), &summary);
-
-    /* clang-format off */
-    json_t *members = json_pack("{ss ss s{sI sI} so so}",
-                                "kind", "file",
-                                "state", "done",
-                                "progress",
-                                    "frames_done", (json_int_t)records->count,
-                                    "frames_total", (json_int_t)records->count,
-                                "viewing", vg_json_viewing(&viewing),
-                                "summary", vg_json_summary(&summary));
-    /* clang-format on */
-    return json_object_update_new(job, members) ? vg_fail_memory(error) : VG_OK;
-}
-
 /* The frames are streamed, since a film's would not fit in memory as one value. */
 static enum vg_status print_json(json_t *job, json_t *report, const struct vg_result *result,
                                  const struct vg_records *records, struct vg_error *error)
@@ -157,50 +139,32 @@ static enum vg_status print_result(const struct vg_arguments *arguments, json_t 
     else if (print_json(job, report, result, records, error))
         return error->status;
 
-    return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
+    return vg_output_flush(error);
 }
 
-static int exit_code_for(const char *verdict)
-{
-    if (strcmp(verdict, "pass") == 0)
-        return VG_EXIT_PASS;
-    return strcmp(verdict, "warn") == 0 ? VG_EXIT_WARN : VG_EXIT_FAIL;
-}
-
-enum vg_status vg_present_result(const struct vg_arguments *arguments, struct vg_result result, json_t *job,
-                                 int *exit_code, struct vg_error *error)
+enum vg_status vg_present(const struct vg_arguments *arguments, struct vg_result result, json_t *job, int *exit_code,
+                          struct vg_error *error)
 {
     if (!job)
         return vg_fail_memory(error);
 
-    result.job = job;
-    result.options = arguments->options;
-    result.profile_dir = vg_json_get_text(arguments->flags, "profile-dir");
-
-    struct vg_records records;
+    struct vg_records records = { 0 };
     struct vg_assessment assessment = { 0 };
     json_t *report = NULL;
-    bool failed = vg_result_records(&result, 0, INT64_MAX, &records, error) ||
-                  complete_job(job, &result, &records, error) || vg_assessment_open(&assessment, &result, error) ||
-                  vg_assessment_plan(&assessment, error) || vg_report_from_assessment(&assessment, &report, error);
+    bool failed = vg_job_complete(job, &result, error) || vg_assessment_open_planned(&assessment, &result, error) ||
+                  vg_report_from_assessment(&assessment, &report, error) ||
+                  vg_result_records(&result, 0, INT64_MAX, &records, error);
 
     if (!failed) {
         result.assessment = &assessment;
         json_object_set(job, "verdict", json_object_get(report, "verdict"));
-        *exit_code = exit_code_for(vg_json_get_text(report, "verdict"));
+        *exit_code = vg_exit_for_verdict(report);
         failed = save_files(arguments, &result, records.count, error) ||
                  print_result(arguments, job, report, &result, &records, error);
     }
 
     vg_assessment_close(&assessment);
     json_decref(report);
-    json_decref(job);
     vg_records_close(&records);
     return failed ? error->status : VG_OK;
-}
-
-enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
-                          struct vg_error *error)
-{
-    return vg_present_result(arguments, (struct vg_result){ .folder = folder }, job, exit_code, error);
 }

@@ -1,10 +1,10 @@
-/* What `analyze` and `merge` do with measured frames: a summary or JSON on stdout, and files on request. */
+/* What `analyze`, `merge` and `fix` do with measured frames: a summary or JSON on stdout, and files on request. */
 #pragma once
 
-#include "api/report/result.h"
-#include "cli/shared/arguments.h"
+#include "cli/shared/judging.h"
 
-/* The flags that both commands take. */
+/* The options and the flags that they all take. */
+#define VG_PRESENT_SCOPES (VG_JUDGING_SCOPES | VG_SCOPE_SECOND_SCREEN | VG_SCOPE_IMAGE)
 #define VG_PRESENT_FLAGS                                                                                               \
     { "json", NULL, "print the job, its report and every frame as JSON" },                                             \
         { "report", "DIR", "write the report, its exports and the plan of corrections there" },                        \
@@ -22,11 +22,7 @@ enum vg_status vg_present_prepare(const struct vg_arguments *arguments, struct v
 
 bool vg_present_needs_pictures(const struct vg_arguments *arguments);
 
-/* Judges the archive in `folder`, and writes the results. `job` has "name", "input" and "warnings", and gets the rest
- * of what the API would show. It is released, and NULL means out of memory. */
-enum vg_status vg_present(const struct vg_arguments *arguments, const char *folder, json_t *job, int *exit_code,
+/* Judges the result, and writes what the flags ask for. `job` is the result's, and is completed as vg_job_complete
+ * says. NULL means out of memory. */
+enum vg_status vg_present(const struct vg_arguments *arguments, struct vg_result result, json_t *job, int *exit_code,
                           struct vg_error *error);
-
-/* The same, for a result of which only the folder and the parts are set. */
-enum vg_status vg_present_result(const struct vg_arguments *arguments, struct vg_result result, json_t *job,
-                                 int *exit_code, struct vg_error *error);

@@ -1,13 +1,16 @@
 #include "cli/shared/terminal.h"
 
+#include "core/judge/phrase.h"
 #include "core/util/clock.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stddef.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { BAR_CELLS = 24 };
+enum { BAR_CELLS = 24, LINE_COLUMNS = 100 };
 
 static const double REDRAW_S = 0.1, LOG_INTERVAL_S = 10;
 
@@ -15,6 +18,36 @@ void vg_print_text(const char *text, FILE *out)
 {
     for (; text && *text; text++)
         fputc(iscntrl((unsigned char)*text) ? '?' : *text, out);
+}
+
+/* How much of the text goes on one line. A word that is longer than a line stays whole. */
+static int line_length(const char *text)
+{
+    size_t room = LINE_COLUMNS - VG_LABEL_COLUMNS;
+    if (strnlen(text, room + 1) <= room)
+        return (int)strlen(text);
+
+    const char *space = memrchr(text + 1, ' ', room);
+    return (int)(space ? space - text : 1 + (ptrdiff_t)strcspn(text + 1, " "));
+}
+
+void vg_print_row(const char *label, const char *text, FILE *out)
+{
+    for (; text && *text; label = "") {
+        int length = line_length(text);
+        fprintf(out, "%-*s", VG_LABEL_COLUMNS, label);
+        vg_print_text(vg_phrase("%.*s", length, text).text, out);
+        fputc('\n', out);
+
+        text += length;
+        text += strspn(text, " ");
+    }
+}
+
+void vg_print_rest(double count, const char *where, FILE *out)
+{
+    if (count > 0)
+        fprintf(out, "%*sand %.0f more: %s\n", VG_LABEL_COLUMNS, "", count, where);
 }
 
 struct vg_progress vg_progress_start(int64_t total)

@@ -200,8 +200,9 @@ static void run_part(struct input *input)
         json_t *name = json_object_get(part.settings, "name");
         json_t *job = json_pack("{sO sO sO}", "name", name, "input", part.input, "warnings", part.warnings);
         struct vg_arguments arguments = { .options = json_object() };
-        if (accepted(vg_present(&arguments, FOLDER, json_incref(job), &(int){ 0 }, &error), &error))
-            write_view(view, &(struct vg_result){ FOLDER, job, arguments.options });
+        struct vg_result result = { .folder = FOLDER, .job = job, .options = arguments.options };
+        if (accepted(vg_present(&arguments, result, job, &(int){ 0 }, &error), &error))
+            write_view(view, &result);
         vg_arguments_free(&arguments);
         json_decref(job);
     }
