@@ -1,6 +1,7 @@
 /* `vergence calibrate`: measures rated clips, and compares their comfort scores with viewers' ratings. */
 #include "api/json/json.h"
 #include "api/options/pipeline.h"
+#include "api/options/viewing.h"
 #include "cli/calibrate_result.h"
 #include "cli/shared/arguments.h"
 #include "cli/shared/command.h"
@@ -107,6 +108,12 @@ static enum vg_status probe_clip(struct calibrate_command *command, int index, s
     json_t *plan = json_null();
     if (rating->first_use == index && vg_clip_probe(&clip.input, NULL, NULL, &plan, error))
         return fail_in_row(rating, error);
+
+    if (vg_input_is_vr180(json_object_get(plan, "input"))) {
+        json_decref(plan);
+        vg_error_set(error, VG_BAD_RATINGS, "the clip is VR180, and the score is fitted for a flat screen");
+        return fail_in_row(rating, error);
+    }
 
     const json_t *warnings = json_object_get(plan, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)

@@ -2,6 +2,7 @@
 
 #include "api/json/json.h"
 #include "api/json/region.h"
+#include "api/options/viewing.h"
 #include "api/report/json/frames.h"
 #include "api/report/json/report.h"
 #include "api/report/planned.h"
@@ -78,6 +79,10 @@ static enum vg_status save_report(const struct vg_result *result, const char *fo
                                          "shots.csv", "corrections", "corrections.csv", "corrections.nk" };
 
     for (size_t i = 0; i < VG_COUNT(names); i++) {
+        /* Nuke's script shifts flat pictures, which cannot correct VR180. */
+        if (strcmp(names[i], "corrections.nk") == 0 && vg_input_is_vr180(vg_result_input(result)))
+            continue;
+
         struct vg_phrase file = vg_phrase("%s%s", names[i], strchr(names[i], '.') ? "" : ".json");
         if (save(vg_view_find(vg_job_views, names[i]), result, folder, file.text, error))
             return error->status;
