@@ -1,7 +1,6 @@
 #include "core/judge/review.h"
 
 #include "core/judge/shots.h"
-#include "core/judge/takes.h"
 
 static void set_limits(struct vg_review *review)
 {
@@ -18,16 +17,60 @@ static void set_limits(struct vg_review *review)
     }
 }
 
+static void count_scored(const struct vg_review *review, struct vg_shot *shot)
+{
+    double sum = 0;
+    for (int64_t frame = shot->first; frame < shot->first + shot->count; frame++)
+        if (vg_record_is_measured(&review->records[frame])) {
+            shot->scored++;
+            sum += review->records[frame].confidence;
+        }
+    shot->confidence = shot->scored ? sum / (double)shot->scored : NAN;
+}
+
+/* False when out of memory. */
+static bool count_frames(struct vg_review *review)
+{
+    review->depth_is_valid = calloc(review->count + 1, sizeof *review->depth_is_valid);
+    if (!review->depth_is_valid)
+        return false;
+
+    for (int i = 0; i < review->shots.count; i++)
+        count_scored(review, &review->shots.items[i]);
+
+    for (int i = 0; i < review->takes.count; i++) {
+        struct vg_shot *take = &review->takes.items[i];
+        count_scored(review, take);
+        review->scored += take->scored;
+
+        int64_t end = take->first + take->count - take->mixed_after;
+        for (int64_t frame = take->first + take->mixed_before; frame < end; frame++)
+            review->depth_is_valid[frame] = vg_record_is_measured(&review->records[frame]);
+    }
+
+    for (int64_t frame = 0; frame < review->count; frame++)
+        review->black += review->records[frame].reason == VG_REASON_BLACK;
+    return true;
+}
+
 enum vg_status vg_review_open(struct vg_review *review, struct vg_error *error)
 {
     set_limits(review);
-    return vg_find_takes(review) ? VG_OK : vg_fail_memory(error);
+
+    bool ok = vg_find_takes(review->records, review->first, review->count, &review->editorial, &review->shots,
+                            &review->takes);
+    return ok && count_frames(review) ? VG_OK : vg_fail_memory(error);
 }
 
 enum vg_status vg_review_open_take(struct vg_review *review, const struct vg_shot *take, struct vg_error *error)
 {
     set_limits(review);
-    return vg_copy_take(review, take) ? VG_OK : vg_fail_memory(error);
+
+    struct vg_shot copy = { .count = take->count,
+                            .mixed_before = take->mixed_before,
+                            .mixed_after = take->mixed_after };
+    bool ok = vg_list_add(&review->shots, copy) && vg_list_add(&review->takes, copy);
+    return ok && count_frames(review) ? VG_OK : vg_fail_memory(error);
 }
 
 void vg_review_close(struct vg_review *review)

@@ -5,21 +5,8 @@
 #pragma once
 
 #include "core/judge/advice.h"
-#include "core/judge/editorial.h"
 #include "core/judge/profile.h"
-#include "core/util/list.h"
-
-/* A shot, or a take (takes.h). Waived findings are left out of its grade and its types. */
-struct vg_shot {
-    const char *name; /* from the edit; NULL without one, and for a take */
-    int64_t first, count, scored;
-    int64_t mixed_before, mixed_after;   /* frames at its ends that are in a dissolve or a wipe */
-    double confidence;                   /* the mean over its scored frames; NAN if there are none */
-    struct vg_depth_range depth;         /* of its frames with valid depth, once findings are detected; or NAN */
-    enum vg_grade grade;                 /* the worst severity among the findings that touch it */
-    bool has_type[VG_MAX_FINDING_TYPES]; /* among those findings */
-    bool has_waived[VG_MAX_FINDING_TYPES];
-};
+#include "core/judge/takes.h"
 
 struct vg_review {
     /* Inputs, which are borrowed. */
@@ -35,7 +22,7 @@ struct vg_review {
     struct vg_limits limits;
     struct vg_bounds bounds[VG_MAX_FINDING_TYPES]; /* in the findings' units */
     struct vg_depth_range allowed;                 /* both comfortable on the display and within the profile */
-    VG_LIST(struct vg_shot) shots, takes;
+    vg_shot_list shots, takes;
     int64_t scored, black; /* numbers of frames */
     bool *depth_is_valid;  /* for each frame; vg_detect_findings clears more */
 

@@ -2,6 +2,12 @@
 
 #include "core/judge/shots.h"
 
+struct clip {
+    const struct vg_record *records;
+    int64_t first, count;
+    const struct vg_editorial *editorial;
+};
+
 /* What is known of a frame. There is a mark for one past the last frame too. */
 struct mark {
     bool follows_cut, follows_transition; /* in the picture; the second is at the transition's middle */
@@ -9,11 +15,11 @@ struct mark {
     bool mixed;
 };
 
-static int64_t clamp_frame(const struct vg_review *review, int64_t frame)
+static int64_t clamp_frame(const struct clip *clip, int64_t frame)
 {
     if (frame < 0)
         return 0;
-    return frame < review->count ? frame : review->count;
+    return frame < clip->count ? frame : clip->count;
 }
 
 static void mark_mixed(struct mark *marks, int64_t first, int64_t end)
@@ -22,9 +28,9 @@ static void mark_mixed(struct mark *marks, int64_t first, int64_t end)
         marks[frame].mixed = true;
 }
 
-static void mark_detected(const struct vg_review *review, struct mark *marks)
+static void mark_detected(const struct clip *clip, struct mark *marks)
 {
-    struct vg_shot_finder finder = { .records = review->records, .count = review->count };
+    struct vg_shot_finder finder = { .records = clip->records, .count = clip->count };
 
     for (struct vg_shot_span span; vg_shot_next(&finder, &span);) {
         int64_t end = span.first + span.count;
@@ -36,16 +42,16 @@ static void mark_detected(const struct vg_review *review, struct mark *marks)
         struct mark *mark = &marks[span.first];
         mark->follows_transition = mark->mixed || mark[-1].mixed;
         mark->follows_cut = !mark->follows_transition;
-        mark->begins_shot = !review->editorial.shot_count;
+        mark->begins_shot = !clip->editorial->shot_count;
     }
 }
 
 /* Mixed frames are not judged. So if the picture has a plain cut where the edit has a dissolve, the picture is right.
  */
-static void mark_dissolve(const struct vg_review *review, struct mark *marks, int64_t first, int64_t end)
+static void mark_dissolve(const struct clip *clip, struct mark *marks, int64_t first, int64_t end)
 {
-    first = clamp_frame(review, first);
-    end = clamp_frame(review, end);
+    first = clamp_frame(clip, first);
+    end = clamp_frame(clip, end);
 
     for (int64_t frame = first; frame <= end; frame++)
         if (marks[frame].follows_cut)
@@ -53,22 +59,22 @@ static void mark_dissolve(const struct vg_review *review, struct mark *marks, in
     mark_mixed(marks, first, end);
 }
 
-static void mark_edit(const struct vg_review *review, struct mark *marks)
+static void mark_edit(const struct clip *clip, struct mark *marks)
 {
-    for (int i = 0; i < review->editorial.shot_count; i++) {
-        const struct vg_placed_shot *shot = &review->editorial.shots[i];
-        int64_t first = shot->first - review->first, end = first + shot->count;
+    for (int i = 0; i < clip->editorial->shot_count; i++) {
+        const struct vg_placed_shot *shot = &clip->editorial->shots[i];
+        int64_t first = shot->first - clip->first, end = first + shot->count;
 
-        marks[clamp_frame(review, first)].begins_shot = marks[clamp_frame(review, end)].begins_shot = true;
-        mark_dissolve(review, marks, first, first + shot->mixed_before);
-        mark_dissolve(review, marks, end - shot->mixed_after, end);
+        marks[clamp_frame(clip, first)].begins_shot = marks[clamp_frame(clip, end)].begins_shot = true;
+        mark_dissolve(clip, marks, first, first + shot->mixed_before);
+        mark_dissolve(clip, marks, end - shot->mixed_after, end);
     }
 }
 
 /* A transition that a shot begins in is parted there, and not again at its middle. */
-static void merge_transitions(const struct vg_review *review, struct mark *marks)
+static void merge_transitions(const struct clip *clip, struct mark *marks)
 {
-    for (int64_t first = 0, end; first < review->count; first = end + 1) {
+    for (int64_t first = 0, end; first < clip->count; first = end + 1) {
         bool has_shot = marks[first].begins_shot;
         for (end = first; marks[end].mixed; end++)
             has_shot |= marks[end + 1].begins_shot;
@@ -98,96 +104,54 @@ static struct vg_shot take_from(const struct mark *marks, int64_t first)
     return take;
 }
 
-static void count_scored(const struct vg_review *review, struct vg_shot *shot)
-{
-    double sum = 0;
-    for (int64_t frame = shot->first; frame < shot->first + shot->count; frame++)
-        if (vg_record_is_measured(&review->records[frame])) {
-            shot->scored++;
-            sum += review->records[frame].confidence;
-        }
-    shot->confidence = shot->scored ? sum / (double)shot->scored : NAN;
-}
-
 /* False when out of memory. */
-static bool add_take(struct vg_review *review, struct vg_shot take, bool begins_shot)
+static bool add_take(vg_shot_list *shots, vg_shot_list *takes, struct vg_shot take, bool begins_shot)
 {
-    if (begins_shot && !vg_list_add(&review->shots, take))
+    if (begins_shot && !vg_list_add(shots, take))
         return false;
 
-    struct vg_shot *shot = &review->shots.items[review->shots.count - 1];
+    struct vg_shot *shot = &shots->items[shots->count - 1];
     shot->count = take.first + take.count - shot->first;
     shot->mixed_after = take.mixed_after;
-    return vg_list_add(&review->takes, take);
+    return vg_list_add(takes, take);
 }
 
 /* Both lists are in order, so one pass does. */
-static void name_shots(struct vg_review *review)
+static void name_shots(const struct clip *clip, vg_shot_list *shots)
 {
-    const struct vg_placed_shot *placed = review->editorial.shots;
+    const struct vg_placed_shot *placed = clip->editorial->shots;
 
-    for (int i = 0, next = 0; i < review->shots.count; i++) {
-        int64_t frame = review->first + review->shots.items[i].first;
-        while (next < review->editorial.shot_count && placed[next].first + placed[next].count <= frame)
+    for (int i = 0, next = 0; i < shots->count; i++) {
+        int64_t frame = clip->first + shots->items[i].first;
+        while (next < clip->editorial->shot_count && placed[next].first + placed[next].count <= frame)
             next++;
 
-        if (next < review->editorial.shot_count && placed[next].first <= frame)
-            review->shots.items[i].name = placed[next].name;
+        if (next < clip->editorial->shot_count && placed[next].first <= frame)
+            shots->items[i].name = placed[next].name;
     }
 }
 
-/* False when out of memory. */
-static bool count_frames(struct vg_review *review)
+bool vg_find_takes(const struct vg_record *records, int64_t first, int64_t count, const struct vg_editorial *editorial,
+                   vg_shot_list *shots, vg_shot_list *takes)
 {
-    review->depth_is_valid = calloc(review->count + 1, sizeof *review->depth_is_valid);
-    if (!review->depth_is_valid)
-        return false;
-
-    for (int i = 0; i < review->shots.count; i++)
-        count_scored(review, &review->shots.items[i]);
-
-    for (int i = 0; i < review->takes.count; i++) {
-        struct vg_shot *take = &review->takes.items[i];
-        count_scored(review, take);
-        review->scored += take->scored;
-
-        int64_t end = take->first + take->count - take->mixed_after;
-        for (int64_t frame = take->first + take->mixed_before; frame < end; frame++)
-            review->depth_is_valid[frame] = vg_record_is_measured(&review->records[frame]);
-    }
-
-    for (int64_t frame = 0; frame < review->count; frame++)
-        review->black += review->records[frame].reason == VG_REASON_BLACK;
-    return true;
-}
-
-bool vg_find_takes(struct vg_review *review)
-{
-    struct mark *marks = calloc(review->count + 1, sizeof *marks);
+    const struct clip clip = { records, first, count, editorial };
+    struct mark *marks = calloc(count + 1, sizeof *marks);
     if (!marks)
         return false;
 
-    mark_detected(review, marks);
-    mark_edit(review, marks);
-    merge_transitions(review, marks);
-    marks[0].begins_shot = marks[review->count].begins_shot = true;
+    mark_detected(&clip, marks);
+    mark_edit(&clip, marks);
+    merge_transitions(&clip, marks);
+    marks[0].begins_shot = marks[count].begins_shot = true;
 
     bool ok = true;
-    for (int64_t first = 0; ok && first < review->count;) {
-        struct vg_shot take = take_from(marks, first);
-        ok = add_take(review, take, marks[first].begins_shot);
-        first += take.count;
+    for (int64_t frame = 0; ok && frame < count;) {
+        struct vg_shot take = take_from(marks, frame);
+        ok = add_take(shots, takes, take, marks[frame].begins_shot);
+        frame += take.count;
     }
     free(marks);
 
-    name_shots(review);
-    return ok && count_frames(review);
-}
-
-bool vg_copy_take(struct vg_review *review, const struct vg_shot *take)
-{
-    struct vg_shot copy = { .count = take->count,
-                            .mixed_before = take->mixed_before,
-                            .mixed_after = take->mixed_after };
-    return add_take(review, copy, true) && count_frames(review);
+    name_shots(&clip, shots);
+    return ok;
 }

@@ -96,12 +96,17 @@ struct vg_phrase vg_finding_fix(const struct vg_finding *finding)
     return vg_phrase("%s%s", own_fix(finding).text, convergence_after(finding).text);
 }
 
+struct vg_phrase vg_planned_shift_words(const struct vg_viewing *viewing)
+{
+    return vg_phrase("the %s of %+.2f", viewing->shift_is_from_file ? "file's disparity adjustment" : "planned shift",
+                     vg_in_display_unit(viewing, VG_DISPARITY, viewing->shift_percent));
+}
+
 struct vg_phrase vg_planned_shift_clause(const struct vg_viewing *viewing)
 {
     if (viewing->shift_percent == 0)
         return (struct vg_phrase){ "" };
-    return vg_phrase(" from as shot, in place of the planned shift of %+.2f",
-                     vg_in_display_unit(viewing, VG_DISPARITY, viewing->shift_percent));
+    return vg_phrase(" from as shot, in place of %s", vg_planned_shift_words(viewing).text);
 }
 
 /* Sliding a VR180 picture along the horizon turns it about the vertical. Turning the two apart sends the scene back. */

@@ -16,6 +16,9 @@ struct vg_phrase vg_shift_clause(const struct vg_viewing *viewing, const double 
 /* As in "float the window by 0.8 % on the left". At least one side has a mask. */
 struct vg_phrase vg_mask_clause(const double percent[VG_SIDES]);
 
+/* The viewing's shift, as in "the planned shift of +2.00". */
+struct vg_phrase vg_planned_shift_words(const struct vg_viewing *viewing);
+
 /* To follow a shift's figure: that it replaces the viewing's planned shift. Empty if there is none. */
 struct vg_phrase vg_planned_shift_clause(const struct vg_viewing *viewing);
 

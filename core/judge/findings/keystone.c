@@ -9,7 +9,7 @@ static struct vg_phrase describe(const struct vg_finding *finding)
                      vg_unit_words(finding));
 }
 
-/* In VR180 a yaw y moves the point at angles (a, b) from the centre down by y tan(a) sin(b), which is about y a b. */
+/* In VR180 a yaw y moves the point at angles (a, b) from the centre down by y sin(a) sin(b). */
 static struct vg_phrase yaw_sentence(const struct vg_finding *finding, double corner_deg)
 {
     const struct vg_field *field = &finding->review->viewing.field;
@@ -18,7 +18,7 @@ static struct vg_phrase yaw_sentence(const struct vg_finding *finding, double co
 
     return vg_phrase("The cameras are not parallel: yaw the right eye's picture to the %s by about %.1f degrees. Any "
                      "other yaw that is advised for this shot is part of that.",
-                     vg_by_rig_error(finding, "left", "right"), corner_deg / (across * down));
+                     vg_by_rig_error(finding, "left", "right"), corner_deg / (sin(across) * sin(down)));
 }
 
 static struct vg_phrase describe_correction(const struct vg_finding *finding)

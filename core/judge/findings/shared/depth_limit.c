@@ -74,8 +74,7 @@ struct vg_phrase vg_convergence_correction(const struct vg_finding *finding)
         return (struct vg_phrase){ "" };
     if (planned == 0)
         return vg_phrase("Aligning the eyes cures this.");
-    return vg_phrase("Leave this shot unshifted: the planned shift of %+.2f %s causes this.",
-                     vg_in_display_unit(&review->viewing, VG_DISPARITY, planned),
+    return vg_phrase("Leave this shot unshifted: %s %s causes this.", vg_planned_shift_words(&review->viewing).text,
                      vg_display_of(&review->viewing)->units[VG_DISPARITY].words);
 }
 
