@@ -26,7 +26,8 @@ static const struct vg_syntax syntax = {
              "  or:  vergence analyze [OPTION]... --each CLIP...\n"
              "Scores a stereo clip, still or image sequence for a screen, and reports what to change.\n"
              "Exits with 0 for pass, 3 for warn, 4 for fail, 1 if it cannot be judged, and 2 for a wrong option.",
-    .scopes = VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_PRESENT_SCOPES | VG_SCOPE_REGION | VG_SCOPE_CORRECTED | VG_SCOPE_BATCH,
+    .scopes =
+        VG_SCOPE_NAME | VG_SCOPE_MEASURE | VG_PRESENT_SCOPES | VG_SCOPE_REGION | VG_SCOPE_CORRECTED | VG_SCOPE_BATCH,
     .flags = flags,
 };
 

@@ -101,7 +101,8 @@ static enum vg_status add_clip(struct each *each, int operand, struct vg_error *
     }
 
     struct vg_result result = vg_judging_result(&each->judging, folder, job);
-    bool failed = vg_check_interrupt(error) || (job ? vg_batch_add(&each->batch, &result, error) : vg_fail_memory(error));
+    bool failed =
+        vg_check_interrupt(error) || (job ? vg_batch_add(&each->batch, &result, error) : vg_fail_memory(error));
     json_decref(job);
     return failed ? error->status : VG_OK;
 }

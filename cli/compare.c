@@ -1,4 +1,5 @@
-/* `vergence compare`: which findings of one version of a clip are fixed in the next, which remain, and which are new. */
+/* `vergence compare`: which findings of one version of a clip are fixed in the next, which remain, and which are new.
+ */
 #include "api/json/json.h"
 #include "api/report/json/comparison.h"
 #include "cli/shared/command.h"

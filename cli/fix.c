@@ -180,7 +180,7 @@ static enum vg_status run(struct fix *fix, int *exit_code, struct vg_error *erro
 
     bool failed = vg_measuring_init(&fix->source, arguments, error) || check_output_flags(arguments, error) ||
                   vg_judging_open(&fix->judging, arguments, vg_json_get_text(arguments->options, "edit"), error) ||
- vg_present_prepare(arguments, error) || vg_measuring_admit(&fix->source, &fix->judging, error) ||
+                  vg_present_prepare(arguments, error) || vg_measuring_admit(&fix->source, &fix->judging, error) ||
                   open_render(fix, error) || (edited && check_given_plan(fix, error)) ||
                   vg_temporary_make(fix->folder, error) || vg_render_begin(fix->render, error);
     if (failed)

@@ -23,7 +23,8 @@ static enum vg_status check_report_spares(const char *path, const struct vg_argu
 /* Sets the options for judging that the document names. */
 static enum vg_status read_conditions(const json_t *document, json_t *conditions, struct vg_error *error)
 {
-    static const char *const names[] = { "screen", "screen_width_m", "viewing_distance_m", "fov_deg", "eye_separation_mm", "k" };
+    static const char *const names[] = { "screen",  "screen_width_m",    "viewing_distance_m",
+                                         "fov_deg", "eye_separation_mm", "k" };
     const json_t *viewing = json_object_get(document, "viewing");
 
     json_t *named = json_pack("{sO*}", "profile", json_object_get(document, "profile"));

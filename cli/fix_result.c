@@ -57,7 +57,8 @@ static void print_comparison(const json_t *result, FILE *out)
     const json_t *findings = json_object_get(result, "unpredicted");
     size_t count = json_array_size(findings);
     for (size_t i = 0; i < count && i < MAX_LISTED_FINDINGS; i++)
-        vg_print_row("", vg_phrase("Not predicted: %s", vg_finding_heading(json_array_get(findings, i)).text).text, out);
+        vg_print_row("", vg_phrase("Not predicted: %s", vg_finding_heading(json_array_get(findings, i)).text).text,
+                     out);
     if (count > MAX_LISTED_FINDINGS)
         fprintf(out, "%*sand %zu more\n", VG_LABEL_COLUMNS, "", count - MAX_LISTED_FINDINGS);
 }

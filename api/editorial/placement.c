@@ -17,7 +17,8 @@ static bool place_shot(struct vg_placement *placement, const struct vg_review *r
     struct vg_placed_shot placed = {
         .first = review->first + frames.first,
         .count = vg_span_length(frames),
-        .mixed_before = vg_span_length(vg_span_frames(review, (struct vg_span){ shot->first, shot->first + mixed - 1 })),
+        .mixed_before =
+            vg_span_length(vg_span_frames(review, (struct vg_span){ shot->first, shot->first + mixed - 1 })),
         .name = shot->name,
     };
     return vg_list_add(&placement->shots, placed);
@@ -99,7 +100,8 @@ static bool cover_timecodes(struct vg_placement *placement, const struct vg_revi
                             struct vg_waiver_place *place, struct vg_span timecodes)
 {
     struct vg_span frames = vg_span_frames(review, timecodes);
-    return cover(placement, review, place, (struct vg_span){ review->first + frames.first, review->first + frames.last });
+    return cover(placement, review, place,
+                 (struct vg_span){ review->first + frames.first, review->first + frames.last });
 }
 
 static bool place_waiver(struct vg_placement *placement, const struct vg_review *review, struct vg_waiver_place *place)

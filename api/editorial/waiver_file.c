@@ -62,7 +62,8 @@ static enum vg_status read_entries(json_t *document, json_t *waivers, struct vg_
 {
     json_t *entries = json_is_array(document) ? document : json_object_get(document, "waivers");
     if (!json_is_array(entries))
-        return vg_fail(error, VG_BAD_WAIVERS, "it must be an array of waivers, or an object that has one as \"waivers\"");
+        return vg_fail(error, VG_BAD_WAIVERS,
+                       "it must be an array of waivers, or an object that has one as \"waivers\"");
     if (json_array_size(entries) > VG_MAX_WAIVERS)
         return vg_fail(error, VG_BAD_WAIVERS, "it has over %d waivers", VG_MAX_WAIVERS);
 

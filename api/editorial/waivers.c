@@ -31,8 +31,8 @@ static bool has_value(const struct vg_finding_type *type)
 static enum vg_status check_value(const struct vg_finding_type *type, double up_to, struct vg_error *error)
 {
     if (isnan(up_to) || up_to == 0)
-        return vg_fail(error, VG_BAD_OPTION, "a waiver of %s needs up_to, the worst value that it covers, with its sign",
-                       type->name);
+        return vg_fail(error, VG_BAD_OPTION,
+                       "a waiver of %s needs up_to, the worst value that it covers, with its sign", type->name);
 
     bool is_near = type->display_limit == VG_NEAR_LIMIT;
     if (type->display_limit != VG_NO_DISPLAY_LIMIT && is_near != (up_to < 0))
@@ -238,7 +238,8 @@ json_t *vg_json_waivers(const struct vg_placement *placement, const struct vg_re
     for (size_t i = 0; i < placement->place_count; i++) {
         const struct vg_waiver_place *place = &placement->places[i];
         const char *state = vg_waiver_is_withdrawn(place->stored) ? "withdrawn" : names[states[i]];
-        list = vg_json_push(list, vg_json_join(listed_json(placement, place, review), json_pack("{ss}", "state", state)));
+        list =
+            vg_json_push(list, vg_json_join(listed_json(placement, place, review), json_pack("{ss}", "state", state)));
     }
 
     free(states);

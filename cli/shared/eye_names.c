@@ -24,9 +24,9 @@ static int word_length(const char *text)
     return length;
 }
 
-/* What a path has in common with its other eye's: itself in small letters, with the word for this eye blanked. That word
- * may stand in several places (left/sh010_L.mov), or also in one that means nothing (turn_left_L.mov). So this blanks
- * the `place`th, or all of them for 0. False if there is no such place. */
+/* What a path has in common with its other eye's: itself in small letters, with the word for this eye blanked. That
+ * word may stand in several places (left/sh010_L.mov), or also in one that means nothing (turn_left_L.mov). So this
+ * blanks the `place`th, or all of them for 0. False if there is no such place. */
 static bool pattern_of(const char *path, enum eye eye, int place, char pattern[PATH_MAX])
 {
     int seen = 0, used = 0;

@@ -16,12 +16,12 @@ enum vg_status vg_judging_open(struct vg_judging *judging, const struct vg_argum
     *judging = (struct vg_judging){ .arguments = arguments };
     const char *waivers_path = vg_json_get_text(arguments->options, "waivers");
 
-    bool failed = vg_viewing_check(arguments->options, NULL, error) ||
-                  vg_profile_check(vg_json_get_text(arguments->options, "profile"),
-                                   vg_json_get_text(arguments->flags, "profile-dir"), error) ||
-                  (edit_path && vg_edit_file_read(vg_location_from_path(edit_path, NULL), &judging->edit, error)) ||
-                  (waivers_path &&
-                   vg_waiver_file_read(vg_location_from_path(waivers_path, NULL), &judging->all_waivers, error));
+    bool failed =
+        vg_viewing_check(arguments->options, NULL, error) ||
+        vg_profile_check(vg_json_get_text(arguments->options, "profile"),
+                         vg_json_get_text(arguments->flags, "profile-dir"), error) ||
+        (edit_path && vg_edit_file_read(vg_location_from_path(edit_path, NULL), &judging->edit, error)) ||
+        (waivers_path && vg_waiver_file_read(vg_location_from_path(waivers_path, NULL), &judging->all_waivers, error));
     return failed ? error->status : VG_OK;
 }
 

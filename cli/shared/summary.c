@@ -185,7 +185,8 @@ static void print_idle_waivers(const json_t *report, FILE *out)
         const char *why = lapsed ? "has lapsed: the finding is worse or longer than was signed" : "covers no finding";
         fputs(idle == 1 ? "\n" : "", out);
         vg_print_row(idle == 1 ? "Waivers" : "",
-                     vg_phrase("A waiver of %s %s. Note: %s", vg_json_get_text(waiver, "type"), why, vg_json_get_text(waiver, "note"))
+                     vg_phrase("A waiver of %s %s. Note: %s", vg_json_get_text(waiver, "type"), why,
+                               vg_json_get_text(waiver, "note"))
                          .text,
                      out);
     }
@@ -219,7 +220,8 @@ void vg_print_summary(const json_t *job, const json_t *report, FILE *out)
     const json_t *second = json_object_get(report, "second");
     if (second) {
         fputc('\n', out);
-        vg_print_row("Second", screen_words(json_object_get(second, "viewing"), json_object_get(job, "input")).text, out);
+        vg_print_row("Second", screen_words(json_object_get(second, "viewing"), json_object_get(job, "input")).text,
+                     out);
         print_findings(second, out);
     }
 }

@@ -59,7 +59,8 @@ void vg_print_verdict(const json_t *document, FILE *out)
     order_screens(document, screens);
 
     for (int i = 0; i < 2 && screens[i]; i++) {
-        vg_print_row(i ? "Also" : "Verdict", verdict_words(screens[i], json_object_get(screens[i], "viewing")).text, out);
+        vg_print_row(i ? "Also" : "Verdict", verdict_words(screens[i], json_object_get(screens[i], "viewing")).text,
+                     out);
         print_reasons(screens[i], out);
     }
 }
@@ -71,7 +72,8 @@ static void print_failing_shots(const json_t *judged, FILE *out)
     for (size_t i = 0; i < json_array_size(shots) && i < MAX_SHOTS; i++) {
         const json_t *shot = json_array_get(shots, i), *reasons = json_object_get(shot, "reasons");
         const char *name = vg_json_get_text(shot, "name");
-        struct vg_phrase label = name ? vg_phrase("%s", name) : vg_phrase("Shot %.0f", vg_json_get_number(shot, "number", 0));
+        struct vg_phrase label =
+            name ? vg_phrase("%s", name) : vg_phrase("Shot %.0f", vg_json_get_number(shot, "number", 0));
 
         for (size_t k = 0; k < json_array_size(reasons); k++)
             vg_print_row("",
@@ -175,8 +177,8 @@ static void print_changes(const json_t *comparison, const char *kind, const char
 
 static void print_version(const char *label, const json_t *version, const json_t *viewing, FILE *out)
 {
-    vg_print_row(label, vg_phrase("%s: %s", verdict_words(version, viewing).text, vg_json_get_text(version, "name")).text,
-                 out);
+    vg_print_row(
+        label, vg_phrase("%s: %s", verdict_words(version, viewing).text, vg_json_get_text(version, "name")).text, out);
     print_reasons(version, out);
 }
 
@@ -189,7 +191,8 @@ void vg_print_comparison(const json_t *comparison, FILE *out)
                                         count_of(comparison, NULL, "remaining"), count_of(comparison, NULL, "fixed"));
     double unchecked = count_of(comparison, NULL, "unchecked");
     if (unchecked > 0)
-        totals = vg_phrase("%s, and %.0f where this version lacks the shot or was not measured", totals.text, unchecked);
+        totals =
+            vg_phrase("%s, and %.0f where this version lacks the shot or was not measured", totals.text, unchecked);
     vg_print_row("Findings", totals.text, out);
 
     print_changes(comparison, "new", "New", out);

@@ -136,9 +136,9 @@ static bool show_until(struct builder *builder, const struct clip *stack, int *d
         while (*depth && vg_edit_shot_end(&stack[*depth - 1].shot) <= builder->position)
             --*depth;
 
-        struct clip gap = { .shot = { .first = builder->position,
-                                      .count = end - builder->position,
-                                      .source_first = builder->position } };
+        struct clip gap = {
+            .shot = { .first = builder->position, .count = end - builder->position, .source_first = builder->position }
+        };
         const struct clip *top = *depth ? &stack[*depth - 1] : &gap;
         if (!show(builder, top, vg_edit_shot_end(&top->shot) < end ? vg_edit_shot_end(&top->shot) : end))
             return false;

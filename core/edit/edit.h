@@ -1,8 +1,8 @@
 /* An edit: the shots that an EDL's events make at a clip's frame rate. Positions are counts of timecode frames.
  *
- * An incoming shot starts where its dissolve does, and the dissolve's frames are mixed. A fade mixes in no other picture,
- * so its frames belong to the one shot that they show. Black and gaps are shots with no name. Where events overlap, the
- * one that starts later is seen. */
+ * An incoming shot starts where its dissolve does, and the dissolve's frames are mixed. A fade mixes in no other
+ * picture, so its frames belong to the one shot that they show. Black and gaps are shots with no name. Where events
+ * overlap, the one that starts later is seen. */
 #pragma once
 
 #include "core/edit/edl.h"
@@ -23,8 +23,8 @@ struct vg_edit {
     VG_LIST(struct vg_edit_shot) shots; /* in order, with no gaps, from `start` to `end` */
 };
 
-/* Counts the list's timecodes as `clip` counts its own, and on the same day. VG_EDIT_MISMATCH if one has no frame at that
- * rate. Close the edit whether or not this succeeds. */
+/* Counts the list's timecodes as `clip` counts its own, and on the same day. VG_EDIT_MISMATCH if one has no frame at
+ * that rate. Close the edit whether or not this succeeds. */
 enum vg_status vg_edit_open(struct vg_edit *edit, const struct vg_edl *edl, struct vg_timecode clip,
                             struct vg_error *error);
 void vg_edit_close(struct vg_edit *edit);

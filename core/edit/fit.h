@@ -1,7 +1,8 @@
 /* Lays an EDL on a clip by its record timecode, and refuses one that is of another cut.
  *
  * A list that is a few frames out would put names, and with them waivers, on the wrong pictures. So the clip must start
- * and end with the edit, except where a range of it was asked for. It may leave out black and sound at the edit's ends. */
+ * and end with the edit, except where a range of it was asked for. It may leave out black and sound at the edit's ends.
+ */
 #pragma once
 
 #include "core/edit/edit.h"

@@ -145,8 +145,8 @@ static bool match_shots(struct comparer *comparer)
 
     struct vg_shot_names earlier_names = { 0 }, later_names = { 0 };
     comparer->matches = calloc(earlier->shots.count, sizeof *comparer->matches);
-    bool ok = comparer->matches && vg_shot_names_open(&earlier_names, earlier) &&
-              vg_shot_names_open(&later_names, later);
+    bool ok =
+        comparer->matches && vg_shot_names_open(&earlier_names, earlier) && vg_shot_names_open(&later_names, later);
 
     for (int i = 0; ok && i < earlier->shots.count; i++) {
         const struct vg_edit_shot *shot = &earlier->shots.items[i];

@@ -1,9 +1,9 @@
 #include "core/media/subtitles/subtitle_file.h"
 
-#include "core/util/encoding.h"
 #include "core/media/subtitles/markup.h"
 #include "core/media/subtitles/normalise.h"
 #include "core/media/workarounds/log_capture.h"
+#include "core/util/encoding.h"
 
 #include <libavformat/avformat.h>
 
