@@ -25,7 +25,11 @@ AS_IF([test -n "$with_ffmpeg"],
       [AS_IF([test -f "$with_ffmpeg/lib/pkgconfig/libavcodec.pc"], [],
              [AC_MSG_ERROR([--with-ffmpeg needs the folder that has lib/pkgconfig/libavcodec.pc])])
        export PKG_CONFIG_PATH="$with_ffmpeg/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}"
-       LDFLAGS="$LDFLAGS -Wl,-rpath,$with_ffmpeg/lib"])
+       LDFLAGS="$LDFLAGS -Wl,-rpath,$with_ffmpeg/lib"
+
+       # The system's libheif would otherwise load the system's C++ library first, which may be too old for the prefix.
+       AS_IF([test -f "$with_ffmpeg/lib/libstdc++.so.6"],
+             [LDFLAGS="$LDFLAGS -Wl,--push-state,--no-as-needed,$with_ffmpeg/lib/libstdc++.so.6,--pop-state"])])
 
 PKG_CHECK_MODULES([FFMPEG], [libavformat >= 59 libavcodec libswscale libswresample libavutil])
 AC_SUBST([FFMPEG_USED], ["libavcodec $($PKG_CONFIG --modversion libavcodec) of ${with_ffmpeg:-the system}"])

@@ -40,7 +40,7 @@ void vg_spatial_set_baseline(struct vg_spatial_tags *tags, double micrometres)
 void vg_spatial_set_fov(struct vg_spatial_tags *tags, double fov_deg)
 {
     if (fov_deg >= 1 && fov_deg <= 360)
-        tags->fov_deg = fov_deg;
+        tags->fov_deg = round(fov_deg * 1000) / 1000; /* as finely as a video gives it */
 }
 
 void vg_spatial_add_projection(struct vg_spatial_tags *tags, enum vg_projection_tag projection)
