@@ -56,7 +56,7 @@ Test(http_access, only_health_and_the_dashboards_files_are_served_without_a_toke
     const char *reader = first_line(token_command("--add-token", "reader", "--read-only").out);
     for (const struct vg_route *route = vg_routes; route->method; route++) {
         const char *path = example_path(route);
-        bool open = !strcmp(path, "/") || !strcmp(path, "/assets/0") || !strcmp(path, "/v1/health");
+        bool open = !strcmp(path, "/") || !strncmp(path, "/assets/", strlen("/assets/")) || !strcmp(path, "/v1/health");
         bool changes = strcmp(route->method, "GET") != 0 && strcmp(path, "/v1/session") != 0;
 
         struct reply none = daemon_call(&service, path, route->method, .token = "");
@@ -76,7 +76,7 @@ Test(http_access, the_router_derives_404_405_and_head_and_names_a_bad_query)
     expect_problem(daemon_call(&service, "/v1/job"), 404, "/v1/job");
     expect_problem(daemon_call(&service, NO_JOB), 404, "no job");
     expect_problem(daemon_call(&service, NO_JOB "/../../../token"), 404, "nothing");
-    expect_problem(daemon_call(&service, "/assets/..%2Ftoken"), 404, "nothing");
+    expect_problem(daemon_call(&service, "/assets/..%2Ftoken"), 404, "no file");
     expect_problem(daemon_call(&service, NO_JOB "/frames/-1/zones.png"), 404, "nothing");
     expect_problem(daemon_call(&service, "/v1/%ff"), 404, "\xef\xbf\xbd");
 
@@ -111,7 +111,7 @@ Test(http_access, the_dashboard_is_served_from_the_program_under_a_strict_policy
     cr_expect(!strcmp(script.body, read_text(source_path("api/dashboard/main.js"))));
     cr_expect(!strcmp(header_of(script, "Content-Type"), "text/javascript; charset=utf-8"));
     cr_expect(daemon_call(&service, "/assets/main.js", .headers = { if_none_match }).status == 304);
-    cr_expect(daemon_call(&service, "/assets/api.js", .headers = { if_none_match }).status == 200);
+    cr_expect(daemon_call(&service, "/assets/app/api.js", .headers = { if_none_match }).status == 200);
     stop();
 }
 

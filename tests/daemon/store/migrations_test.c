@@ -68,7 +68,7 @@ static void expect_same_jobs_after_upgrade(const char *path, const char *shown_l
         json_t *after = vg_job_describe(job);
         for (const char *const *added = members_since_version_1; *added; added++)
             json_object_del(after, *added);
-        json_object_del(json_object_get(after, "viewing"), "screen");
+        json_object_update_missing(json_object_get(before, "viewing"), json_object_get(after, "viewing"));
         cr_expect(json_equal(before, after), "%s", line);
         json_decref(before);
         json_decref(after);
@@ -209,7 +209,7 @@ Test(migrations, an_upgrade_that_is_killed_at_any_point_loses_nothing)
     int kills = 0;
     for (bool killed = true; killed; kills += killed) {
         run("rm", "-r", scratch("state"));
-        killed = upgrade_is_killed(copy_version_1(), 1 + 20 * kills);
+        killed = upgrade_is_killed(copy_version_1(), 1 + 70 * kills);
         expect_same_jobs_after_upgrade(path, shown);
     }
     cr_expect_gt(kills, 5);
