@@ -12,6 +12,7 @@ static const double STEADY_SHARE = 0.15;
  * the right, each height down and each step of disparity. */
 struct disparity_change {
     double at_centre, per_width, per_height, per_step;
+    double height_rad; /* that the rows of a VR180 eye span, or 0 */
 };
 
 /* For a shot that is brought into sync, the frame that stands in for all of its measured ones. */
@@ -69,7 +70,7 @@ static void slide_grid(struct vg_depth_grid *grid, double shift_percent)
 }
 
 /* Zoom and roll move the right eye's points sideways. Its rows lie `vertical_percent` below the left eye's. */
-static struct disparity_change change_by_rig(struct vg_correction rig, double vertical_percent)
+static struct disparity_change change_by_rig(struct vg_correction rig, double vertical_percent, double vr180_height_deg)
 {
     static const double STEPS_PER_WIDTH = 100 * VG_STEPS_PER_PERCENT;
     rig.shift_percent = 0;
@@ -79,14 +80,20 @@ static struct disparity_change change_by_rig(struct vg_correction rig, double ve
     double across = vg_correction_move(&rig, VG_RIGHT, (struct vg_eye_point){ 1.5, y }).x - centre - 1;
     double down = vg_correction_move(&rig, VG_RIGHT, (struct vg_eye_point){ 0.5, y + 1 }).x - centre;
     return (struct disparity_change){ STEPS_PER_WIDTH * (centre - 0.5), STEPS_PER_WIDTH * across,
-                                      STEPS_PER_WIDTH * down, across };
+                                      STEPS_PER_WIDTH * down, across, vr180_height_deg * (M_PI / 180) };
+}
+
+/* How far a row lies below the axis of roll, in heights. On a sphere that goes as the sine of its angle. */
+static double below_axis(const struct disparity_change *change, double y)
+{
+    return change->height_rad > 0 ? sin((y - 0.5) * change->height_rad) / change->height_rad : y - 0.5;
 }
 
 /* `x` and `y` are in shares of the eye, and `more` in steps. */
 static int16_t changed(const struct disparity_change *change, int16_t steps, double x, double y, double more)
 {
     return add_steps(steps, (int)lrint(change->at_centre + change->per_width * (x - 0.5) +
-                                       change->per_height * (y - 0.5) + change->per_step * steps + more));
+                                       change->per_height * below_axis(change, y) + change->per_step * steps + more));
 }
 
 /* Changes one extreme in every cell, and returns the frame's. It may lie anywhere in its cell, so the worst place is
@@ -125,9 +132,11 @@ static void stretch(int16_t *steps, int count, struct vg_distribution *from, int
             add_steps(steps[i], near - old_near + (int)lrint(growth * vg_clamp(steps[i] - old_near, 0, old_range)));
 }
 
-static void correct_rig(struct vg_record *record, const struct vg_correction *correction)
+static void correct_rig(struct vg_record *record, const struct vg_correction *correction,
+                        const struct vg_footage *footage)
 {
-    struct disparity_change change = change_by_rig(*correction, record->rig.vertical_percent);
+    struct disparity_change change =
+        change_by_rig(*correction, record->rig.vertical_percent, footage->vr180_height_deg);
     int16_t near = warp_extreme(record, VG_NEAREST, &change), far = warp_extreme(record, VG_FARTHEST, &change);
 
     struct vg_distribution *distribution = &record->distribution;
@@ -169,10 +178,10 @@ static void correct_window(struct vg_border *border, double bar, double crop, do
 }
 
 static void correct_picture(struct vg_record *record, const struct vg_shot_correction *shot,
-                            const struct vg_correction *correction)
+                            const struct vg_correction *correction, const struct vg_footage *footage)
 {
     if (vg_shot_corrects_rig(shot))
-        correct_rig(record, correction);
+        correct_rig(record, correction, footage);
 
     int16_t *colour = record->evidence.colour;
     for (int channel = 0; channel < VG_CHANNELS; channel++)
@@ -306,7 +315,7 @@ void vg_correct_records(const struct vg_corrections *plan, const struct vg_foota
         if (correction.swap_eyes)
             vg_record_exchange_eyes(record);
         if (shot && !correction.is_none && vg_record_is_measured(record))
-            correct_picture(record, shot, &correction);
+            correct_picture(record, shot, &correction, footage);
 
         memmove(recent + 1, recent, VG_VELOCITY_FRAMES * sizeof *recent);
         recent[0] = (struct recent_frame){ vg_percent_to_steps(correction.shift_percent), correction.swap_eyes };

@@ -7,7 +7,8 @@
 struct vg_footage {
     const struct vg_record *records; /* records[0] is the job's frame `first` */
     int64_t first, count;
-    double aspect; /* the eye's width over its height, as it is shown */
+    double aspect;           /* the eye's width over its height, as it is shown */
+    double vr180_height_deg; /* the angle that a remapped VR180 eye's rows span; 0 for any other picture */
 };
 
 /* Fills `corrected` with `count` records, from the job's frame `first` on. They must be in the footage. */

@@ -112,7 +112,7 @@ Test(correction, an_offset_crosses_a_cut_that_slips_with_it_and_otherwise_holds_
 static struct vg_record corrected(const struct vg_record *record)
 {
     struct vg_record result;
-    vg_correct_records(&plan, &(struct vg_footage){ record, 0, 1, ASPECT }, 0, 1, &result);
+    vg_correct_records(&plan, &(struct vg_footage){ .records = record, .count = 1, .aspect = ASPECT }, 0, 1, &result);
     return result;
 }
 

@@ -149,6 +149,31 @@ Test(headset, vertical_error_and_depth_jumps_are_judged_and_corrected_in_degrees
     expect_cure();
 }
 
+Test(headset, a_roll_that_makes_the_sky_diverge_is_cured_without_a_yaw)
+{
+    /* A roll r clockwise moves what is b above the horizon to the right by r sin b. */
+    reel_measure(film, &(struct take){ .frames = 1 }, 1, &(struct vg_corrections){ 0 }, 0, &(uint64_t){ 1 });
+    viewing.field = vg_vr180_field(140, 140);
+    film->rig.rotation_deg = 0.5F;
+    film->grid.source = VG_EXTREMES_PROVEN;
+    for (int row = 0; row < VG_GRID_ROWS; row++)
+        for (int column = 0; column < VG_GRID_COLUMNS; column++) {
+            double up = (0.5 - (row + 0.5) / VG_GRID_ROWS) * 140 * M_PI / 180;
+            film->grid.cells[VG_NEAREST][row][column] = vg_percent_to_steps(0.5 * sin(up) / 1.4);
+            film->grid.cells[VG_FARTHEST][row][column] = film->grid.cells[VG_NEAREST][row][column];
+        }
+    film->distribution.far = film->grid.cells[VG_FARTHEST][0][0];
+    film->distribution.near = film->grid.cells[VG_NEAREST][VG_GRID_ROWS - 1][0];
+
+    judge(film, 1);
+    struct vg_footage footage = { .records = film, .count = 1, .aspect = 1, .vr180_height_deg = 140 };
+    cr_assert(!vg_solve_corrections(&review, &footage, &solution, &(struct vg_error){ 0 }));
+
+    const struct vg_shot_correction *shot = solution.plan.shots.items;
+    cr_expect(review.has_type[vg_finding_type_index("divergence")]);
+    cr_expect(shot->rig[VG_RIG_ROTATION] == -0.5 && shot->widest_shift_percent == 0);
+}
+
 static enum vg_status parse(const char *text)
 {
     vg_profile_init(&profile);
