@@ -8,14 +8,14 @@
  * @typedef {{cvr: number, ncvr: number, div: number}} Zones
  * @typedef {{x: number, y: number, width: number, height: number}} Place
  * @typedef {{near: number, far: number, divergence: number}} Limits
- * @typedef {{screen: ?string, fov_deg?: ?number, screen_width_m: number, viewing_distance_m: number, shift_percent: number, limits_percent: Limits}} Viewing
- * @typedef {{type: string, warn: ?number, fail: ?number}} Rule
+ * @typedef {{screen: ?string, fov_deg?: ?number, screen_width_m: number, viewing_distance_m: number, shift_percent: number,
+ *   shift_from: ?string, eye_separation_mm: number, corrected?: boolean, limits_percent: Limits, limits_deg?: Limits}} Viewing
+ * @typedef {{type: string, title: string, warn: ?number, fail: ?number}} Rule
  * @typedef {{name: string, rules: Rule[]}} Profile
  * @typedef {{vertical_percent: number, rotation_deg: number, zoom_percent: number, keystone_percent: ?number}} Rig
- * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, confidence: ?number, low_confidence?: boolean,
- *   lowest_score: ?number, lowest_frame: ?number}} Summary
- * @typedef {{text: Record<string, ?string>, shift_percent?: ?number, score_after_shift?: ?number,
- *   fits_after_shift?: boolean}} Advice
+ * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, disparity_deg?: ?Depth, confidence: ?number,
+ *   low_confidence?: boolean, lowest_score: ?number, lowest_frame: ?number}} Summary
+ * @typedef {{text: Record<string, ?string>}} Advice
  *
  * @typedef {object} Job
  * @property {string} id
@@ -29,7 +29,9 @@
  * @property {?string} [previous]
  * @property {{frames_done: number, frames_total: ?number, time_left_s?: ?number, stage?: string,
  *   frames_written?: number}} progress
- * @property {?{layout?: string, eye_width?: number, eye_height?: number, projection?: string, baseline_mm?: number}} [input]
+ * @property {?{layout?: string, eye_width?: number, eye_height?: number, projection?: string, baseline_mm?: number,
+ *   frame_rate?: number, disparity_adjustment_percent?: number}} [input]
+ * @property {?string} [previous]
  * @property {Viewing} [viewing]
  * @property {Record<string, string | number | boolean>} options
  * @property {?Summary} [summary]
@@ -53,6 +55,7 @@
  * @property {?number} score
  * @property {?Zones} zones
  * @property {?Depth} disparity_percent
+ * @property {?Depth} [disparity_deg]
  * @property {?Rig} rig
  * @property {string} [reason]
  *
@@ -60,6 +63,13 @@
  * @property {string} type
  * @property {string} title
  * @property {Grade} severity
+ * @property {?number} shot
+ * @property {?string} shot_name
+ * @property {?string} part
+ * @property {?number} value
+ * @property {?number} [previous_value] In a comparison.
+ * @property {?string} unit
+ * @property {?Waiver} waiver
  * @property {boolean} sustained
  * @property {number} first_frame
  * @property {number} last_frame
@@ -70,13 +80,39 @@
  * @property {string} detail
  * @property {string} fix
  *
- * @typedef {Summary & {number: number, first_frame: number, last_frame: number, first_timecode: string,
+ * @typedef {object} Waiver
+ * @property {string} id
+ * @property {string} type
+ * @property {'applied' | 'lapsed' | 'unused' | 'withdrawn'} state In the job's list of waivers.
+ * @property {?number} first_frame Null for one that was carried over and has no place in this version.
+ * @property {?number} last_frame
+ * @property {string} first_timecode
+ * @property {string} last_timecode
+ * @property {?string} shot_name
+ * @property {?number} up_to
+ * @property {?string} unit
+ * @property {string} note
+ * @property {string} by
+ * @property {string} created_at
+ * @property {?string} carried_from
+ * @property {?string} withdrawn_by
+ * @property {?string} withdrawn_at
+ *
+ * @typedef {{first_frame: number, last_frame: number}} Span
+ * @typedef {{frame: number, shift_percent: number, mask_left_percent: number, mask_right_percent: number}} PlannedKey
+ * @typedef {Span & {shot: number, swap_eyes: boolean, right_offset_frames: number, rig: Rig, gain: Record<string, number>,
+ *   keys: PlannedKey[]}} PlannedShot
+ * @typedef {{shots: PlannedShot[], predicted: {verdict: Grade, reasons: Message[]}}} Plan
+ * @typedef {{id: string, name: string, verdict: Grade, reasons: Message[]}} Version
+ * @typedef {Record<'previous' | 'current', Version> & Record<'fixed' | 'new' | 'remaining' | 'unchecked', Finding[]>} Comparison
+ *
+ * @typedef {Summary & {number: number, name: ?string, first_frame: number, last_frame: number, first_timecode: string,
  *   verdict: ?Grade, rig: ?(Rig & {spread: Rig}), advice: ?Advice}} Shot
  *
  * @typedef {object} Report
  * @property {Grade} verdict
  * @property {Message[]} reasons
- * @property {{findings: {total: number}, shots: {total: number}}} counts
+ * @property {{findings: {total: number}, shots: {total: number}, waived: number}} counts
  * @property {?number} first_frame
  * @property {?number} last_frame
  * @property {Viewing} viewing
@@ -84,6 +120,9 @@
  * @property {Summary} summary
  * @property {Finding[]} findings
  * @property {Shot[]} shots
+ * @property {{before_frame: number, seconds: number}[]} outages
+ * @property {Pick<Report, 'viewing' | 'verdict' | 'reasons' | 'findings'>} [second]
+ * @property {Grade} [overall_verdict] The worse of the two screens' verdicts.
  * @property {?Advice} advice
  *
  * @typedef {object} Recent
@@ -103,6 +142,7 @@
  * @property {string} timecode
  * @property {number} frames_scored
  * @property {?number} lowest_score
+ * @property {?Depth} [disparity_deg]
  * @property {?Depth} disparity_percent
  *
  * @typedef {object} Page What a view is given.

@@ -1,6 +1,6 @@
 /** Watching a rig. A reading is shown only while it is fresh by this page's own clock, so nothing has to go right for
  * a stale one to disappear. */
-import { changeAddress, changedAddress, go, judging } from '../app/address.js';
+import { changedAddress, go, judging } from '../app/address.js';
 import { get } from '../app/api.js';
 import { badge, button, fill, h, panel } from '../ui/dom.js';
 import { MISSING, fixed, sentence, signed } from '../ui/format.js';
@@ -9,7 +9,7 @@ import { depthBounds } from '../judging/limits.js';
 import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from '../judging/figures.js';
 import { screenControls } from '../judging/screens.js';
 import { poll } from '../app/tasks.js';
-import { makeViewer } from '../review/viewer.js';
+import { makeViewer } from '../player/viewer.js';
 
 /**
  * @typedef {import('../types.js').Frame} Frame
@@ -112,9 +112,8 @@ export function showLive(page, job) {
   const { signal } = page;
   const [status, meterRow, side] = ['status', 'meters', ''].map((className) => h('div', { className }));
   const alarm = h('div', { className: 'alarm', role: 'alert' }, h('b'), h('p'));
-  const updateAddress = () => changeAddress({ look: viewer.look() });
   const screens = screenControls(page, job);
-  const viewer = makeViewer(page, job.id, updateAddress);
+  const viewer = makeViewer(page, job.id);
 
   /** @type {?{frame: Frame, measuredAt: number}} */
   let reading = null;

@@ -1,144 +1,198 @@
-/** Reviewing a job: the picture, the timeline and the report, for the screen that the user chooses. */
-import { changeAddress, changedAddress, judging, link, query } from '../app/address.js';
-import { conditionalGetter, get } from '../app/api.js';
-import { button, figure, fill, h } from '../ui/dom.js';
-import { clamp, fixed, signed } from '../ui/format.js';
+/** Reviewing a job: the player, the timeline and the report, for the screen that the user chooses. */
+import { JUDGING, changeAddress, changedAddress, judging, link, onAddress, query } from '../app/address.js';
+import { conditionalGetter } from '../app/api.js';
+import { poll } from '../app/tasks.js';
 import { describeInput, describeState, hasEnded } from '../jobs/status.js';
-import { correctionsPanel } from './render-panel.js';
-import { advicePanel, exportsPanel, findingsPanel, rigPanel, shotsPanel, verdictPanel } from './report-panels.js';
-import { followJudging } from '../judging/follow.js';
 import { screenControls } from '../judging/screens.js';
-import { coalesce, poll } from '../app/tasks.js';
+import { depthFigure, depthOf } from '../judging/units.js';
+import { bindKeys } from '../player/keys.js';
+import { makePlayer } from '../player/player.js';
+import { makeTransport } from '../player/transport.js';
+import { makeViewer } from '../player/viewer.js';
+import { optionControl } from '../ui/controls.js';
+import { button, figure, fill, h } from '../ui/dom.js';
+import { fixed } from '../ui/format.js';
+import { correctionControls } from './corrections.js';
+import { keyOf } from './findings.js';
+import { followJudgement, hasPlan } from './judgement.js';
+import { makeLoop } from './loop.js';
+import { shotAt } from './shots.js';
+import { makeSide } from './side.js';
 import { makeTimeline } from './timeline.js';
-import { makeViewer } from './viewer.js';
 
-/** @typedef {import('../types.js').Finding} Finding */
+/**
+ * @typedef {import('../types.js').Job} Job
+ * @typedef {import('../types.js').Report} Report
+ * @typedef {import('../player/frames.js').Picture} Picture
+ */
 
 const POLL_MS = 2000;
+/** As the proxy has it, for a feed that states none. */
+const DEFAULT_FRAME_RATE = 25;
 
-/** @param {import('../types.js').Frame} frame */
-function readout({ index, timecode, score, disparity_percent: depth }) {
-  return [figure(`frame ${index}`, timecode, 'timecode'), figure('score', fixed(score, 1), 'frame-score'),
-    figure('near', signed(depth?.near)), figure('far', signed(depth?.far))];
+/** @param {Picture} picture */
+function readout({ frame, viewing }) {
+  const depth = depthOf(frame);
+  return [figure(`frame ${frame.index}`, frame.timecode, 'timecode'), depthFigure('near', depth?.near, viewing),
+    depthFigure('far', depth?.far, viewing), figure('score', fixed(frame.score, 1), 'frame-score')];
+}
+
+/** @param {AbortSignal} signal */
+function secondScreenControl(signal) {
+  const control = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
+  const show = () => control.show(query().second_screen ?? '');
+  onAddress(['second_screen'], show, signal);
+  show();
+  return control.element;
 }
 
 /**
- * @param {Record<string, (event: KeyboardEvent) => void>} actions By the key's name.
+ * Calls `onChanged` with the job now, and whenever it changes until it has ended.
+ * @param {Job} job
+ * @param {(job: Job) => Promise<void>} onChanged
  * @param {AbortSignal} signal
  */
-function bindKeys(actions, signal) {
-  addEventListener('keydown', (event) => {
-    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (typing || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
-    event.preventDefault();
-    actions[event.key](event);
-  }, { signal });
+function watchJob(job, onChanged, signal) {
+  const read = conditionalGetter();
+  void onChanged(job);
+  poll(async () => {
+    const changed = !hasEnded(job) && await read(`/v1/jobs/${job.id}`);
+    if (changed && !signal.aborted) await onChanged(job = changed);
+  }, POLL_MS, signal);
 }
 
 /**
  * @param {import('../types.js').Page} page
- * @param {import('../types.js').Job} job
+ * @param {Job} job
  */
 export function showReview(page, job) {
-  const { signal } = page;
-  const [state, numbers, verdict, findings, advice, rest] = ['status', 'figures grow', '', '', '', ''].map((className) => h('div', { className }));
+  const { signal, root } = page;
+  const [status, numbers] = ['status', 'figures readout'].map((className) => h('div', { className }));
+  const backToLive = link(() => changedAddress({ frame: null, finding: null, loop: null, tab: null }), 'Back to live');
 
-  /** @type {?import('../types.js').Report} */
+  /** @type {?Report} */
   let report = null;
-  /** @type {Finding | undefined} */
-  let chosen;
-  let frame = Number.parseInt(query().frame, 10);
+  /** The frame whose picture is on show, which lags behind the player's position while it loads. */
+  let shownFrame = NaN;
 
   const screens = screenControls(page, job);
-  const viewer = makeViewer(page, job.id, () => showFrame());
-  const timeline = makeTimeline(page, job.id, judging, goTo);
+  const corrections = correctionControls(page, job);
+  const viewer = makeViewer(page, job.id);
+  const player = makePlayer(job.id, { look: viewer.look, show: showPicture, onChange: followPlayer }, signal);
+  const transport = makeTransport(player);
+  const timeline = makeTimeline(page, job.id, player.stopAt);
+  const side = makeSide(page, () => job, player, onWaiversChanged);
+  const { findings } = side;
+  const currentShot = () => (report ? shotAt(report, player.state().position) : undefined);
+  const loop = makeLoop(player, { finding: findings.chosen, shot: currentShot }, signal);
+  const judge = followJudgement(page, () => job, showJudgement);
 
-  const showFrame = coalesce(async () => {
-    if (!report || report.last_frame === null) return;
-    const shown = await viewer.show(frame, judging());
-    fill(numbers, ...readout(shown));
-    viewer.mark(chosen?.worst_frame === shown.index ? chosen.place : null);
-    if (!signal.aborted) changeAddress({ frame: shown.index, look: viewer.look() });
-  }, signal);
-
-  /** @param {number} wanted */
-  function goTo(wanted) {
-    if (!report) return;
-    frame = clamp(wanted, report.first_frame ?? 0, report.last_frame ?? 0);
-    timeline.setFrame(frame);
-    fill(advice, advicePanel(report, frame, (percent) => changeAddress({ shift_percent: percent })), rigPanel(report, frame));
-    void showFrame();
+  /** @param {Picture} picture */
+  function showPicture(picture) {
+    viewer.draw(picture);
+    fill(numbers, ...readout(picture));
+    shownFrame = picture.frame.index;
+    root.classList.remove('old-picture');
+    markPlace();
   }
 
-  /** @param {Finding | undefined} finding */
-  function choose(finding) {
-    chosen = finding;
-    findings.querySelectorAll('.finding').forEach((row, index) => { row.ariaCurrent = String(report?.findings[index] === finding); });
+  /** A finding's place is known for its worst frame only. */
+  function markPlace() {
+    const finding = !player.state().speed && findings.chosen();
+    viewer.mark(finding && finding.worst_frame === shownFrame ? finding.place : null);
   }
 
-  /** @param {Finding | undefined} finding */
-  function open(finding) {
-    if (!finding) return;
-    choose(finding);
-    goTo(finding.worst_frame);
+  function followPlayer() {
+    const { clip, position, loop: span } = player.state();
+    if (!clip || signal.aborted) return;
+
+    transport.update();
+    timeline.setPosition(position, span);
+    side.setShot(currentShot());
+    changeAddress({ frame: position });
+    if (query().loop === 'shot') loop.update();
   }
 
-  /** @param {number} direction 1 for the next finding in time, and -1 for the one before. */
-  function jump(direction) {
-    const inOrder = [...report?.findings ?? []].sort((a, b) => a.worst_frame - b.worst_frame);
-    if (direction < 0) inOrder.reverse();
-    open(chosen?.worst_frame === frame
-      ? inOrder[inOrder.indexOf(chosen) + 1]
-      : inOrder.find((each) => direction * (each.worst_frame - frame) >= 0));
+  /** The picture is judged apart from the report, which for a film takes far longer. */
+  function judgePictures() {
+    root.classList.add('old-picture');
+    player.setQuery(judging(['corrected']));
   }
 
-  const judge = followJudging(page, (judgedFor) => get(`/v1/jobs/${job.id}/report`, judgedFor), (/** @type {import('../types.js').Report} */ loaded, judgedFor) => {
-    report = loaded;
-    screens.show(loaded.viewing);
-    fill(verdict, verdictPanel(loaded), correctionsPanel(page, job, judgedFor));
-    fill(findings, findingsPanel(loaded, open));
-    fill(rest, shotsPanel(loaded, goTo), exportsPanel(job.id, judgedFor));
-    if (loaded.last_frame === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
-    timeline.setReport(loaded);
+  /** The plan of corrections leaves waived findings alone, so corrected pictures change too. */
+  function onWaiversChanged() {
+    judgePictures();
+    void judge();
+  }
 
-    // With no frame in the address, start at the worst.
-    if (Number.isNaN(frame)) frame = loaded.findings[0]?.worst_frame ?? loaded.summary.lowest_frame ?? 0;
-    const here = loaded.findings.filter((each) => each.worst_frame === frame);
-    choose(here.find((each) => each.type === chosen?.type) ?? here[0]);
-    goTo(frame);
-  });
+  /**
+   * Opens what the address names: a frame, a finding, or both. With neither, that is the worst finding.
+   * @param {Report} first
+   */
+  function openFirst({ findings: all, summary }) {
+    const frame = Number.parseInt(query().frame, 10);
+    const finding = findings.chosen() ?? all.find((each) => Number.isNaN(frame) || each.worst_frame === frame);
 
-  const read = conditionalGetter();
-  let judgedOnce = false;
-  poll(async () => {
-    if (hasEnded(job) && judgedOnce) return;
-    const changed = judgedOnce ? await read(`/v1/jobs/${job.id}`) : job;
-    if (!changed) return;
+    player.seek(Number.isNaN(frame) ? finding?.worst_frame ?? summary.lowest_frame ?? 0 : frame);
+    changeAddress({ finding: finding ? keyOf(finding) : null });
 
-    job = changed;
-    judgedOnce = true;
-    fill(state, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
-    await judge();
-  }, POLL_MS, signal);
+    // The worst heads the list. On a phone, scrolling to it would hide the verdict.
+    if (finding !== all[0]) findings.reveal();
+  }
+
+  /** @param {import('./judgement.js').Judgement} judgement */
+  function showJudgement(judgement) {
+    const isFirst = !player.state().clip;
+    report = judgement.report;
+    screens.show(report.viewing);
+    side.show(judgement);
+
+    const { first_frame: first, last_frame: last } = report;
+    root.classList.toggle('no-frames', last === null);
+    if (first === null || last === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
+
+    player.setClip({ first_frame: first, last_frame: last, frameRate: job.input?.frame_rate || DEFAULT_FRAME_RATE, growing: !hasEnded(job) });
+    timeline.show(judgement);
+    if (isFirst) openFirst(report);
+    side.setShot(currentShot());
+    loop.update();
+    markPlace();
+  }
+
+  root.className = 'review clip-review';
+  if (job.input?.projection !== 'equirect180') screens.element.lastElementChild?.before(secondScreenControl(signal));
+  fill(page.heading, h('h1', {}, job.name), status, backToLive);
+  fill(root,
+    h('div', { className: 'desk' },
+      h('div', { className: 'bar settings' }, screens.element),
+      h('div', { className: 'row bar views' }, viewer.controls, corrections),
+      h('div', { className: 'monitor' }, viewer.stage,
+        h('div', { className: 'bar transport' }, numbers, h('div', { className: 'row' }, transport.buttons, transport.rate),
+          h('div', { className: 'group jumps', role: 'group', ariaLabel: 'Findings' },
+            button('‹', () => findings.stepInTime(-1), 'Previous finding (P)'),
+            button('Next worst', () => findings.stepBySeverity(1), 'Next worst finding (W)'),
+            button('›', () => findings.stepInTime(1), 'Next finding (N)')))),
+      h('div', { className: 'tracks' }, h('div', { className: 'row bar' }, loop.controls, timeline.controls), timeline.element)),
+    side.element);
 
   bindKeys({
-    ArrowLeft: (event) => goTo(frame - (event.shiftKey ? 10 : 1)),
-    ArrowRight: (event) => goTo(frame + (event.shiftKey ? 10 : 1)),
-    Home: () => goTo(0), End: () => goTo(Infinity),
-    p: () => jump(-1), n: () => jump(1), w: () => open(report?.findings[0]),
-    '+': () => timeline.zoom(0.5), '=': () => timeline.zoom(0.5), '-': () => timeline.zoom(2), 0: timeline.fit,
-    ...Object.fromEntries([1, 2, 3, 4].map((key) => [key, () => viewer.selectMode(key - 1)])),
+    ...viewer.keys, ...transport.keys, ...timeline.keys, ...loop.keys,
+    p: () => findings.stepInTime(-1),
+    n: () => findings.stepInTime(1),
+    w: (shifted) => findings.stepBySeverity(shifted ? -1 : 1),
+    c: () => corrections.hidden || changeAddress({ corrected: query().corrected ? null : 'true' }),
   }, signal);
 
-  page.root.className = 'review';
-  fill(page.heading, h('h1', {}, job.name), state, job.kind === 'live' && !hasEnded(job) && link(() => changedAddress({ frame: null }), 'Back to live'));
-  fill(page.root,
-    h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), viewer.stage,
-      h('div', { className: 'row bar' }, numbers,
-        h('div', { className: 'group', role: 'group', ariaLabel: 'Move' },
-          button('‹ Finding', () => jump(-1), 'Previous finding (P)'), button('‹', () => goTo(frame - 1), 'Previous frame (←)'),
-          button('›', () => goTo(frame + 1), 'Next frame (→)'), button('Finding ›', () => jump(1), 'Next finding (N)')),
-        timeline.controls),
-      timeline.element),
-    h('aside', { className: 'judged' }, verdict, findings, advice, rest));
+  onAddress([...JUDGING, 'corrected'], judgePictures, signal);
+  onAddress(['look'], player.restart, signal);
+  onAddress(['finding'], markPlace, signal);
+  judgePictures();
+
+  watchJob(job, (changed) => {
+    job = changed;
+    fill(status, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
+    backToLive.hidden = job.kind !== 'live' || hasEnded(job);
+    corrections.hidden = !hasPlan(job) && !query().corrected;
+    return judge();
+  }, signal);
 }

@@ -1,6 +1,6 @@
 // Input: a clip of 60 frames at 24000/1001. Frame n's left eye has the luma 30 + 3n, and its right eye is orange.
 import assert from 'node:assert/strict';
-import { base, inputs, sees, token, withPage } from '../browser.js';
+import { inputs, measure, open, withPage } from '../browser.js';
 
 const FRAME_RATE = 24000 / 1001;
 const ORANGE = [224, 128, 32];
@@ -39,13 +39,8 @@ async function watch({ url, times }) {
 }
 
 await withPage(async (page) => {
-  await page.goto(`${base}/?token=${token}`);
-  await page.setInputFiles('input[type=file]', inputs);
-  await sees(page, 'a', 'counting.mkv');
-  const id = await page.evaluate(async () => {
-    const { jobs } = await (await fetch('/v1/jobs')).json();
-    return (await (await fetch(`/v1/jobs/${jobs[0].id}?wait=60`)).json()).id;
-  });
+  const { id } = await measure({ clip: inputs[0] });
+  await open(page);
 
   const frames = [49, 3, 25, 24, 55];
   const times = frames.map((frame) => (frame + 0.5) / FRAME_RATE);

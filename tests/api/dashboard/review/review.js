@@ -1,93 +1,110 @@
-// Inputs: a clip of 20 frames whose box is too near on frames 12 to 15, and a file that is no video.
+// Input: a clip of 20 frames whose box is too near on frames 12 to 15.
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
-import { base, inputs, numberIn, sees, token, until, withPage } from '../browser.js';
+import { api, inputs, measure, numberIn, open, sees, until, withPage } from '../browser.js';
 
-const [clip, notes] = inputs;
-const NAME = '<img src=x onerror=alert(1)> take 2.mp4';
-const atFrame = (page, pattern) => sees(page, '.figure.timecode span', new RegExp(`^frame ${pattern}$`));
+const NAME = '<img src=x onerror=alert(1)> take 2';
+
+// Runs in the page: whether an element's middle is in the window, with nothing over it.
+function isInSight(selector) {
+  const element = document.querySelector(selector);
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}
 
 await withPage(async (page) => {
-  await page.goto(base);
-  await page.getByLabel('Token').fill('wrong');
-  await page.keyboard.press('Enter');
-  await sees(page, '.cause', 'not known');
-  await page.getByLabel('Token').fill(token);
-  await page.keyboard.press('Enter');
-  await sees(page, '.empty', 'Drop a stereo clip');
-
-  // Upload and watch. A failure shows its cause, and a name stays text.
-  await page.setInputFiles('input[type=file]', notes);
-  await sees(page, 'tbody .cause', 'notes.mp4');
-  await page.getByLabel('Keep uploads').check();
-  await page.setInputFiles('input[type=file]', { name: NAME, mimeType: 'video/mp4', buffer: await readFile(clip) });
-  await sees(page, 'tbody tr:has(.badge.fail)', '20 frames');
-  await page.waitForResponse((reply) => reply.url().includes('/v1/jobs') && reply.status() === 304);
-  await page.getByLabel('Search names').fill('take');
-  await page.getByRole('link', { name: 'notes.mp4' }).waitFor({ state: 'detached' });
-  await page.getByRole('link', { name: NAME }).click();
+  const { id } = await measure({ clip: inputs[0] }, { name: NAME, keep_source: true });
+  const atFrame = (pattern) => sees(page, '.figure.timecode span', new RegExp(`^frame ${pattern}$`));
+  const chosen = (text) => sees(page, '.finding[aria-current]', text);
+  const screen = page.locator('select[name=screen]');
 
   // It opens on the worst frame, with the place marked.
-  await atFrame(page, '1[2-5]');
+  await open(page, `/jobs/${id}`);
+  await atFrame('1[2-5]');
+  await sees(page, '.screen-verdict', /^failTelevision.*too near/);
   assert.equal(await page.locator('#heading h1').textContent(), NAME);
+  await page.locator('.finding', { hasText: 'Too near' }).locator('.entry').click();
+  await page.locator('.mark').waitFor();
   const [picture, mark] = await Promise.all(['.picture', '.mark'].map((each) => page.locator(each).boundingBox()));
   const centre = (mark.x + mark.width / 2 - picture.x) / picture.width;
   assert.ok(centre > 0.3 && centre < 0.7, `the mark is at ${centre}`);
-  const drawn = await until(page, () => window.Chart.getChart(document.querySelector('canvas')).getDatasetMeta(2).data
+  const drawn = await until(page, () => window.Chart.getChart(document.querySelector('.timeline canvas')).getDatasetMeta(2).data
     .filter((point) => Number.isFinite(point.y)).length);
   assert.equal(drawn, 40, 'the near line has two points for each frame');
 
-  // Scrub, step, and open the finding again.
+  // Scrub, step, and go to the next finding.
   await page.locator('.timeline').hover();
   await page.mouse.down();
-  await page.mouse.move(1, 800, { steps: 8 });
+  await page.mouse.move(1, 800, { steps: 4 });
   await page.mouse.up();
-  await atFrame(page, '0');
-  await page.keyboard.press('ArrowRight');
-  await page.keyboard.press('ArrowRight');
-  await atFrame(page, '2');
+  await atFrame('0');
+  for (const key of ['ArrowRight', 'ArrowRight']) await page.keyboard.press(key);
+  await atFrame('2');
   assert.equal(await numberIn(page, '.frame-score b'), 100);
   assert.ok(await page.locator('.mark').isHidden());
-  await page.locator('.finding', { hasText: 'Too near' }).click();
-  await atFrame(page, '1[2-5]');
-  await page.keyboard.press('Home');
-  await atFrame(page, '0');
   await page.keyboard.press('n');
-  await atFrame(page, '1[1-6]');
+  await atFrame('1[1-6]');
   const zoomed = page.waitForRequest(/timeline\?.*from=[1-9]/);
   await page.keyboard.press('+');
   await zoomed;
 
-  // In a cinema the backdrop, four fifths of the picture, diverges. The address carries all that to a colleague.
-  await page.keyboard.press('Home');
-  await page.getByRole('button', { name: 'Depth', exact: true }).click();
-  await page.locator('select[name=screen]').selectOption('cinema');
+  // In a cinema the backdrop diverges. That verdict stands beside the first, and then takes its place.
+  await page.locator('select[name=second_screen]').selectOption('cinema');
+  await page.getByRole('button', { name: 'Review for Cinema' }).click();
   await sees(page, '.finding:has(.badge.warn)', 'Divergence');
-  await sees(page, '.verdict .confidence', /(0\.[5-9]\d|1\.00)$/);
-  await sees(page, '.rig', /clockwise.*± 0\.0/);
-  await page.waitForURL(/(?=.*frame=0)(?=.*screen=cinema)(?=.*look=depth)/);
-  await page.reload();
-  await atFrame(page, '0');
-  const score = await numberIn(page, '.frame-score b');
-  assert.ok(Math.abs(score - 20) < 3, `the cinema's score is ${score}`);
+  await page.getByRole('button', { name: 'Review for Television' }).waitFor();
+  await page.locator('select[name=second_screen]').selectOption('');
 
+  // W goes down the list from the worst, and each finding has its own link, even on another's frame.
+  const { findings } = await api(`/v1/jobs/${id}/report?screen=cinema`);
+  await page.locator('.finding .entry').first().click();
+  await page.keyboard.press('w');
+  await chosen(findings[1].detail);
+  await page.waitForURL(new RegExp(`finding=${findings[1].type}`));
+  await page.goto(page.url().replace(/frame=\d+/, `frame=${findings[0].worst_frame}`));
+  await page.reload();
+  await atFrame(findings[0].worst_frame);
+  await chosen(findings[1].detail);
+
+  // With the daemon away, a new screen shows no verdict and no downloads, whatever is pressed. It recovers by itself.
+  await page.getByRole('tab', { name: 'Export' }).click();
+  await page.context().setOffline(true);
+  await screen.selectOption('monitor');
+  await page.locator('.no-verdict').waitFor();
+  await page.getByRole('button', { name: 'Next worst finding' }).click();
+  await sees(page, '#errors', 'cannot be reached');
+  for (const each of ['.verdict .badge', '.finding', '.tab-body', '.readout']) assert.ok(await page.locator(each).first().isHidden(), each);
+  await page.context().setOffline(false);
+  await sees(page, '.screen-verdict', 'Monitor');
+  await page.getByRole('tab', { name: 'Export' }).click();
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Findings CSV' }).click();
-  assert.match(await readFile(await (await download).path(), 'utf8'), /divergence/);
+  assert.match(await readFile(await (await download).path(), 'utf8'), /,0\.531,0\.7,/);
 
-  await page.setViewportSize({ width: 768, height: 1024 });
-  await until(page, () => document.querySelector('main').scrollWidth <= 768);
+  // On a tablet and a phone, the picture and the chosen finding are in sight together.
+  for (const size of [{ width: 820, height: 1024 }, { width: 390, height: 844 }]) {
+    await page.setViewportSize(size);
+    await until(page, (width) => document.querySelector('main').scrollWidth <= width, size.width);
+    await page.locator('.finding .entry').first().evaluate((entry) => entry.click());
+    await page.getByRole('button', { name: 'Next worst finding' }).focus();
+    await page.keyboard.press('Shift+W');
+    await chosen((await api(`/v1/jobs/${id}/report?screen=monitor`)).findings.at(-1).detail);
+    for (const each of ['.stage', '.finding[aria-current] .entry']) assert.ok(await page.evaluate(isInSight, each), `${each} at ${size.width}`);
+  }
 
-  // The upload was kept, so it can be rendered.
+  // The plan takes the box back from -5 %. The upload was kept, so that can be rendered.
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await open(page, `/jobs/${id}?frame=13&tab=fix`);
+  await sees(page, '.tab-body', /In this shot: shift \+/);
+  await sees(page, '.readout', /near−[45]\.\d\d %/);
+  await page.keyboard.press('c');
+  await sees(page, '.screen-verdict', 'predicted');
+  await sees(page, '.caption', 'Corrected');
+  assert.ok(await numberIn(page, '.readout .depth b') > -4.6);
+
   await page.getByRole('button', { name: 'Render', exact: true }).click();
   await sees(page, '#heading .status', /render.*done/);
   const corrected = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Corrected clip' }).click();
   assert.match((await corrected).suggestedFilename(), /corrected.*\.mov$/);
-
-  await page.getByRole('link', { name: 'Vergence' }).click();
-  const source = page.getByRole('link', { name: NAME, exact: true });
-  page.once('dialog', (dialog) => dialog.accept());
-  await page.locator('tr', { has: source }).getByRole('button', { name: 'Delete' }).click();
-  await source.waitFor({ state: 'detached' });
 });
