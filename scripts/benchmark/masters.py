@@ -11,6 +11,8 @@ from timing import FFMPEG, Run, kept
 UNIQUE_FRAMES = 4  # which are repeated, since encoding is slow
 MANY_THREADS, MEMORY_FRAMES = 16, 96
 LINEAR_LIGHT = "format=gbrp16le,lutrgb=r=gammaval(2.2):g=gammaval(2.2):b=gammaval(2.2),format=gbrpf32le"
+WIDE_VIEW_AS_VR180 = "v360=flat:hequirect:ih_fov=140:iv_fov=140:w=1440:h=1440"  # from -6 to +4 degrees
+X265 = "-c:v libx265 -preset ultrafast -x265-params log-level=error"
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Master:
     ending: str
     filters: str
     encoder: str
+    vr180: bool = False
 
     def eyes(self, folder: Path) -> list[str]:
         return [str(folder / f"{eye}{self.ending}") for eye in ("left", "right")]
@@ -30,7 +33,8 @@ class Master:
         folder.mkdir()
         for index, eye in enumerate(self.eyes(folder)):
             once = eye if "%" in eye else str(folder / f"once{self.ending}")
-            filters = f"crop=iw/2:ih:{index}*iw/2:0,scale={self.size},noise=alls=4:allf=t,{self.filters}"
+            projection = WIDE_VIEW_AS_VR180 if self.vr180 else "null"
+            filters = f"crop=iw/2:ih:{index}*iw/2:0,{projection},scale={self.size},noise=alls=4:allf=t,{self.filters}"
             subprocess.run([*FFMPEG, "-y", "-i", str(clip), "-frames:v", str(UNIQUE_FRAMES), "-vf", filters,
                             *self.encoder.split(), once], check=True)
 
@@ -51,8 +55,8 @@ PRORES = Master("ProRes 422 HQ, 1080p", "1920:1080", 96, ".mov", "format=yuv422p
 MASTERS = [
     PRORES,
     Master("DNxHR HQ, 1080p", "1920:1080", 96, ".mxf", "format=yuv422p", "-c:v dnxhd -profile:v dnxhr_hq"),
-    Master("HEVC 10-bit, UHD", "3840:2160", 48, ".mp4", "format=yuv420p10le",
-           "-c:v libx265 -preset ultrafast -x265-params log-level=error"),
+    Master("HEVC 10-bit, UHD", "3840:2160", 48, ".mp4", "format=yuv420p10le", X265),
+    Master("VR180 HEVC, 8K", "4096:4096", 48, ".mp4", "format=yuv420p", f"{X265} -b:v 50M", vr180=True),
     Master("EXR half-float, 2K", "2048:1080", 24, ".%04d.exr", LINEAR_LIGHT, "-compression zip16 -format half"),
     Master("DPX 10-bit, 2K", "2048:1080", 48, ".%04d.dpx", "format=gbrp10le", ""),
     Master("JPEG 2000, 2K", "2048:1080", 12, ".mov", "format=xyz12le",
@@ -60,14 +64,15 @@ MASTERS = [
 ]
 
 
-def print_row(program: Path, name: str, files: list[str], scratch: Path) -> None:
+def print_row(program: Path, name: str, files: list[str], scratch: Path, vr180: bool = False) -> None:
     """One file is side by side, and is judged by wall time. Two are judged by CPU time."""
     def seconds(run: Run) -> float:
         return run.wall_s if len(files) == 1 else run.cpu_s
 
     decode = [*FFMPEG, *(word for file in files for word in ("-i", file)),
               *(word for index in range(len(files)) for word in ("-map", str(index))), "-f", "null", "-"]
-    analyze = [str(program), "analyze", *files, *(["--layout", "sbs"] if len(files) == 1 else [])]
+    analyze = [str(program), "analyze", *files, *(["--layout", "sbs"] if len(files) == 1 else []),
+               *(["--projection", "equirect180"] if vr180 else [])]
     rounds = [(timing.timed(decode, scratch), timing.timed([*analyze, "--json"], scratch))
               for _ in range(timing.REPEATS)]
     decoded, judged = sorted(rounds, key=lambda pair: seconds(pair[1]) / seconds(pair[0]))[timing.REPEATS // 2]
@@ -88,7 +93,7 @@ def report(program: Path, clip: Path, inputs: Path, scratch: Path) -> None:
           f"{'with pictures':>15}{'KB a frame':>12}{'peak MB':>9}")
     print_row(program, "H.264, 1080p (wall time)", [str(clip)], scratch)
     for master in MASTERS:
-        print_row(program, master.name, master.files(inputs), scratch)
+        print_row(program, master.name, master.files(inputs), scratch, master.vr180)
 
 
 def report_memory(program: Path, inputs: Path, scratch: Path) -> None:

@@ -40,11 +40,11 @@ json_t *vg_input_description(const struct vg_track_info *track, const struct vg_
 
     /* clang-format off */
     json_t *description = json_pack(
-        "{s:s, s:s, s:s, s:b, s:i, s:i, s:f, s:o*, s:f, s:s*, s:o*, s:b, s:s, s:i, s:s*}",
+        "{s:s, s:s, s:b, s:s, s:i, s:i, s:f, s:o*, s:f, s:s*, s:o*, s:b, s:s, s:i, s:s*}",
         "layout", vg_layout_name(packing->layout),
         "layout_from", layout_from,
-        "projection", vg_projection_names[vr180 ? VG_PROJECTION_EQUIRECT180 : VG_PROJECTION_FLAT],
         "right_eye_first", packing->right_first,
+        "projection", vg_projection_names[vr180 ? VG_PROJECTION_EQUIRECT180 : VG_PROJECTION_FLAT],
         "eye_width", eye.width,
         "eye_height", eye.height,
         "pixel_aspect", eye.pixel_aspect,

@@ -1,5 +1,6 @@
 #include "core/media/clip/layout.h"
 
+#include "core/media/clip/projection.h"
 #include "core/media/io/warnings.h"
 
 #include <libavutil/avstring.h>
@@ -111,12 +112,11 @@ enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_tr
         return error->status;
 
     if (input->layout && vg_squeeze_depends_on_bars(packing)) {
-        votes.bars_only = true;
+        votes.layout_known = true;
         if (sampler.sample(sampler.context, packing, &votes, error))
             return error->status;
     }
 
-    bool sampled = packing->layout < VG_LAYOUT_SEPARATE;
-    vg_squeeze_decide(packing, sampled ? votes.extents[packing->layout] : (struct vg_extent){ 0 });
-    return VG_OK;
+    vg_squeeze_decide(packing, votes.extents[packing->layout]);
+    return vg_projection_check(packing, sampler, votes, track->location.name, warnings, error);
 }

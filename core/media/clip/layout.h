@@ -5,19 +5,12 @@
 #include "core/media/clip/track_info.h"
 #include "core/media/stereo/layout_votes.h"
 
-/* Samples a track's pictures into `votes`, which start zeroed. `packing` has the tagged layout, if there is one. */
-struct vg_layout_sampler {
-    enum vg_status (*sample)(void *context, const struct vg_packing *packing, struct vg_layout_votes *votes,
-                             struct vg_error *error);
-    void *context;
-};
-
 /* The track's frame shape with the requested eye swap, flips and pixel aspect, and no layout yet. */
 struct vg_packing vg_requested_packing(const struct vg_input *input, const struct vg_track_info *track);
 
 /* For one track that holds both eyes. Completes a requested packing with its layout, eye order and pixel aspect, and
- * sets
- * `*layout_from` to "request", "tag" or "content". The sampler runs only if the content is needed. */
+ * sets `*layout_from` to "request", "tag" or "content". It also checks the projection. The sampler runs only if the
+ * content is needed. */
 enum vg_status vg_layout_choose(const struct vg_input *input, const struct vg_track_info *track,
                                 struct vg_layout_sampler sampler, struct vg_packing *packing, const char **layout_from,
                                 json_t *warnings, struct vg_error *error);

@@ -226,6 +226,18 @@ static enum vg_status find_pairs(struct probe *self, struct vg_error *error)
     return vg_timeline_report_unfilled(&self->timeline, self->input, self->warnings, error);
 }
 
+/* For one track, this is part of choosing the layout. */
+static enum vg_status check_separate_projection(struct probe *self, struct vg_error *error)
+{
+    if (self->plan.packing.layout != VG_LAYOUT_SEPARATE)
+        return VG_OK;
+
+    struct vg_sample_range range = { self->tracks, self->timeline.frames[self->first][0], self->count,
+                                     self->input->heartbeat };
+    return vg_projection_check(&self->plan.packing, (struct vg_layout_sampler){ vg_sample_file_layout, &range },
+                               (struct vg_layout_votes){ 0 }, self->tracks[0].location.name, self->warnings, error);
+}
+
 /* Frames outside the range may still be rendering, and are no part of the job. */
 static enum vg_status identify_sequences(struct probe *self, struct vg_error *error)
 {
@@ -266,7 +278,7 @@ static enum vg_status make_plan(struct probe *self, json_t **plan, struct vg_err
 {
     if (inspect_files(self, error) || check_packed_track(self, error) || plan_tracks(self, error) ||
         find_eyes(self, error) || vg_packing_check(&self->plan.packing, self->tracks[0].location.name, error) ||
-        find_pairs(self, error) || identify_sequences(self, error))
+        find_pairs(self, error) || check_separate_projection(self, error) || identify_sequences(self, error))
         return error->status;
 
     /* clang-format off */

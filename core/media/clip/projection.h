@@ -2,8 +2,16 @@
 #pragma once
 
 #include "core/media/clip/track_info.h"
+#include "core/media/stereo/layout_votes.h"
 
 /* Sets the packing's projection from the request or from either track's tag. Refuses a tag that is neither flat nor
  * VR180. */
 enum vg_status vg_projection_choose(const struct vg_input *input, const struct vg_track_info *tracks, int count,
                                     struct vg_packing *packing, json_t *warnings, struct vg_error *error);
+
+/* For a complete packing whose projection nothing gave: refuses pictures that look like 360°, and warns of those that
+ * look like VR180. `votes` are those that the layout needed. If there are none, the sampler runs only for eyes of
+ * suspect proportions. */
+enum vg_status vg_projection_check(const struct vg_packing *packing, struct vg_layout_sampler sampler,
+                                   struct vg_layout_votes votes, const char *name, json_t *warnings,
+                                   struct vg_error *error);

@@ -38,9 +38,10 @@ struct sample {
     struct vg_packing packing;
     AVFrame *const *frames;
     int frame_count;
-    struct vg_sketch sketches[2 * VG_EYES];       /* the left and right eyes of one moment, then of the next */
-    struct vg_extent extents[VG_LAYOUT_SEPARATE]; /* of the eyes, by each layout that was tried */
-    struct vg_error *error;                       /* once its status is set, every further step does nothing */
+    struct vg_sketch sketches[2 * VG_EYES];     /* the left and right eyes of one moment, then of the next */
+    struct vg_extent extents[VG_LAYOUTS];       /* of the eyes, by each layout that was tried */
+    enum vg_appearance appearances[VG_LAYOUTS]; /* likewise */
+    struct vg_error *error;                     /* once its status is set, every further step does nothing */
 };
 
 /* Unpacks the pair that starts at that frame. Returns NULL on failure. */
@@ -97,6 +98,12 @@ static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, s
     self->extents[layout] = larger_extent(extent_of(&pair->eyes[VG_LEFT]), extent_of(&pair->eyes[VG_RIGHT]));
     for (int eye = 0; eye < VG_EYES && !self->error->status; eye++)
         vg_sketch_make(&sketches[eye], &pair->eyes[eye].detail, self->error);
+
+    struct vg_packing packing = self->packing;
+    packing.layout = layout;
+    if (!self->error->status && packing.projection == VG_PROJECTION_AUTO)
+        vg_appearance_of(&pair->eyes[VG_LEFT], &packing, &self->appearances[layout], self->error);
+
     pair->release(pair);
     return !self->error->status;
 }
@@ -301,11 +308,15 @@ static enum vg_layout classify(struct sample *self, struct vg_layout_votes *vote
     return layout;
 }
 
-/* Returns the packing's own layout if the sample shows its bars, or else VG_LAYOUT_AUTO. */
-static enum vg_layout measure_bars(struct sample *self, struct vg_layout_votes *votes)
+/* Returns the packing's own layout if the sample shows a picture, or else VG_LAYOUT_AUTO. */
+static enum vg_layout confirm_picture(struct sample *self, struct vg_layout_votes *votes)
 {
     enum vg_layout layout = self->packing.layout;
-    if (!sketch_eyes(self, layout, 0, self->sketches) || !vg_extent_is_picture(self->extents[layout]))
+    if (layout == VG_LAYOUT_FRAME_ALTERNATE && self->frame_count < 2)
+        return VG_LAYOUT_AUTO;
+    if (!sketch_eyes(self, layout, 0, self->sketches))
+        return VG_LAYOUT_AUTO;
+    if (!vg_extent_is_picture(self->extents[layout]) && self->appearances[layout] == VG_LOOKS_FLAT)
         return VG_LAYOUT_AUTO;
 
     votes->non_blank++;
@@ -318,10 +329,11 @@ enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct v
     struct sample sample = { .packing = *packing, .frames = frames, .frame_count = count, .error = error };
     error->status = VG_OK;
 
-    enum vg_layout layout = votes->bars_only ? measure_bars(&sample, votes) : classify(&sample, votes);
+    enum vg_layout layout = votes->layout_known ? confirm_picture(&sample, votes) : classify(&sample, votes);
     if (layout) {
         votes->by_layout[layout]++;
         votes->stereo++;
+        votes->by_appearance[sample.appearances[layout]]++;
         votes->extents[layout] = larger_extent(votes->extents[layout], sample.extents[layout]);
     }
     return error->status;

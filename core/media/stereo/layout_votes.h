@@ -4,28 +4,37 @@
  * two parts form a stereo pair. The votes of several samples decide. */
 #pragma once
 
+#include "core/media/stereo/sphere_cues.h"
 #include "core/media/stereo/squeeze.h"
 
-enum { VG_LAYOUT_SAMPLE_FRAMES = 4 };
+enum { VG_LAYOUT_SAMPLE_FRAMES = 4, VG_LAYOUTS = VG_LAYOUT_MULTIVIEW + 1 };
 
-/* Starts zeroed, but for `bars_only`. */
+/* Starts zeroed, but for `layout_known`. */
 struct vg_layout_votes {
-    /* The layout is not in question: a sample votes for the packing's own if its bars can be measured. */
-    bool bars_only;
+    /* The layout is not in question: a sample votes for the packing's own if it shows a picture. */
+    bool layout_known;
 
     /* Counts of samples */
     int non_blank;
     int stereo; /* the sum of `by_layout` */
-    int by_layout[VG_LAYOUT_SEPARATE];
+    int by_layout[VG_LAYOUTS];
     int anaglyph, depth_map, identical_halves;
+    int by_appearance[VG_APPEARANCES]; /* of the `stereo` ones; all are flat if the projection is known */
 
     /* For side by side and top-bottom: the largest picture in the samples that voted for it. */
-    struct vg_extent extents[VG_LAYOUT_SEPARATE];
+    struct vg_extent extents[VG_LAYOUTS];
+};
+
+/* Samples a track's pictures into `votes`, which start zeroed. `packing` has the tagged layout, if there is one. */
+struct vg_layout_sampler {
+    enum vg_status (*sample)(void *context, const struct vg_packing *packing, struct vg_layout_votes *votes,
+                             struct vg_error *error);
+    void *context;
 };
 
 /* Adds the vote of a sample of 1 to VG_LAYOUT_SAMPLE_FRAMES frames; detecting frame-alternate video needs all four.
  * Samples should lie apart in time. `packing` gives the shape, interlacing and flips, and its layout matters only
- * with `bars_only`. */
+ * with `layout_known`. */
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
                                    AVFrame *const *frames, int count, struct vg_error *error);
 

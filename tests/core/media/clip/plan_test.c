@@ -32,6 +32,7 @@ Test(clip_plan, an_unknown_name_or_a_number_out_of_place_is_refused)
         "{\"packing\": {\"layout\": \"diagonal\"}}",
         "{\"packing\": {\"layout\": 1}}",
         "{\"packing\": {\"flips\": [\"none\", \"sideways\"]}}",
+        "{\"projection\": \"cube\"}",
         "{\"kind\": \"film\"}",
         "{\"kind\": \"video\", \"size\": [-2147483648, 1]}",
     };

@@ -1,0 +1,94 @@
+/* What the probe makes of untagged pictures of a sphere, and of flat ones that resemble them. */
+#include "tests/support/reading.h"
+#include "tests/support/sphere.h"
+
+#include <criterion/criterion.h>
+
+static struct reading reading;
+
+static const struct sphere_scene VR180 = { .side = 400, .span_deg = 180, .dome_m = 1.5 };
+
+static const char *filtered(const char *name, const char *picture, const char *graph)
+{
+    const char *path = scratch("%s", name);
+    ffmpeg("-i", picture, "-filter_complex", graph, "-pix_fmt", "yuv420p", path);
+    return path;
+}
+
+/* The same eyes by each way in: found from the content, requested, top-bottom, and as two files. */
+static void each_delivery(const char *picture, struct vg_input inputs[4])
+{
+    inputs[0] = (struct vg_input){ .clip = picture };
+    inputs[1] = (struct vg_input){ .clip = picture, .layout = VG_LAYOUT_SBS };
+    inputs[2] = (struct vg_input){ .clip = filtered("tb.y4m", picture, "stereo3d=sbsl:abl") };
+    inputs[3] = (struct vg_input){ .left = filtered("left.y4m", picture, "stereo3d=sbsl:ml"),
+                                   .right = filtered("right.y4m", picture, "stereo3d=sbsl:mr") };
+}
+
+Test(sphere_cues, a_picture_that_wraps_around_is_refused_unless_the_projection_is_given)
+{
+    const char *picture = sphere_picture("360", (struct sphere_scene){ .side = 400, .span_deg = 360, .dome_m = 3 });
+    struct vg_input inputs[4];
+    each_delivery(picture, inputs);
+    for (int i = 0; i < 4; i++)
+        expect_refusal(inputs[i], VG_UNSUPPORTED, "360°");
+
+    const char *squeezed = filtered("wide.y4m", picture, "stereo3d=sbsl:abl,scale=800:450");
+    expect_refusal((struct vg_input){ .clip = squeezed, .layout = VG_LAYOUT_TB }, VG_UNSUPPORTED, "360°");
+
+    read_clip(&reading, (struct vg_input){ .clip = picture, .projection = VG_PROJECTION_FLAT });
+    expect_no_warning(&reading);
+}
+
+Test(sphere_cues, untagged_vr180_is_warned_of_unless_the_projection_is_given)
+{
+    struct vg_input inputs[4];
+    each_delivery(sphere_picture("180", VR180), inputs);
+    for (int i = 0; i < 4; i++) {
+        read_clip(&reading, inputs[i]);
+        expect_in_plan(&reading, "projection=equirect180");
+        expect_in_plan(&reading, "\"projection\":\"flat\"");
+    }
+
+    for (enum vg_eye_projection given = VG_PROJECTION_FLAT; given <= VG_PROJECTION_EQUIRECT180; given++) {
+        inputs[0].projection = given;
+        read_clip(&reading, inputs[0]);
+        expect_no_warning(&reading);
+    }
+}
+
+Test(sphere_cues, an_image_circle_is_warned_of_in_a_frame_of_any_shape)
+{
+    for (int circle_deg = 145; circle_deg <= 175; circle_deg += 15) {
+        struct sphere_scene scene = VR180;
+        scene.circle_deg = circle_deg;
+        const char *clip = filtered("circle.y4m", sphere_picture("circle", scene), "scale=640:360");
+
+        read_clip(&reading, (struct vg_input){ .clip = clip, .layout = VG_LAYOUT_SBS });
+        expect_in_plan(&reading, "projection=equirect180");
+    }
+}
+
+Test(sphere_cues, flat_pictures_with_the_proportions_of_a_sphere_are_left_alone)
+{
+    static const char *const graphs[] = {
+        "crop=144:144",
+        "crop=256:128",
+        "crop=144:144,vignette=PI/3",
+        "pad=256:256:0:56",
+        "crop=256:100,pad=256:128:0:14",
+        "crop=128:120,pad=144:144:8:12",
+        "crop=140:140,pad=144:144:2:2:white",
+        "crop=80:100,pad=144:144:30:20:gray",
+        "crop=80:100,pad=144:144:2:20:gray,drawbox=y=130:color=white:t=fill",
+        "crop=128:128,split[a][b];[b]hflip[c];[a][c]hstack",
+        "scroll=hpos=0.3",
+    };
+
+    for (size_t i = 0; i < VG_COUNT(graphs); i++) {
+        const char *eye =
+            make_clip(text_of("%zu.y4m", i), 1, text_of("-filter_complex [0]%s -pix_fmt yuv420p", graphs[i]));
+        read_clip(&reading, (struct vg_input){ .left = eye, .right = eye });
+        expect_no_warning(&reading);
+    }
+}
