@@ -92,7 +92,7 @@ json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, dou
         "disparity_deg", disparity_json(vg_disparity_deg(viewing, near_percent),
                                         vg_disparity_deg(viewing, median_percent),
                                         vg_disparity_deg(viewing, far_percent)),
-        "nearest_m", vg_json_number(vg_distance_m(viewing, near_percent), 3)));
+        "nearest_m", vg_json_number(vg_distance_m(viewing, near_percent), 4)));
     /* clang-format on */
 }
 
@@ -111,11 +111,6 @@ json_t *vg_json_summary_for(const struct vg_summary *summary, const struct vg_vi
     /* clang-format on */
     return vg_json_join(json,
                         vg_json_depth(viewing, summary->near_percent, summary->median_percent, summary->far_percent));
-}
-
-json_t *vg_json_summary(const struct vg_summary *summary)
-{
-    return vg_json_summary_for(summary, &(struct vg_viewing){ 0 });
 }
 
 json_t *vg_json_timecode(struct vg_timecode timecode)

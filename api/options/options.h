@@ -29,6 +29,5 @@ int vg_options_choice(const json_t *options, const char *name);
 /* Refuses a set that names no clip, half a pair, or both a clip and eyes. */
 enum vg_status vg_options_check_source(const json_t *options, struct vg_error *error);
 
-/* With defaults filled in. The input borrows the options' strings, and has no roots. */
-struct vg_viewing vg_options_viewing(const json_t *options);
+/* With defaults filled in. It borrows the options' strings, and has no roots. */
 struct vg_input vg_options_input(const json_t *options);

@@ -72,11 +72,6 @@ struct vg_viewing vg_viewing_from_options(const json_t *options, const json_t *i
     return viewing;
 }
 
-struct vg_viewing vg_options_viewing(const json_t *options)
-{
-    return vg_viewing_from_options(options, NULL);
-}
-
 enum vg_status vg_viewing_check(const json_t *options, const json_t *input, struct vg_error *error)
 {
     struct vg_viewing viewing = vg_viewing_from_options(options, input);

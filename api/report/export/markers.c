@@ -9,14 +9,15 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unictype.h>
+#include <unistr.h>
 
 enum {
     MAX_EVENTS = 999, /* the format's own limit */
     MAX_TITLE = 70,   /* likewise */
     MAX_LINE = 255,   /* the format's 80 would hold no fix, and a marker cannot go on to a second line */
     MAX_TYPES_IN_NAME = 2,
-    MAX_SHOT_NAME = 48,
-    MAX_WAIVER_TEXT = 160,
+    MAX_SHOT_NAME = 64, /* in bytes, as is a line */
 };
 
 struct marker {
@@ -37,15 +38,44 @@ static int length_of(const struct vg_phrase *phrase)
     return (int)strlen(phrase->text);
 }
 
-static void write_line(FILE *out, struct vg_phrase line)
+/* At most `room` bytes of a text that may hold a user's. It stays UTF-8, as the edit that named the shots was, with "_"
+ * for what would end a line or a field. */
+static struct vg_phrase one_line(const char *text, int room)
 {
-    fprintf(out, "%.*s\r\n", MAX_LINE, line.text);
+    struct vg_phrase line = { "" };
+    int length = 0;
+    ucs4_t character;
+
+    for (const uint8_t *at = (const uint8_t *)text; (at = u8_next(&character, at));) {
+        bool is_kept = uc_is_print(character) && character != '|' && character != '"';
+        int size = u8_uctomb((uint8_t *)line.text + length, is_kept ? character : '_', room - length);
+        if (size < 0)
+            break;
+        length += size;
+    }
+    return line;
 }
 
-/* Any of a finding's texts may hold a user's. */
 static struct vg_phrase plain(struct vg_phrase text)
 {
-    return vg_plain_text(text.text, (int)sizeof text.text - 1);
+    return one_line(text.text, (int)sizeof text.text - 1);
+}
+
+/* Cuts a line that is over `room` bytes after the last sentence that fits, or else where the room ends. */
+static struct vg_phrase shortened(struct vg_phrase line, int room)
+{
+    if (length_of(&line) <= room)
+        return line;
+
+    for (int end = room; end > 0; end--)
+        if (line.text[end - 1] == '.' && line.text[end] == ' ')
+            return vg_phrase("%.*s", end, line.text);
+    return one_line(line.text, room);
+}
+
+static void write_line(FILE *out, struct vg_phrase line)
+{
+    fprintf(out, "%s\r\n", shortened(line, MAX_LINE).text);
 }
 
 static struct vg_phrase detail_of(const struct vg_finding *finding)
@@ -64,14 +94,14 @@ static struct vg_phrase fix_of(const struct vg_finding *finding)
     struct vg_phrase text = vg_phrase("Waived%s%s: %s", by ? " by " : "", by ? by : "", note ? note : "");
 
     json_decref(waiver);
-    return vg_plain_text(text.text, MAX_WAIVER_TEXT);
+    return plain(text);
 }
 
 /* The edit's name for the finding's shot and a space; empty without one. */
 static struct vg_phrase shot_of(const struct vg_finding *finding)
 {
     const char *name = finding->review->shots.items[finding->first_shot].name;
-    return name ? vg_phrase("%s ", vg_plain_text(name, MAX_SHOT_NAME).text) : (struct vg_phrase){ "" };
+    return name ? vg_phrase("%s ", one_line(name, MAX_SHOT_NAME).text) : (struct vg_phrase){ "" };
 }
 
 /* A colour as Resolve spells it, and as a locator does. */
@@ -126,7 +156,7 @@ static struct vg_phrase marker_name(const struct marker *markers, int count)
     return count > MAX_TYPES_IN_NAME ? vg_phrase("%s and %d more", name.text, count - MAX_TYPES_IN_NAME) : name;
 }
 
-/* Every detail and fix if they fit in `room`, and otherwise the worst findings' fixes. No sentence is cut. */
+/* Every detail and fix if they fit in `room`, and otherwise the worst findings' fixes. */
 static struct vg_phrase marker_note(const struct marker *markers, int count, int room)
 {
     struct vg_phrase note = { "" };
@@ -135,8 +165,8 @@ static struct vg_phrase marker_note(const struct marker *markers, int count, int
     if (length_of(&note) <= room)
         return note;
 
-    note = (struct vg_phrase){ "" };
-    for (int i = 0; i < count; i++) {
+    note = shortened(vg_phrase(" %s", fix_of(markers->finding).text), room);
+    for (int i = 1; i < count; i++) {
         struct vg_phrase fix = vg_phrase(" %s", fix_of(markers[i].finding).text);
         if (length_of(&note) + length_of(&fix) > room)
             break;

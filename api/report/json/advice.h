@@ -1,5 +1,4 @@
-/* The report's advice on depth, as figures and as sentences. Each function returns a new reference, or NULL when out of
- * memory. */
+/* The report's advice on depth, as figures and as sentences. */
 #pragma once
 
 #include "api/report/assessment.h"
@@ -26,9 +25,5 @@ struct vg_advice_basis {
     double shift_percent, score_after_shift, score_after_shot_shifts;
 };
 
-/* Null if nothing is measured. */
+/* Null if nothing is measured. A new reference, or NULL when out of memory. */
 json_t *vg_json_advice(const struct vg_assessment *assessment, const struct vg_advice_basis *basis);
-
-/* Only the members of the advice that are about the rig. `subject` begins its sentence, as in "The depth". A depth of
- * NAN withholds them. */
-json_t *vg_json_rig_advice(const struct vg_review *review, struct vg_depth_range depth, const char *subject);

@@ -2,8 +2,8 @@
 
 #include "api/json/json.h"
 #include "api/json/shapes.h"
-#include "api/report/json/advice.h"
 #include "api/report/json/findings.h"
+#include "api/report/json/rig_advice.h"
 #include "api/report/json/shots.h"
 #include "api/report/planned.h"
 #include "api/report/profiles.h"
@@ -50,7 +50,7 @@ static json_t *peak_json(const struct vg_review *review, const struct vg_records
         "near_percent", vg_json_number(shifted.near, 3),
         "far_percent", vg_json_number(shifted.far, 3),
         "range_percent", vg_json_number(depth.far - depth.near, 3),
-        "advice", vg_json_rig_advice(review, withheld ? unknown : depth, "At its peak, the depth"));
+        "advice", vg_json_rig_advice(review, withheld ? unknown : depth, "At its peak, the depth", false));
     /* clang-format on */
     if (!vg_is_headset(viewing))
         return json;
@@ -59,7 +59,7 @@ static json_t *peak_json(const struct vg_review *review, const struct vg_records
     return vg_json_join(json, json_pack("{so so so}",
         "near_deg", vg_json_number(vg_disparity_deg(viewing, shifted.near), 3),
         "far_deg", vg_json_number(vg_disparity_deg(viewing, shifted.far), 3),
-        "nearest_m", vg_json_number(vg_distance_m(viewing, shifted.near), 3)));
+        "nearest_m", vg_json_number(vg_distance_m(viewing, shifted.near), 4)));
     /* clang-format on */
 }
 

@@ -41,7 +41,7 @@ static struct vg_phrase steps_for_shot(const struct vg_assessment *assessment, i
         return is_masked(ranges) ? vg_sentence(vg_mask_clause(ranges.mask_percent)) : vg_phrase("%s", "");
 
     struct vg_phrase shift = vg_shift_clause(&review->viewing, ranges.shift_percent);
-    if (ranges.shift_percent[0] == ranges.shift_percent[1]) {
+    if (ranges.shift_percent[0] == ranges.shift_percent[1] && review->viewing.shift_percent == 0) {
         double pixels = fabs(vg_review_pixels(review, ranges.shift_percent[0]));
         shift = vg_phrase("%s%s", shift.text, vg_phrase_if_known(" (", pixels, 0, " px between the eyes)").text);
     }

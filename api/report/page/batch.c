@@ -12,6 +12,7 @@ struct page {
     const json_t *batch, *rows;
     int screens; /* 1 or 2 */
     bool second_leads;
+    size_t usual[2]; /* for each column: a row that is judged as most are. Any other says how it differs. */
 };
 
 /* What the batch, or one of its rows, says of the screen in a column of the page. */
@@ -31,14 +32,46 @@ static const json_t *profile_of(const struct page *page, size_t row)
     return json_object_get(json_array_get(page->rows, row), "profile");
 }
 
-/* NULL if the jobs were judged in different ways, as when each has its own screen. Each row then says its own. */
-static const json_t *common_viewing(const struct page *page, int column)
+static bool judged_alike(const struct page *page, size_t row, size_t other, int column)
 {
+    return json_equal(viewing_of(page, row, column), viewing_of(page, other, column)) &&
+           json_equal(profile_of(page, row), profile_of(page, other));
+}
+
+/* The Boyer-Moore majority vote. */
+static size_t usual_row(const struct page *page, int column)
+{
+    size_t candidate = 0;
+    int lead = 0;
+
+    for (size_t row = 0; row < json_array_size(page->rows); row++) {
+        if (lead == 0)
+            candidate = row;
+        lead += judged_alike(page, row, candidate, column) ? 1 : -1;
+    }
+    return candidate;
+}
+
+static bool has_exceptions(const struct page *page, int column)
+{
+    for (size_t row = 0; row < json_array_size(page->rows); row++)
+        if (!judged_alike(page, row, page->usual[column], column))
+            return true;
+    return false;
+}
+
+/* A viewing to name a column by; NULL unless all its jobs are for one screen. */
+static const json_t *common_screen(const struct page *page, int column)
+{
+    static const char *const members[] = { "screen", "screen_width_m" };
+    const json_t *first = viewing_of(page, 0, column);
+
     for (size_t row = 1; row < json_array_size(page->rows); row++)
-        if (!json_equal(viewing_of(page, row, column), viewing_of(page, 0, column)) ||
-            !json_equal(profile_of(page, row), profile_of(page, 0)))
-            return NULL;
-    return viewing_of(page, 0, column);
+        for (size_t i = 0; i < VG_COUNT(members); i++)
+            if (!json_equal(json_object_get(viewing_of(page, row, column), members[i]),
+                            json_object_get(first, members[i])))
+                return NULL;
+    return first;
 }
 
 static void write_conditions(const struct page *page, size_t row, int column)
@@ -47,23 +80,21 @@ static void write_conditions(const struct page *page, size_t row, int column)
     vg_html(page->out, json_array_get(page->rows, row), ", by the profile <b>{profile}</b>.");
 }
 
-static void write_totals(const struct page *page, int column, const json_t *viewing)
+static void write_totals(const struct page *page, int column)
 {
     const json_t *totals = on_screen(page, page->batch, column);
 
     fputs("<div>", page->out);
-    vg_page_verdict(page->out, totals, viewing, "Every job passes.");
+    vg_page_verdict(page->out, totals, common_screen(page, column), "Every job passes.");
 
     fputs("<p class=facts>", page->out);
-    if (viewing) {
-        fputs("Judged for ", page->out);
-        write_conditions(page, 0, column);
-    } else if (json_array_size(page->rows)) {
-        fputs("The jobs differ in screen, shift or profile, so each gives its own.", page->out);
+    if (json_array_size(page->rows)) {
+        fputs(has_exceptions(page, column) ? "Unless a job says otherwise, judged for " : "Judged for ", page->out);
+        write_conditions(page, page->usual[column], column);
     }
 
     vg_html(page->out, totals,
-            "</p><dl class=figures><div><dt>Fail<dd>{counts.fail}</div><div><dt>Warn<dd>{counts.warn}</div>"
+            "</p><dl class='figures totals'><div><dt>Fail<dd>{counts.fail}</div><div><dt>Warn<dd>{counts.warn}</div>"
             "<div><dt>Pass<dd>{counts.pass}</div><div><dt>Pending<dd>{counts.pending}</div></dl></div>\n");
 }
 
@@ -95,7 +126,7 @@ static void write_failing_shots(FILE *out, const json_t *judged)
         vg_html(out, counts, "<p class=note>Waived findings: {waived}</p>");
 }
 
-static void write_cell(const struct page *page, size_t row, int column, bool with_conditions)
+static void write_cell(const struct page *page, size_t row, int column)
 {
     const json_t *job = json_array_get(page->rows, row), *judged = on_screen(page, job, column);
     FILE *out = page->out;
@@ -115,7 +146,7 @@ static void write_cell(const struct page *page, size_t row, int column, bool wit
     fputs("</ul>", out);
     write_failing_shots(out, judged);
 
-    if (with_conditions) {
+    if (!judged_alike(page, row, page->usual[column], column)) {
         fputs("<p class=note>For ", out);
         write_conditions(page, row, column);
         fputs("</p>", out);
@@ -129,15 +160,16 @@ static const char *verdict_of(const json_t *row)
     return verdict ? verdict : "pending";
 }
 
-static void write_jobs(const struct page *page, const json_t *const common[2])
+static void write_jobs(const struct page *page)
 {
     static const char *const worst_first[] = { "fail", "warn", "pending", "pass" };
 
     fputs("<section><h2>Jobs, worst first</h2><table class=jobs><thead><tr><th>Job", page->out);
     for (int column = 0; column < page->screens; column++) {
+        const json_t *screen = common_screen(page, column);
         fputs("<th>", page->out);
-        if (common[column])
-            vg_page_screen_name(page->out, common[column]);
+        if (screen)
+            vg_page_screen_name(page->out, screen);
         else
             fputs("Verdict", page->out);
     }
@@ -150,7 +182,7 @@ static void write_jobs(const struct page *page, const json_t *const common[2])
 
             vg_html(page->out, json_array_get(page->rows, row), "<tr><th scope=row>{name}");
             for (int column = 0; column < page->screens; column++)
-                write_cell(page, row, column, !common[column]);
+                write_cell(page, row, column);
             fputc('\n', page->out);
         }
     fputs("</table></section>\n", page->out);
@@ -168,15 +200,17 @@ enum vg_status vg_batch_page_write(const json_t *batch, FILE *out, struct vg_err
         .screens = json_object_get(batch, "second") ? 2 : 1,
         .second_leads = vg_page_second_leads(batch),
     };
-    const json_t *common[2] = { common_viewing(&page, 0), common_viewing(&page, 1) };
+    for (int column = 0; column < page.screens; column++)
+        page.usual[column] = usual_row(&page, column);
 
-    vg_page_begin(out, "batch report", batch);
+    const char *name = vg_json_get_text(batch, "name");
+    vg_page_begin(out, "batch report", name ? name : "Batch");
     fputs("</header><div class=screens>", out);
     for (int column = 0; column < page.screens; column++)
-        write_totals(&page, column, common[column]);
+        write_totals(&page, column);
     fputs("</div>\n", out);
 
-    write_jobs(&page, common);
+    write_jobs(&page);
     fputs("<footer>A job's own report has pictures of its findings, and how to fix them.</footer></body></html>\n",
           out);
     return ferror(out) ? vg_fail_errno(error, "cannot write the batch's page") : VG_OK;

@@ -6,24 +6,28 @@
 
 extern const struct vg_embedded vg_page_style[];
 
-void vg_page_begin(FILE *out, const char *kind, const json_t *named)
+void vg_page_begin(FILE *out, const char *kind, const char *name)
 {
-    vg_html(out, named,
-            "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
-            "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-            "<meta http-equiv=Content-Security-Policy "
-            "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
-            "<title>{name}");
+    fputs("<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
+          "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+          "<meta http-equiv=Content-Security-Policy "
+          "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+          "<title>",
+          out);
+    vg_html_text(out, name);
     fprintf(out, ": %s</title>\n<style>\n%s</style></head><body>\n", kind, vg_page_style->data);
 
-    fprintf(out, "<header><p class=kicker>Vergence %s</p>", kind);
-    vg_html(out, named, "<h1>{name}</h1>\n");
+    fprintf(out, "<header><p class=kicker>Vergence %s</p><h1>", kind);
+    vg_html_text(out, name);
+    fputs("</h1>\n", out);
 }
 
 void vg_page_screen_name(FILE *out, const json_t *viewing)
 {
     if (vg_json_has_text(viewing, "screen", "tv"))
         fputs("Television", out);
+    else if (vg_json_has_text(viewing, "screen", "giant"))
+        fputs("Giant screen", out);
     else if (vg_json_get_text(viewing, "screen"))
         vg_html(out, viewing, "<span class=preset>{screen}</span>");
     else
@@ -45,7 +49,7 @@ static void write_shift(FILE *out, const json_t *viewing)
 void vg_page_screen(FILE *out, const json_t *viewing)
 {
     if (vg_json_has_text(viewing, "screen", "headset"))
-        fputs("a headset, at the picture's real size,", out);
+        vg_html(out, viewing, "a headset, over a field of view of {fov_deg:0}&deg;,");
     else
         vg_html(out, viewing, "a screen {screen_width_m} m wide, seen from {viewing_distance_m} m");
 

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Everything up to the heading's facts. `kind` is our own text, such as "stereo report"; `named` has the "name". */
-void vg_page_begin(FILE *out, const char *kind, const json_t *named);
+/* Everything up to the heading's facts. `kind` is our own text, such as "stereo report". */
+void vg_page_begin(FILE *out, const char *kind, const char *name);
 
 /* A "viewing" in a word or two, such as "Cinema"; and in full, as in "a screen 10 m wide, seen from 12 m …". */
 void vg_page_screen_name(FILE *out, const json_t *viewing);

@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "api/report/images.h"
 #include "api/report/page/html.h"
+#include "api/report/page/waivers.h"
 #include "core/image/encode.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
@@ -74,19 +75,25 @@ static void write_tag(FILE *out, const struct vg_finding *finding)
 
 static void write_shots(FILE *out, const struct vg_finding *finding)
 {
-    vg_html_text(out, vg_shot_label(finding->review, (int)finding->first_shot).text);
+    vg_html_text(out, vg_shot_label(finding->review, finding->first_shot).text);
     if (finding->last_shot != finding->first_shot) {
         fputs(" to ", out);
-        vg_html_text(out, vg_shot_label(finding->review, (int)finding->last_shot).text);
+        vg_html_text(out, vg_shot_label(finding->review, finding->last_shot).text);
     }
 }
 
 /* What to do about a finding, or why nothing need be done. */
-static const char *remedy_markup(const struct vg_finding *finding)
+static void write_remedy(FILE *out, const json_t *finding)
 {
-    if (!finding->waiver)
-        return "{fix}";
-    return "{waiver.note}<small>Would {severity}. Waived by {waiver.by}, {waiver.created_at:date}</small>";
+    const json_t *waiver = json_object_get(finding, "waiver");
+    if (!json_is_object(waiver)) {
+        vg_html(out, finding, "{fix}");
+        return;
+    }
+
+    vg_html(out, finding, "{waiver.note}<small>It would {severity}, but was waived");
+    vg_page_signature(out, waiver);
+    fputs(".</small>", out);
 }
 
 /* `options` are those of the pictures. */
@@ -105,7 +112,7 @@ static enum vg_status write_card(FILE *out, const struct vg_assessment *assessme
             finding->first == finding->last ? "<b>{first_timecode}</b>, one frame"
                                             : "<b>{first_timecode}</b> to <b>{last_timecode}</b>, {duration_s:2} s");
     vg_html(out, json, "<br>Shown at {worst_timecode} (frame {worst_frame})</p><p>{detail}</p><p class=fix>");
-    vg_html(out, json, remedy_markup(finding));
+    write_remedy(out, json);
     fputs("</p></div>", out);
 
     const struct vg_finding_type *type = vg_finding_types[finding->type];
@@ -129,7 +136,7 @@ static void write_row(FILE *out, const struct vg_finding *finding, const json_t 
     write_shots(out, finding);
 
     vg_html(out, json, "<td class=time>{first_timecode}<td class=time>{last_timecode}<td><b>{title}.</b> {detail}<td>");
-    vg_html(out, json, remedy_markup(finding));
+    write_remedy(out, json);
     fputc('\n', out);
 }
 

@@ -12,6 +12,8 @@
 #include "api/report/second_screen.h"
 #include "core/util/arithmetic.h"
 
+#include <string.h>
+
 /* One of the page's one or two screens. */
 struct screen {
     const struct vg_assessment *assessment;
@@ -37,9 +39,13 @@ static void write_outages(FILE *out, const json_t *outages)
 static void write_title(FILE *out, const struct vg_result *result, const json_t *report)
 {
     const json_t *input = vg_result_input(result);
+    const char *name = vg_json_get_text(result->job, "name");
+    bool is_still = vg_json_get_number(json_object_get(report, "summary"), "frames", 0) == 1;
 
-    vg_page_begin(out, "stereo report", result->job);
-    vg_html(out, report, "<p class=facts>{first_timecode} to {last_timecode} &middot; {summary.frames} frames");
+    vg_page_begin(out, "stereo report", name ? name : "Clip");
+    vg_html(out, report,
+            is_still ? "<p class=facts>One frame"
+                     : "<p class=facts>{first_timecode} to {last_timecode} &middot; {summary.frames} frames");
     if (vg_input_is_vr180(input))
         vg_html(out, input,
                 " &middot; {source_eye_width} &times; {source_eye_height} an eye &middot; VR180, measured over the "
@@ -94,7 +100,7 @@ static void write_verdict(FILE *out, const struct screen *screen)
 
     vg_html(out, report,
             "<div><dt>Comfortable area<dd>{summary.zones.cvr:%} %<small>{summary.zones.ncvr:%} % uncomfortable, "
-            "{summary.zones.div:%} % diverging</small></div>"
+            "{summary.zones.div:%}&nbsp;% diverging</small></div>"
             "<div><dt>Comfort score<dd>{summary.score:1}<small>lowest frame {summary.lowest_score:1}</small></div>");
     vg_html(out, report,
             json_is_true(json_object_get(json_object_get(report, "summary"), "low_confidence"))
@@ -146,6 +152,9 @@ static void write_profile(FILE *out, const struct vg_review *review, const json_
     for (size_t type = 0; type < json_array_size(rules); type++) {
         const json_t *rule = json_array_get(rules, type);
         const char *symbol = vg_finding_unit(vg_finding_types[type], vg_display_of(&review->viewing)).symbol;
+        if (symbol && strcmp(symbol, " degrees") == 0)
+            symbol = "&deg;";
+
         vg_html(out, rule, "<tr><td>{title}");
         write_threshold(out, rule, "warn", symbol);
         write_threshold(out, rule, "fail", symbol);

@@ -14,7 +14,7 @@ static bool is_for_headset(const json_t *report)
 static void write_label(FILE *out, const json_t *shot)
 {
     vg_html(out, shot, vg_json_get_text(shot, "name") ? "<tr><td class=name>{name}" : "<tr><td>{number}");
-    vg_html(out, shot, "<td class=time>{first_timecode}");
+    vg_html(out, shot, "<td class=time>{first_timecode}<small>{last_timecode}</small>");
 }
 
 static void write_depth(FILE *out, const json_t *shot, bool headset)
@@ -33,7 +33,7 @@ static void write_depth(FILE *out, const json_t *shot, bool headset)
 static void write_shot(FILE *out, const json_t *shot, bool headset)
 {
     write_label(out, shot);
-    vg_html(out, shot, "<td class=time>{last_timecode}<td>");
+    fputs("<td>", out);
     vg_html(out, shot, vg_json_get_text(shot, "verdict") ? "<span class='tag {verdict}'>{verdict}</span>" : "&ndash;");
 
     fputs("<td>", out);
@@ -46,7 +46,7 @@ static void write_shot(FILE *out, const json_t *shot, bool headset)
 
     bool is_rough = json_is_true(json_object_get(shot, "low_confidence"));
     vg_html(out, shot, is_rough ? "<td class='n low'>low {confidence:2}" : "<td class=n>{confidence:2}");
-    vg_html(out, shot, "<td>{eye_order}\n");
+    fputc('\n', out);
 }
 
 void vg_page_shots(FILE *out, const json_t *report)
@@ -60,14 +60,14 @@ void vg_page_shots(FILE *out, const json_t *report)
         fprintf(out, "<p class=note>Only %d are listed, failing ones first.</p>", VG_MAX_LISTED_SHOTS);
 
     bool headset = is_for_headset(report);
-    fputs("<div class=scroll><table><thead><tr><th>Shot<th>First<th>Last<th>Verdict<th>Findings", out);
+    fputs("<div class=scroll><table><thead><tr><th>Shot<th>Timecode<th>Verdict<th>Findings", out);
     fputs(headset ? "<th class=n>Near<small>degrees</small><th class=n>Far<small>degrees</small>"
                     "<th class=n>Nearest"
                   : "<th class=n>Near<small>%</small><th class=n>Far<small>%</small>"
                     "<th class=n>Best shift<small>%</small>",
           out);
     fputs("<th class=n>Baseline<small>times</small><th class=n>Comfortable<small>% of area</small><th class=n>Score"
-          "<th class=n>Confidence<th>Eye order</thead>\n",
+          "<th class=n>Confidence</thead>\n",
           out);
 
     for (size_t i = 0; i < json_array_size(shots); i++)
@@ -88,7 +88,7 @@ static void write_rig(FILE *out, const json_t *shot, bool headset)
                     vg_phrase("<td class=n>{%s:+2} <span>&plusmn; {spread.%s:2}</span>", axes[i], axes[i]).text);
         else
             fputs("<td class=n>&ndash;", out);
-    fputc('\n', out);
+    vg_html(out, shot, "<td>{eye_order}\n");
 }
 
 void vg_page_rigs(FILE *out, const json_t *report)
@@ -100,9 +100,9 @@ void vg_page_rigs(FILE *out, const json_t *report)
     fprintf(out,
             "<section class=rigs><h2>The rig in each shot</h2><p class=note>The right eye against the left, fitted "
             "from all of a shot's frames. The spread is about one standard deviation.</p>"
-            "<div class=scroll><table><thead><tr><th>Shot<th>First<th class=n>Lower<small>%s</small>"
+            "<div class=scroll><table><thead><tr><th>Shot<th>Timecode<th class=n>Lower<small>%s</small>"
             "<th class=n>Clockwise<small>degrees</small><th class=n>Larger<small>%%</small>"
-            "<th class=n>Keystone<small>%% of height</small></thead>\n",
+            "<th class=n>Keystone<small>%% of height</small><th>Eye order</thead>\n",
             headset ? "degrees" : "% of height");
 
     const json_t *shots = json_object_get(report, "shots");

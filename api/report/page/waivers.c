@@ -3,6 +3,14 @@
 #include "api/json/json.h"
 #include "api/report/page/html.h"
 
+void vg_page_signature(FILE *out, const json_t *waiver)
+{
+    if (vg_json_get_text(waiver, "by"))
+        vg_html(out, waiver, " by {by}");
+    if (vg_json_get_text(waiver, "created_at"))
+        vg_html(out, waiver, " on <span class=time>{created_at:date}</span>");
+}
+
 static void write_waiver(FILE *out, const json_t *waiver)
 {
     vg_html(out, waiver, "<tr><td><span class='tag {state}'>{state}</span><td class=time>{type}<td class=name>");
@@ -11,7 +19,8 @@ static void write_waiver(FILE *out, const json_t *waiver)
 
     vg_html(out, waiver,
             "<small class=time>{first_timecode} to {last_timecode}</small>"
-            "<td class=n>{up_to}<small>{unit}</small><td class=words>{note}<td>{by}<small>{created_at:date}</small>");
+            "<td class=n>{up_to}<small>{unit}</small><td class=words>{note}<td>");
+    vg_page_signature(out, waiver);
     if (vg_json_get_text(waiver, "carried_from"))
         fputs("<small>from an earlier version</small>", out);
     if (vg_json_get_text(waiver, "withdrawn_at"))

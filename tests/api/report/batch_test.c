@@ -90,3 +90,14 @@ Test(batch_report, a_second_screen_is_judged_too_and_leads_the_page_if_it_is_wor
     const char *html = page();
     cr_expect(strstr(html, "'verdict fail'") && strstr(html, "'verdict fail'") < strstr(html, "'verdict pass'"));
 }
+
+Test(batch_report, only_a_job_that_is_judged_otherwise_gives_its_own_screen)
+{
+    add_clip("odd", -1, 0.5F, "{\"screen\": \"cinema\"}");
+    add_clip("first", -1, 1, "{}");
+    add_clip("second", -1, 1, "{}");
+
+    const char *html = page(), *exception = strstr(html, "For a screen 10 m wide");
+    cr_expect(strstr(html, "otherwise, judged for a screen 1.018 m") && !strstr(html, "For a screen 1.018"));
+    cr_expect(exception && exception > strstr(html, ">odd") && exception < strstr(html, ">first"));
+}

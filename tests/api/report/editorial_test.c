@@ -5,6 +5,7 @@
 #include "tests/api/report/documents.h"
 
 #include <sys/stat.h>
+#include <unistr.h>
 
 enum { SHOT = 50, LENGTH = 3 * SHOT };
 
@@ -60,7 +61,8 @@ Test(report_editorial, a_shots_name_is_in_every_document_and_stays_text)
         cr_expect(strstr(view(tables[i], DONE, "{}"), ",\"'=A1|\"\"<i>\xc3\xa9\","), "%s", tables[i]);
 
     const char *markers = view("markers.edl", DONE, "{}");
-    cr_expect(strstr(markers, "|M:=A1__<i>_ too-near |D:") && strstr(markers, "RED     =A1__<i>_ too-near: "));
+    cr_expect(strstr(markers, "|M:=A1__<i>\xc3\xa9 too-near |D:") &&
+              strstr(markers, "RED     =A1__<i>\xc3\xa9 too-near: "));
     cr_expect(strstr(markers, "TITLE: FAIL: clip\r\n") && strstr(markers, "\n* VERDICT FAIL: 1 of 3"), "%s", markers);
 
     const char *page = view("report.html", DONE, "{}");
@@ -125,4 +127,21 @@ Test(report_editorial, versions_are_compared_on_the_later_ones_screen)
     json_decref(job);
     json_decref(cinema);
     json_decref(tv);
+}
+
+Test(report_editorial, the_longest_note_is_whole_in_the_table_and_fits_a_markers_line)
+{
+    const char *note = "";
+    for (int i = 0; i < 400; i++)
+        note = text_of("%s\xe6\xa3\xae\"", note);
+    shoot(scratch("."), -9, -1, -1);
+    waive_first_shot(-9.5);
+    json_object_set_new(json_array_get(waivers, 0), "note", json_string(text_of("%s end", note)));
+
+    cr_expect(strstr(view("findings.csv", DONE, "{}"), " end\",pass,"));
+
+    const char *markers = view("markers.edl", DONE, "{}");
+    cr_expect(strstr(markers, " |M:too-near |D:") && !u8_check((const uint8_t *)markers, strlen(markers)));
+    for (const char *line = markers; *line; line = strchr(line, '\n') + 1)
+        cr_expect(strcspn(line, "\r") <= 255, "%s", line);
 }
