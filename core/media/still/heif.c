@@ -262,14 +262,12 @@ bool vg_heif_select_view(const struct vg_file *file, uint8_t *bytes, size_t size
         return false;
 
     uint32_t id = pair.images[av_strcasecmp(view->name, "left") == 0 ? VG_LEFT : VG_RIGHT];
-    bool is_long = vg_element_number(pitm, 0, 1) > 0;
+    int id_bytes = vg_element_number(pitm, 0, 1) == 0 ? 2 : 4;
     int64_t field = pitm.start + VERSION_BYTES;
-    if (field + (is_long ? 4 : 2) > FFMIN(pitm.end, (int64_t)size) || (!is_long && id > UINT16_MAX))
+    if (field + id_bytes > FFMIN(pitm.end, (int64_t)size) || (id_bytes == 2 && id > UINT16_MAX))
         return false;
 
-    if (is_long)
-        AV_WB32(bytes + field, id);
-    else
-        AV_WB16(bytes + field, id);
+    for (int i = id_bytes - 1; i >= 0; i--, id >>= 8)
+        bytes[field + i] = (uint8_t)id;
     return true;
 }
