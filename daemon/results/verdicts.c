@@ -89,7 +89,7 @@ void vg_verdict_give(struct vg_job *job, const char *folder, struct vg_criteria 
     remove_judging_warning(job->warnings);
 
     struct vg_error error;
-    bool wrong_display = job->input && vg_viewing_check(job->public_options, job->input, &error);
+    bool wrong_display = vg_viewing_check(job->public_options, job->input, &error);
     if (!wrong_display && !judge(job, folder, criteria, &error))
         return;
 

@@ -1,17 +1,16 @@
 #include "daemon/scheduler/submit.h"
 
 #include "api/json/json.h"
-#include "api/options/options.h"
 #include "core/util/address.h"
 #include "core/util/clock.h"
 #include "core/util/files.h"
-#include "daemon/digest.h"
 #include "daemon/kinds/registry.h"
 #include "daemon/kinds/sources.h"
 #include "daemon/log.h"
 #include "daemon/results/erase.h"
 #include "daemon/results/space.h"
 #include "daemon/scheduler/editorial.h"
+#include "daemon/scheduler/fingerprint.h"
 #include "daemon/scheduler/queue.h"
 #include "daemon/scheduler/task.h"
 #include "daemon/store/store.h"
@@ -197,43 +196,6 @@ static void on_prepared(void *context, const struct vg_error *error)
         preflight(pending, NULL);
 }
 
-/* Puts the digest of the option's upload, if it is one, in the place of its name in `options`. */
-static enum vg_status digest_upload(const struct vg_job *job, const char *name, const char *spool, json_t *options,
-                                    struct vg_error *error)
-{
-    const char *upload = vg_sources_upload(job, name);
-    if (!upload)
-        return VG_OK;
-
-    char path[PATH_MAX], digest[VG_SHA256_SIZE];
-    if (vg_digest_file(vg_path_join(path, spool, upload), &job->engine->stopping, digest, error))
-        return error->status;
-    return json_object_set_new(options, name, json_string(digest)) ? vg_fail_memory(error) : VG_OK;
-}
-
-/* Covers the options and the whole of each upload, since a new render can have the size, the start and the end of the
- * old one. Stored fingerprints are compared with new ones, so the method must not change. */
-static enum vg_status compute_fingerprint(struct vg_job *job, const char *spool, struct vg_error *error)
-{
-    json_t *options = json_deep_copy(job->options);
-    json_object_del(options, VG_UPLOAD_NAMES);
-    options = vg_json_join(options, json_pack("{sO* sO*}", "origin", job->origin, "corrections", job->corrections));
-
-    enum vg_status status = digest_upload(job, "edit", spool, options, error);
-    for (const char *const *name = job->kind->sources; *name && !status; name++)
-        status = digest_upload(job, *name, spool, options, error);
-
-    char *text = json_dumps(options, JSON_COMPACT | JSON_SORT_KEYS);
-    job->fingerprint = text ? malloc(VG_SHA256_SIZE) : NULL;
-    if (!status)
-        status = job->fingerprint ? vg_digest_sign(job->idempotency_key, text, job->fingerprint, error)
-                                  : vg_fail_memory(error);
-
-    free(text);
-    json_decref(options);
-    return status;
-}
-
 /* Runs on another thread. */
 static enum vg_status prepare(void *context, struct vg_error *error)
 {
@@ -242,7 +204,7 @@ static enum vg_status prepare(void *context, struct vg_error *error)
     const char *spool = pending->draft.spool;
 
     if (vg_folder_make(pending->run->folder, error) || (job->kind->prepare && job->kind->prepare(job, spool, error)) ||
-        (job->idempotency_key && compute_fingerprint(job, spool, error)))
+        (job->idempotency_key && vg_fingerprint_compute(job, spool, error)))
         return error->status;
     return pending->draft.has_uploads ? vg_folder_sync(spool, error) : VG_OK;
 }

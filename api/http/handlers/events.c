@@ -103,10 +103,9 @@ static enum vg_status find_job(struct vg_request *request, struct vg_error *erro
     if (vg_request_find_job(request, error))
         return error->status;
 
-    const json_t *input = json_object_get(request->job.job, "input");
-    if (!json_is_object(input) || !vg_options_have(request->query, VG_SCOPE_JUDGE))
+    if (!vg_options_have(request->query, VG_SCOPE_JUDGE))
         return VG_OK;
-    return vg_viewing_check(request->job.options, input, error);
+    return vg_viewing_check(request->job.options, json_object_get(request->job.job, "input"), error);
 }
 
 /* Suspends until there may be more to send. False ends the stream. */

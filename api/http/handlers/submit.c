@@ -4,6 +4,7 @@
 #include "api/http/request/waiting.h"
 #include "api/json/json.h"
 #include "api/options/options.h"
+#include "api/options/viewing.h"
 #include "api/report/profiles.h"
 
 enum { MAX_KEY_LENGTH = 255 };
@@ -55,7 +56,7 @@ enum vg_status vg_begin_job(struct vg_request *request, struct vg_error *error)
 
 static enum vg_status check_job(struct vg_request *request, struct vg_error *error)
 {
-    if (vg_options_check_source(request->query, error))
+    if (vg_options_check_source(request->query, error) || vg_viewing_check(request->query, NULL, error))
         return error->status;
     return vg_profile_check(vg_json_get_text(request->query, "profile"), request->server->settings.profile_dir, error);
 }

@@ -141,6 +141,8 @@ Test(job_display, a_headset_gives_degrees_in_the_job_and_its_events)
 
 Test(job_display, a_display_that_cannot_show_the_clip_fails_the_job_unmeasured_and_refuses_a_query)
 {
+    expect_problem(ask("projection=equirect180", "screen=cinema", NULL), 400, "VR180");
+
     const char *id = accepted_id(ask("screen=headset", NULL, NULL));
     json_t *job = daemon_finish(&service, id);
     cr_expect(strcmp(text_at(job, "state"), "failed") == 0 && strcmp(text_at(job, "verdict"), "fail") == 0);
