@@ -123,6 +123,14 @@ static enum vg_status measure_output(struct fix *fix, struct vg_error *error)
 {
     json_t *options = fix->arguments.options;
     json_object_del(options, "shift_percent");
+
+    /* The output does not carry the source's tags about its cameras. */
+    const json_t *source = json_object_get(fix->source.plan, "input");
+    json_t *cameras = json_pack("{sO* sO*}", "fov_deg", json_object_get(source, "fov_deg"), "baseline_mm",
+                                json_object_get(source, "baseline_mm"));
+    if (json_object_update_missing_new(options, cameras))
+        return vg_fail_memory(error);
+
     if (!fix->is_named &&
         json_object_set_new(options, "name", vg_json_text(basename(vg_render_output(fix->render, 0)))))
         return vg_fail_memory(error);

@@ -63,15 +63,16 @@ static bool is_in_force(const json_t *waiver, const struct vg_review *review)
                      (!vg_json_get_text(waiver, "unit") || vg_json_has_text(waiver, "unit", unit)));
 }
 
-/* Adds a run of the job's frames to a waiver. False when out of memory, as are the two below. */
+/* Adds a run of the job's frames to a waiver. False when out of memory, as are the functions below. */
 static bool cover(struct vg_placement *placement, const struct vg_review *review, struct vg_waiver_place *place,
                   struct vg_span frames)
 {
     if (!vg_span_length(frames))
         return true;
 
-    if (!vg_span_length(place->frames))
+    if (!place->frame_count)
         place->frames = frames;
+    place->frame_count += vg_span_length(frames);
     if (frames.first < place->frames.first)
         place->frames.first = frames.first;
     if (frames.last > place->frames.last)
@@ -104,6 +105,31 @@ static bool cover_timecodes(struct vg_placement *placement, const struct vg_revi
                  (struct vg_span){ review->first + frames.first, review->first + frames.last });
 }
 
+static bool cover_signed_shots(struct vg_placement *placement, const struct vg_review *review,
+                               struct vg_waiver_place *place, const json_t *shots)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(shots); i++)
+        ok = cover_timecodes(placement, review, place,
+                             vg_signed_shot_find(json_array_get(shots, i), &placement->edit, &placement->names));
+    return ok;
+}
+
+/* A waiver written by hand may name a shot. It is then for all of it, or for the part within its timecodes. */
+static bool cover_named_shots(struct vg_placement *placement, const struct vg_review *review,
+                              struct vg_waiver_place *place, const char *name)
+{
+    struct vg_span within = { placement->edit.start.frames, placement->edit.end };
+    if (vg_json_get_text(place->stored, "first_timecode"))
+        within = vg_span_from_json(place->stored, placement->edit.start);
+
+    bool ok = true;
+    struct vg_shot_uses uses = vg_shots_named(&placement->names, name);
+    for (int i = 0; ok && i < uses.count; i++)
+        ok = cover_timecodes(placement, review, place, vg_span_overlap(within, vg_shot_span(uses.shots[i])));
+    return ok;
+}
+
 static bool place_waiver(struct vg_placement *placement, const struct vg_review *review, struct vg_waiver_place *place)
 {
     const json_t *first = json_object_get(place->stored, "first_frame");
@@ -114,15 +140,13 @@ static bool place_waiver(struct vg_placement *placement, const struct vg_review 
         return true;
 
     const json_t *shots = json_object_get(place->stored, "shots");
-    if (!json_array_size(shots) || !placement->edit.shots.count)
-        return cover_timecodes(placement, review, place,
-                               vg_span_from_json(place->stored, review->records[0].moment.timecode));
-
-    bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(shots); i++)
-        ok = cover_timecodes(placement, review, place,
-                             vg_signed_shot_find(json_array_get(shots, i), &placement->edit, &placement->names));
-    return ok;
+    const char *name = vg_json_get_text(place->stored, "shot_name");
+    if (placement->edit.shots.count && json_array_size(shots))
+        return cover_signed_shots(placement, review, place, shots);
+    if (placement->edit.shots.count && name)
+        return cover_named_shots(placement, review, place, name);
+    return cover_timecodes(placement, review, place,
+                           vg_span_from_json(place->stored, review->records[0].moment.timecode));
 }
 
 enum vg_status vg_placement_open(struct vg_placement *placement, struct vg_review *review, const json_t *edit,
@@ -137,7 +161,7 @@ enum vg_status vg_placement_open(struct vg_placement *placement, struct vg_revie
         return vg_fail_memory(error);
 
     for (size_t i = 0; i < placement->place_count; i++) {
-        placement->places[i] = (struct vg_waiver_place){ json_array_get(waivers, i), { 0, -1 } };
+        placement->places[i] = (struct vg_waiver_place){ .stored = json_array_get(waivers, i) };
         if (!place_waiver(placement, review, &placement->places[i]))
             return vg_fail_memory(error);
     }

@@ -13,6 +13,7 @@
 struct vg_waiver_place {
     const json_t *stored;
     struct vg_span frames; /* the job's indexes, from the first that it covers to the last */
+    int64_t frame_count;   /* how many of those it covers; 0 if it has no place in this version */
 };
 
 /* It must outlive the review, and the JSON must outlive it. A zeroed one can be closed. */

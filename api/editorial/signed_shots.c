@@ -32,7 +32,7 @@ json_t *vg_json_signed_shots(const struct vg_edit *edit, const struct vg_shot_na
             "record_in", label_json(edit->start, shot->first),
             "record_out", label_json(edit->start, vg_edit_shot_end(shot)),
             "source_in", label_json(source_counting(edit), shot->source_first),
-            "repeated", vg_shot_name_is_repeated(names, shot->name),
+            "repeated", vg_shots_named(names, shot->name).count > 1,
             "first_timecode", label_json(edit->start, part.first),
             "last_timecode", label_json(edit->start, part.last)));
         /* clang-format on */

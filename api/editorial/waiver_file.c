@@ -34,28 +34,39 @@ static enum vg_status take_recorded(json_t *entry, json_t *waiver, struct vg_err
     return VG_OK;
 }
 
-static enum vg_status check_timecodes(const json_t *waiver, struct vg_error *error)
+/* Timecodes, or else frames, or else a shot's name. A list that we wrote has the frames of whatever version it was for,
+ * and in it every waiver has a state. */
+static enum vg_status choose_place(json_t *waiver, bool is_listed, struct vg_error *error)
 {
-    if (vg_span_length(vg_span_from_json(waiver, VG_ANY_RATE)))
-        return VG_OK;
-    return vg_fail(error, VG_BAD_WAIVERS, "give first_timecode and last_timecode in order, such as \"01:00:00:00\"");
+    bool has_timecode = vg_json_get_text(waiver, "first_timecode") || vg_json_get_text(waiver, "last_timecode");
+    bool has_frame = json_object_get(waiver, "first_frame") || json_object_get(waiver, "last_frame");
+    if (!has_timecode && (!vg_json_get_text(waiver, "shot_name") || (has_frame && !is_listed)))
+        return vg_waiver_check(waiver, error);
+
+    json_object_del(waiver, "first_frame");
+    json_object_del(waiver, "last_frame");
+    if (has_timecode && !vg_span_length(vg_span_from_json(waiver, VG_ANY_RATE)))
+        return vg_fail(error, VG_BAD_WAIVERS,
+                       "give first_timecode and last_timecode in order, such as \"01:00:00:00\"");
+    return VG_OK;
 }
 
 static enum vg_status read_entry(json_t *entry, json_t *waiver, struct vg_error *error)
 {
     if (!json_is_object(entry))
         return vg_fail(error, VG_BAD_WAIVERS, "it must be an object, with a type, frames, up_to and a note");
+
+    bool is_listed = json_object_get(entry, "state") != NULL;
     if (take_recorded(entry, waiver, error) || vg_options_set_json(waiver, VG_SCOPE_WAIVER, entry, error))
         return error->status;
-    if (!json_object_get(waiver, "up_to") && json_object_set(waiver, "up_to", json_null()))
+    if (vg_waiver_check_terms(waiver, error))
+        return error->status;
+
+    json_t *terms = json_pack("{ss sO?}", "type", vg_finding_types[vg_waiver_type(waiver)]->name, "up_to",
+                              json_object_get(waiver, "up_to"));
+    if (json_object_update_new(waiver, terms))
         return vg_fail_memory(error);
-
-    if (!vg_json_get_text(waiver, "first_timecode") && !vg_json_get_text(waiver, "last_timecode"))
-        return vg_waiver_check(waiver, error);
-
-    json_object_del(waiver, "first_frame");
-    json_object_del(waiver, "last_frame");
-    return vg_waiver_check_terms(waiver, error) ? error->status : check_timecodes(waiver, error);
+    return choose_place(waiver, is_listed, error);
 }
 
 static enum vg_status read_entries(json_t *document, json_t *waivers, struct vg_error *error)

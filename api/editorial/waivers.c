@@ -163,18 +163,23 @@ enum vg_status vg_waiver_sign(const struct vg_placement *placement, const struct
     return *waiver ? VG_OK : vg_fail_memory(error);
 }
 
-static bool is_reviewed(const struct vg_review *review, struct vg_span frames)
+/* Whether it is one run of the review's frames, which two timecodes can then stand for. */
+static bool is_one_run(const struct vg_waiver_place *place, const struct vg_review *review)
 {
-    return vg_span_length(frames) && frames.first >= review->first && frames.last < review->first + review->count;
+    return place->frame_count == vg_span_length(place->frames) && place->frames.first >= review->first &&
+           place->frames.last < review->first + review->count;
 }
 
 static json_t *placed_json(const struct vg_waiver_place *place, const struct vg_review *review)
 {
     json_t *waiver = json_copy((json_t *)place->stored);
-    if (!vg_span_length(place->frames))
+    if (!place->frame_count)
         return vg_json_join(waiver, json_pack("{sn sn}", "first_frame", "last_frame"));
+    if (is_one_run(place, review))
+        return vg_json_join(waiver, frames_json(review, place->frames));
 
-    return is_reviewed(review, place->frames) ? vg_json_join(waiver, frames_json(review, place->frames)) : waiver;
+    return vg_json_join(waiver, json_pack("{sI sI}", "first_frame", (json_int_t)place->frames.first, "last_frame",
+                                          (json_int_t)place->frames.last));
 }
 
 /* One that was written by hand gets its shots here, so that the list can be handed to the next version. */
@@ -183,7 +188,7 @@ static json_t *listed_json(const struct vg_placement *placement, const struct vg
 {
     json_t *waiver = placed_json(place, review);
     int type = vg_waiver_type(waiver);
-    if (type < 0 || json_object_get(waiver, "shots") || !is_reviewed(review, place->frames))
+    if (type < 0 || json_object_get(waiver, "shots") || !is_one_run(place, review))
         return waiver;
 
     if (!vg_json_get_text(waiver, "unit"))

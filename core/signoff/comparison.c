@@ -150,7 +150,7 @@ static bool match_shots(struct comparer *comparer)
 
     for (int i = 0; ok && i < earlier->shots.count; i++) {
         const struct vg_edit_shot *shot = &earlier->shots.items[i];
-        comparer->matches[i] = vg_shot_match(&later_names, shot, vg_shot_name_is_repeated(&earlier_names, shot->name));
+        comparer->matches[i] = vg_shot_match(&later_names, shot, vg_shots_named(&earlier_names, shot->name).count > 1);
     }
 
     vg_shot_names_close(&earlier_names);

@@ -1,7 +1,13 @@
 #include "core/signoff/shot_match.h"
 
+#include "core/util/arithmetic.h"
+
 #include <ctype.h>
 #include <string.h>
+
+/* A flattened master is one clip that is used for every shot. Only the uses nearest in source timecode are compared,
+ * this many on each side, so that matching a whole edit does not take quadratic time. */
+enum { USES_TRIED = 64 };
 
 /* The length of a version number such as "_v003" at the start of the text, or 0. */
 static size_t version_length(const char *text)
@@ -25,11 +31,18 @@ static int compare_names(const char *a, const char *b)
     }
 }
 
+static int compare_uses(const struct vg_edit_shot *a, const struct vg_edit_shot *b)
+{
+    if (a->source_first != b->source_first)
+        return a->source_first < b->source_first ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
 static int compare_shots(const void *left, const void *right)
 {
     const struct vg_edit_shot *const *a = left, *const *b = right;
     int order = compare_names((*a)->name, (*b)->name);
-    return order ? order : ((*a)->first > (*b)->first) - ((*a)->first < (*b)->first);
+    return order ? order : compare_uses(*a, *b);
 }
 
 bool vg_shot_names_open(struct vg_shot_names *names, const struct vg_edit *edit)
@@ -63,9 +76,13 @@ static int rank_of(const struct vg_shot_names *names, const char *name, bool inc
     return low;
 }
 
-bool vg_shot_name_is_repeated(const struct vg_shot_names *names, const char *name)
+struct vg_shot_uses vg_shots_named(const struct vg_shot_names *names, const char *name)
 {
-    return name && rank_of(names, name, true) - rank_of(names, name, false) > 1;
+    if (!name || !names->shots.count)
+        return (struct vg_shot_uses){ 0 };
+
+    int first = rank_of(names, name, false);
+    return (struct vg_shot_uses){ names->shots.items + first, rank_of(names, name, true) - first };
 }
 
 static int64_t frames_in_common(const struct vg_edit_shot *a, const struct vg_edit_shot *b)
@@ -75,17 +92,25 @@ static int64_t frames_in_common(const struct vg_edit_shot *a, const struct vg_ed
 }
 
 /* The one that shares most of the source, and of equals the nearest; NULL if none shares any. */
-static const struct vg_edit_shot *best_use(const struct vg_edit_shot *const *uses, int count,
-                                           const struct vg_edit_shot *earlier)
+static const struct vg_edit_shot *best_use(struct vg_shot_uses uses, const struct vg_edit_shot *earlier)
 {
+    int low = 0, high = uses.count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (compare_uses(uses.shots[middle], earlier) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
     const struct vg_edit_shot *best = NULL;
     int64_t most = 0;
-
-    for (int i = 0; i < count; i++) {
-        int64_t common = frames_in_common(uses[i], earlier);
-        bool is_nearer = best && llabs(uses[i]->first - earlier->first) < llabs(best->first - earlier->first);
+    for (int i = vg_max(low - USES_TRIED, 0); i < vg_min(low + USES_TRIED, uses.count); i++) {
+        const struct vg_edit_shot *use = uses.shots[i];
+        int64_t common = frames_in_common(use, earlier);
+        bool is_nearer = best && llabs(use->first - earlier->first) < llabs(best->first - earlier->first);
         if (common > most || (common == most && is_nearer)) {
-            best = uses[i];
+            best = use;
             most = common;
         }
     }
@@ -104,13 +129,10 @@ struct vg_shot_match vg_shot_match(const struct vg_shot_names *later, const stru
     if (!earlier->name)
         return (struct vg_shot_match){ .found = true, .span = vg_shot_span(earlier) };
 
-    int first = rank_of(later, earlier->name, false), count = rank_of(later, earlier->name, true) - first;
-    if (!count)
-        return (struct vg_shot_match){ .span = { 0, -1 } };
-
-    const struct vg_edit_shot *shot = best_use(later->shots.items + first, count, earlier);
-    if (count == 1 && !repeated && (!shot || source_moved_with_it(earlier, shot))) {
-        shot = later->shots.items[first];
+    struct vg_shot_uses uses = vg_shots_named(later, earlier->name);
+    const struct vg_edit_shot *shot = best_use(uses, earlier);
+    if (uses.count == 1 && !repeated && (!shot || source_moved_with_it(earlier, shot))) {
+        shot = uses.shots[0];
         return (struct vg_shot_match){ true, vg_shot_span(shot), shot->first - earlier->first };
     }
     if (!shot)

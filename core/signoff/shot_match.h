@@ -15,6 +15,12 @@ struct vg_shot_names {
     VG_LIST(const struct vg_edit_shot *) shots;
 };
 
+/* The shots of one name, which point into the index. */
+struct vg_shot_uses {
+    const struct vg_edit_shot *const *shots;
+    int count;
+};
+
 struct vg_shot_match {
     bool found;
     struct vg_span span; /* the timecode of the shot in the later version */
@@ -25,10 +31,10 @@ struct vg_shot_match {
 bool vg_shot_names_open(struct vg_shot_names *names, const struct vg_edit *edit);
 void vg_shot_names_close(struct vg_shot_names *names);
 
-/* Whether several shots have this name, which may be NULL. */
-bool vg_shot_name_is_repeated(const struct vg_shot_names *names, const char *name);
+/* `name` may be NULL, which no shot has. */
+struct vg_shot_uses vg_shots_named(const struct vg_shot_names *names, const char *name);
 
-/* `repeated` is of the earlier version. A shot with no name stays at its timecode. */
+/* `repeated` says that the earlier version has other shots of this name. A shot with no name stays at its timecode. */
 struct vg_shot_match vg_shot_match(const struct vg_shot_names *later, const struct vg_edit_shot *earlier,
                                    bool repeated);
 
