@@ -21,8 +21,8 @@ function record() {
 }
 
 function assertColour(pixel, expected, what) {
-  // One frame differs from the next by 3.5 levels.
-  const tolerance = expected.every((level) => level === expected[0]) ? 2.5 : 6;
+  // One frame differs from the next by 3.5 levels. VP8 and JPEG keep colours less well than greys.
+  const tolerance = expected.every((level) => level === expected[0]) ? 2.5 : 10;
   assert.ok(expected.every((level, channel) => Math.abs(pixel[channel] - level) < tolerance), `${what} shows ${pixel}, not ${expected}`);
 }
 

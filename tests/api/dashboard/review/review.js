@@ -81,12 +81,12 @@ await withPage(async (page) => {
   await page.getByRole('link', { name: 'Findings CSV' }).click();
   assert.match(await readFile(await (await download).path(), 'utf8'), /,0\.531,0\.7,/);
 
-  // On a tablet and a phone, the picture and the chosen finding are in sight together.
+  // On a tablet and a phone, the picture and the chosen finding are in sight together, even if that is the list's last.
+  await page.getByRole('tab', { name: 'Findings' }).click();
   for (const size of [{ width: 820, height: 1024 }, { width: 390, height: 844 }]) {
     await page.setViewportSize(size);
     await until(page, (width) => document.querySelector('main').scrollWidth <= width, size.width);
     await page.locator('.finding .entry').first().evaluate((entry) => entry.click());
-    await page.getByRole('button', { name: 'Next worst finding' }).focus();
     await page.keyboard.press('Shift+W');
     await chosen((await api(`/v1/jobs/${id}/report?screen=monitor`)).findings.at(-1).detail);
     for (const each of ['.stage', '.finding[aria-current] .entry']) assert.ok(await page.evaluate(isInSight, each), `${each} at ${size.width}`);

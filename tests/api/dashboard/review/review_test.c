@@ -4,7 +4,6 @@
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
-#include <string.h>
 
 TestSuite(review_page, .init = require_browser);
 
@@ -40,12 +39,9 @@ Test(review_page, a_waiver_is_signed_lapses_in_a_worse_version_and_is_withdrawn)
     struct scene first = box_at(-4.5), worse = box_at(-6);
     const char *edit = write_text(scratch("cut.edl"), "001  AX V C  10:00:00:00 10:00:00:08 00:00:00:00 00:00:00:08\n"
                                                       "* FROM CLIP NAME: bank_010\n");
-    const char *reader =
-        run(built_path("vergenced"), "--state-dir", scratch("state"), "--add-token", "producer", "--read-only").out;
 
     browser_run("review/waiver.js", scene_write_clip(&first, 8, scratch("v1.mp4")),
-                scene_write_clip(&worse, 8, scratch("v2.mp4")), edit,
-                text_of("%.*s", (int)strcspn(reader, "\n"), reader));
+                scene_write_clip(&worse, 8, scratch("v2.mp4")), edit, built_path("vergenced"), scratch("state"));
 }
 
 Test(review_page, playback_shows_each_picture_with_its_own_numbers)

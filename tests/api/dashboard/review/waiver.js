@@ -1,8 +1,10 @@
-// Inputs: two versions of a shot whose box is at -4.5 % and then at -6 %, an edit that names it, and a read-only token.
+// Inputs: two versions of a shot whose box is at -4.5 % and then at -6 %, an edit that names it, and the daemon's
+// program and state directory.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { api, base, inputs, measure, open, sees, withPage } from '../browser.js';
 
-const [firstClip, worseClip, edit, readOnlyToken] = inputs;
+const [firstClip, worseClip, edit, program, stateDir] = inputs;
 const NOTE = 'The pop-out is <b>meant</b>';
 
 await withPage(async (page) => {
@@ -35,6 +37,7 @@ await withPage(async (page) => {
   await sees(page, '[aria-label=Remaining]', /−4\.[4-6]\d % → −[56]\.\d\d %/);
 
   // A read-only token sees all that, and is offered nothing.
+  const readOnlyToken = execFileSync(program, ['--state-dir', stateDir, '--add-token', 'producer', '--read-only']).toString().trim();
   await page.goto(`${base}/?token=${readOnlyToken}#/jobs/${worse.id}`);
   await sees(page, '.finding[aria-current]', 'Its waiver has lapsed');
   assert.equal(await page.getByRole('button', { name: /^(Waive…|Render)$/ }).count(), 0);
