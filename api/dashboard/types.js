@@ -24,6 +24,7 @@
  * @property {'queued' | 'running' | 'done' | 'failed' | 'cancelled'} state
  * @property {string} created_at
  * @property {Record<string, string>} [files]
+ * @property {?(Message & {severity: Grade})[]} [reasons]
  * @property {?string} [batch]
  * @property {?string} [edit]
  * @property {?string} [previous]
@@ -134,7 +135,7 @@
  * @property {Summary} summary
  * @property {Finding[]} findings
  * @property {?Advice} advice
- * @property {?{near_percent: number, far_percent: number, range_percent: number, advice: Advice}} peak
+ * @property {?{near_percent: number, far_percent: number, range_percent: number, near_deg?: number, far_deg?: number, advice: Advice}} peak
  *
  * @typedef {object} Bucket
  * @property {number} first_frame

@@ -1,6 +1,6 @@
 /** A batch, judged for one screen or two: its totals, and why each failing shot fails. */
 import { changeAddress, jobAddress, link, query } from '../app/address.js';
-import { conditionalGetter, get, url } from '../app/api.js';
+import { get, url } from '../app/api.js';
 import { poll } from '../app/tasks.js';
 import { followJudging } from '../judging/follow.js';
 import { screenControls, screenName } from '../judging/screens.js';
@@ -14,7 +14,7 @@ import { countsBar } from './counts.js';
  * @typedef {import('../types.js').Grade} Grade
  * @typedef {import('../types.js').Message} Message
  * @typedef {import('../types.js').Query} Query
- * @typedef {{number: number, name: ?string, first_timecode: string, last_timecode: string, first_frame?: number,
+ * @typedef {{number: number, name: ?string, first_timecode: string, last_timecode: string, first_frame: number,
  *   verdict: Grade, reasons: string[]}} FailingShot
  * @typedef {{verdict: ?Grade, viewing: ?import('../types.js').Viewing, reasons: Message[], failing_shots: FailingShot[]}} Judgement
  * @typedef {Judgement & {id: string, name: string, state: string, second?: Judgement}} Row
@@ -23,6 +23,8 @@ import { countsBar } from './counts.js';
  */
 
 const POLL_MS = 2000;
+/** Judging a large batch is slow, so the page rests this many times as long as that took before it asks again. */
+const REST_FACTOR = 10;
 const MAX_SHOTS = 20;
 /** What needs attention comes first. Null is a job that has not ended. */
 const ORDER = ['fail', 'warn', null, 'pass'];
@@ -43,9 +45,15 @@ function totalsPanel({ verdict, reasons, counts }, judgements, unsent) {
 
   return h('section', { className: 'panel verdict totals' },
     h('div', { className: 'row' }, undecided ? h('span', { className: 'badge dim' }, 'pending') : badge(verdict), h('b', {}, [...screens].join(', '))),
-    ...reasons.map(({ detail }) => h('p', {}, sentence(detail))),
-    unsent > 0 && h('p', { className: 'cause' }, `Not counted: ${counted(unsent, 'upload')} still to arrive.`),
+    h('div', {}, ...reasons.map(({ detail }) => h('p', {}, sentence(detail))),
+      unsent > 0 && h('p', { className: 'cause' }, `Not counted: ${counted(unsent, 'upload')} still to arrive.`)),
     countsBar(counts));
+}
+
+/** @param {string} reason Its first sentence is the finding's title. */
+function reasonLine(reason) {
+  const [title, ...rest] = sentence(reason).split(/(?<=\.) /);
+  return h('p', {}, h('b', {}, title), ' ', rest.join(' '));
 }
 
 /**
@@ -55,9 +63,9 @@ function totalsPanel({ verdict, reasons, counts }, judgements, unsent) {
  */
 function judgementCell({ id, state }, { verdict, viewing, reasons, failing_shots: shots }, judgedFor) {
   const listed = shots.slice(0, MAX_SHOTS).map((shot) => h('li', {},
-    link(() => jobAddress(id, { ...judgedFor, frame: shot.first_frame ?? null }), shot.name ?? `Shot ${shot.number}`),
+    link(() => jobAddress(id, { ...judgedFor, frame: shot.first_frame }), shot.name ?? `Shot ${shot.number}`),
     h('span', { className: 'dim' }, ` ${shot.first_timecode} to ${shot.last_timecode}`),
-    ...shot.reasons.map((reason) => h('p', {}, sentence(reason)))));
+    ...shot.reasons.map(reasonLine)));
 
   // The shots say in full what the reason "findings" sums up.
   const others = reasons.filter(({ code }) => code !== 'findings' || !shots.length);
@@ -91,30 +99,32 @@ export function showBatch(page, name) {
   second.show(query().second_screen ?? '');
   screens.element.firstElementChild?.after(second.element);
 
-  let drawTotals = () => {};
-  const judge = followJudging(page, (judgedFor) => get(path, judgedFor), (/** @type {Batch} */ batch, judgedFor) => {
+  let drawn = '';
+  let restUntil = 0;
+
+  /** @param {Query} judgedFor */
+  async function load(judgedFor) {
+    const startedAt = performance.now();
+    const unsent = unsentOf(name);
+    /** @type {Batch} */
+    const batch = await get(path, judgedFor);
+    restUntil = performance.now() + REST_FACTOR * (performance.now() - startedAt);
+    return { batch, unsent };
+  }
+
+  const judge = followJudging(page, load, ({ batch, unsent }, judgedFor) => {
+    // Drawing the same again would take the focus, and any selection.
+    const content = JSON.stringify([batch, unsent, judgedFor]);
+    if (content === drawn) return;
+    drawn = content;
+
     const report = url(`${path}/report.html`, judgedFor);
     fill(downloads, h('a', { className: 'button primary', href: report, target: '_blank' }, 'Producer’s page'), downloadLink(report, 'Download'));
+    fill(totals, totalsPanel(batch, batch.jobs, unsent), batch.second && totalsPanel(batch.second, batch.jobs.map((row) => row.second), unsent));
     fill(jobs, ...[...batch.jobs].sort((a, b) => urgencyOf(a) - urgencyOf(b)).map((row) => jobRow(row, judgedFor)));
-
-    drawTotals = () => fill(totals, totalsPanel(batch, batch.jobs, unsentOf(name)),
-      batch.second && totalsPanel(batch.second, batch.jobs.map((row) => row.second), unsentOf(name)));
-    drawTotals();
   }, ['second_screen']);
-  addEventListener('uploads-changed', () => (unsentOf(name) ? drawTotals() : judge()), { signal: page.signal });
 
-  // Judging a batch is dear, so it is done again only when its entry in the list has changed. That puts it on the first page.
-  const read = conditionalGetter();
-  let lastEntry = '';
-  poll(async () => {
-    /** @type {?{batches: import('./list.js').ListedBatch[]}} */
-    const listing = await read('/v1/batches');
-    if (!listing) return;
-
-    const entry = JSON.stringify(listing.batches.find((each) => each.name === name) ?? null);
-    if (entry !== lastEntry) void judge();
-    lastEntry = entry;
-  }, POLL_MS, page.signal);
+  poll(async () => performance.now() >= restUntil && judge(), POLL_MS, page.signal);
 
   page.batch = name;
   page.root.className = 'sheet batch';

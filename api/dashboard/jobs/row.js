@@ -2,7 +2,7 @@
 import { batchAddress, jobAddress, link } from '../app/address.js';
 import { screenName } from '../judging/screens.js';
 import { badge, fill, h } from '../ui/dom.js';
-import { dateAndTime, fixed } from '../ui/format.js';
+import { dateAndTime, fixed, sentence } from '../ui/format.js';
 import { deleteButton, resubmitButton, stopButton } from './actions.js';
 import { describeInput, describeState, hasEnded } from './status.js';
 
@@ -19,6 +19,12 @@ function outcome(job) {
   const { profile = 'default' } = job.options;
   const judgedFor = [job.viewing && screenName(job.viewing), profile !== 'default' && profile].filter(Boolean).join(' · ');
   return [badge(job.verdict), h('p', { className: 'dim' }, judgedFor)];
+}
+
+/** @param {Job} job */
+function mainReason({ verdict, reasons }) {
+  const reason = reasons?.find(({ severity }) => severity === verdict);
+  return reason && h('p', { className: 'reason', title: sentence(reason.detail) }, sentence(reason.detail));
 }
 
 /**
@@ -43,7 +49,7 @@ export function makeRow(first, page, refresh) {
   function update(job) {
     fill(verdict, ...outcome(job));
     input.textContent = describeInput(job);
-    fill(state, ...describeState(job));
+    fill(state, ...describeState(job), !job.error && mainReason(job));
     score.textContent = fixed(job.summary?.score, 1);
 
     if (page.readOnly || ended === hasEnded(job)) return;

@@ -1,20 +1,25 @@
-/** Watching a rig. A reading is shown only while it is fresh by this page's own clock, so nothing has to go right for
- * a stale one to disappear. */
-import { changedAddress, go, judging } from '../app/address.js';
+/** Watching a rig. A reading is shown only while it is fresh by this page's own clock, and judged for the choices in the
+ * address, so nothing has to go right for a stale one to disappear. */
+import { JUDGING, changeAddress, changedAddress, go, judging, onAddress } from '../app/address.js';
 import { get } from '../app/api.js';
-import { badge, button, fill, h, panel } from '../ui/dom.js';
-import { MISSING, fixed, sentence, signed } from '../ui/format.js';
+import { poll } from '../app/tasks.js';
 import { describeInput, hasEnded } from '../jobs/status.js';
-import { depthBounds } from '../judging/limits.js';
 import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from '../judging/figures.js';
 import { screenControls } from '../judging/screens.js';
-import { poll } from '../app/tasks.js';
+import { bindKeys } from '../player/keys.js';
 import { makeViewer } from '../player/viewer.js';
+import { badge, button, fill, h, panel } from '../ui/dom.js';
+import { fixed, sentence } from '../ui/format.js';
+import { meters } from './meters.js';
 
 /**
  * @typedef {import('../types.js').Frame} Frame
- * @typedef {import('../types.js').Grade} Grade
  * @typedef {import('../types.js').Recent} Recent
+ */
+
+/**
+ * @template Value
+ * @typedef {{value: Value, measuredAt: number, judgedFor: import('../types.js').Query}} Reading
  */
 
 const FRESH_MS = 1500;
@@ -28,60 +33,15 @@ const MAX_FINDINGS = 5;
 const ALARMS = { connecting: 'Connecting', stalled: 'Signal stalled', lost: 'Signal lost' };
 
 /**
- * @param {string} label
- * @param {string} value
- * @param {string} peak
- * @param {?[Grade, string]} state
+ * @template Value
+ * @param {?Reading<Value>} reading
+ * @param {number} freshMs
  */
-function meter(label, value, peak, state) {
-  return h('div', { className: `meter ${state?.[0] ?? ''}` },
-    h('div', { className: 'row' }, h('span', { className: 'grow' }, label), state && badge(...state)),
-    h('b', { className: label.toLowerCase() }, value), h('span', { className: 'peak' }, `peak ${peak}`));
-}
+function ifCurrent(reading, freshMs) {
+  if (!reading || performance.now() - reading.measuredAt >= freshMs) return null;
 
-/**
- * A reading that only warns by its size fails once it has lasted longer than the profile allows.
- * @param {number} size How far it lies from the screen.
- * @param {{warn: number, fail: number}} bounds
- * @param {string[]} types Of the findings that it can raise.
- * @param {Recent} recent
- * @returns {Grade}
- */
-function gradeOf(size, bounds, types, recent) {
-  if (size < bounds.warn) return 'pass';
-  const sustained = recent.findings.some((each) => each.sustained && types.includes(each.type) && each.last_frame === recent.last_frame);
-  return size >= bounds.fail || sustained ? 'fail' : 'warn';
-}
-
-/**
- * @param {import('../types.js').Depth} depth
- * @param {Recent} recent
- * @returns {[Grade, string][]} For near, far and the range.
- */
-function statesOf(depth, recent) {
-  const [bounds, limits] = [depthBounds(recent.profile), recent.viewing.limits_percent];
-  const near = gradeOf(-depth.near, bounds.near, ['too-near'], recent);
-  const far = gradeOf(depth.far, bounds.far, ['too-far', 'divergence'], recent);
-  const farFault = depth.far >= limits.divergence ? 'diverges' : 'too far';
-  const allowed = Math.min(bounds.near.warn, -limits.near) + Math.min(bounds.far.warn, limits.far);
-
-  return [[near, near === 'pass' ? 'ok' : 'too near'], [far, far === 'pass' ? 'ok' : farFault],
-    depth.far - depth.near < allowed ? ['pass', 'fits'] : ['warn', 'too deep']];
-}
-
-/**
- * @param {?Frame} frame
- * @param {?Recent} recent
- */
-function meters(frame, recent) {
-  const [depth, peak] = [frame?.disparity_percent, recent?.peak];
-  const states = depth && recent ? statesOf(depth, recent) : null;
-
-  /** @param {number | undefined} percent */
-  const size = (percent) => (percent === undefined ? MISSING : `${fixed(percent, 2)} %`);
-  return [meter('Near', signed(depth?.near), signed(peak?.near_percent), states?.[0] ?? null),
-    meter('Far', signed(depth?.far), signed(peak?.far_percent), states?.[1] ?? null),
-    meter('Range', size(depth ? depth.far - depth.near : undefined), size(peak?.range_percent), states?.[2] ?? null)];
+  const chosen = judging();
+  return JUDGING.every((name) => reading.judgedFor[name] === chosen[name]) ? reading.value : null;
 }
 
 /**
@@ -100,7 +60,7 @@ function panels(frame, recent) {
     panel('Right eye against left', rigFigures(frame?.rig)),
     frame?.zones && panel(`Score ${fixed(frame.score, 1)}`, zoneBar(frame.zones), recent && confidenceFigure(recent.summary)),
     findings.length > 0 && panel('In the last seconds', ...findings.slice(0, MAX_FINDINGS).map((finding) =>
-      h('p', {}, badge(finding.severity), ' ', h('b', {}, finding.title), ' ', h('span', { className: 'dim' }, finding.fix)))),
+      h('p', {}, badge(finding.severity), ' ', h('b', {}, finding.title), ' ', h('span', { className: 'dim' }, sentence(finding.fix))))),
   ];
 }
 
@@ -115,22 +75,23 @@ export function showLive(page, job) {
   const screens = screenControls(page, job);
   const viewer = makeViewer(page, job.id);
 
-  /** @type {?{frame: Frame, measuredAt: number}} */
-  let reading = null;
-  /** @type {?{recent: Recent, measuredAt: number}} */
-  let latestAdvice = null;
+  /** @type {?Reading<Frame>} */
+  let newest = null;
+  /** @type {?Reading<Recent>} */
+  let advice = null;
   let lastReplyAt = performance.now();
-  let peakFrom = 0;
+
+  function alarmWords() {
+    if (performance.now() - lastReplyAt > FRESH_MS) return ['No answer from the daemon', ''];
+    return [ALARMS[job.live?.signal ?? 'connecting'] ?? 'No current reading', job.live?.detail ? sentence(job.live.detail) : ''];
+  }
 
   function draw() {
-    const now = performance.now();
-    const frame = reading && job.live?.signal === 'live' && now - reading.measuredAt < FRESH_MS ? reading.frame : null;
-    const recent = latestAdvice && now - latestAdvice.measuredAt < ADVICE_FRESH_MS ? latestAdvice.recent : null;
+    const frame = job.live?.signal === 'live' ? ifCurrent(newest, FRESH_MS) : null;
+    const recent = ifCurrent(advice, ADVICE_FRESH_MS);
 
-    const silent = now - lastReplyAt > FRESH_MS;
-    const words = [silent ? 'No answer from the daemon' : ALARMS[job.live?.signal ?? 'connecting'] ?? 'No current reading',
-      job.live?.detail && !silent ? sentence(job.live.detail) : ''];
-    words.forEach((text, index) => { if (alarm.children[index].textContent !== text) alarm.children[index].textContent = text; });
+    // A screen reader announces an alert each time that it is written.
+    alarmWords().forEach((text, index) => { if (alarm.children[index].textContent !== text) alarm.children[index].textContent = text; });
     alarm.hidden = Boolean(frame);
     page.root.classList.toggle('stale', !frame);
 
@@ -140,24 +101,31 @@ export function showLive(page, job) {
       frame && h('span', { className: 'dim' }, `${fixed(job.live?.reading_age_s, 1)} s old · ${job.live?.frames_dropped} dropped`));
   }
 
-  poll(async () => {
+  const refreshFrame = poll(async () => {
     const requestedAt = performance.now();
     job = await get(`/v1/jobs/${job.id}`);
     lastReplyAt = performance.now();
     if (signal.aborted) return;
     if (hasEnded(job)) dispatchEvent(new Event('job-changed'));
 
-    const age = job.live?.reading_age_s;
+    const [age, judgedFor] = [job.live?.reading_age_s, judging()];
     if (job.live?.signal !== 'live' || typeof age !== 'number') return;
-    reading = { frame: await viewer.show(job.progress.frames_done - 1, judging()), measuredAt: requestedAt - 1000 * age };
+    newest = { value: await viewer.show(job.progress.frames_done - 1, judgedFor), measuredAt: requestedAt - 1000 * age, judgedFor };
     draw();
   }, FRAME_POLL_MS, signal);
 
   const refreshAdvice = poll(async () => {
-    const measuredAt = performance.now();
-    latestAdvice = { recent: await get(`/v1/jobs/${job.id}/advice`, { ...judging(), peak_from: peakFrom }), measuredAt };
-    screens.show(latestAdvice.recent.viewing);
+    const [measuredAt, judgedFor] = [performance.now(), judging(['peak_from'])];
+    advice = { value: await get(`/v1/jobs/${job.id}/advice`, judgedFor), measuredAt, judgedFor };
+    screens.show(advice.value.viewing);
   }, ADVICE_POLL_MS, signal);
+
+  onAddress([...JUDGING, 'peak_from'], () => {
+    draw();
+    void refreshFrame();
+    void refreshAdvice();
+  }, signal);
+  bindKeys(viewer.keys, signal);
 
   const watchdog = setInterval(draw, REDRAW_MS);
   signal.addEventListener('abort', () => clearInterval(watchdog));
@@ -168,7 +136,7 @@ export function showLive(page, job) {
   fill(page.root,
     h('div', { className: 'desk' }, h('div', { className: 'row bar' }, screens.element, viewer.controls), meterRow, viewer.stage),
     h('aside', {}, h('div', { className: 'panel row' },
-      button('Reset peaks', () => { peakFrom = job.progress.frames_done; void refreshAdvice(); }),
-      button('Review', () => { go(changedAddress({ frame: job.progress.frames_done })); })), side));
+      button('Reset peaks', () => changeAddress({ peak_from: job.progress.frames_done })),
+      button('Review', () => go(changedAddress({ frame: job.progress.frames_done })))), side));
   draw();
 }

@@ -20,8 +20,7 @@ function someNames(sources) {
 function describeEyes(eyes) {
   const labels = eyes.length === 2 ? ['Left', 'Right'] : ['Both'];
   return h('div', { className: 'eyes grow' },
-    ...eyes.flatMap(({ path }, eye) => [h('span', { className: 'dim' }, labels[eye]), h('b', {}, path)]),
-    eyes.length === 1 && isNamedAsEye(eyes[0]) && h('span', { className: 'cause' }, 'Named as one eye, but the other is not here.'));
+    ...eyes.flatMap(({ path }, eye) => [h('span', { className: 'dim' }, labels[eye]), h('b', {}, path)]));
 }
 
 /** @param {() => void} onChange */
@@ -64,10 +63,12 @@ export function clipList(onChange) {
     const { edits, sidecars, frames } = sortByKind(sources);
     const used = new Set(clips.map(({ edit }) => edit));
     const unused = edits.filter((edit) => !used.has(edit));
+    const lone = clips.flatMap(({ eyes }) => (eyes.length === 1 && isNamedAsEye(eyes[0]) ? eyes : []));
 
     const rows = h('div', { className: 'rows' }, ...clips.map((clip, index) => row(clip, index, edits)));
     const scrolled = element.firstElementChild?.scrollTop ?? 0;
     fill(element, rows,
+      lone.length > 0 && h('p', { className: 'cause' }, `Named as one eye, but the other is not here: ${someNames(lone)}.`),
       unused.length > 0 && h('p', { className: 'cause' }, `No clip has the EDL ${someNames(unused)}.`),
       frames.length > 0 && h('p', { className: 'cause' }, `Left out: ${counted(frames.length, 'frame')} of image sequences, such as ${frames[0].path}. `,
         'A sequence cannot be uploaded: type its path on the daemon’s machine.'),

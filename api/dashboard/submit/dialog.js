@@ -1,5 +1,5 @@
 /** The dialog that shows what will be measured, and for which screen, before anything is uploaded. */
-import { go, judging, pageAddress } from '../app/address.js';
+import { JUDGING, go, judging, pageAddress } from '../app/address.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, h } from '../ui/dom.js';
 import { clipList, requestsFor } from './clip-list.js';
@@ -12,6 +12,10 @@ import { enqueue } from './queue.js';
  * @typedef {import('./dropped.js').Source} Source
  * @typedef {import('./grouping.js').Clip} Clip
  */
+
+const RANGE = ['first_frame', 'last_frame'];
+/** What the API takes for the choices that the page leaves empty. */
+const DEFAULTS = ['auto', 'none', 'tcp', 'default', 'false'];
 
 /** @type {?(sources: Source[]) => void} Adds files to the dialog, while it is open. */
 export let addToDialog = null;
@@ -107,8 +111,9 @@ export function openNewJobs(sources, batch) {
  * @param {import('../types.js').Job} job
  */
 function optionsLike(job) {
-  const names = NEW_JOB_OPTIONS.filter((name) => job.options[name] && !['first_frame', 'last_frame'].includes(name));
-  return forThisPage({ ...Object.fromEntries(names.map((name) => [name, String(job.options[name])])), batch: job.batch ?? '' });
+  const names = [...NEW_JOB_OPTIONS, ...JUDGING, 'method'].filter((name) => name in job.options && !RANGE.includes(name));
+  const entries = names.map((name) => [name, String(job.options[name])]).filter(([, value]) => !DEFAULTS.includes(value));
+  return forThisPage({ ...Object.fromEntries(entries), batch: job.batch ?? '' });
 }
 
 /** @param {import('../types.js').Job} job */

@@ -8,10 +8,11 @@ import { sentence } from '../ui/format.js';
 
 /** @typedef {import('../types.js').Query} Query */
 
-const USUAL = ['screen', 'fov_deg', 'profile', 'batch', 'layout', 'projection', 'swap_eyes', 'keep_source'];
+const USUAL = ['screen', 'fov_deg', 'profile', 'batch', 'layout', 'projection'];
+const SWITCHES = ['swap_eyes', 'keep_source'];
 const RARE = ['screen_width_m', 'viewing_distance_m', 'shift_percent', 'flip_left', 'flip_right', 'pixel_aspect', 'right_offset_frames',
   'first_frame', 'last_frame', 'frame_rate', 'rtsp_transport'];
-export const NEW_JOB_OPTIONS = [...USUAL, ...RARE];
+export const NEW_JOB_OPTIONS = [...USUAL, ...SWITCHES, ...RARE];
 
 /** @returns {Query} The options for new jobs that the address holds. */
 export function newJobOptions() {
@@ -40,7 +41,7 @@ export function optionFields(read, write, signal) {
     return name === 'profile' ? profileControl('default', onChosen, signal) : optionControl(name, onChosen);
   }
 
-  const [usual, rare] = [USUAL.map(controlFor), RARE.map(controlFor)];
+  const [usual, switches, rare] = [USUAL, SWITCHES, RARE].map((names) => names.map(controlFor));
   const grid = (/** @type {typeof usual} */ controls) => h('div', { className: 'fields' }, ...controls.map((each) => each.element));
   const more = h('details', {}, h('summary', {}, 'More options'), grid(rare));
   const message = h('p', { className: 'cause', role: 'alert' });
@@ -50,11 +51,12 @@ export function optionFields(read, write, signal) {
     const options = read();
     usual[USUAL.indexOf('fov_deg')].element.hidden = options.screen !== 'headset' && !options.fov_deg;
     more.open ||= RARE.some((name) => options[name]);
-    return showValues([...usual, ...rare], options, message);
+    return showValues([...usual, ...switches, ...rare], options, message);
   }
 
   draw();
-  return { element: h('div', { className: 'options' }, grid(usual), more, message), draw };
+  const others = h('div', { className: 'row others' }, ...switches.map((each) => each.element), more);
+  return { element: h('div', { className: 'options' }, grid(usual), others, message), draw };
 }
 
 /** The fields for footage that is not uploaded: a path on the daemon's machine, or a feed. */

@@ -69,18 +69,36 @@ function stemOf(path) {
   return path.normalize().replace(/^.*\//, '').replace(/\.[^.]*$/, '');
 }
 
+/** @param {string} path */
+function folderOf(path) {
+  return path.replace(/[^/]*$/, '');
+}
+
+/**
+ * @param {Source[]} sources
+ * @param {(source: Source) => string} keyOf
+ */
+function groupBy(sources, keyOf) {
+  /** @type {Map<string, Source[]>} */
+  const groups = new Map(sources.map((source) => [keyOf(source), []]));
+  for (const source of sources) groups.get(keyOf(source))?.push(source);
+  return groups;
+}
+
 /**
  * Gives each clip that has no EDL the one whose name begins its own: reel1.edl goes with reel1_L.mov, but not reel10.mov.
- * A lone clip takes a lone EDL of any name.
+ * Of several with that name, it is the one in the clip's folder. A lone clip takes a lone EDL of any name.
  * @param {Clip[]} clips
  * @param {Source[]} edits
  */
 export function matchEdits(clips, edits) {
-  const byStem = new Map(edits.map((edit) => [stemOf(edit.path).toLowerCase(), edit]));
+  const byStem = groupBy(edits, ({ path }) => stemOf(path).toLowerCase());
   for (const clip of clips) {
-    const stem = stemOf(clip.eyes[0].path).toLowerCase();
+    const [{ path }] = clip.eyes;
+    const stem = stemOf(path).toLowerCase();
     const beginnings = [...stem.matchAll(/[^\p{L}\p{N}]|$/gu)].map(({ index }) => stem.slice(0, index));
-    clip.edit ??= beginnings.reverse().map((each) => byStem.get(each)).find(Boolean);
+    const named = beginnings.reverse().map((each) => byStem.get(each)).find(Boolean) ?? [];
+    clip.edit ??= named.length === 1 ? named[0] : named.find((edit) => folderOf(edit.path) === folderOf(path));
   }
   if (clips.length === 1 && edits.length === 1) clips[0].edit = edits[0];
 }
@@ -90,13 +108,7 @@ export function matchEdits(clips, edits) {
  * @returns {Set<Source>} Those that are frames of an image sequence.
  */
 function sequenceFrames(sources) {
-  /** @type {Map<string, Source[]>} */
-  const sequences = new Map();
-  for (const source of sources.filter(({ path }) => NUMBERED_FRAME.test(path))) {
-    const pattern = source.path.replace(NUMBERED_FRAME, '$1#.$3');
-    if (!sequences.has(pattern)) sequences.set(pattern, []);
-    sequences.get(pattern)?.push(source);
-  }
+  const sequences = groupBy(sources.filter(({ path }) => NUMBERED_FRAME.test(path)), ({ path }) => path.replace(NUMBERED_FRAME, '$1#.$3'));
   return new Set([...sequences.values()].filter((frames) => frames.length >= MIN_SEQUENCE_FRAMES).flat());
 }
 

@@ -69,7 +69,6 @@ function advance() {
   close.hidden = active > 0;
   rows.hidden = sent > 1 && sent === uploads.size;
   queueElement.hidden = !uploads.size;
-  dispatchEvent(new Event('uploads-changed'));
 }
 
 /**

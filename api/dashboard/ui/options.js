@@ -16,7 +16,7 @@ const FLIPS = [['', 'None'], ['horizontal', 'Horizontal'], ['vertical', 'Vertica
 
 /** @type {Record<string, Option>} */
 export const OPTIONS = {
-  screen: { label: 'Screen', choices: [['', 'Television (VR180: headset)'], ...SCREENS] },
+  screen: { label: 'Screen', choices: [['', 'TV (VR180: headset)'], ...SCREENS] },
   second_screen: { label: 'Second screen', choices: [['', 'None'], ...SCREENS] },
   screen_width_m: { label: 'Width', range: { unit: 'm', min: 0.01, max: 200 } },
   viewing_distance_m: { label: 'Distance', range: { unit: 'm', min: 0.05, max: 500 } },
@@ -46,7 +46,7 @@ export const OPTIONS = {
 };
 
 /** A word, with the verb before it and a value after it, unless it is part of a file's name or a path. */
-const MENTION = /(give |set )?(?<![\w./\\"-])([a-z_]+)(?:=([\w-]+(?:\.\d+)?))?(?![\w/\\"-]|\.\w)/g;
+const MENTION = /(give |set )?(?<![\w./\\"-])([a-z_]+(?:-[a-z]+)?)(?:=([\w-]+(?:\.\d+)?))?(?![\w/\\"-]|\.\w)/g;
 
 /**
  * Rewrites a message of the API so that it names the page's controls: "give layout=sbs" becomes "set “Layout: Side by side”".

@@ -50,6 +50,15 @@ export async function measure(files, options = {}) {
   return api(`/v1/jobs/${id}?wait=60`);
 }
 
+// Drops files and folders on the page, as a desktop would.
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 700, y: 20, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+  await session.detach();
+}
+
 export function sees(page, selector, hasText) {
   return page.locator(selector, { hasText }).first().waitFor();
 }

@@ -1,27 +1,44 @@
-// Inputs: the URL of a feed that is at -4 % near and +1.5 % far, and its server's process id.
+// Inputs: the URL of a feed that is at -1.8 % near and +1.5 % far, and its server's process id.
 import assert from 'node:assert/strict';
-import { base, inputs, sees, token, withPage } from './browser.js';
+import { inputs, open, sees, withPage } from './browser.js';
 
 const [feed, server] = inputs;
-const reading = (page) => sees(page, '.meters:has(.badge)', /too near−[34]\.\d\d %peak −.*ok\+1\.[45]\d %.*too deep5\.[3-7]\d %/);
+const reading = (page) => sees(page, '.meters:has(.badge)', /Nearok−1\.[6-9]\d %peak −.*Farok\+1\.[45]\d %.*fits3\.[1-5]\d %/);
 
 await withPage(async (page) => {
-  await page.goto(`${base}/?token=${token}`);
+  const control = (name) => page.locator(`.screens [name=${name}]`);
+  await open(page);
   await page.getByLabel('Path or RTSP URL').fill(feed);
   await page.keyboard.press('Enter');
   await page.locator('tbody a').click();
   await reading(page);
-  await sees(page, 'aside', 'Reduce the baseline');
+  await sees(page, 'aside', /baseline/);
 
-  // The meters grade as the verdict does: in a cinema, +1.5 % diverges by under a degree, and -4 % fails.
-  await page.locator('select[name=screen]').selectOption('cinema');
+  // The meters grade as the verdict does. For broadcast, -1.8 % fails once it has lasted 3 s.
+  await control('profile').selectOption('broadcast');
+  await sees(page, '.live-view:has(.meter.fail:first-child) aside p', /^fail Too near/);
+
+  // In a cinema, +1.5 % diverges by under a degree. A visit to the review changes neither that nor the peaks.
+  await control('profile').selectOption('');
+  await control('screen').selectOption('cinema');
   await sees(page, '.meter.warn', 'diverges');
-  await sees(page, '.meter.fail', 'too near');
-  await page.locator('select[name=screen]').selectOption('tv');
-
   const reset = page.waitForRequest(/advice\?.*peak_from=[1-9]/);
   await page.getByRole('button', { name: 'Reset peaks' }).click();
-  await reset;
+  const { search } = new URL((await reset).url());
+
+  await page.getByRole('button', { name: 'Review' }).click();
+  await page.locator('.meters').waitFor({ state: 'detached' });
+  const resumed = page.waitForRequest(/advice\?/);
+  await page.getByRole('link', { name: 'Back to live' }).click();
+  assert.equal(new URL((await resumed).url()).search, search);
+  await sees(page, '.meter.warn', 'diverges');
+
+  // With 90° of view, -1.8 % is 2.06°, where eyes 63 mm apart meet at 1.75 m.
+  await control('screen').selectOption('headset');
+  await control('fov_deg').fill('90');
+  await sees(page, '.meter', /^Near at 1\.[6-9] mok−(1\.9|2\.[012])\d°/);
+  await control('screen').selectOption('tv');
+  await reading(page);
 
   // Neither a silent camera nor a silent daemon leaves the last good figures on show.
   process.kill(Number(server), 'SIGSTOP');
@@ -30,10 +47,10 @@ await withPage(async (page) => {
   process.kill(Number(server), 'SIGCONT');
   await reading(page);
   await page.context().setOffline(true);
-  await sees(page, '.alarm', 'No answer from the daemon');
-  assert.deepEqual(await page.locator('.meter > b').allTextContents(), ['—', '—', '—']);
+  await sees(page, '.live-view:has(.meter > b:text-is("—")) .alarm', 'No answer from the daemon');
   await page.context().setOffline(false);
 
   await page.getByRole('button', { name: 'Stop' }).click();
-  await sees(page, '.finding', 'Too near');
+  await page.getByRole('button', { name: 'Stop the job' }).click();
+  await sees(page, '.verdict .badge');
 });
