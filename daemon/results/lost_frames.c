@@ -52,9 +52,14 @@ static bool has_lost_frames(const struct vg_engine *engine, const char *id, cons
     return lost;
 }
 
+bool vg_job_has_lost_frames(const struct vg_engine *engine, const struct vg_job *job)
+{
+    return job->ended_ms && has_lost_frames(engine, job->id, job->kind_name, job->frames_done);
+}
+
 bool vg_job_fail_if_lost(const struct vg_engine *engine, struct vg_job *job)
 {
-    if (!job->ended_ms || !has_lost_frames(engine, job->id, job->kind_name, job->frames_done))
+    if (!vg_job_has_lost_frames(engine, job))
         return false;
 
     const char *code = "frames-lost";

@@ -4,8 +4,10 @@
 
 #include "daemon/job/context.h"
 
-/* Returns whether some of an ended job's frames are gone, and if so gives this copy of it the verdict "fail" and a
- * warning. */
+/* Whether the job has ended, and some of its frames are gone. */
+bool vg_job_has_lost_frames(const struct vg_engine *engine, const struct vg_job *job);
+
+/* Returns the same, and if so gives this copy of the job the verdict "fail" and a warning. */
 bool vg_job_fail_if_lost(const struct vg_engine *engine, struct vg_job *job);
 
 /* Brings `engine->lost.ids` up to date. This implements the member of struct vg_jobs with the same name. */

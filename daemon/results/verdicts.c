@@ -6,6 +6,7 @@
 #include "api/report/profiles.h"
 #include "daemon/kinds/registry.h"
 #include "daemon/log.h"
+#include "daemon/results/lost_frames.h"
 #include "daemon/store/editorial.h"
 #include "daemon/store/store.h"
 
@@ -141,13 +142,14 @@ static void on_judged(void *context, const struct vg_error *error)
         vg_store_save_verdict(renewal->engine->store, renewal->job, on_saved, renewal);
 }
 
-/* Runs on another thread. */
+/* Runs on another thread. A job that has lost frames is shown as failing, and is judged once they are back. */
 static enum vg_status judge_again(void *context, struct vg_error *error)
 {
     (void)error;
     struct renewal *renewal = context;
     char folder[PATH_MAX];
-    vg_verdict_give(renewal->job, vg_job_folder(renewal->engine, renewal->id, folder), &renewal->criteria);
+    if (!vg_job_has_lost_frames(renewal->engine, renewal->job))
+        vg_verdict_give(renewal->job, vg_job_folder(renewal->engine, renewal->id, folder), &renewal->criteria);
     return VG_OK;
 }
 

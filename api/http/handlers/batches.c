@@ -58,10 +58,9 @@ static enum vg_status send_batch(struct vg_request *request, struct vg_error *er
 {
     struct judging *judging = request->state;
     const char *suffix = judging->as_page ? "-report.html" : "-report.json";
-    if (vg_reply(request, MHD_HTTP_OK, vg_media_type_of(suffix), vg_document_response(judging->reply), error))
+    if (vg_reply_document(request, vg_media_type_of(suffix), judging->reply, error))
         return error->status;
 
-    vg_reply_version(request, vg_document_digest(judging->reply));
     vg_reply_file_name(request, VG_INLINE, judging->batch.name, suffix);
     return VG_OK;
 }

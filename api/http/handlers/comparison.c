@@ -24,10 +24,9 @@ static void free_comparing(struct vg_request *request)
 static enum vg_status send_comparison(struct vg_request *request, struct vg_error *error)
 {
     struct comparing *comparing = request->state;
-    if (vg_reply(request, MHD_HTTP_OK, "application/json", vg_document_response(comparing->reply), error))
+    if (vg_reply_document(request, "application/json", comparing->reply, error))
         return error->status;
 
-    vg_reply_version(request, vg_document_digest(comparing->reply));
     vg_reply_job_file_name(request, VG_INLINE, "-comparison.json");
     return VG_OK;
 }

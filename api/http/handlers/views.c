@@ -27,10 +27,8 @@ static bool is_of_frame(const struct vg_request *request)
 
 static enum vg_status send_view(struct vg_request *request, struct vg_error *error)
 {
-    if (vg_reply(request, MHD_HTTP_OK, request->view->media_type, vg_document_response(request->state), error))
+    if (vg_reply_document(request, request->view->media_type, request->state, error))
         return error->status;
-
-    vg_reply_version(request, vg_document_digest(request->state));
 
     char frame[32] = "", suffix[96];
     if (is_of_frame(request))

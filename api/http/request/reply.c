@@ -105,6 +105,15 @@ enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t
     return VG_OK;
 }
 
+enum vg_status vg_reply_document(struct vg_request *request, const char *media_type, struct vg_document *document,
+                                 struct vg_error *error)
+{
+    if (vg_reply(request, MHD_HTTP_OK, media_type, vg_document_response(document), error))
+        return error->status;
+    vg_reply_version(request, vg_document_digest(document));
+    return VG_OK;
+}
+
 enum vg_status vg_reply_state(struct vg_request *request, struct vg_error *error)
 {
     return vg_reply_json(request, MHD_HTTP_OK, json_incref(request->state), error);

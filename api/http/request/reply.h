@@ -3,6 +3,7 @@
  * These take ownership of the response, text or JSON that they are given, and treat NULL as out of memory. */
 #pragma once
 
+#include "api/http/request/document.h"
 #include "api/http/request/request.h"
 
 /* `media_type` is NULL for no body. */
@@ -12,6 +13,9 @@ enum vg_status vg_reply_empty(struct vg_request *request, unsigned status, struc
 enum vg_status vg_reply_text(struct vg_request *request, unsigned status, const char *media_type, char *text,
                              struct vg_error *error);
 enum vg_status vg_reply_json(struct vg_request *request, unsigned status, json_t *value, struct vg_error *error);
+/* A 200 with the body of a finished document, which its owner still closes, and its digest as the version. */
+enum vg_status vg_reply_document(struct vg_request *request, const char *media_type, struct vg_document *document,
+                                 struct vg_error *error);
 /* A step that replies with the request's state, which is a json_t and stays the request's. */
 vg_step vg_reply_state;
 vg_step vg_reply_no_content;

@@ -150,6 +150,18 @@ Test(waiver_routes, a_running_job_ends_by_the_waivers_that_it_has_then_and_a_ret
     cr_expect(!fails(stopped));
 }
 
+Test(waiver_routes, a_withdrawal_while_the_frames_are_away_leaves_the_verdict_to_come_back_with_them)
+{
+    const char *id = measure(NULL), *spare = waive(id);
+    waive(id);
+    const char *verdict = text_at(daemon_finish(&service, id), "verdict");
+
+    cr_assert(rename(scratch("state/jobs/%s", id), scratch("away")) == 0);
+    cr_expect(withdraw(id, spare).status == 204 && fails(id));
+    cr_assert(rename(scratch("away"), scratch("state/jobs/%s", id)) == 0);
+    await_text(&service, id, "verdict", verdict);
+}
+
 Test(waiver_routes, bad_requests_are_refused_and_store_nothing)
 {
     const char *id = measure(NULL), *path = text_of("/v1/jobs/%s/waivers", id);
