@@ -31,6 +31,7 @@ paths:
               clip: &file {contentType: application/octet-stream}
               left: *file
               right: *file
+              edit: *file
           application/json:
             schema: {$ref: "#/components/schemas/JobOptions"}
           application/x-www-form-urlencoded:
@@ -351,6 +352,7 @@ paths:
         - *judge_query
         - *corrected_query
         - &recent_query {name: recent, in: query, explode: true, schema: {$ref: "#/components/schemas/RecentOptions"}}
+        - &second_screen_query {$ref: "#/components/parameters/SecondScreen"}
       responses:
         "200":
           description: The report.
@@ -374,19 +376,92 @@ paths:
         "304": *unchanged
         default: *problem
 
+  /v1/jobs/{id}/report.html:
+    parameters: [*id]
+    get:
+      operationId: getPage
+      summary: The report as one page
+      parameters: [*judge_query, *corrected_query, *second_screen_query]
+      responses: &page
+        "200": {description: The page., content: {text/html: {}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/jobs/{id}/waivers:
+    parameters: [*id]
+    get:
+      operationId: listWaivers
+      summary: List a job's waivers, each with its state on this display
+      parameters: [*judge_query, *corrected_query]
+      responses:
+        "200":
+          description: The waivers, withdrawn ones too.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [waivers]
+                properties:
+                  waivers: {type: array, items: {$ref: "#/components/schemas/Waiver"}}
+        "304": *unchanged
+        default: *problem
+    post:
+      operationId: waive
+      summary: Sign off one type of finding over some frames, up to a value
+      description: The options for judging say which display `up_to` is for. Any option may go in the query instead.
+      parameters:
+        - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/WaiverOptions"}}
+      requestBody:
+        content:
+          application/json: &waiver_body {schema: {$ref: "#/components/schemas/WaiverOptions"}}
+          application/x-www-form-urlencoded: *waiver_body
+          multipart/form-data: *waiver_body
+      responses:
+        "201":
+          description: The waiver is on disk, and the job's verdict follows it.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Waiver"}}}
+        default: *problem
+
+  /v1/jobs/{id}/waivers/{name}:
+    parameters:
+      - *id
+      - {name: name, in: path, required: true, description: The waiver's `id`., schema: {type: string, format: uuid}}
+    delete:
+      operationId: withdrawWaiver
+      summary: Withdraw a waiver, and its copies in later versions
+      responses:
+        "204": {description: It no longer counts. Its record stays.}
+        default: *problem
+
+  /v1/jobs/{id}/comparison:
+    parameters: [*id]
+    get:
+      operationId: compareVersions
+      summary: List findings as fixed, new and remaining
+      description: Against the job's `previous`, or the one given here. With neither it is a 409; with one that was deleted, a 410.
+      parameters:
+        - *judge_query
+        - {name: version, in: query, explode: true, schema: {$ref: "#/components/schemas/PreviousOptions"}}
+      responses:
+        "200":
+          description: The comparison.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Comparison"}}}
+        "304": *unchanged
+        default: *problem
+
   /v1/jobs/{id}/{export}:
     parameters:
       - *id
       - name: export
         in: path
         required: true
-        schema: {enum: [report.html, frames.csv, shots.csv, findings.csv, markers.edl]}
+        schema: {enum: [frames.csv, shots.csv, findings.csv, markers.edl]}
     get:
       operationId: getExport
       summary: Export the report
       parameters: [*judge_query, *corrected_query]
       responses:
-        "200": {description: The document., content: {text/html: {}, text/csv: {}, text/plain: {}}}
+        "200": {description: The document., content: {text/csv: {}, text/plain: {}}}
         "304": *unchanged
         default: *problem
 
@@ -436,7 +511,7 @@ paths:
     parameters: [*id, *index]
     get:
       operationId: getHypothesisOverlay
-      summary: One of a verification's first 16 hypotheses, drawn over the view
+      summary: A verification's hypothesis, by its index in the report, drawn over the view
       responses: *png
 
   /v1/jobs/{id}/view.png:
@@ -457,6 +532,56 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Visibility"}}}
         "304": *unchanged
         default: *problem
+
+  /v1/batches:
+    get:
+      operationId: listBatches
+      summary: List batches, newest first
+      parameters: [*page_query]
+      responses:
+        "200":
+          description: A page of batches. Each job counts by its own verdict, for the screen that it was submitted for.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [batches, next]
+                properties:
+                  batches:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, jobs, counts, updated_at]
+                      properties:
+                        name: {type: string}
+                        jobs: {type: integer}
+                        counts: {$ref: "#/components/schemas/BatchCounts"}
+                        updated_at: {type: string, format: date-time}
+                  next: *next
+        "304": *unchanged
+        default: *problem
+
+  /v1/batches/{label}:
+    parameters:
+      - &label {name: label, in: path, required: true, schema: {type: string, maxLength: 200}}
+    get:
+      operationId: getBatch
+      summary: Judge every job of a batch, with each failing shot's reasons
+      parameters: [*judge_query, *corrected_query, *second_screen_query]
+      responses:
+        "200":
+          description: The batch.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Batch"}}}
+        "304": *unchanged
+        default: *problem
+
+  /v1/batches/{label}/report.html:
+    parameters: [*label]
+    get:
+      operationId: getBatchPage
+      summary: The same, as one page for the producer
+      parameters: [*judge_query, *corrected_query, *second_screen_query]
+      responses: *page
 
   /v1/screens:
     get:
@@ -584,11 +709,21 @@ paths:
       summary: One of the dashboard's files
       security: []
       parameters:
-        - {name: name, in: path, required: true, schema: {type: string}}
-      responses:
+        - &asset {name: name, in: path, required: true, schema: {type: string}}
+      responses: &asset_responses
         "200": {description: The file., content: {"*/*": {}}}
         "304": *unchanged
         default: *problem
+
+  /assets/{folder}/{name}:
+    get:
+      operationId: getAssetInFolder
+      summary: One of the dashboard's files
+      security: []
+      parameters:
+        - {name: folder, in: path, required: true, schema: {type: string}}
+        - *asset
+      responses: *asset_responses
 
 webhooks:
   jobEnded:
@@ -626,6 +761,7 @@ components:
       description: Each overrides the job's own, for this reply alone.
       schema: {$ref: "#/components/schemas/JudgeOptions"}
     Corrected: {name: preview, in: query, explode: true, schema: {$ref: "#/components/schemas/CorrectedOptions"}}
+    SecondScreen: {name: second, in: query, explode: true, schema: {$ref: "#/components/schemas/SecondScreenOptions"}}
     Region: {name: part, in: query, explode: true, schema: {$ref: "#/components/schemas/RegionOptions"}}
     Range:
       name: Range
@@ -695,6 +831,13 @@ components:
         id: {type: string, format: uuid}
         name: {type: string}
         kind: {enum: [file, live, render, verification]}
+        files:
+          description: The name of each file, by its option. Empty for a feed.
+          type: object
+          additionalProperties: {type: string}
+        batch: {type: [string, "null"]}
+        edit: {type: [string, "null"], description: The name of its EDL.}
+        previous: {type: [string, "null"], format: uuid, description: It may have been deleted since.}
         state: {enum: [queued, running, done, failed, cancelled]}
         created_at: {type: string, format: date-time}
         started_at: {type: [string, "null"], format: date-time}
@@ -714,6 +857,13 @@ components:
         viewing: {$ref: "#/components/schemas/Viewing"}
         summary: {anyOf: [{$ref: "#/components/schemas/Summary"}, {type: "null"}]}
         verdict: {enum: [pass, warn, fail, null], description: Null until it has ended and has been judged.}
+        reasons: &reasons
+          description: Why it does not pass, failures first. A job's are null without a verdict, or with one of release 1.0.
+          type: [array, "null"]
+          items:
+            type: object
+            required: [code, severity, detail]
+            properties: {code: *code, severity: &severity {enum: [warn, fail]}, detail: *detail}
         measured:
           const: false
           description: Present only if it ended without a frame, so that its verdict says nothing about the clip.
@@ -774,8 +924,19 @@ components:
           description: "`files` and `feeds` are `left` and `right`; `tracks` is one file with a picture for each eye."
           enum: [request, tag, content, files, feeds, tracks]
         right_eye_first: {type: boolean, description: "The first half, line, frame or file is read as the right eye."}
-        eye_width: {type: integer}
+        projection: {enum: [flat, equirect180], description: "Absent from a job of release 1.0, which is flat."}
+        eye_width: {type: integer, description: "For VR180, of the remapped eye."}
         eye_height: {type: integer}
+        source_eye_width: {type: integer, description: "For VR180, in the file."}
+        source_eye_height: {type: integer}
+        measured_fov_deg:
+          description: For VR180, the part that is measured. Percent of the remapped eye is linear in these angles.
+          type: object
+          required: [horizontal, vertical]
+          properties: {horizontal: {type: number}, vertical: {type: number}}
+        disparity_adjustment_percent: {type: number, description: "Apple's, if the file has one. Positive is farther."}
+        baseline_mm: {type: number, description: If the file gives it.}
+        fov_deg: {type: number, description: "Horizontal, if the file gives it."}
         pixel_aspect: {type: number, description: 2 for half side by side; 0.5 for half top-bottom.}
         other_pixel_aspect:
           description: Present if full or half packing was a guess. The pixel aspect under the other reading.
@@ -797,17 +958,24 @@ components:
       type: object
       required: [screen_width_m, viewing_distance_m, eye_separation_mm, k, shift_percent, limits_percent]
       properties:
-        screen_width_m: {type: number}
-        viewing_distance_m: {type: number}
+        screen: {type: [string, "null"], description: The preset; null for a width or distance of your own.}
+        screen_width_m: &flat_only {type: [number, "null"], description: Null for a headset.}
+        viewing_distance_m: *flat_only
+        fov_deg: {type: [number, "null"], description: For a headset.}
         eye_separation_mm: {type: number}
         k: {type: number}
         shift_percent: {type: number}
+        shift_from: {enum: [file, option, null], description: "`file` is its disparity adjustment."}
         corrected: {const: true, description: Present if this is the clip as predicted after its corrections.}
-        limits_percent:
-          description: Between `near` and `far` is comfortable; from `divergence` on, the eyes turn outward.
+        limits_percent: &limits
+          description: >
+            Between `near` and `far` is comfortable; from `divergence` on, the eyes turn outward. A headset's are null
+            until the field of view is known.
           type: object
           required: [near, far, divergence]
-          properties: {near: {type: number}, far: {type: number}, divergence: {type: number}}
+          properties: {near: &limit {type: [number, "null"]}, far: *limit, divergence: *limit}
+        limits_deg: {<<: *limits, description: "The same in degrees, for a headset."}
+        near_limit_m: {type: [number, "null"], description: "For a headset, the nearest comfortable distance."}
 
     Score: {type: [number, "null"], minimum: 0, maximum: 100, description: 100 (cvr + k ncvr).}
     Zones:
@@ -829,6 +997,13 @@ components:
         median: *null_in_region
         far: *null_in_region
 
+    DisparityDeg:
+      description: For a headset, the same as angles. Zero is infinity, and negative is nearer.
+      $ref: "#/components/schemas/Disparity"
+    Nearest:
+      description: For a headset, how far away the nearest thing appears. Null is infinity, or not measured.
+      type: [number, "null"]
+
     Summary:
       type: object
       required: [score, zones, disparity_percent, confidence, lowest_score, lowest_frame, frames, frames_scored]
@@ -836,6 +1011,8 @@ components:
         score: {$ref: "#/components/schemas/Score"}
         zones: {$ref: "#/components/schemas/Zones"}
         disparity_percent: {$ref: "#/components/schemas/Disparity"}
+        disparity_deg: {$ref: "#/components/schemas/DisparityDeg"}
+        nearest_m: {$ref: "#/components/schemas/Nearest"}
         confidence: &confidence {type: [number, "null"], minimum: 0, maximum: 1}
         low_confidence:
           description: Confidence is under 0.4, so figures are rough. Absent from a job that release 1.0 finished.
@@ -851,6 +1028,7 @@ components:
       required: [vertical_percent, rotation_deg, zoom_percent, keystone_percent]
       properties: &rig_axes
         vertical_percent: {type: [number, "null"], description: Of the eye's height.}
+        vertical_deg: {type: [number, "null"], description: "The same as an angle, for a headset."}
         rotation_deg: {type: [number, "null"]}
         zoom_percent: {type: [number, "null"]}
         keystone_percent:
@@ -872,6 +1050,8 @@ components:
         score: {$ref: "#/components/schemas/Score"}
         zones: {$ref: "#/components/schemas/Zones"}
         disparity_percent: {$ref: "#/components/schemas/Disparity"}
+        disparity_deg: {$ref: "#/components/schemas/DisparityDeg"}
+        nearest_m: {$ref: "#/components/schemas/Nearest"}
         rig: {$ref: "#/components/schemas/Rig"}
         reason: {type: string, description: "Why it has no score, such as `black`."}
 
@@ -897,6 +1077,8 @@ components:
               highest_score: {$ref: "#/components/schemas/Score"}
               lowest_frame: {type: [integer, "null"]}
               disparity_percent: {$ref: "#/components/schemas/Disparity"}
+              disparity_deg: {$ref: "#/components/schemas/DisparityDeg"}
+              nearest_m: {$ref: "#/components/schemas/Nearest"}
 
     Report:
       type: object
@@ -904,17 +1086,12 @@ components:
                  findings, summary, advice, shots]
       properties:
         verdict: {enum: [pass, warn, fail]}
-        reasons: &reasons
-          description: Why it does not pass, failures first.
-          type: array
-          items:
-            type: object
-            required: [code, severity, detail]
-            properties: {code: *code, severity: &severity {enum: [warn, fail]}, detail: *detail}
+        reasons: *reasons
         counts: &report_counts
           type: object
           required: [findings, shots]
           properties:
+            waived: {type: integer, description: "Findings that are in `findings.total`, but not in its `fail` or `warn`."}
             findings: &counts
               type: object
               required: [total, fail, warn]
@@ -931,6 +1108,133 @@ components:
         summary: {$ref: "#/components/schemas/Summary"}
         advice: {$ref: "#/components/schemas/Advice"}
         shots: {description: In order., type: array, maxItems: 5000, items: {$ref: "#/components/schemas/Shot"}}
+        waivers: {type: array, items: {$ref: "#/components/schemas/Waiver"}}
+        outages:
+          description: Where a live feed was lost.
+          type: array
+          items:
+            type: object
+            required: [before_frame, seconds]
+            properties: {before_frame: {type: integer}, seconds: {type: number}}
+        second: {$ref: "#/components/schemas/Report", description: For `second_screen`.}
+        overall_verdict: &overall {enum: [pass, warn, fail, null], description: "With `second`, the worse of the two."}
+
+    Waiver:
+      type: object
+      required: [id, type, first_frame, last_frame, up_to, unit, note, by, created_at]
+      properties:
+        id: {type: string, format: uuid, description: Its copies in later versions have the same.}
+        type: {$ref: "#/components/schemas/FindingType"}
+        first_frame: {type: [integer, "null"], description: Null if it was carried over and has no place here.}
+        last_frame: {type: [integer, "null"]}
+        first_timecode: {type: [string, "null"]}
+        last_timecode: {type: [string, "null"]}
+        shot_name: {type: [string, "null"]}
+        up_to: {type: [number, "null"], description: Null for a fault that is simply there or not.}
+        unit: {type: [string, "null"]}
+        note: {type: string}
+        by: {type: [string, "null"], description: The token's name.}
+        created_at: {type: string, format: date-time}
+        carried_from: {type: [string, "null"], format: uuid, description: The job on which it was signed.}
+        withdrawn_at: {type: [string, "null"], format: date-time}
+        withdrawn_by: {type: [string, "null"]}
+        state:
+          description: In a list of waivers. With `lapsed`, a finding that it touches goes beyond what was signed.
+          enum: [applied, lapsed, unused, withdrawn]
+        shots:
+          description: The edit's shots that it was signed on, by which it carries over. Absent from a finding's.
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: [string, "null"]}
+              repeated: {type: boolean, description: Another shot has the same name.}
+              record_in: {type: string}
+              record_out: {type: string}
+              source_in: {type: string}
+              first_timecode: {type: string}
+              last_timecode: {type: string}
+
+    FailingShots:
+      type: array
+      items:
+        type: object
+        required: [number, name, first_frame, last_frame, first_timecode, last_timecode, verdict, reasons]
+        properties:
+          number: {type: integer}
+          name: {type: [string, "null"]}
+          first_frame: {type: integer}
+          last_frame: {type: integer}
+          first_timecode: {type: string}
+          last_timecode: {type: string}
+          verdict: *severity
+          reasons: {type: array, items: {type: string}}
+
+    Comparison:
+      description: Both versions are judged for the same display and profile.
+      type: object
+      required: [previous, current, viewing, profile, counts, fixed, new, remaining, unchecked]
+      properties:
+        previous: &version
+          type: object
+          required: [id, name, verdict, reasons, counts, failing_shots]
+          properties:
+            id: {type: string, format: uuid}
+            name: {type: string}
+            verdict: {enum: [pass, warn, fail]}
+            reasons: *reasons
+            counts: *report_counts
+            failing_shots: {$ref: "#/components/schemas/FailingShots"}
+        current: *version
+        viewing: {$ref: "#/components/schemas/Viewing"}
+        profile: {type: string}
+        counts:
+          type: object
+          properties: {fixed: {type: integer}, new: {type: integer}, remaining: {type: integer}, unchecked: {type: integer}}
+        fixed: {<<: *findings, description: As they were in the previous version.}
+        new: *findings
+        remaining: *findings
+        unchecked: {<<: *findings, description: "Those of the previous version, where this one was not measured."}
+
+    BatchCounts:
+      type: object
+      required: [pass, warn, fail, pending]
+      properties: {pass: {type: integer}, warn: {type: integer}, fail: {type: integer}, pending: {type: integer}}
+
+    Batch:
+      description: It passes only if every job has ended and passes.
+      type: object
+      required: [name, verdict, reasons, counts, jobs]
+      properties:
+        name: {type: string}
+        second:
+          type: object
+          properties: &batch_totals
+            verdict: {enum: [pass, warn, fail]}
+            reasons: *reasons
+            counts: {$ref: "#/components/schemas/BatchCounts"}
+        <<: *batch_totals
+        overall_verdict: *overall
+        jobs:
+          type: array
+          items:
+            type: object
+            required: [id, name, state, verdict, reasons, counts, viewing, profile, failing_shots]
+            properties:
+              id: {type: string, format: uuid}
+              name: {type: string}
+              state: {enum: [queued, running, done, failed, cancelled]}
+              profile: {type: string}
+              second:
+                type: object
+                properties: &batch_row
+                  verdict: {enum: [pass, warn, fail, null], description: Null until it has ended.}
+                  reasons: *reasons
+                  counts: {<<: *report_counts, type: [object, "null"]}
+                  viewing: {$ref: "#/components/schemas/Viewing"}
+                  failing_shots: {$ref: "#/components/schemas/FailingShots"}
+              <<: *batch_row
+              overall_verdict: *overall
 
     FindingType:
       description: A report's `profile.rules` lists every type. A later release may add more.
@@ -956,7 +1260,7 @@ components:
                 description: Null for a fault that is simply there or not. A later release may add more units.
                 type: [string, "null"]
                 examples: [percent-of-width, percent-of-height, percent-of-area, percent-per-second, percent, degrees,
-                           frames]
+                           degrees-per-second, frames]
               warn: &threshold {type: [number, "null"], description: "On this screen. 0 is always, and null never."}
               fail: *threshold
               allow_s: {type: number}
@@ -966,7 +1270,7 @@ components:
       type: object
       required: [type, title, group, severity, shot, last_shot, first_frame, last_frame, worst_frame, first_timecode,
                  last_timecode, worst_timecode, duration_s, frames_over, value, limit, unit, sustained, part, place,
-                 confirmed, doubtful, detail, fix]
+                 confirmed, doubtful, detail, fix, shot_name, waiver]
       properties:
         type: {$ref: "#/components/schemas/FindingType"}
         title: {type: string}
@@ -974,6 +1278,8 @@ components:
         severity: *severity
         shot: {type: [integer, "null"], description: The number of its first shot; null in a recent window.}
         last_shot: {type: [integer, "null"]}
+        shot_name: &shot_name {type: [string, "null"], description: From the edit.}
+        last_shot_name: *shot_name
         first_frame: {type: integer}
         last_frame: {type: integer}
         worst_frame: {type: integer}
@@ -996,6 +1302,11 @@ components:
         doubtful: {type: boolean, description: "It may be a false match, so its value cannot fail it."}
         detail: {type: string}
         fix: {type: string}
+        waiver:
+          description: The one that covers it, so that it counts in no verdict.
+          anyOf: [{$ref: "#/components/schemas/Waiver"}, {type: "null"}]
+        previous_value: {type: [number, "null"], description: In a comparison's `remaining`.}
+        previous_severity: *severity
         baseline_scale:
           description: If the shot is too deep for any shift, the share of the baseline to render it again at.
           type: [number, "null"]
@@ -1008,6 +1319,7 @@ components:
       properties:
         <<: *summary
         number: {type: integer, description: From 1.}
+        name: *shot_name
         first_frame: {type: integer}
         last_frame: {type: integer}
         first_timecode: {type: string}
@@ -1059,6 +1371,11 @@ components:
         shot: {type: [integer, "null"], description: "The deepest, which the advice for the rig is for."}
         shift_percent: {type: [number, "null"], description: From the footage as shot; positive is back.}
         shift_px: {type: [number, "null"]}
+        shift_deg: {type: [number, "null"], description: For a headset.}
+        shot_name: *shot_name
+        disparity_adjustment_percent:
+          description: For a whole clip whose file has an adjustment, on a flat screen. The best one to write into it.
+          type: [number, "null"]
         score_after_shift: {$ref: "#/components/schemas/Score"}
         score_after_shot_shifts: {$ref: "#/components/schemas/Score"}
         fits_after_shift: {type: boolean, description: Near and far are then inside the allowed range by the margin.}
@@ -1076,6 +1393,7 @@ components:
             convergence: {type: [string, "null"]}
             shift: {type: [string, "null"]}
             screen: {type: [string, "null"]}
+            adjustment: {type: [string, "null"]}
 
     RecentAdvice:
       type: object
@@ -1100,6 +1418,9 @@ components:
             near_percent: {type: number}
             far_percent: {type: number}
             range_percent: {type: number}
+            near_deg: {type: number, description: "For a headset, as are the next two."}
+            far_deg: {type: number}
+            nearest_m: {$ref: "#/components/schemas/Nearest"}
             advice: {$ref: "#/components/schemas/RigAdvice"}
         summary: {$ref: "#/components/schemas/Summary"}
         advice: {$ref: "#/components/schemas/Advice"}
@@ -1119,6 +1440,7 @@ components:
             required: [first_frame, last_frame]
             properties:
               shot: {type: integer, description: Its number in the report. Not read.}
+              shot_name: *shot_name
               first_timecode: {type: [string, "null"]}
               last_timecode: {type: [string, "null"]}
               note: {description: Your own; not read.}
@@ -1199,6 +1521,7 @@ components:
         nearest_percent: {type: [number, "null"], description: The nearest thing that it covers in any of its frames.}
         nearest_frame: {type: [integer, "null"]}
         disparity_percent: {type: [number, "null"], description: "Where to draw it; null if no frame of it is known."}
+        disparity_deg: {type: [number, "null"], description: "The same as an angle, for a headset."}
         flags:
           type: array
           items: {enum: [too-near, outside-job, unmeasured, swapped-eyes, unproven, covers-nothing, moved-nearer]}
@@ -1322,6 +1645,10 @@ components:
           description: "how the eyes are packed (default: auto)"
           type: string
           enum: [auto, sbs, tb, frame-packed, frame-alternate, row-interleaved, column-interleaved]
+        projection:
+          description: "whether the eyes are flat or VR180 (default: auto)"
+          type: string
+          enum: [auto, flat, equirect180]
         swap_eyes:
           description: "exchange the eyes"
           type: boolean
@@ -1360,9 +1687,9 @@ components:
       type: object
       properties: &judge
         screen:
-          description: "where it will be shown (default: tv)"
+          description: "where it will be shown (default: tv; headset for VR180)"
           type: string
-          enum: [tv, monitor, cinema, giant]
+          enum: &screens [tv, monitor, cinema, giant, headset]
         screen_width_m:
           description: "the screen's width, in place of the preset's"
           type: number
@@ -1373,6 +1700,11 @@ components:
           type: number
           minimum: 0.05
           maximum: 500
+        fov_deg:
+          description: "a flat picture's horizontal field of view, for a headset"
+          type: number
+          minimum: 1
+          maximum: 170
         eye_separation_mm:
           description: "the viewer's eye separation (default: 63)"
           type: number
@@ -1384,7 +1716,7 @@ components:
           minimum: 0
           maximum: 1
         shift_percent:
-          description: "a planned convergence shift, added to every disparity"
+          description: "a planned convergence shift (default: the file's disparity adjustment, or 0)"
           type: number
           minimum: -70
           maximum: 70
@@ -1491,6 +1823,47 @@ components:
         chance_correction:
           description: "false gives the paper's own 45 % rule (default: true)"
           type: boolean
+    SecondScreenOptions:
+      type: object
+      properties:
+        second_screen:
+          description: "another screen for the same report"
+          type: string
+          enum: *screens
+    PreviousOptions:
+      type: object
+      properties: &previous
+        previous:
+          description: "the job of the version before, whose waivers carry over"
+          type: string
+          maxLength: 64
+    WaiverOptions:
+      type: object
+      properties:
+        <<: *judge
+        type:
+          description: "the type of finding to waive"
+          type: string
+          maxLength: 64
+        first_frame:
+          description: "the first frame that the waiver covers"
+          type: integer
+          minimum: 0
+          maximum: 1000000000000000
+        last_frame:
+          description: "the last frame that it covers"
+          type: integer
+          minimum: 0
+          maximum: 1000000000000000
+        up_to:
+          description: "the worst value that it covers"
+          type: number
+          minimum: -1000000
+          maximum: 1000000
+        note:
+          description: "why the finding is allowed"
+          type: string
+          maxLength: 2000
     WaitOptions:
       type: object
       properties:
@@ -1515,6 +1888,10 @@ components:
     ListOptions:
       type: object
       properties:
+        batch: &batch
+          description: "a label that groups jobs"
+          type: string
+          maxLength: 200
         state:
           description: "only jobs in this state"
           type: string
@@ -1527,7 +1904,7 @@ components:
           description: "only jobs that have frames, or only those that ended without one"
           type: boolean
         search:
-          description: "only jobs whose name has this text"
+          description: "only jobs that have each of these words in their name or a file's, in any case and with any accents"
           type: string
           maxLength: 1024
     ImageOptions:
@@ -1653,16 +2030,23 @@ components:
       type: object
       properties:
         <<: [*writing, *name, *judge, *queue]
+        batch: *batch
     RenderRequest:
       type: object
       properties:
         <<: [*writing, *name, *judge, *queue]
+        batch: *batch
         corrections: {$ref: "#/components/schemas/Corrections"}
     JobOptions:
       description: "`clip`, `left` and `right` are uploads, paths under a media root, or RTSP URLs."
       type: object
       properties:
-        <<: [*source, *name, *measure, *judge, *queue, *upload]
+        <<: [*source, *name, *measure, *judge, *queue, *upload, *previous]
+        batch: *batch
+        edit:
+          description: "a CMX 3600 EDL, uploaded or by its path, which places and names the shots"
+          type: string
+          maxLength: 4095
     VerificationOptions:
       type: object
       properties:

@@ -2,6 +2,7 @@
 .BR vergenced (8),
 .BR vergence (1),
 .BR vergence-analyze (1),
+.BR vergence-compare (1),
 .BR vergence-fix (1),
 .BR vergence-merge (1),
 .BR vergence-subtitles (1),

@@ -141,6 +141,7 @@ static bool record_route(const struct vg_route *route, const struct vg_view *vie
 {
     const char *path = replace_first(replace_first(route->pattern, "{id}", id), "{index}", "0");
     path = replace_first(replace_first(path, "{view}", view ? view->name : ""), "{name}", "index.html");
+    path = replace_first(path, "{label}", "night");
     struct reply reply = record(route->method, described_path(route, view), daemon_call(&service, path, route->method));
     cr_expect(reply.status < 500, "%s: %s", path, reply.body);
     return reply.status < 300;
@@ -172,6 +173,34 @@ static int count_views(const struct vg_view *views)
     return count;
 }
 
+static void record_get(const char *pattern, const char *path)
+{
+    struct reply reply = record("GET", pattern, daemon_call(&service, path));
+    cr_expect(reply.status == 200, "%s: %s", path, reply.body);
+}
+
+/* A waiver on the job, and a second version that has an edit and is for a headset. */
+static void record_workflow(const char *clip, const char *id)
+{
+    const char *terms =
+        "{\"type\": \"too-near\", \"first_frame\": 0, \"last_frame\": 3, \"up_to\": -6, \"note\": \"a\"}";
+    struct reply reply = daemon_call(&service, text_of("/v1/jobs/%s/waivers", id), .json = terms);
+    cr_expect(record("POST", "/v1/jobs/{id}/waivers", reply).status == 201, "%s", reply.body);
+
+    const char *edit = write_text(scratch("cut.edl"), "001 AX V C 00:00:00:00 00:00:00:04 00:00:00:00 00:00:00:04\n");
+    const char *query = text_of("/v1/jobs?layout=sbs&batch=night&screen=headset&fov_deg=90&previous=%s", id);
+    const char *next =
+        accepted_id(daemon_call(&service, query, .form = { text_of("clip=@%s", clip), text_of("edit=@%s", edit) }));
+    daemon_finish(&service, next);
+
+    reply = daemon_call(&service, text_of("/v1/jobs/%s/waivers", next), .json = terms);
+    cr_expect(record("POST", "/v1/jobs/{id}/waivers", reply).status == 201, "%s", reply.body);
+    record_get("/v1/jobs/{id}/comparison", text_of("/v1/jobs/%s/comparison", next));
+    record_get("/v1/jobs/{id}/report", text_of("/v1/jobs/%s/report?second_screen=cinema", next));
+    record_get("/v1/batches/{label}", "/v1/batches/night?second_screen=headset");
+    record_job(next);
+}
+
 Test(openapi, real_replies_conform_to_it)
 {
     daemon_start(&service);
@@ -188,7 +217,8 @@ Test(openapi, real_replies_conform_to_it)
         write_text(scratch("cameras.json"), "[{\"name\": \"a\", \"fx\": 300, \"fy\": 300, \"cx\": 160, \"cy\": 40, "
                                             "\"rvec\": [0, 0, 0], \"tvec\": [0, 0, 3]}]");
 
-    struct reply reply = daemon_call(&service, "/v1/jobs?layout=sbs&baseline_mm=60&keep_source=true", .file = clip);
+    struct reply reply =
+        daemon_call(&service, "/v1/jobs?layout=sbs&baseline_mm=60&keep_source=true&batch=night", .file = clip);
     const char *id = accepted_id(record("POST", "/v1/jobs", reply));
     daemon_finish(&service, id);
 
@@ -197,6 +227,7 @@ Test(openapi, real_replies_conform_to_it)
     cr_expect(record("POST", "/v1/jobs/{id}/subtitles", reply).status == 200);
     record("GET", "/v1/jobs/{id}/frames", daemon_call(&service, text_of("/v1/jobs/%s/frames?region=0,0,1,1", id)));
     record("GET", "/v1/jobs/{id}/report", daemon_call(&service, text_of("/v1/jobs/%s/report?corrected=true", id)));
+    record_workflow(clip, id);
     const char *render = accepted_id(daemon_call(&service, text_of("/v1/jobs/%s/renders", id), .json = "{}"));
 
     /* Each job answers itself, stop and events, and one with frames also its proxy. A clip can be rendered, and a
