@@ -113,10 +113,8 @@ static enum vg_status save_json(const json_t *value, const char *folder, const c
     return status;
 }
 
-/* Saves the view, with the projection drawn over it unless that is NULL. Encoding is slow, so one image can be saved
- * under two names. Either may be NULL. */
-static enum vg_status save_png(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
-                               const char *name, const char *second_name, struct vg_error *error)
+enum vg_status vg_verify_save_png(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
+                                  const char *name, const char *second_name, struct vg_error *error)
 {
     struct vg_rgb rgb;
     if (vg_rgb_alloc(&rgb, view->width, view->height, error))
@@ -161,15 +159,15 @@ static enum vg_status save_pictures(const struct vg_verify_job *job, const char 
     if (vg_rgb_from_picture(&view, &job->picture, error))
         return error->status;
 
-    enum vg_status status = save_png(&view, NULL, folder, "view.png", NULL, error);
+    enum vg_status status = vg_verify_save_png(&view, NULL, folder, "view.png", NULL, error);
 
     int leader = vg_verification_leader(&job->verification);
     for (int i = 0; !status && i < job->verification.hypotheses.count; i++) {
         char name[32];
         snprintf(name, sizeof name, "overlay-%d.png", i);
         if (i < VG_MAX_OVERLAYS || i == leader)
-            status = save_png(&view, &job->verification.hypotheses.items[i].projection, folder,
-                              i < VG_MAX_OVERLAYS ? name : NULL, i == leader ? "overlay.png" : NULL, error);
+            status = vg_verify_save_png(&view, &job->verification.hypotheses.items[i].projection, folder,
+                                        i < VG_MAX_OVERLAYS ? name : NULL, i == leader ? "overlay.png" : NULL, error);
     }
 
     vg_rgb_free(&view);

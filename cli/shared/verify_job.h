@@ -28,4 +28,9 @@ enum vg_status vg_verify_job_run(struct vg_verify_job *job, const struct vg_veri
 /* Writes report.json, visibility.json, view.png, overlay.png and overlay-N.png, durably. */
 enum vg_status vg_verify_job_save(const struct vg_verify_job *job, const char *folder, const char *view_name,
                                   struct vg_error *error);
+/* Saves the view, with the projection drawn over it unless that is NULL. Encoding is slow, so one image can be saved
+ * under two names. Either may be NULL. */
+enum vg_status vg_verify_save_png(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
+                                  const char *name, const char *second_name, struct vg_error *error);
+
 void vg_verify_job_free(struct vg_verify_job *job);

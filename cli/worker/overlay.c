@@ -1,11 +1,9 @@
 #include "cli/worker/overlay.h"
 
 #include "api/json/json.h"
-#include "cli/shared/output.h"
-#include "core/image/encode.h"
+#include "cli/shared/verify_job.h"
 #include "core/media/clip/still.h"
 #include "core/util/files.h"
-#include "core/verify/overlay.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -77,7 +75,8 @@ static enum vg_status read_view(const char *folder, struct vg_rgb *view, struct 
 }
 
 /* Two workers may draw the same overlay, and would share its temporary file. So they take turns. */
-static enum vg_status store(const char *png, size_t size, const char *folder, size_t index, struct vg_error *error)
+static enum vg_status save(const struct vg_rgb *view, const struct vg_projection *projection, const char *folder,
+                           size_t index, struct vg_error *error)
 {
     int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock < 0)
@@ -86,23 +85,8 @@ static enum vg_status store(const char *png, size_t size, const char *folder, si
     char name[40];
     snprintf(name, sizeof name, "overlay-%zu.png", index);
     enum vg_status status = flock(lock, LOCK_EX) ? vg_fail_errno(error, "cannot lock the verification's folder")
-                                                 : vg_output_replace(folder, name, png, size, error);
+                                                 : vg_verify_save_png(view, projection, folder, name, NULL, error);
     close(lock);
-    return status;
-}
-
-static enum vg_status save(const struct vg_rgb *overlay, const char *folder, size_t index, struct vg_error *error)
-{
-    char *png = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&png, &size);
-    enum vg_status status = stream ? vg_png_write(overlay, stream, error) : vg_fail_memory(error);
-    if (stream && fclose(stream) != 0)
-        status = vg_fail_memory(error);
-
-    if (!status)
-        status = store(png, size, folder, index, error);
-    free(png);
     return status;
 }
 
@@ -114,14 +98,11 @@ enum vg_status vg_task_overlay(struct vg_task *task, struct vg_error *error)
         return vg_fail(error, VG_BAD_REQUEST, "an overlay task needs the folder of a verification");
 
     struct vg_projection projection = { 0 };
-    struct vg_rgb overlay = { 0 };
-    bool failed = read_projection(folder, index, &projection, error) || read_view(folder, &overlay, error);
-    if (!failed) {
-        vg_overlay_draw(&overlay, &projection);
-        failed = save(&overlay, folder, index, error);
-    }
+    struct vg_rgb view = { 0 };
+    bool failed = read_projection(folder, index, &projection, error) || read_view(folder, &view, error) ||
+                  save(&view, &projection, folder, index, error);
 
-    vg_rgb_free(&overlay);
+    vg_rgb_free(&view);
     vg_projection_free(&projection);
     return failed ? error->status : VG_OK;
 }

@@ -36,6 +36,14 @@ static void write_frames(struct footage footage)
     fclose(file);
 }
 
+void stand_in_set_input(const char *input, int frames)
+{
+    write_message("input", VG_MESSAGE_INPUT,
+                  text_of("{\"input\": %s, \"warnings\": [], \"frames_total\": %d,"
+                          " \"plan\": {\"rate\": 23.976023976023978}}",
+                          input, frames));
+}
+
 void stand_in_start(struct daemon *daemon, struct footage footage)
 {
     mkdir(scratch("worker"), 0700);
@@ -44,10 +52,7 @@ void stand_in_start(struct daemon *daemon, struct footage footage)
 
     write_message("heartbeat", VG_MESSAGE_HEARTBEAT, "{}");
     write_message("progress", VG_MESSAGE_PROGRESS, "{\"done\": 3, \"total\": 8}");
-    write_message("input", VG_MESSAGE_INPUT,
-                  text_of("{\"input\": {\"frame_rate\": 25}, \"warnings\": [], \"frames_total\": %d,"
-                          " \"plan\": {\"rate\": 23.976023976023978}}",
-                          footage.frames));
+    stand_in_set_input("{\"frame_rate\": 25}", footage.frames);
     write_message("finished", VG_MESSAGE_DONE, "{}");
     write_message("truncated", VG_MESSAGE_FAILED, "{\"code\": \"truncated\", \"detail\": \"it ends here\"}");
     write_message("live", VG_MESSAGE_SIGNAL, "{\"signal\": \"live\", \"frames_dropped\": 3}");

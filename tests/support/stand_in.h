@@ -19,6 +19,8 @@ struct footage {
 
 /* Starts the daemon with these flags added to its own, and scratch("media") as its media root. */
 void stand_in_start(struct daemon *daemon, struct footage footage);
+/* Changes what later probes find. `input` is JSON. */
+void stand_in_set_input(const char *input, int frames);
 
 /* `members` are added to the JSON, as in ", \"priority\": 1". */
 const char *stand_in_request(const char *script, const char *members);

@@ -84,3 +84,22 @@ Test(verdicts, a_job_that_measured_nothing_fails_but_is_listed_apart)
     cr_expect_str_eq(text_at(daemon_get(&daemon, "/v1/jobs?measured=true"), "jobs.0.id"), some);
     daemon_stop(&daemon);
 }
+
+Test(verdicts, the_summary_and_the_verdict_follow_the_files_adjustment_also_across_a_restart)
+{
+    struct daemon daemon = { 0 };
+    stand_in_start(&daemon, (struct footage){ .frames = 10 });
+    stand_in_set_input("{\"frame_rate\": 25, \"disparity_adjustment_percent\": 2}", 10);
+    const char *id = stand_in_submit(&daemon, "frames 6; gate go");
+    cr_expect_float_eq(number_at(await_frames(&daemon, id, 6), "summary.disparity_percent.near"), -1.5, 0.01);
+
+    daemon_stop(&daemon);
+    open_gate("go");
+    daemon_start(&daemon);
+
+    /* From -1.5 % to 2 %, all is within a TV's 2.475 %. */
+    json_t *job = daemon_finish(&daemon, id);
+    cr_expect(number_at(job, "viewing.shift_percent") == 2 && number_at(job, "summary.score") == 100);
+    cr_expect(!strstr(text_at(job, "reasons.0.detail"), "too near"));
+    daemon_stop(&daemon);
+}
