@@ -3,7 +3,7 @@
  *
  * @typedef {'pass' | 'warn' | 'fail'} Grade
  * @typedef {Record<string, string>} Query
- * @typedef {{code: string, detail: string}} Message
+ * @typedef {{code: string, detail: string, severity?: Grade}} Message
  * @typedef {{near: number, median: number, far: number}} Depth
  * @typedef {{cvr: number, ncvr: number, div: number}} Zones
  * @typedef {{x: number, y: number, width: number, height: number}} Place
@@ -12,7 +12,7 @@
  *   shift_from: ?string, eye_separation_mm: number, corrected?: boolean, limits_percent: Limits, limits_deg?: Limits}} Viewing
  * @typedef {{type: string, title: string, warn: ?number, fail: ?number}} Rule
  * @typedef {{name: string, rules: Rule[]}} Profile
- * @typedef {{vertical_percent: number, rotation_deg: number, zoom_percent: number, keystone_percent: ?number}} Rig
+ * @typedef {{vertical_percent: number, vertical_deg?: number, rotation_deg: number, zoom_percent: number, keystone_percent: ?number}} Rig
  * @typedef {{score: ?number, zones: ?Zones, disparity_percent: ?Depth, disparity_deg?: ?Depth, confidence: ?number,
  *   low_confidence?: boolean, lowest_score: ?number, lowest_frame: ?number}} Summary
  * @typedef {{text: Record<string, ?string>}} Advice
@@ -105,7 +105,7 @@
  *   keys: PlannedKey[]}} PlannedShot
  * @typedef {{shots: PlannedShot[], predicted: {verdict: Grade, reasons: Message[]}}} Plan
  * @typedef {{id: string, name: string, verdict: Grade, reasons: Message[]}} Version
- * @typedef {Record<'previous' | 'current', Version> & Record<'fixed' | 'new' | 'remaining' | 'unchecked', Finding[]>} Comparison
+ * @typedef {{previous: Version} & Record<'fixed' | 'new' | 'remaining' | 'unchecked', Finding[]>} Comparison
  *
  * @typedef {Summary & {number: number, name: ?string, first_frame: number, last_frame: number, first_timecode: string,
  *   verdict: ?Grade, rig: ?(Rig & {spread: Rig}), advice: ?Advice}} Shot

@@ -32,8 +32,9 @@ export function confidenceFigure(summary) {
  * @param {Rig} [spread] Of a shot's frames.
  */
 export function rigFigures(rig, spread) {
-  const axes = /** @type {const} */ ([['vertical_percent', 'lower', ' %'], ['rotation_deg', 'clockwise', '°'], ['zoom_percent', 'larger', ' %'],
-    ['keystone_percent', 'keystone', ' %']]);
+  const vertical = /** @type {const} */ ({ flat: ['vertical_percent', 'lower', ' %'], headset: ['vertical_deg', 'lower', '°'] });
+  const axes = /** @type {const} */ ([rig && 'vertical_deg' in rig ? vertical.headset : vertical.flat, ['rotation_deg', 'clockwise', '°'],
+    ['zoom_percent', 'larger', ' %'], ['keystone_percent', 'keystone', ' %']]);
 
   return h('div', { className: 'figures rig' }, ...axes.map(([axis, label, unit]) => {
     const element = figure(label, signed(rig?.[axis], unit));

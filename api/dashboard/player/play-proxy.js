@@ -5,6 +5,9 @@ import { MOVING } from './frames.js';
 
 /** @typedef {import('./play-images.js').Run} Run */
 
+/** The API's largest `limit`. */
+export const MAX_PROXY_FRAMES = 10_000;
+
 /** From left to right in the proxy's picture. */
 const EYES = ['left', 'right'];
 

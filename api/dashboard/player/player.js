@@ -4,7 +4,7 @@ import { coalesce } from '../app/tasks.js';
 import { clamp } from '../ui/format.js';
 import { MOVING, STILL, makeFrames } from './frames.js';
 import { playImages } from './play-images.js';
-import { playProxy, proxyCanShow } from './play-proxy.js';
+import { MAX_PROXY_FRAMES, playProxy, proxyCanShow } from './play-proxy.js';
 
 /**
  * @typedef {import('./frames.js').Picture} Picture
@@ -44,11 +44,11 @@ export function makePlayer(jobId, { look, show, onChange }, signal) {
   }, signal);
 
   /**
-   * Plays from the position to a frame.
+   * Plays from the position towards a frame, as far as one file of the proxy goes.
    * @param {number} to
    * @param {AbortSignal} stopped
    */
-  async function playTo(to, stopped) {
+  async function playTowards(to, stopped) {
     if (!source || !clip) return;
     const run = { frames: source.frames, look: look(), to, speed, frameRate: clip.frameRate, signal: stopped,
       /** @param {Picture} picture */
@@ -60,7 +60,10 @@ export function makePlayer(jobId, { look, show, onChange }, signal) {
       } };
 
     // A video stalls at each seek, so a loop is played from images. They also finish what the proxy could not.
-    if (speed > 0 && !loop && !source.query.corrected && proxyCanShow(run.look)) await playProxy({ ...run, from: position });
+    if (speed > 0 && !loop && !source.query.corrected && proxyCanShow(run.look)) {
+      run.to = Math.min(to, position + MAX_PROXY_FRAMES - 1);
+      await playProxy({ ...run, from: position });
+    }
     if (!stopped.aborted) await playImages({ ...run, from: position });
   }
 
@@ -78,7 +81,7 @@ export function makePlayer(jobId, { look, show, onChange }, signal) {
       const [start, end] = endsOf(loop ?? clip);
       if (loop && (position === end || position < loop.first_frame || position > loop.last_frame)) position = start;
 
-      if (loop || position !== end) await playTo(end, stopped);
+      if (loop || position !== end) await playTowards(end, stopped);
       else if (clip.growing && speed > 0) await new Promise((resolve) => { setTimeout(resolve, GROWTH_POLL_MS); });
       else return;
     }

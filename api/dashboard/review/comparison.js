@@ -1,4 +1,4 @@
-/** This version against the one before: both verdicts, and the findings as new, remaining and fixed. */
+/** This version against the one before: that one's verdict, and the findings as new, remaining and fixed. */
 import { jobAddress, judging, link } from '../app/address.js';
 import { valueText } from '../judging/units.js';
 import { badge, h, panel } from '../ui/dom.js';
@@ -9,15 +9,6 @@ import { findingSummary, keyOf } from './findings.js';
  * @typedef {import('../types.js').Finding} Finding
  * @typedef {import('../types.js').Comparison} Comparison
  */
-
-/**
- * @param {Comparison['previous']} version
- * @param {import('../ui/dom.js').Child} name
- */
-function versionSummary({ verdict, reasons }, name) {
-  return h('div', { className: 'version' }, h('div', { className: 'row' }, badge(verdict), name),
-    ...reasons.map(({ detail }) => h('p', { className: 'dim' }, detail)));
-}
 
 /**
  * @param {string} title
@@ -37,7 +28,7 @@ export function comparisonParts(comparison, onChosen) {
   if (typeof comparison !== 'object') {
     return [h('p', { className: 'dim list-note' }, comparison ? sentence(comparison) : 'The comparison is not ready yet.')];
   }
-  const { previous, current } = comparison;
+  const { previous } = comparison;
 
   /** @param {Finding} finding */
   const here = (finding) => {
@@ -53,8 +44,9 @@ export function comparisonParts(comparison, onChosen) {
   };
 
   return [
-    panel('Previous version', versionSummary(previous, link(() => jobAddress(previous.id, judging()), previous.name))),
-    panel('This version', versionSummary(current, current.name)),
+    panel('Previous version',
+      h('div', { className: 'row' }, badge(previous.verdict), link(() => jobAddress(previous.id, judging()), previous.name)),
+      ...previous.reasons.map(({ detail }) => h('p', { className: 'dim' }, detail))),
     section('New', comparison.new, here),
     section('Remaining', comparison.remaining, here),
     section('Fixed', comparison.fixed, there),

@@ -43,10 +43,10 @@ export function makeFindings(page, player, signOff) {
 
   /** @type {Finding[]} Worst first. */
   let findings = [];
-  /** @type {Map<string, {element: HTMLElement, contents: string}>} By the finding's key. */
+  /** @type {Map<string, {finding: Finding, element: HTMLElement, contents: string}>} By the finding's key. */
   let rows = new Map();
 
-  const chosen = () => findings.find((each) => keyOf(each) === query().finding);
+  const chosen = () => rows.get(query().finding)?.finding;
 
   /** @param {Finding | undefined} finding */
   function open(finding) {
@@ -86,15 +86,15 @@ export function makeFindings(page, player, signOff) {
    * @param {string} context What else the row's words depend on.
    */
   function rowFor(finding, context) {
-    const row = rows.get(keyOf(finding)) ?? { element: h('li', { className: 'finding' }), contents: '' };
-    const contents = JSON.stringify(finding) + context;
-    if (contents === row.contents) return row;
+    const earlier = rows.get(keyOf(finding));
+    const row = { finding, element: earlier?.element ?? h('li', { className: 'finding' }), contents: JSON.stringify(finding) + context };
+    if (row.contents === earlier?.contents) return row;
 
     fill(row.element,
       h('button', { type: 'button', className: 'entry', onclick: () => open(finding) }, ...findingSummary(finding), h('span', {}, finding.detail)),
       h('p', { className: 'fix when-chosen' }, namingControls(finding.fix)), ...signOff(finding));
     row.element.classList.toggle('waived', Boolean(finding.waiver));
-    return { element: row.element, contents };
+    return row;
   }
 
   /** @param {import('./judgement.js').Judgement} judgement */

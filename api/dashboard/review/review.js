@@ -149,6 +149,7 @@ export function showReview(page, job) {
 
     const { first_frame: first, last_frame: last } = report;
     root.classList.toggle('no-frames', last === null);
+    root.classList.toggle('still', first === last && hasEnded(job));
     if (first === null || last === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
 
     player.setClip({ first_frame: first, last_frame: last, frameRate: job.input?.frame_rate || DEFAULT_FRAME_RATE, growing: !hasEnded(job) });

@@ -62,8 +62,12 @@ export function shotsParts({ shots, counts, summary, viewing }, goTo) {
  */
 export function adviceParts(report, shot) {
   const advice = shot ? shot.advice : report.advice;
+
+  // A file has one adjustment for all its shots.
+  const adjustment = shot && report.advice?.text.adjustment;
   return [
-    advice && panel(shot ? `Advice for ${nameOf(shot)}` : 'Advice', ...adviceSentences(advice)),
+    adjustment && panel('Disparity adjustment', h('p', {}, adjustment)),
+    advice && panel('Advice', shot && h('b', {}, nameOf(shot)), ...adviceSentences(advice)),
     shot?.rig && panel('Right eye against left', rigFigures(shot.rig, shot.rig.spread)),
   ];
 }

@@ -12,6 +12,9 @@ import { LANE_PX, colour, drawLanes, drawLimits, drawOutages, drawUnmeasured, la
 const { Chart } = /** @type {{Chart: typeof import('chart.js').Chart}} */ (/** @type {unknown} */ (window));
 const AXIS_PX = 68;
 const PIXELS_PER_TIMECODE = 150;
+/** Of the whole timeline's height, half of which is the depth's. */
+const PIXELS_PER_DEPTH_TICK = 38;
+const DEPTH_STEPS = [0.25, 0.5, 1, 2, 3, 5, 10, 20];
 
 /**
  * Each bucket is a level step, from half a frame before its first to half a frame after its last.
@@ -66,6 +69,14 @@ export function makeChart(canvas) {
     axis.ticks = labelled.map((bucket) => ({ value: bucket.first_frame }));
   };
 
+  /** @param {import('chart.js').Scale} axis Chart.js leaves a stacked axis with too few. */
+  const placeDepthTicks = (axis) => {
+    const most = Math.max(canvas.clientHeight / PIXELS_PER_DEPTH_TICK, 2);
+    const step = DEPTH_STEPS.find((each) => (axis.max - axis.min) / each <= most) ?? axis.max - axis.min;
+    const first = Math.ceil(axis.min / step);
+    axis.ticks = Array.from({ length: Math.floor(axis.max / step) - first + 1 }, (_, index) => ({ value: (first + index) * step }));
+  };
+
   /** @param {string | number} disparity */
   const depthLabel = (disparity) => {
     if (!shown) return '';
@@ -104,9 +115,9 @@ export function makeChart(canvas) {
       scales: {
         x: { type: 'linear', afterBuildTicks: placeTicks, grid: { display: false, tickLength: 0 },
           ticks: { align: 'start', maxRotation: 0, callback: timecodeAt } },
-        depth: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 4, afterFit: widen,
+        depth: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 4, afterFit: widen, afterBuildTicks: placeDepthTicks,
           grid: { color: ({ tick }) => (tick?.value === 0 ? colour('line') : 'transparent') },
-          ticks: { includeBounds: false, maxTicksLimit: 7, callback: depthLabel } },
+          ticks: { autoSkip: false, callback: depthLabel } },
         score: { type: 'linear', axis: 'y', position: 'left', stack: 'rows', stackWeight: 1, afterFit: widen,
           afterBuildTicks: (axis) => { axis.ticks = [{ value: 100 }]; },
           grid: { color: colour('line'), tickLength: 0 }, ticks: { padding: 8, callback: (score) => `Score ${score}` } },

@@ -9,19 +9,29 @@ import { namingControls } from '../ui/options.js';
 
 /**
  * @typedef {import('../types.js').Report} Report
+ * @typedef {Pick<Report, 'verdict' | 'reasons' | 'viewing'>} Judged
  * @typedef {import('./judgement.js').Judgement} Judgement
  */
 
 /**
- * @param {Pick<Report, 'verdict' | 'reasons' | 'viewing'>} judged
+ * @param {Judged} judged
  * @param {import('../ui/dom.js').Child} [action]
  */
 function screenVerdict({ verdict, reasons, viewing }, action) {
   return h('div', { className: 'screen-verdict' },
-    h('div', { className: 'row' }, badge(verdict), h('b', {}, screenName(viewing)), viewing.corrected && h('span', { className: 'tag' }, 'predicted')),
+    h('div', { className: 'row' }, badge(verdict), h('b', {}, screenName(viewing)),
+      viewing.corrected && h('span', { className: 'tag predicted' }, 'predicted, if corrected')),
     ...reasons.map(({ code, detail }) => h('p', { className: code === 'findings' ? '' : 'cause' }, namingControls(detail))),
     !reasons.length && h('p', { className: 'dim' }, 'No finding counts against it.'),
     action);
+}
+
+/**
+ * Half the width leaves room only for the reasons that decide the verdict.
+ * @param {Judged} judged
+ */
+function decidedBy(judged) {
+  return { ...judged, reasons: judged.reasons.filter(({ severity }) => severity === judged.verdict) };
 }
 
 /**
@@ -35,7 +45,7 @@ function screenVerdicts(report) {
   const exchange = button(`Review for ${screenName(second.viewing)}`, () => changeAddress({
     screen: second.viewing.screen, second_screen: viewing.screen, screen_width_m: null, viewing_distance_m: null,
   }));
-  const both = [screenVerdict(report), screenVerdict(second, Object.assign(exchange, { className: 'link' }))];
+  const both = [screenVerdict(decidedBy(report)), screenVerdict(decidedBy(second), Object.assign(exchange, { className: 'link' }))];
   return report.overall_verdict === report.verdict ? both : both.reverse();
 }
 
@@ -64,8 +74,9 @@ function tabLink(tab, text, className = '') {
 
 /** @param {Judgement} judgement */
 function qualifiers({ report, waivers, comparison }) {
-  const lapsed = waivers.filter(({ state }) => state === 'lapsed').length;
-  const changes = !report.viewing.corrected && typeof comparison === 'object' && comparison;
+  const asShot = !report.viewing.corrected;
+  const lapsed = asShot ? waivers.filter(({ state }) => state === 'lapsed').length : 0;
+  const changes = asShot && typeof comparison === 'object' && comparison;
   return [
     report.counts.waived > 0 && tabLink('waivers', `${counted(report.counts.waived, 'finding')} waived`),
     lapsed > 0 && tabLink('waivers', `${counted(lapsed, 'waiver')} lapsed`, 'low'),
