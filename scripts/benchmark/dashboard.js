@@ -3,9 +3,9 @@ import { base, inputs, sees, token, until, withPage } from '../../tests/api/dash
 
 /** Runs in the page. A still has no timeline. */
 function isDrawn() {
-  const canvas = document.querySelector('canvas');
+  const canvas = document.querySelector('.timeline canvas');
   const hasTimeline = !canvas || window.Chart.getChart(canvas)?.data.datasets.some((line) => line.data.length);
-  return hasTimeline && [...document.querySelectorAll('.picture img')].some((image) => image.naturalWidth);
+  return hasTimeline && Boolean(document.querySelector('.picture canvas:not([hidden])'));
 }
 
 await withPage(async (page) => {

@@ -67,7 +67,8 @@ static struct vector misaligned(const struct sphere_scene *scene, struct vector 
 /* `eye` is -1 for the left, and 1 for the right. */
 static int grey_of(const struct sphere_scene *scene, int eye, struct vector ray)
 {
-    if (scene->circle_deg > 0 && ray.z < cos(radians(scene->circle_deg / 2)))
+    double circle_deg = eye > 0 && scene->right_circle_deg > 0 ? scene->right_circle_deg : scene->circle_deg;
+    if (circle_deg > 0 && ray.z < cos(radians(circle_deg / 2)))
         return 0;
     if (-eye * ray.x > cos(radians(scene->other_lens_deg)))
         return 20;

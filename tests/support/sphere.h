@@ -11,6 +11,7 @@ struct sphere_scene {
 
     double roll_deg, pitch_deg; /* of the right eye's picture: clockwise, and down */
     double circle_deg;          /* the lenses' coverage, outside which all is black; 0 for no limit */
+    double right_circle_deg;    /* the right lens's, if that differs */
     double other_lens_deg;      /* the angular radius of the dark disc that each lens sees of the other */
 };
 

@@ -69,10 +69,6 @@ static enum vg_status find_eyes(struct vg_live_segment *segment, const char **la
                                 struct vg_error *error)
 {
     const struct vg_input *input = &segment->feed->params.input;
-    if (input->projection == VG_PROJECTION_EQUIRECT180)
-        return vg_fail(error, VG_UNSUPPORTED,
-                       "a live feed cannot be measured with projection=equirect180; record it, and give the file");
-
     segment->packing = vg_requested_packing(input, &segment->tracks[0]);
     if (input->clip)
         return vg_layout_choose(input, &segment->tracks[0], (struct vg_layout_sampler){ sample_feed, segment },

@@ -29,6 +29,10 @@ struct vg_live {
 
 enum vg_status vg_live_open(const struct vg_live_params *params, struct vg_live **live, struct vg_error *error)
 {
+    if (params->input.projection == VG_PROJECTION_EQUIRECT180)
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "a live feed cannot be measured with projection=equirect180; record it, and give the file");
+
     struct vg_live *self = calloc(1, sizeof *self);
     if (!self)
         return vg_fail_memory(error);

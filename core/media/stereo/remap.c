@@ -38,13 +38,7 @@ struct vg_eye_format vg_remapped_format(struct vg_eye_format stored)
     };
 }
 
-/* In radians from the middle, for one of `count` pixels that together span `span_deg`. */
-static double angle_of(int pixel, int count, double span_deg)
-{
-    return ((pixel + 0.5) / count - 0.5) * span_deg * M_PI / 180;
-}
-
-/* The inverse, for pixels that span 180°. */
+/* The inverse of vg_pixel_angle, for pixels that span 180°. */
 static uint16_t position_of(double angle, int count)
 {
     return (uint16_t)lrint(((angle / M_PI + 0.5) * count - 0.5) * SUBPIXELS);
@@ -63,10 +57,10 @@ static void fill_positions(const struct vg_remap *remap)
     for (int y = 0; 2 * y < height; y++) {
         struct vg_remap_position *upper = remap->positions + y * width;
         struct vg_remap_position *lower = remap->positions + (height - 1 - y) * width;
-        double b = angle_of(y, height, VG_REMAPPED_HEIGHT_DEG);
+        double b = vg_pixel_angle(y, height, VG_REMAPPED_HEIGHT_DEG);
 
         for (int x = 0; 2 * x < width; x++) {
-            double a = angle_of(x, width, VG_REMAPPED_WIDTH_DEG);
+            double a = vg_pixel_angle(x, width, VG_REMAPPED_WIDTH_DEG);
             uint16_t left = position_of(atan2(sin(a), cos(a) * cos(b)), remap->equirect.width);
             uint16_t top = position_of(asin(cos(a) * sin(b)), remap->equirect.height);
             uint16_t right = mirrored(left, remap->equirect.width), bottom = mirrored(top, remap->equirect.height);
@@ -132,7 +126,7 @@ static void low_pass(const struct vg_remap *remap, const struct vg_plane *from, 
         struct vg_taps down = box_taps(BOX_PX, y, weights);
         kernels->blend(buffer + MAX_RADIUS, 0, &rows, &down, 1);
 
-        struct vg_taps across = box_taps(BOX_PX / cos(angle_of(y, from->height, EYE_DEG)), MAX_RADIUS, weights);
+        struct vg_taps across = box_taps(BOX_PX / cos(vg_pixel_angle(y, from->height, EYE_DEG)), MAX_RADIUS, weights);
         kernels->blend(vg_row(to, y), 0, &columns, &across, 1);
     }
 }

@@ -18,6 +18,12 @@
  * tripod. The corners lie 82° from the axis, within the image circle of a VR180 lens. */
 enum { VG_REMAPPED_WIDTH_DEG = 130, VG_REMAPPED_HEIGHT_DEG = 140 };
 
+/* In radians from the middle, for one of `count` pixels that together span `span_deg`. */
+static inline double vg_pixel_angle(int pixel, int count, double span_deg)
+{
+    return ((pixel + 0.5) / count - 0.5) * span_deg * M_PI / 180;
+}
+
 /* Its pixels are square, and as fine as those of the stored eye, up to a limit. */
 struct vg_eye_format vg_remapped_format(struct vg_eye_format stored);
 

@@ -1,5 +1,6 @@
 #include "core/media/stereo/remapped_source.h"
 
+#include "core/media/stereo/image_circle.h"
 #include "core/media/stereo/remap.h"
 
 #include <stdlib.h>
@@ -47,6 +48,8 @@ static enum vg_status unpack(struct vg_pair *pair, struct vg_error *error)
 
     for (int eye = 0; eye < VG_EYES && !status; eye++)
         status = remap_eye(self->source, &self->equirect->eyes[eye], &pair->eyes[eye], error);
+    if (!status)
+        vg_hide_image_circle(pair->eyes);
 
     self->equirect->release(self->equirect);
     self->equirect = NULL;

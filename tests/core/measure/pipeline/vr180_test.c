@@ -141,6 +141,15 @@ Test(vr180, the_image_circle_and_the_other_lens_lie_outside_what_is_measured)
     cr_expect_arr_eq(&masked.bars, &(struct vg_bars){ 0 }, sizeof masked.bars);
 }
 
+Test(vr180, smaller_image_circles_that_differ_between_the_eyes_give_no_depth_of_their_own)
+{
+    struct sphere_scene scene = {
+        .side = 640, .span_deg = 180, .dome_m = 1000, .circle_deg = 152, .right_circle_deg = 149
+    };
+    struct vg_record record = measure_scene(scene, &vg_method_dense);
+    expect_span(&record, 0, 0, TOLERANCE_DEG);
+}
+
 Test(vr180, a_black_eye_of_the_smallest_size_is_still_known)
 {
     const char *clip = scratch("black.y4m");

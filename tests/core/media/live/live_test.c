@@ -267,6 +267,16 @@ Test(feed, a_redirect_is_refused_without_connecting_to_where_it_leads)
     }
 }
 
+Test(feed, vr180_is_refused_by_name)
+{
+    int port, listener = bound_socket(&port);
+    struct vg_input input = { .clip = text_of("rtsp://127.0.0.1:%d/", port), .projection = VG_PROJECTION_EQUIRECT180 };
+
+    cr_expect(open_feed((struct vg_live_params){ .input = input }) == VG_UNSUPPORTED);
+    cr_expect(strstr(error.detail, "projection=equirect180"));
+    close(listener);
+}
+
 Test(feed, rtsps_and_hosts_that_are_not_allowed_are_refused_before_any_connection)
 {
     int port, listener = bound_socket(&port);
