@@ -80,11 +80,13 @@ static bool cover(struct vg_placement *placement, const struct vg_review *review
     if (!is_in_force(place->stored, review))
         return true;
 
-    int count = placement->waivers.count;
-    struct vg_placed_waiver *last = count ? &placement->waivers.items[count - 1] : NULL;
-    if (last && last->source == place && last->last + 1 == frames.first) {
-        last->last = frames.last;
-        return true;
+    /* A finding may span a cut, so runs that meet are joined. */
+    if (placement->waivers.count) {
+        struct vg_placed_waiver *latest = &placement->waivers.items[placement->waivers.count - 1];
+        if (latest->source == place && latest->last + 1 == frames.first) {
+            latest->last = frames.last;
+            return true;
+        }
     }
 
     struct vg_placed_waiver placed = {
@@ -126,7 +128,7 @@ static bool cover_named_shots(struct vg_placement *placement, const struct vg_re
     bool ok = true;
     struct vg_shot_uses uses = vg_shots_named(&placement->names, name);
     for (int i = 0; ok && i < uses.count; i++)
-        ok = cover_timecodes(placement, review, place, vg_span_overlap(within, vg_shot_span(uses.shots[i])));
+        ok = cover_timecodes(placement, review, place, vg_span_overlap(within, vg_shot_span(&uses.shots[i])));
     return ok;
 }
 

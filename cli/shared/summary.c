@@ -65,17 +65,24 @@ static struct vg_phrase depth_words(const json_t *measured, bool with_median)
                      number(depth, "far"), unit);
 }
 
+/* A VR180 eye is remapped for measuring, so its size in the file is another member. */
+static struct vg_phrase input_words(const json_t *input, const json_t *summary)
+{
+    const char *layout = vg_json_get_text(input, "layout");
+
+    return vg_phrase("%s%s, %.0f x %.0f an eye, %.0f of %.0f frames scored", vg_input_is_vr180(input) ? "VR180, " : "",
+                     layout ? layout : "", vg_json_get_number(input, "source_eye_width", number(input, "eye_width")),
+                     vg_json_get_number(input, "source_eye_height", number(input, "eye_height")),
+                     number(summary, "frames_scored"), number(summary, "frames"));
+}
+
 static void print_conditions(const json_t *job, const json_t *report, FILE *out)
 {
     const json_t *input = json_object_get(job, "input"), *summary = json_object_get(job, "summary");
     const json_t *viewing = json_object_get(report, "viewing");
 
     vg_print_row("Clip", vg_json_get_text(job, "name"), out);
-    fputs("Input     ", out);
-    vg_print_text(vg_json_get_text(input, "layout"), out);
-    fprintf(out, ", %.0f x %.0f an eye, %.0f of %.0f frames scored\n", number(input, "eye_width"),
-            number(input, "eye_height"), number(summary, "frames_scored"), number(summary, "frames"));
-
+    vg_print_row("Input", input_words(input, summary).text, out);
     vg_print_row("Screen", screen_words(viewing, input).text, out);
     vg_print_row("Profile",
                  vg_phrase("%s, for eyes %g mm apart, with %s",

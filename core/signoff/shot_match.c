@@ -40,34 +40,35 @@ static int compare_uses(const struct vg_edit_shot *a, const struct vg_edit_shot 
 
 static int compare_shots(const void *left, const void *right)
 {
-    const struct vg_edit_shot *const *a = left, *const *b = right;
-    int order = compare_names((*a)->name, (*b)->name);
-    return order ? order : compare_uses(*a, *b);
+    const struct vg_edit_shot *a = left, *b = right;
+    int order = compare_names(a->name, b->name);
+    return order ? order : compare_uses(a, b);
 }
 
 bool vg_shot_names_open(struct vg_shot_names *names, const struct vg_edit *edit)
 {
-    *names = (struct vg_shot_names){ 0 };
-    for (int i = 0; i < edit->shots.count; i++)
-        if (edit->shots.items[i].name && !vg_list_add(&names->shots, &edit->shots.items[i]))
-            return false;
+    *names = (struct vg_shot_names){ .shots = calloc(edit->shots.count + 1, sizeof *names->shots) };
+    if (!names->shots)
+        return false;
 
-    if (names->shots.count)
-        qsort(names->shots.items, names->shots.count, sizeof(const struct vg_edit_shot *), compare_shots);
+    for (int i = 0; i < edit->shots.count; i++)
+        if (edit->shots.items[i].name)
+            names->shots[names->count++] = edit->shots.items[i];
+    qsort(names->shots, names->count, sizeof *names->shots, compare_shots);
     return true;
 }
 
 void vg_shot_names_close(struct vg_shot_names *names)
 {
-    free(names->shots.items);
+    free(names->shots);
 }
 
 /* How many shots sort before this name; with `inclusive`, those that have it count too. */
 static int rank_of(const struct vg_shot_names *names, const char *name, bool inclusive)
 {
-    int low = 0, high = names->shots.count;
+    int low = 0, high = names->count;
     while (low < high) {
-        int middle = (low + high) / 2, order = compare_names(names->shots.items[middle]->name, name);
+        int middle = (low + high) / 2, order = compare_names(names->shots[middle].name, name);
         if (order < 0 || (order == 0 && inclusive))
             low = middle + 1;
         else
@@ -78,11 +79,11 @@ static int rank_of(const struct vg_shot_names *names, const char *name, bool inc
 
 struct vg_shot_uses vg_shots_named(const struct vg_shot_names *names, const char *name)
 {
-    if (!name || !names->shots.count)
+    if (!name || !names->count)
         return (struct vg_shot_uses){ 0 };
 
     int first = rank_of(names, name, false);
-    return (struct vg_shot_uses){ names->shots.items + first, rank_of(names, name, true) - first };
+    return (struct vg_shot_uses){ names->shots + first, rank_of(names, name, true) - first };
 }
 
 static int64_t frames_in_common(const struct vg_edit_shot *a, const struct vg_edit_shot *b)
@@ -97,7 +98,7 @@ static const struct vg_edit_shot *best_use(struct vg_shot_uses uses, const struc
     int low = 0, high = uses.count;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (compare_uses(uses.shots[middle], earlier) < 0)
+        if (compare_uses(&uses.shots[middle], earlier) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -106,7 +107,7 @@ static const struct vg_edit_shot *best_use(struct vg_shot_uses uses, const struc
     const struct vg_edit_shot *best = NULL;
     int64_t most = 0;
     for (int i = vg_max(low - USES_TRIED, 0); i < vg_min(low + USES_TRIED, uses.count); i++) {
-        const struct vg_edit_shot *use = uses.shots[i];
+        const struct vg_edit_shot *use = &uses.shots[i];
         int64_t common = frames_in_common(use, earlier);
         bool is_nearer = best && llabs(use->first - earlier->first) < llabs(best->first - earlier->first);
         if (common > most || (common == most && is_nearer)) {
@@ -132,7 +133,7 @@ struct vg_shot_match vg_shot_match(const struct vg_shot_names *later, const stru
     struct vg_shot_uses uses = vg_shots_named(later, earlier->name);
     const struct vg_edit_shot *shot = best_use(uses, earlier);
     if (uses.count == 1 && !repeated && (!shot || source_moved_with_it(earlier, shot))) {
-        shot = uses.shots[0];
+        shot = &uses.shots[0];
         return (struct vg_shot_match){ true, vg_shot_span(shot), shot->first - earlier->first };
     }
     if (!shot)

@@ -10,14 +10,15 @@
 #include "core/edit/edit.h"
 #include "core/signoff/span.h"
 
-/* An edit's named shots, in order of name. The edit is borrowed. */
+/* An edit's named shots, in order of name. The names are borrowed. */
 struct vg_shot_names {
-    VG_LIST(const struct vg_edit_shot *) shots;
+    struct vg_edit_shot *shots;
+    int count;
 };
 
 /* The shots of one name, which point into the index. */
 struct vg_shot_uses {
-    const struct vg_edit_shot *const *shots;
+    const struct vg_edit_shot *shots;
     int count;
 };
 
