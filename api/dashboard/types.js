@@ -30,7 +30,8 @@
  * @property {?string} [previous]
  * @property {{frames_done: number, frames_total: ?number, time_left_s?: ?number, stage?: string,
  *   frames_written?: number}} progress
- * @property {?{layout?: string, eye_width?: number, eye_height?: number, projection?: string, baseline_mm?: number,
+ * @property {?{layout?: string, eye_width?: number, eye_height?: number, source_eye_width?: number,
+ *   source_eye_height?: number, projection?: string, baseline_mm?: number,
  *   frame_rate?: number, disparity_adjustment_percent?: number}} [input]
  * @property {?string} [previous]
  * @property {Viewing} [viewing]

@@ -35,6 +35,15 @@ function urgencyOf({ verdict, second }) {
 }
 
 /**
+ * Puts what is of the first screen and of the second in order: the screen with the worse verdict leads.
+ * @param {Batch} batch
+ * @param {import('../ui/dom.js').Child[]} both
+ */
+function worseFirst({ verdict, second }, both) {
+  return second && ORDER.indexOf(second.verdict) < ORDER.indexOf(verdict) ? both.reverse() : both;
+}
+
+/**
  * @param {Totals} totals
  * @param {(Judgement | undefined)[]} judgements Of its jobs.
  * @param {number} unsent How many uploads have not arrived.
@@ -78,13 +87,14 @@ function judgementCell({ id, state }, { verdict, viewing, reasons, failing_shots
 }
 
 /**
+ * @param {Batch} batch
  * @param {Row} row
  * @param {Query} judgedFor
  */
-function jobRow(row, { second_screen: secondScreen, ...first }) {
+function jobRow(batch, row, { second_screen: secondScreen, ...first }) {
   const second = { ...first, screen: secondScreen, screen_width_m: '', viewing_distance_m: '' };
   return h('div', { className: 'batch-job' }, h('div', { className: 'name' }, link(() => jobAddress(row.id, first), row.name)),
-    judgementCell(row, row, first), row.second && judgementCell(row, row.second, second));
+    ...worseFirst(batch, [judgementCell(row, row, first), row.second && judgementCell(row, row.second, second)]));
 }
 
 /**
@@ -120,8 +130,9 @@ export function showBatch(page, name) {
 
     const report = url(`${path}/report.html`, judgedFor);
     fill(downloads, h('a', { className: 'button primary', href: report, target: '_blank' }, 'Producer’s page'), downloadLink(report, 'Download'));
-    fill(totals, totalsPanel(batch, batch.jobs, unsent), batch.second && totalsPanel(batch.second, batch.jobs.map((row) => row.second), unsent));
-    fill(jobs, ...[...batch.jobs].sort((a, b) => urgencyOf(a) - urgencyOf(b)).map((row) => jobRow(row, judgedFor)));
+    fill(totals, ...worseFirst(batch, [totalsPanel(batch, batch.jobs, unsent),
+      batch.second && totalsPanel(batch.second, batch.jobs.map((row) => row.second), unsent)]));
+    fill(jobs, ...[...batch.jobs].sort((a, b) => urgencyOf(a) - urgencyOf(b)).map((row) => jobRow(batch, row, judgedFor)));
   }, ['second_screen']);
 
   poll(async () => performance.now() >= restUntil && judge(), POLL_MS, page.signal);

@@ -12,7 +12,7 @@ export function hasEnded(job) {
 /** @param {Job} job */
 export function describeInput({ kind, input }) {
   if (kind === 'verification') return 'verification';
-  const layout = input?.layout ? [input.layout, `${input.eye_width} × ${input.eye_height}`] : [];
+  const layout = input?.layout ? [input.layout, `${input.source_eye_width ?? input.eye_width} × ${input.source_eye_height ?? input.eye_height}`] : [];
   return [kind === 'render' && kind, input?.projection === 'equirect180' && 'VR180', ...layout].filter(Boolean).join(' · ');
 }
 

@@ -55,8 +55,8 @@ function panels(frame, recent) {
   // Findings come worst first, and the worst of each type is enough to act on.
   const findings = (frame ? recent?.findings ?? [] : []).filter((each, index, all) => all.findIndex(({ type }) => type === each.type) === index);
   return [
-    panel('Baseline', ...(baseline || caution ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')]),
-      recent?.peak?.advice.text.rig && h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
+    panel('Baseline', ...(baseline || caution ? advice : [h('p', { className: 'dim' }, 'No advice without a current reading.')])),
+    recent?.peak?.advice.text.rig && panel('For the peaks', h('p', { className: 'dim' }, recent.peak.advice.text.rig)),
     panel('Right eye against left', rigFigures(frame?.rig)),
     frame?.zones && panel(`Score ${fixed(frame.score, 1)}`, zoneBar(frame.zones), recent && confidenceFigure(recent.summary)),
     findings.length > 0 && panel('In the last seconds', ...findings.slice(0, MAX_FINDINGS).map((finding) =>
@@ -117,6 +117,7 @@ export function showLive(page, job) {
   const refreshAdvice = poll(async () => {
     const [measuredAt, judgedFor] = [performance.now(), judging(['peak_from'])];
     advice = { value: await get(`/v1/jobs/${job.id}/advice`, judgedFor), measuredAt, judgedFor };
+    lastReplyAt = performance.now();
     screens.show(advice.value.viewing);
   }, ADVICE_POLL_MS, signal);
 

@@ -113,16 +113,20 @@ export function openNewJobs(sources, batch) {
 function optionsLike(job) {
   const names = [...NEW_JOB_OPTIONS, ...JUDGING, 'method'].filter((name) => name in job.options && !RANGE.includes(name));
   const entries = names.map((name) => [name, String(job.options[name])]).filter(([, value]) => !DEFAULTS.includes(value));
-  return forThisPage({ ...Object.fromEntries(entries), batch: job.batch ?? '' });
+  return forThisPage(Object.fromEntries(entries));
 }
 
 /** @param {import('../types.js').Job} job */
 export function openNewVersion(job) {
   const edit = job.edit ? ` Add its EDL too: the last one was ${job.edit}.` : '';
-  open(`New version of ${job.name}`, { ...optionsLike(job), previous: job.id }, [], `Waivers carry over, and the findings are compared.${edit}`);
+
+  // In the job's own batch, the old version would go on failing beside the new.
+  const options = { ...optionsLike(job), batch: newJobOptions().batch ?? '', previous: job.id };
+  open(`New version of ${job.name}`, options, [], `Waivers carry over, and the findings are compared.${edit}`);
 }
 
 /** @param {import('../types.js').Job} job One that could not be measured. */
 export function openSubmitAgain(job) {
-  open(`Submit ${job.name} again`, { ...optionsLike(job), previous: job.previous ?? '' }, [], 'Change the options, and give the footage once more.');
+  const options = { ...optionsLike(job), batch: job.batch ?? '', previous: job.previous ?? '' };
+  open(`Submit ${job.name} again`, options, [], 'Change the options, and give the footage once more.');
 }

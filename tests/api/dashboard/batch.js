@@ -18,7 +18,7 @@ await withPage(async (page) => {
   // A second screen stands beside the first. What fails comes first, with the shot's name and its reason.
   await control('second_screen').selectOption('cinema');
   await sees(page, '.totals', /^failCinema.*1 fail/);
-  await sees(page, '.batch-job:first-child', /near\.mkvpassTelevision.*failCinema.*bank_010.*near/i);
+  await sees(page, '.batch-job:first-child', /near\.mkvfailCinema.*bank_010.*Too near.*passTelevision/);
   const report = await page.getByRole('link', { name: 'Producer’s page' }).getAttribute('href');
   assert.match(await (await fetch(base + report, { headers: { Authorization: `Bearer ${token}` } })).text(), /bank_010/);
 

@@ -25,8 +25,8 @@ static const char *packed_clip(const char *name, double box_percent)
 {
     struct scene scene = box_at(box_percent);
     ffmpeg("-i", scene_write_y4m(&scene, VG_EYES, FRAMES, scratch("packed.y4m")), "-metadata:s:v",
-           "stereo_mode=left_right", "-c:v", "ffv1", scratch(name));
-    return scratch(name);
+           "stereo_mode=left_right", "-c:v", "ffv1", scratch("%s", name));
+    return scratch("%s", name);
 }
 
 static const char *one_shot_edl(void)
