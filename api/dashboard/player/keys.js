@@ -1,4 +1,4 @@
-/** The review page's keyboard. */
+/** Keyboard shortcuts for a page with a picture. */
 
 /** @typedef {Record<string, (shifted: boolean) => void>} KeyActions By the key's name, in lower case. */
 
@@ -6,11 +6,21 @@
 const REPEATING = ['arrowleft', 'arrowright', 'n', 'p', 'w'];
 
 /** @param {KeyboardEvent} event */
-function belongsToControl({ target, key }) {
-  if (!(target instanceof Element)) return false;
+function belongsToControl({ target }) {
+  return target instanceof Element && Boolean(target.closest('input, select, dialog'));
+}
 
-  // A menu keeps the focus after a choice. It has no use for Space once it is closed, as the arrows open it too.
-  return Boolean(target.closest('input, dialog')) || (target.matches('select') && key !== ' ');
+/**
+ * A menu that kept the focus after a click would take the next shortcut as a choice: C for Cinema.
+ * @param {AbortSignal} signal
+ */
+function releaseClickedMenus(signal) {
+  let byPointer = false;
+  addEventListener('pointerdown', () => { byPointer = true; }, { signal });
+  addEventListener('keydown', () => { byPointer = false; }, { signal });
+  addEventListener('change', ({ target }) => {
+    if (byPointer && target instanceof HTMLSelectElement) target.blur();
+  }, { signal });
 }
 
 /**
@@ -19,6 +29,7 @@ function belongsToControl({ target, key }) {
  * @param {AbortSignal} signal
  */
 export function bindKeys(actions, signal) {
+  releaseClickedMenus(signal);
   addEventListener('keydown', (event) => {
     const key = event.key.toLowerCase();
     if (belongsToControl(event) || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, key)) return;

@@ -2,6 +2,7 @@
 import { changeAddress, go, jobAddress, judging, link, onAddress, query } from '../app/address.js';
 import { post, url } from '../app/api.js';
 import { attempt } from '../app/tasks.js';
+import { screenName } from '../judging/screens.js';
 import { depthSymbol, limitsOf } from '../judging/units.js';
 import { badge, button, downloadLink, h, panel } from '../ui/dom.js';
 import { counted, sentence, signed } from '../ui/format.js';
@@ -103,12 +104,14 @@ function outputLinks(address, { files, count }) {
 }
 
 /**
- * @param {string} id
+ * The prediction is for the render's own screen, whichever it is reviewed for.
+ * @param {import('../types.js').Job} job
  * @param {import('../types.js').Render} render
  */
-export function renderPanel(id, { source_job: source, predicted_verdict: predicted, as_predicted: asPredicted, output }) {
+export function renderPanel({ id, viewing }, { source_job: source, predicted_verdict: predicted, as_predicted: asPredicted, output }) {
   return h('div', { className: 'render' },
-    h('div', { className: 'row' }, link(() => jobAddress(source, judging()), 'The clip before'), predicted && '· predicted', badge(predicted)),
+    h('div', { className: 'row' }, link(() => jobAddress(source, judging()), 'The clip before'),
+      predicted && viewing && h('span', {}, `· Predicted for ${screenName(viewing)}: `, badge(predicted))),
     asPredicted === false && h('p', { className: 'cause' }, 'What was written measures otherwise.'),
     ...(output?.notes ?? []).map((note) => h('p', { className: 'dim' }, sentence(note.detail))),
     h('div', { className: 'row' }, ...(output ? outputLinks(`/v1/jobs/${id}/output`, output) : []),

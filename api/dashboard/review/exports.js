@@ -21,7 +21,7 @@ export function exportsParts(jobId, { report: { viewing, profile }, plan }) {
 
   return [
     panel('Results',
-      h('p', { className: 'dim' }, `For ${screenName(viewing)}, by the profile ${profile.name}, ${viewing.corrected ? 'as if corrected' : 'as shot'}.`),
+      h('p', { className: 'dim' }, `For ${screenName(viewing)}, by the profile ${profile.name}${viewing.corrected ? ', as if corrected' : ''}.`),
       h('div', { className: 'row' }, download(['report.html', 'Report'], ['corrected', 'second_screen']),
         ...LISTS.map((each) => download(each, ['corrected'])))),
     plan && panel('Plan of corrections', h('div', { className: 'row' }, ...PLANS.map((each) => download(each, [])))),

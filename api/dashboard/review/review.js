@@ -47,7 +47,7 @@ function secondScreenControl(signal) {
 }
 
 /**
- * Calls `onChanged` with the job now, and whenever it changes until it has ended.
+ * Calls `onChanged` with the job now, and whenever it changes. One that has ended does when a colleague waives a finding.
  * @param {Job} job
  * @param {(job: Job) => Promise<void>} onChanged
  * @param {AbortSignal} signal
@@ -56,8 +56,13 @@ function watchJob(job, onChanged, signal) {
   const read = conditionalGetter();
   void onChanged(job);
   poll(async () => {
-    const changed = !hasEnded(job) && await read(`/v1/jobs/${job.id}`);
-    if (changed && !signal.aborted) await onChanged(job = changed);
+    /** @type {?Job} */
+    const latest = await read(`/v1/jobs/${job.id}`);
+    if (!latest || signal.aborted || JSON.stringify(latest) === JSON.stringify(job)) return;
+
+    // A job that is retried has lost its frames, so its page begins again.
+    if (hasEnded(job) && !hasEnded(latest)) dispatchEvent(new Event('job-changed'));
+    else await onChanged(job = latest);
   }, POLL_MS, signal);
 }
 
@@ -190,6 +195,7 @@ export function showReview(page, job) {
   judgePictures();
 
   watchJob(job, (changed) => {
+    if (hasEnded(job) && query().corrected) judgePictures();
     job = changed;
     fill(status, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
     backToLive.hidden = job.kind !== 'live' || hasEnded(job);

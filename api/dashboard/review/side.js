@@ -65,7 +65,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
       const job = currentJob();
       judgement = next;
       fill(verdict, ...verdictParts(job, judgement));
-      fill(render, job.render && renderPanel(job.id, job.render));
+      fill(render, job.render && renderPanel(job, job.render));
       findings.show(judgement);
       tabs.draw();
       markShot();

@@ -12,8 +12,8 @@ import { LANE_PX, colour, drawLanes, drawLimits, drawOutages, drawUnmeasured, la
 const { Chart } = /** @type {{Chart: typeof import('chart.js').Chart}} */ (/** @type {unknown} */ (window));
 const AXIS_PX = 68;
 const PIXELS_PER_TIMECODE = 150;
-/** Of the whole timeline's height, half of which is the depth's. */
-const PIXELS_PER_DEPTH_TICK = 38;
+/** Of the height below the lanes, which the depth shares with the score and the timecodes. */
+const PIXELS_PER_DEPTH_TICK = 28;
 const DEPTH_STEPS = [0.25, 0.5, 1, 2, 3, 5, 10, 20];
 
 /**
@@ -71,7 +71,7 @@ export function makeChart(canvas) {
 
   /** @param {import('chart.js').Scale} axis Chart.js leaves a stacked axis with too few. */
   const placeDepthTicks = (axis) => {
-    const most = Math.max(canvas.clientHeight / PIXELS_PER_DEPTH_TICK, 2);
+    const most = Math.max((canvas.clientHeight - (shown?.lanes.length ?? 0) * LANE_PX) / PIXELS_PER_DEPTH_TICK, 2);
     const step = DEPTH_STEPS.find((each) => (axis.max - axis.min) / each <= most) ?? axis.max - axis.min;
     const first = Math.ceil(axis.min / step);
     axis.ticks = Array.from({ length: Math.floor(axis.max / step) - first + 1 }, (_, index) => ({ value: (first + index) * step }));

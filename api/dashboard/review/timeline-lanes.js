@@ -150,7 +150,7 @@ export function drawLanes(chart, lanes) {
  * @param {LineChart} chart
  * @param {Report} report
  */
-export function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } }, { viewing, profile }) {
+export function drawLimits({ ctx, chartArea: { left, width, bottom }, scales: { depth } }, { viewing, profile }) {
   /** @param {number} disparity */
   const y = (disparity) => depth.getPixelForValue(Math.min(Math.max(disparity, depth.min), depth.max));
   const limits = limitsOf(viewing);
@@ -174,7 +174,7 @@ export function drawLimits({ ctx, chartArea: { left, width }, scales: { depth } 
     ctx.fillRect(left, Math.round(y(disparity)), width, 1);
     ctx.globalAlpha = 1;
     // The divergence's label stands further along, since its line can lie just above the far limit's.
-    ctx.fillText(label, left + (label === 'divergence' ? 64 : 6), y(disparity) + (disparity < 0 ? 11 : -3));
+    ctx.fillText(label, left + (label === 'divergence' ? 64 : 6), Math.min(y(disparity) + (disparity < 0 ? 11 : -3), bottom - 2));
   }
   ctx.globalAlpha = 1;
 }

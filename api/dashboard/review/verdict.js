@@ -89,7 +89,7 @@ function qualifiers({ report, waivers, comparison }) {
  * @param {Judgement} judgement
  */
 export function verdictParts(job, judgement) {
-  const { summary, viewing } = judgement.report;
+  const { summary, viewing, second } = judgement.report;
   const depth = depthOf(summary);
   const shift = shiftNote(job, viewing);
 
@@ -97,6 +97,6 @@ export function verdictParts(job, judgement) {
     h('div', { className: 'screen-verdicts' }, ...screenVerdicts(judgement.report)),
     h('div', { className: 'row qualifiers' }, ...qualifiers(judgement), shift && h('p', { className: 'dim' }, shift)),
     h('div', { className: 'figures' }, depthFigure('nearest', depth?.near, viewing), depthFigure('farthest', depth?.far, viewing),
-      figure('score', fixed(summary.score, 1), 'clip-score'), confidenceFigure(summary)),
+      figure(second ? `score, ${screenName(viewing)}` : 'score', fixed(summary.score, 1), 'clip-score'), confidenceFigure(summary)),
   ];
 }

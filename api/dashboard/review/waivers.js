@@ -1,5 +1,4 @@
 /** Signing a finding off: the form, who signed and when, and withdrawing. A read-only token is only told. */
-import { judging } from '../app/address.js';
 import { ApiError, call, post, url } from '../app/api.js';
 import { attempt } from '../app/tasks.js';
 import { symbolOf, valueText } from '../judging/units.js';
@@ -87,6 +86,7 @@ function openWaiverDialog(finding, report, submit) {
   }
 
   const dialog = openDialog(`Waive “${finding.title}” in ${shotLabel(finding)}`, sign,
+    h('p', {}, `${finding.first_timecode} – ${finding.last_timecode}. ${finding.detail}`),
     h('p', { className: 'dim' }, 'It stays listed, but no longer counts in the verdict. It counts again if it gets worse, or outlasts these frames.'),
     h('div', { className: 'waiver-extent' }, ...fields.map(({ label, unit, input }) => field(unit ? `${label}, ${unit}` : label, input))),
     field('Why it is allowed', note), message,
@@ -105,8 +105,8 @@ export function makeWaivers(page, jobId, current, onChanged) {
 
   /** @param {Finding} finding */
   function waive(finding) {
-    const judgedFor = judging();
-    const dialog = openWaiverDialog(finding, current().report, (waiver) => post(url(path, judgedFor), waiver).then(onChanged));
+    const { report, query } = current();
+    const dialog = openWaiverDialog(finding, report, (waiver) => post(url(path, query), waiver).then(onChanged));
     page.signal.addEventListener('abort', () => dialog.close());
   }
 

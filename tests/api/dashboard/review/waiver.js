@@ -51,4 +51,8 @@ await withPage(async (page) => {
   await dialogButton('Withdraw').click();
   await sees(page, '.waiver.withdrawn', /Withdrawn by admin on /);
   await verdict('fail');
+
+  // The page follows what a colleague signs.
+  await api(`/v1/jobs/${first.id}/waivers`, { type: 'too-near', first_frame: 0, last_frame: 7, up_to: -5, note: 'After all' });
+  await verdict('pass');
 });
