@@ -28,6 +28,12 @@ static double option_or_input(const json_t *options, const json_t *input, const 
     return vg_json_get_number(options, name, vg_json_get_number(input, name, NAN));
 }
 
+/* A flat picture's width grows without bound towards 180 degrees, so a file is held to the option's limit too. */
+static double widest_fov_deg(void)
+{
+    return vg_option_find(VG_SCOPE_JUDGE, "fov_deg")->high;
+}
+
 /* An index into vg_screens. Before the probe, only the option says what the projection is. */
 static int screen_of(const json_t *options, const json_t *input)
 {
@@ -93,16 +99,24 @@ enum vg_status vg_viewing_check(const json_t *options, const json_t *input, stru
         return vg_fail(error, VG_BAD_OPTION,
                        "a headset shows the picture at its real size, and the clip does not say its field of view; "
                        "give fov_deg");
+
+    if (!is_vr180 && viewing.field.fov_deg > widest_fov_deg())
+        return vg_fail(error, VG_BAD_OPTION,
+                       "the clip says that its field of view is %g degrees, and a flat picture has at most %g; give "
+                       "fov_deg, or projection=equirect180 for VR180",
+                       viewing.field.fov_deg, widest_fov_deg());
     return VG_OK;
 }
 
 struct vg_rig_setup vg_rig_setup_from_options(const json_t *options, const json_t *input)
 {
+    double fov_deg = option_or_input(options, input, "fov_deg");
+
     return (struct vg_rig_setup){
         .baseline_mm = option_or_input(options, input, "baseline_mm"),
         .focal_length_mm = vg_json_get_number(options, "focal_length_mm", NAN),
         .sensor_width_mm = vg_json_get_number(options, "sensor_width_mm", NAN),
         .convergence_m = vg_json_get_number(options, "convergence_distance_m", NAN),
-        .fov_deg = option_or_input(options, input, "fov_deg"),
+        .fov_deg = fov_deg <= widest_fov_deg() ? fov_deg : NAN,
     };
 }

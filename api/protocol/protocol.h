@@ -6,10 +6,12 @@
  *   {"task": "live", "allowed_hosts": [...], "elapsed_s": 0, "known_good": false}
  *   {"task": "verify", "folder": "where its files go"}
  *
- * The tasks "render" and "subtitles" are described in cli/worker.
+ * The tasks "render", "subtitles", "edit" and "overlay" are described in cli/worker.
  *
  * `from` is a frame's index in the job. Without `count` it measures to the end. Without `plan` it probes first, so a
- * count of 0 is a probe alone. Every task also has "options", and may have "roots" (the folders that it may read),
+ * count of 0 is a probe alone. It may then have "edit", the stored edit as JSON text, which must fit the clip.
+ *
+ * Every task also has "options", and may have "roots" (the folders that it may read),
  * "shares" (the folders that must be mounted), "threads", "max_threads" (by default, the cores that it may run on),
  * "memory_limit_mb" and "nice". Later lines are
  * {"threads": N}, a new share of the cores; {"paused": true}, which holds a task that reports progress; or

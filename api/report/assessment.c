@@ -166,3 +166,19 @@ json_t *vg_assessment_shot_name(const struct vg_assessment *assessment, int64_t 
 {
     return vg_json_text(assessment->review.shots.items[shot].name);
 }
+
+json_t *vg_assessment_shot(const struct vg_assessment *assessment, int index)
+{
+    const struct vg_shot *shot = &assessment->review.shots.items[index];
+    int64_t last = shot->first + shot->count - 1;
+
+    /* clang-format off */
+    return json_pack("{si so so so so so}",
+        "number", index + 1,
+        "name", vg_assessment_shot_name(assessment, index),
+        "first_frame", vg_assessment_index(assessment, shot->first),
+        "last_frame", vg_assessment_index(assessment, last),
+        "first_timecode", vg_assessment_timecode(assessment, shot->first),
+        "last_timecode", vg_assessment_timecode(assessment, last));
+    /* clang-format on */
+}

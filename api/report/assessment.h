@@ -50,3 +50,6 @@ json_t *vg_assessment_index(const struct vg_assessment *assessment, int64_t fram
 json_t *vg_assessment_timecode(const struct vg_assessment *assessment, int64_t frame);
 json_t *vg_assessment_shot_number(const struct vg_assessment *assessment, int64_t shot);
 json_t *vg_assessment_shot_name(const struct vg_assessment *assessment, int64_t shot);
+
+/* Which shot it is and where: its number and name, and its first and last frame and timecode. */
+json_t *vg_assessment_shot(const struct vg_assessment *assessment, int index);

@@ -53,11 +53,14 @@ struct vg_viewing vg_result_viewing(const struct vg_result *result)
 
 struct vg_footage vg_result_footage(const struct vg_result *result, const struct vg_records *records, int64_t skip)
 {
+    const json_t *input = vg_result_input(result);
+
     return (struct vg_footage){
         .records = skip < records->count ? records->items + skip : NULL,
         .first = records->first + skip,
         .count = records->count - skip,
-        .aspect = vg_input_aspect(vg_result_input(result)),
+        .aspect = vg_input_aspect(input),
+        .vr180_height_deg = vg_json_get_number(json_object_get(input, "measured_fov_deg"), "vertical", 0),
     };
 }
 

@@ -61,7 +61,10 @@ static json_t *headset_text(const struct vg_review *review, const struct vg_rig_
     struct vg_phrase distance = vg_distance_advice(review, depth);
     if (!(rig->baseline_scale < MIN_RIGHT_SCALE))
         return json_string(distance.text);
-    return json_sprintf("%s To leave the scene as it is, reduce the baseline to %g %% of what it is%s.", distance.text,
+
+    const char *lead = depth.far > review->allowed.far ? "Making the cameras parallel brings it nearer; then"
+                                                       : "To leave the scene as it is,";
+    return json_sprintf("%s %s reduce the baseline to %g %% of what it is%s.", distance.text, lead,
                         vg_round_down(100 * rig->baseline_scale),
                         vg_phrase_if_known(" (", rig->setup.baseline_mm, 1, " mm)").text);
 }

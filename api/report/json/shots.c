@@ -160,15 +160,9 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
             types = vg_json_push(types, json_string(vg_finding_types[type]->name));
 
     /* clang-format off */
-    json_t *json = json_pack("{si so so so so so ss? so}",
-        "number", index + 1,
-        "name", vg_assessment_shot_name(assessment, index),
-        "first_frame", vg_assessment_index(assessment, shot->first),
-        "last_frame", vg_assessment_index(assessment, shot->first + shot->count - 1),
-        "first_timecode", vg_assessment_timecode(assessment, shot->first),
-        "last_timecode", vg_assessment_timecode(assessment, shot->first + shot->count - 1),
+    json_t *json = vg_json_join(vg_assessment_shot(assessment, index), json_pack("{ss? so}",
         "verdict", shot->scored || shot->grade != VG_PASS ? vg_grade_name(shot->grade) : NULL,
-        "finding_types", types);
+        "finding_types", types));
     /* clang-format on */
     json = vg_json_join(json, vg_json_summary_for(summary, &assessment->review.viewing));
     json = vg_json_join(json, json_pack("{so}", "rig", rig_json(&assessment->review, shot)));

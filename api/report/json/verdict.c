@@ -65,19 +65,8 @@ static json_t *failures_in(const struct vg_review *review, int shot)
 
 static json_t *failing_shot_json(const struct vg_assessment *assessment, int index)
 {
-    const struct vg_shot *shot = &assessment->review.shots.items[index];
-
-    /* clang-format off */
-    return json_pack("{si so so so so so ss so}",
-        "number", index + 1,
-        "name", vg_assessment_shot_name(assessment, index),
-        "first_frame", vg_assessment_index(assessment, shot->first),
-        "last_frame", vg_assessment_index(assessment, shot->first + shot->count - 1),
-        "first_timecode", vg_assessment_timecode(assessment, shot->first),
-        "last_timecode", vg_assessment_timecode(assessment, shot->first + shot->count - 1),
-        "verdict", vg_grade_name(shot->grade),
-        "reasons", failures_in(&assessment->review, index));
-    /* clang-format on */
+    json_t *why = json_pack("{ss so}", "verdict", "fail", "reasons", failures_in(&assessment->review, index));
+    return vg_json_join(vg_assessment_shot(assessment, index), why);
 }
 
 json_t *vg_json_failing_shots(const struct vg_assessment *assessment, int limit)

@@ -48,8 +48,10 @@ static void write_shift(FILE *out, const json_t *viewing)
 
 void vg_page_screen(FILE *out, const json_t *viewing)
 {
-    if (vg_json_has_text(viewing, "screen", "headset"))
+    if (json_is_number(json_object_get(viewing, "fov_deg")))
         vg_html(out, viewing, "a headset, over a field of view of {fov_deg:0}&deg;,");
+    else if (vg_json_has_text(viewing, "screen", "headset"))
+        fputs("a headset", out);
     else
         vg_html(out, viewing, "a screen {screen_width_m} m wide, seen from {viewing_distance_m} m");
 

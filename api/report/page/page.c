@@ -240,10 +240,11 @@ static enum vg_status write_report(const struct vg_assessment *first, const stru
     if (vg_report_with_second(first, second, &report, error))
         return error->status;
 
-    int place_of_first = vg_page_second_leads(report) ? 1 : 0;
-    struct screen screens[2];
-    screens[place_of_first] = (struct screen){ first, report };
-    screens[1 - place_of_first] = (struct screen){ second, json_object_get(report, "second") };
+    struct screen screens[2] = { { first, report }, { second, json_object_get(report, "second") } };
+    if (second && vg_page_second_leads(report)) {
+        screens[0] = screens[1];
+        screens[1] = (struct screen){ first, report };
+    }
     enum vg_status status = write_screens(out, screens, second ? 2 : 1, error);
 
     json_decref(report);

@@ -101,3 +101,17 @@ Test(batch_report, only_a_job_that_is_judged_otherwise_gives_its_own_screen)
     cr_expect(strstr(html, "otherwise, judged for a screen 1.018 m") && !strstr(html, "For a screen 1.018"));
     cr_expect(exception && exception > strstr(html, ">odd") && exception < strstr(html, ">first"));
 }
+
+Test(batch_report, a_thousand_failing_jobs_make_a_small_page)
+{
+    add_clip("pop", -9, 1, "{}");
+    json_t *job = json_loads(DONE, 0, NULL);
+    struct vg_result result = { .folder = scratch("pop"), .job = job };
+    for (int i = 1; i < 1000; i++)
+        cr_assert(!vg_batch_add(&batch, &result, &error));
+
+    json_decref(job);
+    json_decref(latest);
+    latest = vg_batch_json(&batch);
+    cr_expect(about("counts.fail", 1000) && at("jobs.999.failing_shots.0") && strlen(page()) < 1000000);
+}

@@ -107,10 +107,14 @@ Test(report_displays, no_document_is_made_for_a_display_that_cannot_show_the_cli
 {
     store(10);
     for (const struct vg_view *row = vg_job_views; row->name; row++) {
+        if (strcmp(row->name, "waivers") == 0) /* with none, nothing is judged */
+            continue;
+
         cr_expect(strstr(refusal(row->name, VR180, "{\"screen\": \"tv\"}"), "VR180"), "%s", row->name);
         cr_expect(strstr(refusal(row->name, JOB_WITH(""), "{\"screen\": \"headset\"}"), "fov_deg"), "%s", row->name);
     }
 
+    cr_expect(strstr(refusal("report", JOB_WITH(", \"fov_deg\": 200"), "{\"screen\": \"headset\"}"), "200 degrees"));
     cr_expect(strstr(refusal("zones.png", VR180, "{\"screen_width_m\": 3}"), "VR180"));
     cr_expect(strstr(refusal("report", VR180, "{\"second_screen\": \"cinema\"}"), "VR180"));
     cr_expect(strstr(refusal("corrections.nk", VR180, "{}"), "no Nuke script"));
