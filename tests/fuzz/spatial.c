@@ -12,7 +12,7 @@
 /* The seed that is being built, and where each box that is still open starts. */
 static struct {
     uint8_t bytes[1024];
-    size_t size, starts[8], depth;
+    size_t size, starts[16], depth;
 } built;
 
 /* `head` is the box's type, and the start of its payload. */
