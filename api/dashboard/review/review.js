@@ -1,6 +1,6 @@
 /** Reviewing a job: the player, the timeline and the report, for the screen that the user chooses. */
 import { JUDGING, changeAddress, changedAddress, judging, link, onAddress, query } from '../app/address.js';
-import { conditionalGetter } from '../app/api.js';
+import { get } from '../app/api.js';
 import { poll } from '../app/tasks.js';
 import { describeInput, describeState, hasEnded } from '../jobs/status.js';
 import { screenControls } from '../judging/screens.js';
@@ -48,22 +48,30 @@ function secondScreenControl(signal) {
 
 /**
  * Calls `onChanged` with the job now, and whenever it changes. One that has ended does when a colleague waives a finding.
+ * Returns a trigger that reads the job and calls it in any case.
  * @param {Job} job
  * @param {(job: Job) => Promise<void>} onChanged
  * @param {AbortSignal} signal
  */
 function watchJob(job, onChanged, signal) {
-  const read = conditionalGetter();
+  let seen = JSON.stringify(job);
   void onChanged(job);
-  poll(async () => {
-    /** @type {?Job} */
-    const latest = await read(`/v1/jobs/${job.id}`);
-    if (!latest || signal.aborted || JSON.stringify(latest) === JSON.stringify(job)) return;
+
+  const read = poll(async () => {
+    /** @type {Job} */
+    const latest = await get(`/v1/jobs/${job.id}`);
+    if (signal.aborted || JSON.stringify(latest) === seen) return;
+    seen = JSON.stringify(latest);
 
     // A job that is retried has lost its frames, so its page begins again.
     if (hasEnded(job) && !hasEnded(latest)) dispatchEvent(new Event('job-changed'));
     else await onChanged(job = latest);
   }, POLL_MS, signal);
+
+  return () => {
+    seen = '';
+    void read();
+  };
 }
 
 /**
@@ -86,7 +94,7 @@ export function showReview(page, job) {
   const player = makePlayer(job.id, { look: viewer.look, show: showPicture, onChange: followPlayer }, signal);
   const transport = makeTransport(player);
   const timeline = makeTimeline(page, job.id, player.stopAt);
-  const side = makeSide(page, () => job, player, onWaiversChanged);
+  const side = makeSide(page, () => job, player, () => reloadJob());
   const { findings } = side;
   const currentShot = () => (report ? shotAt(report, player.state().position) : undefined);
   const loop = makeLoop(player, { finding: findings.chosen, shot: currentShot }, signal);
@@ -122,12 +130,6 @@ export function showReview(page, job) {
   function judgePictures() {
     root.classList.add('old-picture');
     player.setQuery(judging(['corrected']));
-  }
-
-  /** The plan of corrections leaves waived findings alone, so corrected pictures change too. */
-  function onWaiversChanged() {
-    judgePictures();
-    void judge();
   }
 
   /**
@@ -194,8 +196,10 @@ export function showReview(page, job) {
   onAddress(['finding'], markPlace, signal);
   judgePictures();
 
-  watchJob(job, (changed) => {
+  const reloadJob = watchJob(job, (changed) => {
+    // The plan of corrections leaves waived findings alone, so a waiver changes corrected pictures.
     if (hasEnded(job) && query().corrected) judgePictures();
+
     job = changed;
     fill(status, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
     backToLive.hidden = job.kind !== 'live' || hasEnded(job);
