@@ -122,6 +122,7 @@
  * @property {Summary} summary
  * @property {Finding[]} findings
  * @property {Shot[]} shots
+ * @property {Waiver[]} waivers
  * @property {{before_frame: number, seconds: number}[]} outages
  * @property {Pick<Report, 'viewing' | 'verdict' | 'reasons' | 'findings'>} [second]
  * @property {Grade} [overall_verdict] The worse of the two screens' verdicts.

@@ -64,6 +64,9 @@ export async function playProxy({ frames, look, from, to, speed, frameRate, show
 
   try {
     while (await nextVideoFrame(video) && !signal.aborted) {
+      // The key frame may be presented while the video still seeks past it.
+      if (video.readyState < video.HAVE_CURRENT_DATA) continue;
+
       const { seconds, images } = await capture(video, look.images);
       const index = keyFrame + Math.round(seconds * frameRate);
       if (index < from) continue;

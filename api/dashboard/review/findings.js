@@ -97,10 +97,10 @@ export function makeFindings(page, player, signOff) {
     return row;
   }
 
-  /** @param {import('./judgement.js').Judgement} judgement */
-  function show({ report, waivers }) {
+  /** @param {import('../types.js').Report} report */
+  function show(report) {
     const earlier = rows;
-    const context = waivers.map(({ state }) => state[0]).join('') + report.viewing.corrected;
+    const context = JSON.stringify([report.viewing.corrected, report.waivers.filter(({ state }) => state === 'lapsed').map(({ id }) => id)]);
     findings = report.findings;
     rows = new Map(findings.map((finding) => [keyOf(finding), rowFor(finding, context)]));
 

@@ -11,7 +11,6 @@ import { followJudging } from '../judging/follow.js';
  * @typedef {object} Judgement
  * @property {import('../types.js').Query} query What frames and timelines are to be judged for.
  * @property {import('../types.js').Report} report
- * @property {import('../types.js').Waiver[]} waivers
  * @property {import('../types.js').Plan} [plan]
  * @property {import('../types.js').Comparison | string} [comparison] Or why there is none.
  */
@@ -50,15 +49,12 @@ export function followJudgement(page, currentJob, draw) {
     draw(latest = { ...judgement, plan, comparison });
   }, page.signal);
 
-  /** @param {import('../types.js').Query} judgedFor */
-  const load = (judgedFor) => Promise.all([get(`${path}/report`, judgedFor), get(`${path}/waivers`, judging())]);
-
-  return followJudging(page, load, ([report, { waivers }]) => {
+  return followJudging(page, (judgedFor) => get(`${path}/report`, judgedFor), (report) => {
     // The details stay on show while they are loaded again, unless they are of another screen.
     const { plan, comparison } = (url(path, judging()) === detailsAddress && latest) || {};
     detailsAddress = url(path, judging());
 
-    draw(latest = { query: judging(['corrected']), report, waivers, plan, comparison });
+    draw(latest = { query: judging(['corrected']), report, plan, comparison });
     void loadDetails();
   }, ['corrected', 'second_screen']);
 }

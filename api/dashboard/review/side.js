@@ -50,7 +50,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
     { name: 'findings', label: 'Findings', count: () => judgement.report.counts.findings.total, parts: () => [findings.element] },
     { name: 'shots', label: 'Shots', count: () => judgement.report.counts.shots.total, parts: () => shotsParts(judgement.report, player.seek) },
     { name: 'fix', label: 'Fix', parts: fixParts },
-    { name: 'waivers', label: 'Waivers', isOffered: () => judgement.waivers.length > 0, parts: () => waivers.list(player.seek) },
+    { name: 'waivers', label: 'Waivers', isOffered: () => judgement.report.waivers.length > 0, parts: () => waivers.list(player.seek) },
     { name: 'changes', label: 'Changes', isOffered: () => Boolean(currentJob().previous), parts: () => comparisonParts(judgement.comparison, openInPlace) },
     { name: 'export', label: 'Export', parts: () => exportsParts(jobId, judgement) },
   ], markShot, page.signal);
@@ -66,7 +66,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
       judgement = next;
       fill(verdict, ...verdictParts(job, judgement));
       fill(render, job.render && renderPanel(job, job.render));
-      findings.show(judgement);
+      findings.show(judgement.report);
       tabs.draw();
       markShot();
     },

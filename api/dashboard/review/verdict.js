@@ -73,10 +73,9 @@ function tabLink(tab, text, className = '') {
 }
 
 /** @param {Judgement} judgement */
-function qualifiers({ report, waivers, comparison }) {
-  const asShot = !report.viewing.corrected;
-  const lapsed = asShot ? waivers.filter(({ state }) => state === 'lapsed').length : 0;
-  const changes = asShot && typeof comparison === 'object' && comparison;
+function qualifiers({ report, comparison }) {
+  const lapsed = report.waivers.filter(({ state }) => state === 'lapsed').length;
+  const changes = !report.viewing.corrected && typeof comparison === 'object' && comparison;
   return [
     report.counts.waived > 0 && tabLink('waivers', `${counted(report.counts.waived, 'finding')} waived`),
     lapsed > 0 && tabLink('waivers', `${counted(lapsed, 'waiver')} lapsed`, 'low'),

@@ -130,8 +130,8 @@ export function makeWaivers(page, jobId, current, onChanged) {
         h('div', { className: 'row when-chosen' }, withdrawButton(waiver))];
     }
 
-    const { report, waivers } = current();
-    const lapsed = waivers.filter((each) => each.state === 'lapsed' && each.type === finding.type
+    const { report } = current();
+    const lapsed = report.waivers.filter((each) => each.state === 'lapsed' && each.type === finding.type
       && Number(each.first_frame) <= finding.last_frame && finding.first_frame <= Number(each.last_frame));
 
     // A corrected clip's findings are only predicted, so there is nothing to sign.
@@ -162,6 +162,6 @@ export function makeWaivers(page, jobId, current, onChanged) {
   return {
     signOff,
     /** @param {(frame: number) => void} goTo */
-    list: (goTo) => [h('ul', {}, ...current().waivers.map((waiver) => entry(waiver, goTo)))],
+    list: (goTo) => [h('ul', {}, ...current().report.waivers.map((waiver) => entry(waiver, goTo)))],
   };
 }
