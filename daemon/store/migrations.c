@@ -56,7 +56,7 @@ static const char to_version_2[] =
     "  webhook_state TEXT NOT NULL, webhook_attempts INTEGER NOT NULL DEFAULT 0, webhook_detail TEXT,"
     "  webhook_due_s INTEGER, webhook_verdict TEXT, origin JSON TEXT,"
     "  batch TEXT, previous TEXT, edit_name TEXT, reasons JSON TEXT, waiver_revision INTEGER NOT NULL DEFAULT 0,"
-    "  search_text TEXT NOT NULL);"
+    "  supersedes TEXT, search_text TEXT NOT NULL);"
 
     "INSERT INTO typed_jobs SELECT"
     "  sequence,"
@@ -77,7 +77,7 @@ static const char to_version_2[] =
     "  json_extract(shown, '$.webhook.detail'),"
     "  webhook_due, verdict, NULL,"
     "  NULL, NULL, NULL, NULL, 0,"
-    "  '' FROM jobs;"
+    "  NULL, '' FROM jobs;"
 
     "UPDATE typed_jobs SET public_options = json_replace(public_options, " MASK_URL("webhook") ");"
     "UPDATE typed_jobs SET name = iif(name LIKE 'rtsp://%', origin_only(name), name), public_options = json_replace("
@@ -92,6 +92,7 @@ static const char to_version_2[] =
 
     "CREATE INDEX listing ON jobs (sequence, state, verdict, frames_done, batch, search_text, id);"
     "CREATE INDEX batches ON jobs (batch, sequence, verdict, created_ms, ended_ms, id) WHERE batch IS NOT NULL;"
+    "CREATE INDEX versions ON jobs (supersedes) WHERE supersedes IS NOT NULL;"
     "CREATE INDEX unjudged ON jobs (sequence) WHERE ended_ms > 0 AND verdict IS NULL AND summary IS NOT NULL;"
     "CREATE INDEX states ON jobs (state);"
     "CREATE INDEX endings ON jobs (ended_ms) WHERE ended_ms > 0;"
@@ -111,12 +112,19 @@ static const char to_version_2[] =
     "CREATE TRIGGER ending AFTER UPDATE ON jobs WHEN new.state IN ('failed', 'cancelled')"
     "  BEGIN DELETE FROM plans WHERE id = new.id; END;"
 
+    /* Deleting a version in the middle of a chain does not bring the one before it back into its batch. */
+    "CREATE TRIGGER version_deleted AFTER DELETE ON jobs"
+    "  BEGIN UPDATE jobs SET supersedes = old.supersedes WHERE supersedes = old.id; END;"
+
     "CREATE TABLE edits (id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE, edit TEXT NOT NULL);"
 
-    /* A waiver's copies have its id. Their `lineage` lists the jobs that it came through, which may be deleted. */
+    /* A waiver's copies have its id. Their `lineage` lists the jobs that it came through, which may be deleted.
+     * By its `terms` a request that is sent again is known. */
     "CREATE TABLE waivers (sequence INTEGER PRIMARY KEY, job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,"
-    "  id TEXT NOT NULL, lineage TEXT NOT NULL, waiver TEXT NOT NULL);"
-    "CREATE INDEX waivers_by_job ON waivers (job);"
+    "  id TEXT NOT NULL, lineage TEXT NOT NULL, waiver JSON TEXT NOT NULL,"
+    "  terms TEXT AS (json_extract(waiver,"
+    "    '$.type', '$.first_frame', '$.last_frame', '$.up_to', '$.unit', '$.note', '$.by')));"
+    "CREATE INDEX waivers_by_job ON waivers (job, terms);"
     "CREATE INDEX waivers_by_id ON waivers (id);"
     "CREATE TRIGGER waiver_added AFTER INSERT ON waivers BEGIN " FORGET_VERDICT " END;"
     "CREATE TRIGGER waiver_changed AFTER UPDATE ON waivers BEGIN " FORGET_VERDICT " END";

@@ -10,6 +10,9 @@
 /* A page is built on the loop, so its size is bounded. */
 enum { DEFAULT_PAGE_ROWS = 50, MAX_PAGE_ROWS = 500 };
 
+/* Whether a job counts in its batch. */
+#define IS_LATEST_VERSION "NOT EXISTS (SELECT 1 FROM jobs AS later WHERE later.supersedes = jobs.id)"
+
 /* An id may come from a URL, so it need not be UTF-8. */
 static json_t *id_parameter(const char *id)
 {
@@ -132,14 +135,15 @@ json_t *vg_store_batches(struct vg_database *store, const json_t *query, json_t 
         "  sum(shown IS NULL) AS pending"
         " FROM (SELECT batch, sequence, created_ms, ended_ms,"
         "    iif(id IN (SELECT value FROM json_each(:lost)), 'fail', verdict) AS shown"
-        "  FROM jobs INDEXED BY batches WHERE batch IS NOT NULL)"
+        "  FROM jobs INDEXED BY batches WHERE batch IS NOT NULL AND " IS_LATEST_VERSION ")"
         " GROUP BY batch HAVING newest <= :from ORDER BY newest DESC LIMIT :limit",
         page_parameters(query, lost, limit), error);
 }
 
 json_t *vg_store_batch_jobs(struct vg_database *store, const char *label, struct vg_error *error)
 {
-    return vg_database_read(store, "SELECT id FROM jobs WHERE batch = :batch ORDER BY sequence",
+    return vg_database_read(store,
+                            "SELECT id FROM jobs WHERE batch = :batch AND " IS_LATEST_VERSION " ORDER BY sequence",
                             json_pack("{so}", "batch", vg_json_text(label)), error);
 }
 
@@ -171,12 +175,16 @@ json_t *vg_store_webhooks_due(struct vg_database *store, int64_t now_s, int limi
                             json_pack("{sI si}", "now_s", (json_int_t)now_s, "limit", limit), error);
 }
 
-/* Waivers are copied by the write itself, so none is copied after it was withdrawn. A render has the frames of
+/* A job that asks for another range than the version before does not supersede it, since a fault may lie outside.
+ *
+ * Waivers are copied by the write itself, so none is copied after it was withdrawn. A render has the frames of
  * its source, but in another version a waiver must be placed anew. */
 void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_callback *done, void *context)
 {
     const char *earlier = job->previous ? job->previous : vg_json_get_text(job->origin, "job");
-    json_t *more = json_pack("{sO? ss?}", "edit", job->edit, "earlier", earlier);
+    json_t *more = json_pack("{sO? ss? ss? ss?}", "edit", job->edit, "earlier", earlier, "first_frame",
+                             vg_json_get_text(job->options, "first_frame"), "last_frame",
+                             vg_json_get_text(job->options, "last_frame"));
 
     vg_database_write(store,
                       "INSERT INTO jobs (id, name, kind_name, options, public_options, secret_count,"
@@ -187,6 +195,11 @@ void vg_store_add(struct vg_database *store, const struct vg_job *job, vg_done_c
                       "  :kind_data, :webhook_state, :origin, :batch, :previous, :edit_name,"
                       "  search_text(:name, :options))"
                       " ON CONFLICT (idempotency_key) DO NOTHING;"
+
+                      "UPDATE jobs SET supersedes = (SELECT id FROM jobs WHERE id = :previous AND batch = :batch"
+                      "  AND (:first_frame IS NULL OR :first_frame = json_extract(options, '$.first_frame'))"
+                      "  AND (:last_frame IS NULL OR :last_frame = json_extract(options, '$.last_frame')))"
+                      " WHERE id = :id AND :previous IS NOT NULL;"
 
                       "INSERT INTO edits SELECT id, :edit FROM jobs WHERE id = :id AND :edit IS NOT NULL;"
 

@@ -30,10 +30,10 @@ json_t *vg_store_not_failed(struct vg_database *store, int64_t after, int limit,
 /* How many rows a page has at most, by the query's limit. */
 int vg_store_page_limit(const json_t *query);
 
-/* The id of each job in a batch, oldest first. */
+/* These two leave out a job that a later version in the same batch supersedes. The id of each job, oldest first: */
 json_t *vg_store_batch_jobs(struct vg_database *store, const char *label, struct vg_error *error);
 /* A page of batches: each one's name, jobs, pass, warn, fail, pending, updated_ms, and the sequence number of its
- * `newest` job, by which they are ordered and paged. `lost` is as for vg_store_page(). */
+ * `newest` job, by which they are ordered and paged. `lost` is as for vg_store_page(): */
 json_t *vg_store_batches(struct vg_database *store, const json_t *query, json_t *lost, int limit,
                          struct vg_error *error);
 

@@ -92,6 +92,59 @@ Test(batch_routes, a_job_that_lost_its_frames_fails_its_batch_and_a_deleted_one_
     cr_expect_eq(daemon_call(&service, "/v1/batches/b").status, 404);
 }
 
+/* Shifted by 15 %, every frame diverges on a TV. */
+static const char FAILING[] = ", \"shift_percent\": 15";
+
+static const char *measure_version(const char *label, const char *previous, const char *members)
+{
+    members = text_of(", \"batch\": \"%s\"%s", label, members);
+    if (previous)
+        members = text_of("%s, \"previous\": \"%s\"", members, previous);
+    return text_at(daemon_finish(&service, daemon_submit(&service, .json = stand_in_request(":", members))), "id");
+}
+
+/* Of the batch "b", which must be the newest, by both routes. */
+static void expect_counts(int jobs, int failing)
+{
+    json_t *listed = json_at(daemon_get(&service, "/v1/batches"), "batches.0");
+    cr_expect_eq(number_at(listed, "jobs"), jobs);
+    cr_expect_eq(number_at(listed, "counts.fail"), failing);
+
+    json_t *batch = daemon_get(&service, "/v1/batches/b");
+    cr_expect_eq(json_array_size(json_at(batch, "jobs")), (size_t)jobs);
+    cr_expect_eq(number_at(batch, "counts.fail"), failing);
+}
+
+Test(batch_routes, only_the_latest_version_that_is_left_counts)
+{
+    const char *first = measure_version("b", NULL, FAILING);
+    const char *second = measure_version("b", first, FAILING);
+    expect_counts(1, 1);
+
+    const char *mended = measure_version("b", second, "");
+    expect_counts(1, 0);
+    cr_expect_eq(count_listed("batch=b"), 3);
+
+    daemon_call(&service, text_of("/v1/jobs/%s", second), "DELETE");
+    expect_counts(1, 0);
+    daemon_call(&service, text_of("/v1/jobs/%s", mended), "DELETE");
+    expect_counts(1, 1);
+}
+
+Test(batch_routes, a_version_in_another_batch_or_of_another_range_hides_no_failure)
+{
+    const char *whole = measure_version("b", NULL, FAILING);
+    measure_version("other", whole, "");
+    measure_version("b", whole, ", \"first_frame\": 1");
+    const char *start = measure_version("b", whole, text_of(", \"last_frame\": 3%s", FAILING));
+    expect_counts(3, 2);
+
+    measure_version("b", start, ", \"last_frame\": 2");
+    expect_counts(4, 2);
+    measure_version("b", start, ", \"last_frame\": \"3\"");
+    expect_counts(4, 1);
+}
+
 Test(job_search, it_finds_every_word_in_any_case_or_form_and_in_either_eye)
 {
     const char *left = write_text(scratch("E\u0301cole \"night\" L.mov"), "x");
