@@ -95,7 +95,8 @@ struct vg_jobs {
     enum vg_status (*list)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
     /* {"batches": [...], "next": from or null}, by the query's from and limit. That with the newest job comes first. */
     enum vg_status (*list_batches)(struct vg_jobs *jobs, const json_t *query, json_t **page, struct vg_error *error);
-    /* {"name", "jobs": [{"id"}, ...]}, oldest first. VG_NOT_FOUND if no job has the label. */
+    /* {"name", "jobs": [{"id"}, ...]}, oldest first, without superseded versions. VG_NOT_FOUND if no job has the
+     * label. */
     enum vg_status (*find_batch)(struct vg_jobs *jobs, const char *label, json_t **batch, struct vg_error *error);
     /* Looks for jobs whose frames are lost, so that a listing of failures has them. The callback gets no id. */
     void (*find_lost)(struct vg_jobs *jobs, vg_job_callback *done, void *context);
@@ -107,11 +108,11 @@ struct vg_jobs {
     void (*retry)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
     void (*remove)(struct vg_jobs *jobs, const char *id, vg_job_callback *done, void *context);
 
-    /* Each calls back once the change is on disk, and the verdicts that depend on it are up to date. They borrow their
-     * JSON. A withdrawal has the waiver's "id", "withdrawn_at" and "withdrawn_by", and also applies to its copies. */
-    void (*add_waiver)(struct vg_jobs *jobs, const char *id, const json_t *waiver, vg_job_callback *done,
-                       void *context);
-    void (*withdraw_waiver)(struct vg_jobs *jobs, const char *id, const json_t *withdrawal, vg_job_callback *done,
+    /* Each calls back once the change is on disk, and the verdicts that depend on it are up to date. If the job has a
+     * waiver in force with the same terms and signer, nothing is added, and `waiver` is overwritten with that one. A
+     * withdrawal has the waiver's "id", "withdrawn_at" and "withdrawn_by", and also applies to its copies. */
+    void (*add_waiver)(struct vg_jobs *jobs, const char *id, json_t *waiver, vg_job_callback *done, void *context);
+    void (*withdraw_waiver)(struct vg_jobs *jobs, const char *id, json_t *withdrawal, vg_job_callback *done,
                             void *context);
 
     /* Runs a task of a few seconds in a worker, outside the queue, and releases `task`. `id` is for the log. */

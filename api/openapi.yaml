@@ -408,7 +408,9 @@ paths:
     post:
       operationId: waive
       summary: Sign off one type of finding over some frames, up to a value
-      description: The options for judging say which display `up_to` is for. Any option may go in the query instead.
+      description: >-
+        The options for judging say which display `up_to` is for. Any option may go in the query instead. If the same
+        token has signed the same waiver, and it is in force, the answer is that one.
       parameters:
         - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/WaiverOptions"}}
       requestBody:
@@ -1202,7 +1204,9 @@ components:
       properties: {pass: {type: integer}, warn: {type: integer}, fail: {type: integer}, pending: {type: integer}}
 
     Batch:
-      description: It passes only if every job has ended and passes.
+      description: >-
+        It passes only if every job has ended and passes. Here and in the list of batches, a job is left out if another
+        of the batch names it as `previous`, unless that gives a `first_frame` or `last_frame` that differs from its own.
       type: object
       required: [name, verdict, reasons, counts, jobs]
       properties:

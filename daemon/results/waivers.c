@@ -5,6 +5,7 @@
 #include "daemon/log.h"
 #include "daemon/results/verdicts.h"
 #include "daemon/store/editorial.h"
+#include "daemon/store/store.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@
 struct change {
     struct vg_engine *engine;
     char job_id[VG_JOB_ID_SIZE];
-    json_t *waiver_id;
+    json_t *waiver;   /* or the withdrawal, which also has its id */
     const char *what; /* for the log */
     json_t *holders;
     size_t judged;
@@ -29,7 +30,7 @@ enum vg_status vg_jobs_find_editorial(struct vg_jobs *jobs, const char *id, stru
 static void finish(struct change *change, const struct vg_error *error)
 {
     change->done(change->context, change->job_id, error);
-    json_decref(change->waiver_id);
+    json_decref(change->waiver);
     json_decref(change->holders);
     free(change);
 }
@@ -57,7 +58,7 @@ static void on_stored(void *context, const struct vg_error *error)
 
     engine->revision++;
     struct vg_error failure;
-    const char *waiver_id = json_string_value(change->waiver_id);
+    const char *waiver_id = vg_json_get_text(change->waiver, "id");
     change->holders = vg_store_waiver_holders(engine->store, change->job_id, waiver_id, &failure);
 
     if (json_array_size(change->holders) > 0) {
@@ -72,8 +73,30 @@ static void on_stored(void *context, const struct vg_error *error)
     finish(change, &failure);
 }
 
+static enum vg_status adopt_stored_waiver(struct change *change, struct vg_error *error)
+{
+    json_t *row = vg_store_find_same_waiver(change->engine->store, change->job_id, change->waiver, error);
+    if (!row)
+        return error->status;
+    if (json_is_null(row))
+        return vg_fail_no_job(change->job_id, error);
+
+    int failed = json_object_update(change->waiver, json_object_get(row, "waiver"));
+    json_decref(row);
+    return failed ? vg_fail_memory(error) : VG_OK;
+}
+
+/* Of requests that repeat one another, the store took only the first. */
+static void on_added(void *context, const struct vg_error *error)
+{
+    struct vg_error failure;
+    if (!error && adopt_stored_waiver(context, &failure))
+        error = &failure;
+    on_stored(context, error);
+}
+
 /* Answers and returns NULL when out of memory. */
-static struct change *change_new(struct change initial, const char *job_id, const json_t *waiver)
+static struct change *change_new(struct change initial, const char *job_id, json_t *waiver)
 {
     struct change *change = malloc(sizeof *change);
     if (!change) {
@@ -83,7 +106,7 @@ static struct change *change_new(struct change initial, const char *job_id, cons
 
     *change = initial;
     snprintf(change->job_id, sizeof change->job_id, "%s", job_id);
-    change->waiver_id = json_incref(json_object_get(waiver, "id"));
+    change->waiver = json_incref(waiver);
     return change;
 }
 
@@ -98,8 +121,7 @@ static enum vg_status check_room(struct vg_engine *engine, const char *id, struc
     return full ? vg_fail(error, VG_CONFLICT, "the job has %d waivers, which is the limit", VG_MAX_WAIVERS) : VG_OK;
 }
 
-void vg_jobs_add_waiver(struct vg_jobs *jobs, const char *id, const json_t *waiver, vg_job_callback *done,
-                        void *context)
+void vg_jobs_add_waiver(struct vg_jobs *jobs, const char *id, json_t *waiver, vg_job_callback *done, void *context)
 {
     struct vg_engine *engine = vg_engine_of(jobs);
     struct vg_error error;
@@ -109,12 +131,12 @@ void vg_jobs_add_waiver(struct vg_jobs *jobs, const char *id, const json_t *waiv
     }
 
     struct change *change =
-        change_new((struct change){ .engine = engine, .what = "added", .done = done, .context = context }, id, waiver);
+        change_new((struct change){ .engine = engine, .what = "signed", .done = done, .context = context }, id, waiver);
     if (change)
-        vg_store_add_waiver(engine->store, id, waiver, on_stored, change);
+        vg_store_add_waiver(engine->store, id, waiver, on_added, change);
 }
 
-void vg_jobs_withdraw_waiver(struct vg_jobs *jobs, const char *id, const json_t *withdrawal, vg_job_callback *done,
+void vg_jobs_withdraw_waiver(struct vg_jobs *jobs, const char *id, json_t *withdrawal, vg_job_callback *done,
                              void *context)
 {
     struct vg_engine *engine = vg_engine_of(jobs);

@@ -3,6 +3,11 @@
 #include "api/json/json.h"
 #include "daemon/store/store.h"
 
+/* The column `terms` has these members: see migrations.c. */
+#define HAS_SAME_TERMS                                                                                                 \
+    "job = :job AND terms = json_extract(:waiver,"                                                                     \
+    "  '$.type', '$.first_frame', '$.last_frame', '$.up_to', '$.unit', '$.note', '$.by')"
+
 static json_t *job_parameter(const char *id)
 {
     return json_pack("{so}", "job", vg_json_text(id));
@@ -41,14 +46,28 @@ json_t *vg_store_waiver_holders(struct vg_database *store, const char *id, const
                             vg_json_join(job_parameter(id), json_pack("{ss}", "id", waiver_id)), error);
 }
 
+static json_t *waiver_parameters(const char *id, const json_t *waiver)
+{
+    return vg_json_join(job_parameter(id), json_pack("{so}", "waiver", json_deep_copy(waiver)));
+}
+
+json_t *vg_store_find_same_waiver(struct vg_database *store, const char *id, const json_t *waiver,
+                                  struct vg_error *error)
+{
+    return vg_database_read_row(store,
+                                "SELECT waiver FROM waivers WHERE " HAS_SAME_TERMS " ORDER BY sequence DESC LIMIT 1",
+                                waiver_parameters(id, waiver), error);
+}
+
 void vg_store_add_waiver(struct vg_database *store, const char *id, const json_t *waiver, vg_done_callback *done,
                          void *context)
 {
     vg_database_write(store,
                       "INSERT INTO waivers (job, id, lineage, waiver)"
-                      " SELECT id, json_extract(:waiver, '$.id'), id, :waiver FROM jobs WHERE id = :job",
-                      vg_json_join(job_parameter(id), json_pack("{so}", "waiver", json_deep_copy(waiver))), done,
-                      context);
+                      " SELECT id, json_extract(:waiver, '$.id'), id, :waiver FROM jobs WHERE id = :job"
+                      "  AND NOT EXISTS (SELECT 1 FROM waivers WHERE " HAS_SAME_TERMS
+                      "    AND json_extract(waiver, '$.withdrawn_at') IS NULL)",
+                      waiver_parameters(id, waiver), done, context);
 }
 
 void vg_store_withdraw_waiver(struct vg_database *store, const char *id, const json_t *withdrawal,

@@ -17,7 +17,11 @@ json_t *vg_store_count_waivers(struct vg_database *store, const char *id, struct
 json_t *vg_store_waiver_holders(struct vg_database *store, const char *id, const char *waiver_id,
                                 struct vg_error *error);
 
-/* Adds nothing if the job is gone. */
+/* One row, with the job's newest `waiver` that has the same terms and signer as this one, or JSON's null. */
+json_t *vg_store_find_same_waiver(struct vg_database *store, const char *id, const json_t *waiver,
+                                  struct vg_error *error);
+
+/* Adds nothing if the job is gone, or has the same waiver in force. */
 void vg_store_add_waiver(struct vg_database *store, const char *id, const json_t *waiver, vg_done_callback *done,
                          void *context);
 

@@ -83,6 +83,27 @@ Test(waiver_routes, the_job_the_list_and_the_batch_follow_a_waiver_and_its_withd
     expect_problem(withdraw(id, "other"), 404, "no waiver other");
 }
 
+Test(waiver_routes, a_request_that_is_sent_again_signs_no_second_waiver_until_the_first_is_withdrawn)
+{
+    const char *id = measure(NULL), *path = text_of("/v1/jobs/%s/waivers", id);
+    struct reply first = daemon_call(&service, path, .json = POP_OUT);
+    struct reply again = daemon_call(&service, path, .json = POP_OUT);
+    cr_expect(again.status == 201 && json_equal(first.json, again.json), "%s", again.body);
+    cr_expect_str_eq(header_of(again, "Location"), header_of(first, "Location"));
+
+    withdraw(id, text_at(first.json, "id"));
+    cr_expect(fails(id));
+
+    const char *second = waive(id);
+    cr_expect_str_neq(second, text_at(first.json, "id"));
+    cr_expect_str_eq(waive(id), second);
+    cr_expect(!fails(id));
+
+    daemon_call(&service, path,
+                .form = { "type=too-near", "first_frame=0", "last_frame=4", "up_to=-4.7", "note=meant" });
+    cr_expect_eq(json_array_size(json_at(daemon_get(&service, "%s", path), "waivers")), 3);
+}
+
 Test(waiver_routes, a_waiver_and_a_withdrawal_each_outlast_a_kill)
 {
     const char *id = measure(NULL), *waiver = waive(id);
@@ -153,7 +174,8 @@ Test(waiver_routes, a_running_job_ends_by_the_waivers_that_it_has_then_and_a_ret
 Test(waiver_routes, a_withdrawal_while_the_frames_are_away_leaves_the_verdict_to_come_back_with_them)
 {
     const char *id = measure(NULL), *spare = waive(id);
-    waive(id);
+    daemon_call(&service, text_of("/v1/jobs/%s/waivers", id),
+                .form = { "type=too-near", "first_frame=0", "last_frame=4", "up_to=-5", "note=x" });
     const char *verdict = text_at(daemon_finish(&service, id), "verdict");
 
     cr_assert(rename(scratch("state/jobs/%s", id), scratch("away")) == 0);
