@@ -8,7 +8,7 @@
 #include "cli/shared/terminal.h"
 #include "cli/shared/text_file.h"
 #include "core/calibrate/plot.h"
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 #include "core/measure/pipeline/range.h"
 
 #include <limits.h>

@@ -171,13 +171,13 @@ Test(layers, includes_run_one_way_and_libraries_stay_in_their_folders)
 
 Test(layers, an_unknown_folder_an_upward_include_and_a_stray_library_are_rejected)
 {
-    cr_expect(may_include(&(struct include){ "core/judge/zones.c", "core/record/record.h", true }));
+    cr_expect(may_include(&(struct include){ "core/judge/display/zones.c", "core/record/record.h", true }));
 
     cr_expect(!may_include(&(struct include){ "cli/main.c", "core/judge/unknown/file.h", true }));
     cr_expect(!may_include(&(struct include){ "core/unknown/file.c", "stdio.h", false }));
-    cr_expect(!may_include(&(struct include){ "core/record/record.c", "core/judge/zones.h", true }));
+    cr_expect(!may_include(&(struct include){ "core/record/record.c", "core/judge/display/zones.h", true }));
     cr_expect(!may_include(&(struct include){ "daemon/main.c", "cli/shared/part.h", true }));
-    cr_expect(!may_include(&(struct include){ "core/judge/zones.c", "libavutil/frame.h", false }));
+    cr_expect(!may_include(&(struct include){ "core/judge/display/zones.c", "libavutil/frame.h", false }));
 }
 
 /* A source file and its header count as one module. tsort fails on a cycle, and names it. */

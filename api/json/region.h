@@ -1,7 +1,7 @@
 /* The option `region`, and a frame's disparity within it. */
 #pragma once
 
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 #include "core/judge/region.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "api/json/shapes.h"
 
 #include "api/json/json.h"
-#include "core/judge/advice.h"
+#include "core/judge/review.h"
 
 #include <inttypes.h>
 #include <string.h>

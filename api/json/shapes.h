@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/judge/findings/shared/rig_estimate.h"
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 
 #include <jansson.h>
 

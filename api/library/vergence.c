@@ -4,7 +4,7 @@
 #include "api/options/options.h"
 #include "api/options/pipeline.h"
 #include "api/options/viewing.h"
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/measure/pipeline/range.h"
 #include "core/media/workarounds/log_capture.h"
 

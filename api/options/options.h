@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/options/values.h"
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/media/io/input.h"
 
 /* A member of a submission's options that is no option, so that no client can set it: an object that gives, for each

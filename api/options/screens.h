@@ -1,7 +1,7 @@
 /* The displays that `screen` names. The first is the default. */
 #pragma once
 
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 
 struct vg_screen {
     enum vg_display_kind display;

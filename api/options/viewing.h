@@ -3,8 +3,8 @@
  * `input` is a job's "input". It is NULL or null where there is no clip, or none has been probed yet. */
 #pragma once
 
-#include "core/judge/advice.h"
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
+#include "core/judge/review.h"
 #include "core/util/status.h"
 
 #include <jansson.h>

@@ -4,7 +4,7 @@
 
 #include "api/report/result.h"
 #include "core/correct/solve/solve.h"
-#include "core/judge/verdict.h"
+#include "core/judge/verdict/verdict.h"
 
 /* It points into itself, so it cannot be copied. */
 struct vg_assessment {

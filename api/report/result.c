@@ -3,7 +3,7 @@
 #include "api/json/json.h"
 #include "api/options/viewing.h"
 #include "api/report/profiles.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 
 const char *vg_result_picture_folder(const struct vg_result *result, int64_t *frame)
 {

@@ -1,7 +1,7 @@
 /* Parses a table of clips, each with its scene and mean opinion score (MOS), in the forms that spreadsheets save. */
 #pragma once
 
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/util/list.h"
 #include "core/util/status.h"
 

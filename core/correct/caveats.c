@@ -1,6 +1,7 @@
 #include "core/correct/caveats.h"
 
-#include "core/judge/detect.h"
+#include "core/judge/advice/rig.h"
+#include "core/judge/engine/detect.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 

@@ -7,12 +7,12 @@
  * and add its line to core/judge/findings/module.am, from which the table is generated. Profiles, the report, its page
  * and the exports then include it. focus_mismatch.c is a short example.
  *
- * A type gives a reading for each frame. The event engine (events.h) compares the readings with the profile's limits,
- * joins them into findings and grades those. Every callback is pure, and may run on any thread. */
+ * A type gives a reading for each frame. The event engine (engine/events.h) compares the readings with the profile's
+ * limits, joins them into findings and grades those. Every callback is pure, and may run on any thread. */
 #pragma once
 
 #include "core/image/image_kind.h"
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 #include "core/judge/finding.h"
 #include "core/judge/phrase.h"
 #include "core/record/record.h"
@@ -64,7 +64,7 @@ struct vg_finding_type {
      * is one. A warning is dropped if it lasts up to `allow_s`, and fails past `fail_after_s` unless that is 0. */
     double warn, fail, allow_s, fail_after_s;
     enum vg_display_limit display_limit;
-    double fail_outward_deg; /* for divergence: it fails only once the eyes turn this far outward (display.h) */
+    double fail_outward_deg; /* for divergence: it fails only once the eyes turn this far outward (display/display.h) */
     double headset_warn, headset_fail; /* in degrees, for a `quantity` with no display limit */
     bool needs_window;                 /* it is never found on a display that has none */
 

@@ -1,6 +1,10 @@
 #include "core/judge/review.h"
 
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
+
+/* Dark scenes of released films, whose depth is read correctly, go down to 0.5. A rig so poor that the far reading
+ * moves by whole percents from frame to frame has 0.3. */
+static const double LOW_CONFIDENCE = 0.4;
 
 static void set_limits(struct vg_review *review)
 {
@@ -105,11 +109,9 @@ const struct vg_placed_waiver *vg_review_waiver(const struct vg_review *review, 
     return waiver && vg_waiver_covers_value(waiver, value) ? waiver : NULL;
 }
 
-struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth)
+bool vg_confidence_is_low(double confidence)
 {
-    if (vg_is_headset(&review->viewing))
-        return vg_advise_parallel_rig(depth, review->allowed, &review->rig_setup);
-    return vg_advise_rig(depth, review->allowed, &review->rig_setup);
+    return confidence < LOW_CONFIDENCE;
 }
 
 enum vg_grade vg_review_coverage(const struct vg_review *review)

@@ -1,12 +1,17 @@
 /* The review of a run of frames for one display and profile: its shots, and the findings in them.
  *
- * Fill in the inputs, call vg_review_open and then vg_detect_findings (detect.h). Both read the records alone, in time
- * linear in their number. Findings point back to their review, so it cannot be copied once it is open. */
+ * Fill in the inputs, call vg_review_open and then vg_detect_findings (engine/detect.h). Both read the records alone,
+ * in time linear in their number. Findings point back to their review, so it cannot be copied once it is open. */
 #pragma once
 
-#include "core/judge/advice.h"
 #include "core/judge/profile.h"
 #include "core/judge/takes.h"
+
+/* A camera rig's settings. NAN where they are not known. */
+struct vg_rig_setup {
+    double baseline_mm, focal_length_mm, sensor_width_mm, convergence_m;
+    double fov_deg; /* horizontal; it stands in for the focal length and the sensor, since w / f = 2 tan(fov / 2) */
+};
 
 struct vg_review {
     /* Inputs, which are borrowed. */
@@ -48,9 +53,6 @@ bool vg_repeats_divergence(const struct vg_review *review, int type);
 const struct vg_placed_waiver *vg_review_waiver(const struct vg_review *review, int type, int64_t first, int64_t last,
                                                 double value);
 
-/* The rig that puts this depth within the allowed range on the review's display. */
-struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth);
-
 /* Grades the share of frames that have a score. It fails if none has, or under half of those that are not black; it
  * warns if under half of all frames have. */
 enum vg_grade vg_review_coverage(const struct vg_review *review);
@@ -74,6 +76,9 @@ static inline double vg_review_pixels(const struct vg_review *review, double per
 {
     return percent / 100 * review->eye_width_px;
 }
+
+/* Whether a run of frames with this mean confidence is matched too poorly for precise figures. False for NAN. */
+bool vg_confidence_is_low(double confidence);
 
 /* Whether the finding's shot is matched too poorly for precise figures. */
 static inline bool vg_finding_is_rough(const struct vg_finding *finding)

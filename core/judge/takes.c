@@ -1,6 +1,6 @@
 #include "core/judge/takes.h"
 
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 
 struct clip {
     const struct vg_record *records;

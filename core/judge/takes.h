@@ -1,7 +1,7 @@
 /* Divides a review's frames into shots and takes.
  *
- * Shots are what a report lists: the edit's if there is one, and otherwise those that are detected (shots.h). But an
- * edit may lack a cut that the picture has, as inside a nested sequence. So the checks and the corrections work on
+ * Shots are what a report lists: the edit's if there is one, and otherwise those that are detected (shots/shots.h). But
+ * an edit may lack a cut that the picture has, as inside a nested sequence. So the checks and the corrections work on
  * takes, which end wherever either the edit or the picture has a cut or a transition. */
 #pragma once
 

@@ -1,7 +1,7 @@
 #include "core/paint/paint.h"
 
 #include "core/image/resize.h"
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/util/arithmetic.h"
 
 #include <stdlib.h>

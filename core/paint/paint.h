@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/image/image_kind.h"
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 #include "core/record/pictures.h"
 
 enum vg_zone_style {

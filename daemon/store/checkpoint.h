@@ -1,7 +1,7 @@
 /* A running job's results on disk: making them durable, and picking them up after a restart. All of these block. */
 #pragma once
 
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 #include "core/record/archive.h"
 
 /* Called after a restart, before anything reads. Truncates what a crash left torn after the `synced` frames, and counts

@@ -5,7 +5,7 @@
  * Both functions block. */
 #pragma once
 
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 
 /* Replaces the file atomically. */
 enum vg_status vg_totals_save(const char *folder, const struct vg_totals *totals, struct vg_error *error);

@@ -1,6 +1,6 @@
 #include "tests/support/footage.h"
 
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/measure/evidence/gather.h"
 #include "core/measure/method.h"
 #include "core/util/arithmetic.h"

@@ -1,7 +1,7 @@
 /* The cells of CSV exports (RFC 4180). */
 #pragma once
 
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 #include "core/judge/phrase.h"
 
 #include <jansson.h>

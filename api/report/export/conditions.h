@@ -1,7 +1,7 @@
 /* What an export was judged for. A file travels without its request, so each says this itself. */
 #pragma once
 
-#include "core/judge/verdict.h"
+#include "core/judge/verdict/verdict.h"
 
 /* Such as "10 m screen at 12 m, eyes 63 mm apart, no shift, profile default", in ASCII. */
 struct vg_phrase vg_conditions_text(const struct vg_viewing *viewing, const char *profile);

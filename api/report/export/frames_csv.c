@@ -2,7 +2,7 @@
 
 #include "api/report/export/cells.h"
 #include "api/report/planned.h"
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/util/arithmetic.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #include "api/json/json.h"
 #include "api/report/json/rig_advice.h"
 #include "api/report/json/shift_text.h"
+#include "core/judge/advice/shift.h"
 #include "core/judge/findings/shared/depth_limit.h"
-#include "core/judge/shift.h"
 #include "core/judge/wording.h"
 
 /* A spatial file stores its disparity adjustment in ten-thousandths of the width. */

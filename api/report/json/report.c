@@ -9,7 +9,7 @@
 #include "api/report/json/verdict.h"
 #include "api/report/profiles.h"
 #include "api/report/second_screen.h"
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 
 enum { MAX_LISTED_OUTAGES = VG_MAX_LISTED_SHOTS }; /* each ends a shot */
 

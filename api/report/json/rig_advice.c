@@ -1,6 +1,7 @@
 #include "api/report/json/rig_advice.h"
 
 #include "api/json/json.h"
+#include "core/judge/advice/rig.h"
 #include "core/judge/wording.h"
 
 /* Between these scales, the baseline is not worth changing. */

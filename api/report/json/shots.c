@@ -3,8 +3,8 @@
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/report/json/advice.h"
+#include "core/judge/advice/shift.h"
 #include "core/judge/findings/shared/eye_order.h"
-#include "core/judge/shift.h"
 #include "core/util/arithmetic.h"
 
 struct pass {

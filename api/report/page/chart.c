@@ -1,7 +1,7 @@
 #include "api/report/page/chart.h"
 
-#include "core/judge/shots.h"
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
+#include "core/judge/shots/shots.h"
 #include "core/util/arithmetic.h"
 
 /* In the SVG's units. */

@@ -1,6 +1,7 @@
 #include "core/correct/solve/corridor.h"
 
 #include "core/correct/corrections.h"
+#include "core/judge/advice/rig.h"
 #include "core/judge/findings/shared/border.h"
 #include "core/util/arithmetic.h"
 

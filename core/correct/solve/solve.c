@@ -5,7 +5,7 @@
 #include "core/correct/solve/grades.h"
 #include "core/correct/solve/keys.h"
 #include "core/correct/solve/masks.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/util/arithmetic.h"
 
 /* A change to one shot can move its neighbours. After this many rounds all are allowed less, which bounds the time. */

@@ -4,7 +4,7 @@
  * At a cut, where the viewer looks is unknown, so the jump is the larger of the foreground's and the whole picture's.
  * Inside a shot it is that of the tracked patches. */
 #include "core/judge/findings/shared/cut.h"
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 #include "core/judge/wording.h"
 
 #include <inttypes.h>

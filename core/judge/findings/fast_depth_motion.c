@@ -1,6 +1,6 @@
 /* Fast depth motion: how fast something outside the comfortable range changes its disparity. */
+#include "core/judge/display/zones.h"
 #include "core/judge/findings/shared/depth_limit.h"
-#include "core/judge/zones.h"
 
 static struct vg_reading read_frame(const struct vg_check *check, int64_t frame)
 {

@@ -1,6 +1,6 @@
 /* Object in one eye: the area, in percent of the picture, of the largest thing that only one eye shows. */
 #include "core/judge/finding_type.h"
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 
 /* A dissolve shows two depths in one place, and so leaves parts up to this size that no one disparity explains. */
 static const float MAX_DISSOLVE_PERCENT = 2;

@@ -3,7 +3,7 @@
 #include "api/editorial/waiver_file.h"
 #include "api/editorial/waivers.h"
 #include "api/json/json.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "tests/support/reel.h"
 #include "tests/support/scratch.h"
 

@@ -1,6 +1,6 @@
 /* The band in which divergence only warns, and what other limits make of it. */
 #include "api/report/profiles.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "tests/support/film.h"
 #include "tests/support/scratch.h"
 

@@ -1,7 +1,7 @@
 /* Reviews with an edit, with waivers, and across outages. The television warns from 2.475 % and fails from 3.713 %. */
 #include "core/correct/caveats.h"
-#include "core/judge/detect.h"
-#include "core/judge/shots.h"
+#include "core/judge/engine/detect.h"
+#include "core/judge/shots/shots.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/film.h"

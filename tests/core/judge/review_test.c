@@ -1,6 +1,6 @@
 /* From frame records to findings. */
 #include "api/report/profiles.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "tests/support/film.h"
 
 #include <criterion/criterion.h>

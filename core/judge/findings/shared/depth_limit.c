@@ -1,6 +1,6 @@
 #include "core/judge/findings/shared/depth_limit.h"
 
-#include "core/judge/shift.h"
+#include "core/judge/advice/shift.h"
 #include "core/judge/wording.h"
 
 static enum vg_extreme extreme_of_type(int type)

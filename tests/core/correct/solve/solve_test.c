@@ -1,6 +1,6 @@
 /* The plan of corrections, for reels whose faults are known. The cinema allows -1.512 to +0.63 %. */
 #include "core/correct/caveats.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/planned.h"

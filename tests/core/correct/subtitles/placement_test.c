@@ -1,6 +1,6 @@
 #include "core/correct/subtitles/neighbours.h"
 #include "core/correct/subtitles/placement.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/film.h"
 #include "tests/support/grid.h"

@@ -1,6 +1,6 @@
 /* Black frames that a render failed on, against black that an editor meant. */
 #include "api/report/profiles.h"
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "tests/support/film.h"
 
 #include <criterion/criterion.h>

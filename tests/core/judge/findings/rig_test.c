@@ -1,5 +1,5 @@
 /* A shot's rig from the fits of its frames, and the findings and fixes that follow from it. */
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/judge/findings/shared/rig_estimate.h"
 #include "core/judge/wording.h"
 #include "tests/support/film.h"

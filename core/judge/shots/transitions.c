@@ -1,4 +1,4 @@
-#include "core/judge/transitions.h"
+#include "core/judge/shots/transitions.h"
 
 #include "core/record/thumbnail.h"
 #include "core/util/arithmetic.h"

@@ -1,4 +1,4 @@
-#include "core/judge/events.h"
+#include "core/judge/engine/events.h"
 
 static const double MAX_CLEAR_GAP_S = 0.5;  /* of frames well under the limit, that a finding continues through */
 static const double MAX_GAP_S = 2;          /* likewise, of frames that are close to the limit or unknown */

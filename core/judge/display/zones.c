@@ -1,4 +1,4 @@
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 
 /* The near limit itself is outside the comfortable range, so that edge is moved inward by this much. */
 static const double EPSILON_PERCENT = 1e-9;

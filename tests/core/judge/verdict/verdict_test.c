@@ -1,7 +1,7 @@
 /* The verdict, from a review and the facts about its job. */
-#include "core/judge/verdict.h"
+#include "core/judge/verdict/verdict.h"
 
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "tests/support/film.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
-#include "core/judge/shift.h"
+#include "core/judge/advice/shift.h"
 
-#include "core/judge/zones.h"
+#include "core/judge/display/zones.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>

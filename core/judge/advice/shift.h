@@ -4,7 +4,7 @@
  * candidate shift is then scored from a few of its cumulative sums. */
 #pragma once
 
-#include "core/judge/review.h"
+#include "core/judge/advice/rig.h"
 
 /* Bins, and candidate shifts, are 0.01 % apart. */
 enum { VG_STEPS_PER_BIN = 5, VG_HISTOGRAM_BINS = (1 << 16) / VG_STEPS_PER_BIN + 2 };

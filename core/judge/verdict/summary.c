@@ -1,4 +1,4 @@
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 
 #include "core/util/arithmetic.h"
 #include "core/util/statistics.h"

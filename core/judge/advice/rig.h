@@ -7,13 +7,7 @@
  * Footage made as advised is measured again, so all advice keeps a margin for the error of near and far. */
 #pragma once
 
-#include "core/judge/extremes.h"
-
-/* A camera rig's settings. NAN where they are not known. */
-struct vg_rig_setup {
-    double baseline_mm, focal_length_mm, sensor_width_mm, convergence_m;
-    double fov_deg; /* horizontal; it stands in for the focal length and the sensor, since w / f = 2 tan(fov / 2) */
-};
+#include "core/judge/review.h"
 
 /* Where the farthest point is assumed to be, for the convergence distance. */
 enum vg_distance_basis {
@@ -31,19 +25,14 @@ struct vg_rig_advice {
     enum vg_distance_basis basis;
 };
 
-/* Whether a run of frames with this mean confidence is matched too poorly for precise figures. False for NAN. */
-bool vg_confidence_is_low(double confidence);
-
 /* How far inside the allowed range the advice keeps near and far, in percent of width. */
 double vg_advice_margin(struct vg_depth_range allowed);
 
 struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
                                    const struct vg_rig_setup *setup);
 
-/* For a headset, where zero disparity is infinity: the cameras stay parallel, so only the baseline is advised, and by
- * the nearest point alone. */
-struct vg_rig_advice vg_advise_parallel_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
-                                            const struct vg_rig_setup *setup);
+/* The rig that puts this depth within the allowed range on the review's display. */
+struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth);
 
 /* The widest screen on which a disparity, with the margin, does not diverge: INFINITY if none is wide enough. */
 double vg_widest_screen_m(double far_percent, double eyes_m);

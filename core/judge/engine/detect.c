@@ -1,6 +1,6 @@
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 
-#include "core/judge/events.h"
+#include "core/judge/engine/events.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Dissolves and wipes between generated pictures, and motion that resembles them. */
-#include "core/judge/detect.h"
+#include "core/judge/engine/detect.h"
 #include "core/measure/evidence/gather.h"
 #include "tests/support/records.h"
 #include "tests/support/scene.h"

@@ -1,5 +1,5 @@
 /* Shot boundaries, in generated pictures and in arbitrary records. */
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/footage.h"
 

@@ -1,9 +1,9 @@
 /* The headset. In this VR180 view, 1 % of the width is 1.2 degrees, and 1 % of the height 0.9. */
 #include "api/options/profile_text.h"
-#include "core/judge/detect.h"
-#include "core/judge/shift.h"
+#include "core/judge/advice/shift.h"
+#include "core/judge/display/zones.h"
+#include "core/judge/engine/detect.h"
 #include "core/judge/wording.h"
-#include "core/judge/zones.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/planned.h"
 #include "tests/support/reel.h"

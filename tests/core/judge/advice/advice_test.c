@@ -1,8 +1,8 @@
 /* Advice for the rig and for footage already shot, and the margin that it keeps. */
 #include "api/report/profiles.h"
-#include "core/judge/detect.h"
-#include "core/judge/shift.h"
-#include "core/judge/summary.h"
+#include "core/judge/advice/shift.h"
+#include "core/judge/engine/detect.h"
+#include "core/judge/verdict/summary.h"
 #include "core/judge/wording.h"
 #include "tests/support/film.h"
 #include "tests/support/planned.h"

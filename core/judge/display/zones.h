@@ -1,7 +1,7 @@
 /* The comfort paper's three zones and its score, and the one function that judges a frame by them. */
 #pragma once
 
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 #include "core/record/record.h"
 
 /* The comfortable viewing range, the uncomfortable one on either side of it, and divergence. */

@@ -1,8 +1,8 @@
 /* The summary of a run of frames: mean score and zones, and the extremes of depth. */
 #pragma once
 
+#include "core/judge/display/zones.h"
 #include "core/judge/review.h"
-#include "core/judge/zones.h"
 
 /* Disparities include the viewing's shift. All but the counts are NAN when no frame was scored. */
 struct vg_summary {

@@ -1,4 +1,4 @@
-#include "core/judge/display.h"
+#include "core/judge/display/display.h"
 
 #include <math.h>
 

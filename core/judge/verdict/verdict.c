@@ -1,4 +1,4 @@
-#include "core/judge/verdict.h"
+#include "core/judge/verdict/verdict.h"
 
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"

@@ -1,19 +1,10 @@
-#include "core/judge/advice.h"
+#include "core/judge/advice/rig.h"
 
 /* Near and far read up to 0.07 % from the truth, mostly outward, and two readings of one depth differ by up to this. */
 static const double MARGIN_PERCENT = 0.08;
 static const double MAX_MARGIN_SHARE = 0.25; /* of the allowed range, so that a very narrow one keeps some room */
 static const double HEADROOM_SHARE = 0.05;   /* of the allowed range: the least that a rig leaves free at each end */
 static const double FLAT_PERCENT = 0.1;      /* a smaller range is within the error of measuring it */
-
-/* Dark scenes of released films, whose depth is read correctly, go down to 0.5. A rig so poor that the far reading
- * moves by whole percents from frame to frame has 0.3. */
-static const double LOW_CONFIDENCE = 0.4;
-
-bool vg_confidence_is_low(double confidence)
-{
-    return confidence < LOW_CONFIDENCE;
-}
 
 double vg_advice_margin(struct vg_depth_range allowed)
 {
@@ -76,8 +67,10 @@ struct vg_rig_advice vg_advise_rig(struct vg_depth_range depth, struct vg_depth_
     };
 }
 
-struct vg_rig_advice vg_advise_parallel_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
-                                            const struct vg_rig_setup *setup)
+/* In a headset, zero disparity is infinity. So the cameras stay parallel, and only the baseline is advised, by the
+ * nearest point alone. */
+static struct vg_rig_advice advise_parallel_rig(struct vg_depth_range depth, struct vg_depth_range allowed,
+                                                const struct vg_rig_setup *setup)
 {
     /* Anything beyond infinity shows that the eyes are not parallel. Making them so brings all else as much nearer. */
     double range = fmax(depth.far, 0) - depth.near;
@@ -97,6 +90,13 @@ struct vg_rig_advice vg_advise_parallel_rig(struct vg_depth_range depth, struct 
         },
         .basis = VG_CAMERAS_PARALLEL,
     };
+}
+
+struct vg_rig_advice vg_review_rig_advice(const struct vg_review *review, struct vg_depth_range depth)
+{
+    if (vg_is_headset(&review->viewing))
+        return advise_parallel_rig(depth, review->allowed, &review->rig_setup);
+    return vg_advise_rig(depth, review->allowed, &review->rig_setup);
 }
 
 double vg_widest_screen_m(double far_percent, double eyes_m)

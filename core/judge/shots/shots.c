@@ -1,6 +1,6 @@
-#include "core/judge/shots.h"
+#include "core/judge/shots/shots.h"
 
-#include "core/judge/transitions.h"
+#include "core/judge/shots/transitions.h"
 #include "core/record/thumbnail.h"
 #include "core/util/arithmetic.h"
 

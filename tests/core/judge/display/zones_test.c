@@ -1,5 +1,5 @@
 /* The flat screen's limits, the zones and score of a frame, and the summary of many. */
-#include "core/judge/summary.h"
+#include "core/judge/verdict/summary.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/random.h"
 #include "tests/support/records.h"
