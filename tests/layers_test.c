@@ -20,7 +20,12 @@ static const char *const layers[] = {
     "core/verify",
 
     /* Judging reads records, and so comes before anything that reads pictures. */
+    "core/judge/display",
+    "core/judge/shots",
     "core/judge",
+    "core/judge/advice",
+    "core/judge/engine",
+    "core/judge/verdict",
     "core/judge/findings/shared",
     "core/judge/findings",
     "core/edit",
