@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "api/options/options.h"
 #include "core/util/files.h"
+#include "daemon/job/inherit.h"
 #include "daemon/kinds/sources.h"
 #include "daemon/store/editorial.h"
 #include "daemon/store/store.h"
@@ -11,50 +12,31 @@
 #include <string.h>
 #include <unistd.h>
 
-static json_t *options_in(const json_t *options, unsigned scopes)
-{
-    json_t *chosen = json_object();
-    for (const struct vg_option *option = vg_options; option->name; option++)
-        if (option->scope & scopes)
-            chosen = vg_json_join(chosen, json_pack("{sO*}", option->name, json_object_get(options, option->name)));
-    return chosen;
-}
-
-/* Replaces `*options` by the inherited ones with those on top. The corrections' shifts replace `shift_percent`. */
-static bool inherit(json_t **options, json_t *inherited)
-{
-    json_t *merged = inherited ? vg_options_merge(inherited, *options) : NULL;
-    json_decref(inherited);
-    if (!merged)
-        return false;
-
-    json_object_del(merged, "shift_percent");
-    json_decref(*options);
-    *options = merged;
-    return true;
-}
-
 /* The output does not keep the source's tags, so what those gave as defaults become options. */
 static json_t *judging_options(const struct vg_job *source)
 {
     json_t *tagged = json_pack("{sO* sO*}", "fov_deg", json_object_get(source->input, "fov_deg"), "baseline_mm",
                                json_object_get(source->input, "baseline_mm"));
-    return vg_json_join(tagged, options_in(source->options, VG_SCOPE_JUDGE));
+    return vg_json_join(tagged, vg_inherit_select(source->options, VG_SCOPE_JUDGE));
 }
 
 /* The options that are shown are those that hold for the output, by which it is judged. */
 static bool inherit_options(struct vg_job *render, const struct vg_job *source)
 {
     json_t *reading =
-        vg_json_join(options_in(source->options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE),
+        vg_json_join(vg_inherit_select(source->options, VG_SCOPE_SOURCE | VG_SCOPE_MEASURE),
                      json_pack("{sO*}", VG_UPLOAD_NAMES, json_object_get(source->options, VG_UPLOAD_NAMES)));
     reading = vg_json_join(reading, judging_options(source));
     reading = vg_json_join(reading, json_pack("{ss+}", "name", source->name, " corrected"));
 
-    return inherit(&render->options, reading) &&
-           inherit(&render->public_options,
-                   vg_json_join(judging_options(source),
-                                json_pack("{sO*}", "method", json_object_get(source->options, "method"))));
+    /* The corrections' shifts replace it. */
+    json_object_del(render->options, "shift_percent");
+    json_object_del(render->public_options, "shift_percent");
+
+    return vg_inherit_options(&render->options, reading) &&
+           vg_inherit_options(&render->public_options,
+                              vg_json_join(judging_options(source),
+                                           json_pack("{sO*}", "method", json_object_get(source->options, "method"))));
 }
 
 static enum vg_status inherit_edit(struct vg_job *render, const struct vg_job *source, struct vg_error *error)

@@ -1,6 +1,8 @@
 #include "daemon/scheduler/editorial.h"
 
 #include "api/json/json.h"
+#include "api/options/table.h"
+#include "daemon/job/inherit.h"
 #include "daemon/job/label.h"
 #include "daemon/kinds/registry.h"
 #include "daemon/kinds/sources.h"
@@ -48,27 +50,33 @@ json_t *vg_editorial_task(const struct vg_job *job, const char *spool)
     return json_pack("{ss so ss so}", "task", "edit", "path", path, "name", job->edit_name, "roots", roots);
 }
 
-static enum vg_status check_previous(const struct vg_job *job, struct vg_error *error)
+/* A version that fell back to the default screen could pass, though nothing in it was mended. */
+static enum vg_status inherit_judging(struct vg_job *job, const struct vg_job *previous, struct vg_error *error)
 {
-    json_t *row = vg_store_find_id(job->engine->store, job->previous, error);
-    if (!row)
-        return error->status;
+    if (!(vg_kind_find(previous->kind_name, NULL)->outputs & VG_OUTPUT_FRAMES))
+        return vg_fail(error, VG_BAD_OPTION, "previous: job %s is no clip; give the id of the version before",
+                       previous->id);
 
-    enum vg_status status = VG_OK;
-    if (json_is_null(row))
-        status = vg_fail(error, VG_BAD_OPTION, "previous: there is no job %s; give the id of the version before",
-                         job->previous);
-    else if (!(vg_kind_find(vg_json_get_text(row, "kind_name"), NULL)->outputs & VG_OUTPUT_FRAMES))
-        status = vg_fail(error, VG_BAD_OPTION, "previous: job %s is no clip; give the id of the version before",
-                         job->previous);
-
-    json_decref(row);
-    return status;
+    bool inherited = vg_inherit_options(&job->options, vg_inherit_select(previous->options, VG_SCOPE_JUDGE)) &&
+                     vg_inherit_options(&job->public_options, vg_inherit_select(previous->options, VG_SCOPE_JUDGE));
+    return inherited ? VG_OK : vg_fail_memory(error);
 }
 
-enum vg_status vg_editorial_check(const struct vg_job *job, struct vg_error *error)
+enum vg_status vg_editorial_settle(struct vg_job *job, struct vg_error *error)
 {
     if (job->batch && vg_batch_check_room(job->engine, job->batch, error))
         return error->status;
-    return job->previous ? check_previous(job, error) : VG_OK;
+    if (!job->previous)
+        return VG_OK;
+
+    struct vg_job *previous = vg_store_find(job->engine->store, job->previous, error);
+    if (!previous && error->status == VG_NOT_FOUND)
+        return vg_fail(error, VG_BAD_OPTION, "previous: there is no job %s; give the id of the version before",
+                       job->previous);
+    if (!previous)
+        return error->status;
+
+    enum vg_status status = inherit_judging(job, previous, error);
+    vg_job_free(previous);
+    return status;
 }

@@ -11,5 +11,6 @@ enum vg_status vg_editorial_admit(struct vg_job *job, const char *spool, struct 
 /* The short task that reads an admitted job's `edit` option. Its result is the job's edit. NULL when out of memory. */
 json_t *vg_editorial_task(const struct vg_job *job, const char *spool);
 
-/* Checks what depends on other jobs. Call it just before the job is stored. */
-enum vg_status vg_editorial_check(const struct vg_job *job, struct vg_error *error);
+/* Checks what depends on other jobs, and takes the options for judging from the version before, as defaults. Call it
+ * just before the job is stored. */
+enum vg_status vg_editorial_settle(struct vg_job *job, struct vg_error *error);

@@ -115,7 +115,7 @@ static void store(struct pending *pending)
 {
     struct vg_error refusal;
     if (vg_queue_check_room(pending->engine, vg_run_is_real_time(pending->run), &refusal) ||
-        vg_editorial_check(pending->run->job, &refusal)) {
+        vg_editorial_settle(pending->run->job, &refusal)) {
         answer(pending, NULL, &refusal);
         return;
     }

@@ -145,6 +145,20 @@ Test(batch_routes, a_version_in_another_batch_or_of_another_range_hides_no_failu
     expect_counts(4, 1);
 }
 
+Test(batch_routes, a_version_is_judged_for_the_display_of_the_one_before_unless_it_names_another)
+{
+    /* 3.5 % of a 10 m screen, from 2 m, is 0.35 / (0.063 * 2) = 2.8 dioptres from it: far too near. */
+    const char *first = measure_version(
+        "b", NULL, ", \"screen_width_m\": 10, \"viewing_distance_m\": 2, \"k\": 0.5, \"shift_percent\": 0.1");
+    const char *second = measure_version("b", first, "");
+    expect_counts(1, 1);
+    cr_expect(!json_at(daemon_get(&service, "/v1/jobs/%s", second), "options.shift_percent"));
+
+    json_t *third = daemon_get(&service, "/v1/jobs/%s", measure_version("b", second, ", \"screen\": \"tv\""));
+    expect_counts(1, 0);
+    cr_expect_eq(number_at(third, "options.k"), 0.5);
+}
+
 Test(job_search, it_finds_every_word_in_any_case_or_form_and_in_either_eye)
 {
     const char *left = write_text(scratch("E\u0301cole \"night\" L.mov"), "x");
