@@ -47,6 +47,7 @@ bool vg_clip_span_from_json(struct vg_clip_span *span, const json_t *input, stru
 
     span->start = near;
     span->count = last - first + 1;
+    span->lacks_timecode = vg_json_get_number(input, "first_frame", 0) == (double)first;
     return true;
 }
 

@@ -74,7 +74,13 @@ static enum vg_status collect_clips(struct builder *builder, const struct vg_edl
             count_frames(origin, event, event->record_out, &out, error))
             return error->status;
 
-        struct vg_edit_shot whole = { event->name, in, out - in, 0, source_first_of(event, origin, in) };
+        struct vg_edit_shot whole = {
+            .name = event->name,
+            .first = in,
+            .count = out - in,
+            .source_first = source_first_of(event, origin, in),
+            .is_retimed = event->is_retimed,
+        };
         include_in_span(builder->edit, &whole);
         if (event->content == VG_EDL_SOUND)
             continue;
@@ -114,6 +120,7 @@ static bool show(struct builder *builder, const struct clip *clip, int64_t end)
         .count = end - builder->position,
         .mixed = clip->shot.mixed > hidden ? clip->shot.mixed - hidden : 0,
         .source_first = clip->shot.source_first + hidden,
+        .is_retimed = clip->shot.is_retimed,
     };
 
     /* Elsewhere a cut stays one even if the source runs on, as it does all through the list of a flattened master. */

@@ -13,6 +13,7 @@ struct vg_edit_shot {
     int64_t first, count;
     int64_t mixed;        /* how many of its first frames also show the shot before */
     int64_t source_first; /* its first frame's timecode in its source; the record's if that is unknown */
+    bool is_retimed;      /* its source does not advance by one to a frame */
 };
 
 /* A zeroed one stands for no edit. */

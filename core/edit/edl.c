@@ -18,7 +18,7 @@ struct reader {
     /* The lines of one event, which the comments after them name. */
     int group_start;
     const char *clip_names[CLIP_ROLES];
-    bool has_names;
+    bool has_names, has_speed;
 };
 
 static bool is_number(const char *word)
@@ -159,6 +159,7 @@ static enum vg_status end_group(struct reader *reader, struct vg_error *error)
 
     for (int i = reader->group_start; i < reader->edl->events.count; i++) {
         events[i].shares_number = video_lines > 1;
+        events[i].is_retimed = reader->has_speed;
         if (events[i].content != VG_EDL_PICTURE)
             continue;
 
@@ -175,7 +176,7 @@ static enum vg_status end_group(struct reader *reader, struct vg_error *error)
     }
 
     reader->group_start = reader->edl->events.count;
-    reader->has_names = false;
+    reader->has_names = reader->has_speed = false;
     memset(reader->clip_names, 0, sizeof reader->clip_names);
     return VG_OK;
 }
@@ -228,6 +229,8 @@ static void read_note(struct reader *reader, char *line)
 
     if (mode)
         read_frame_code_mode(reader, mode);
+    if (after(line, "M2"))
+        reader->has_speed = true;
 
     for (int role = 0; role < CLIP_ROLES; role++) {
         const char *name = after(note, labels[role]);

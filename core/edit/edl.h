@@ -35,6 +35,7 @@ struct vg_edl_event {
     bool shares_number; /* with another line: it is a part of a transition, and its clip may go on in the next event */
     const char *source_in, *record_in, *record_out;
     bool source_drop_frame;
+    bool is_retimed; /* an M2 note follows it, or another line of its transition */
 };
 
 struct vg_edl {

@@ -7,31 +7,47 @@ static bool is_within(const struct vg_edit *edit, struct vg_clip_span clip)
     return clip.start.frames >= edit->start.frames && clip.start.frames + clip.count <= edit->end;
 }
 
-static bool fits(const struct vg_edit *edit, struct vg_clip_span clip)
+/* If so, the list's labels are two frames a minute further apart in the clip's counting than they really are. */
+static bool only_list_drops_frames(const struct vg_edl *edl, struct vg_clip_span clip)
 {
+    return edl->drop_frame && !clip.start.drop_frame && vg_timecode_nominal_rate(clip.start) % 30 == 0;
+}
+
+static bool fits_by_timecode(const struct vg_edit *edit, const struct vg_edl *edl, struct vg_clip_span clip)
+{
+    /* A range, or black at the end, would hide that drift. Only equal lengths show that there is none. */
+    if (only_list_drops_frames(edl, clip))
+        return clip.start.frames == edit->start.frames && clip.start.frames + clip.count == edit->end;
+
     return is_within(edit, clip) && (clip.may_start_late || clip.start.frames <= edit->picture_start) &&
            (clip.may_end_early || clip.start.frames + clip.count >= edit->picture_end);
 }
 
-/* Such a clip has no counting of its own, so the list's applies. */
-static bool fits_without_timecode(struct vg_edit *edit, const struct vg_edl *edl, struct vg_clip_span clip)
+/* The list's own counting applies. Length is the only evidence, so it must be exact: if the edit starts with black, a
+ * shorter clip may lack either end. */
+static bool fits_by_length(struct vg_edit *edit, const struct vg_edl *edl, struct vg_clip_span clip)
 {
     struct vg_timecode counting = clip.start;
     counting.drop_frame = edl->drop_frame;
-    clip.may_end_early = false;
 
     struct vg_error ignored;
-    if (clip.start.frames != 0 || vg_edit_open(edit, edl, counting, &ignored))
+    if (vg_edit_open(edit, edl, counting, &ignored))
         return false;
 
-    vg_edit_move(edit, 0);
+    vg_edit_move(edit, clip.start.frames);
     edit->start = clip.start;
-    return fits(edit, clip);
+
+    int64_t end = clip.start.frames + clip.count;
+    return end == edit->end || (end == edit->picture_end && edit->picture_start == edit->start.frames);
 }
 
 static const char *remedy_for(const struct vg_edit *edit, const struct vg_edl *edl, struct vg_clip_span clip)
 {
-    if (edl->drop_frame != clip.start.drop_frame && edit->start.frames == clip.start.frames)
+    if (clip.lacks_timecode)
+        return "the clip has no timecode, so it must be as long as the edit; export the list of this cut, or give "
+               "first_frame and last_frame to leave out a slate or handles";
+    if (only_list_drops_frames(edl, clip) ||
+        (edl->drop_frame != clip.start.drop_frame && edit->start.frames == clip.start.frames))
         return "only one of them counts drop-frame; export the list from the timeline that the clip was made from";
     if (is_within(edit, clip))
         return "export the list of this cut, or give first_frame and last_frame if the clip is a part of it";
@@ -67,11 +83,11 @@ enum vg_status vg_edit_fit(struct vg_edit *edit, const struct vg_edl *edl, struc
                            struct vg_error *error)
 {
     enum vg_status status = vg_edit_open(edit, edl, clip.start, error);
-    if (status == VG_NO_MEMORY || (!status && fits(edit, clip)))
+    if (status == VG_NO_MEMORY || (!status && fits_by_timecode(edit, edl, clip)))
         return status;
 
     status = status ? refuse_rate(edl, clip, error) : refuse(edit, edl, clip, error);
     vg_edit_close(edit);
     *edit = (struct vg_edit){ 0 };
-    return fits_without_timecode(edit, edl, clip) ? VG_OK : status;
+    return clip.lacks_timecode && fits_by_length(edit, edl, clip) ? VG_OK : status;
 }

@@ -11,9 +11,10 @@ struct vg_clip_span {
     struct vg_timecode start;
     int64_t count;
     bool may_start_late, may_end_early; /* it is a range of the edit */
+    bool lacks_timecode;                /* `start` is only the number of its first frame */
 };
 
-/* A clip without timecode, such as a DCP, counts from 00:00:00:00. If it is as long as the edit, they start together.
+/* A clip that lacks timecode, such as a DCP or a sequence from 1001, also fits an edit of its own length at any hour.
  * VG_EDIT_MISMATCH gives both spans. Close the edit whether or not this succeeds. */
 enum vg_status vg_edit_fit(struct vg_edit *edit, const struct vg_edl *edl, struct vg_clip_span clip,
                            struct vg_error *error);

@@ -19,11 +19,18 @@ static size_t version_length(const char *text)
     return digits && !isalpha((unsigned char)text[2 + digits]) ? 2 + digits : 0;
 }
 
+/* Likewise of a sequence's range of frames, such as "[1001-1050]", which changes with its handles. */
+static size_t range_length(const char *text)
+{
+    size_t inside = *text == '[' ? strspn(text + 1, "0123456789-") : 0;
+    return inside && text[1 + inside] == ']' && memchr(text + 1, '-', inside) ? inside + 2 : 0;
+}
+
 static int compare_names(const char *a, const char *b)
 {
     for (;; a++, b++) {
-        a += version_length(a);
-        b += version_length(b);
+        a += version_length(a) + range_length(a);
+        b += version_length(b) + range_length(b);
 
         int difference = tolower((unsigned char)*a) - tolower((unsigned char)*b);
         if (difference || !*a)
@@ -132,11 +139,11 @@ struct vg_shot_match vg_shot_match(const struct vg_shot_names *later, const stru
 
     struct vg_shot_uses uses = vg_shots_named(later, earlier->name);
     const struct vg_edit_shot *shot = best_use(uses, earlier);
-    if (uses.count == 1 && !repeated && (!shot || source_moved_with_it(earlier, shot))) {
+    if (uses.count == 1 && !repeated && !uses.shots->is_retimed && (!shot || source_moved_with_it(earlier, shot))) {
         shot = &uses.shots[0];
         return (struct vg_shot_match){ true, vg_shot_span(shot), shot->first - earlier->first };
     }
-    if (!shot)
+    if (!shot || (shot->is_retimed && shot->source_first != earlier->source_first))
         return (struct vg_shot_match){ .span = { 0, -1 } };
 
     int64_t head_trim = shot->source_first - earlier->source_first;

@@ -1,8 +1,9 @@
 /* Finds a shot of one version of an edit in another, where it may have been moved, trimmed or rendered again.
  *
- * The names must agree, apart from letter case and a version number: bank_010_v003 is BANK_010_v004. A clip may be cut
- * in many times, so source timecode then says which use of it is meant, and which frame is which. A new render may have
- * new source timecode; if it is the only shot of its name in both versions, their first frames are taken to agree.
+ * The names must agree, apart from letter case, a version number and a sequence's range of frames: bank_010_v003 is
+ * BANK_010_v004. A clip may be cut in many times, so source timecode then says which use of it is meant, and which
+ * frame is which. A new render may have new source timecode; if it is the only shot of its name in both versions, their
+ * first frames are taken to agree. A retimed shot is found only if it starts on the same source frame.
  *
  * A shot whose name has gone is not looked for by timecode, because whatever has taken its place is another picture. */
 #pragma once

@@ -10,8 +10,9 @@
 
 static struct vg_clip_span clip_at(const char *start, int rate_num, int rate_den, int64_t count)
 {
-    struct vg_clip_span clip = { { 0, rate_num, rate_den, strchr(start, ';') != NULL }, count, false, false };
+    struct vg_clip_span clip = { .start = { 0, rate_num, rate_den, strchr(start, ';') != NULL }, .count = count };
     cr_assert(vg_timecode_parse(&clip.start, start));
+    clip.lacks_timecode = clip.start.frames == 0;
     return clip;
 }
 
@@ -131,6 +132,46 @@ Test(edit, a_clip_without_timecode_starts_with_an_edit_of_its_length)
 {
     cr_expect_str_eq(shots_on(clip_at("00:00:00:00", 30000, 1001, 60), ACROSS_A_MINUTE), "A 0+30, B 30+30");
     expect_words(shots_on(clip_at("00:00:00:00", 30000, 1001, 59), ACROSS_A_MINUTE), "edit-mismatch");
+}
+
+Test(edit, so_does_a_sequence_from_1001_but_not_a_clip_that_may_lack_either_end)
+{
+    const char *text = "001  BL  V  C  00:00:00:00 00:00:01:00 00:59:59:00 01:00:00:00\n"
+                       "002  A   V  C  00:00:00:00 00:00:01:00 01:00:00:00 01:00:01:00\n"
+                       "003  BL  V  C  00:00:00:00 00:00:02:00 01:00:01:00 01:00:03:00\n";
+    struct vg_clip_span sequence = { .start = { 1001, 24, 1, 0 }, .count = 96, .lacks_timecode = true };
+
+    cr_expect_str_eq(shots_on(sequence, text), "- 0+24, A 24+24, - 48+48");
+    expect_words(shots_on(clip_at("00:00:00:00", 24, 1, 72), text), "has no timecode, so it must be as long");
+}
+
+Test(edit, black_at_the_end_does_not_hide_that_only_the_list_drops_frames)
+{
+    const char *text = "FCM: DROP FRAME\n"
+                       "001  A   V  C  00:00:00:00 00:00:01:00 00:00:00:00 00:01:00:02\n"
+                       "002  BL  V  C  00:00:00:00 00:00:01:00 00:01:00:02 00:01:01:02\n";
+    cr_expect_str_eq(shots_on(clip_at("00:00:00:00", 30000, 1001, 1830), text), "A 0+1800, - 1800+30");
+
+    struct vg_clip_span range = clip_at("00:00:50:00", 30000, 1001, 310);
+    range.may_start_late = range.may_end_early = true;
+    expect_words(shots_on(range, text), "only one of them counts drop-frame");
+}
+
+Test(edit, a_speed_note_marks_its_own_event)
+{
+    struct vg_edl edl;
+    struct vg_edit edit;
+    struct vg_error error;
+    cr_assert(!vg_edl_read(&edl,
+                           "001  A  V  C  10:00:00:00 10:00:01:00 01:00:00:00 01:00:01:00\n"
+                           "M2   A  048.0  10:00:00:00\n"
+                           "002  B  V  C  10:00:00:00 10:00:01:00 01:00:01:00 01:00:02:00\n",
+                           &error) &&
+              !vg_edit_fit(&edit, &edl, clip_at("01:00:00:00", 24, 1, 48), &error));
+
+    cr_expect(edit.shots.items[0].is_retimed && !edit.shots.items[1].is_retimed);
+    vg_edit_close(&edit);
+    vg_edl_close(&edl);
 }
 
 Test(edit, one_that_does_not_fit_is_refused_with_both_spans)

@@ -91,12 +91,12 @@ Test(versions, nothing_is_fixed_where_the_new_version_was_not_measured)
 
 Test(versions, with_edits_findings_follow_their_shots)
 {
-    struct vg_edit_shot before[] = { { "a", HOUR, 20, 0, 0 },
-                                     { "b", HOUR + 20, 20, 0, 0 },
-                                     { "c", HOUR + 40, 20, 0, 0 } };
-    struct vg_edit_shot after[] = { { "b", HOUR, 20, 0, 0 },
-                                    { "a", HOUR + 20, 20, 0, 0 },
-                                    { "d", HOUR + 40, 20, 0, 0 } };
+    struct vg_edit_shot before[] = { { "a", HOUR, 20, 0, 0, false },
+                                     { "b", HOUR + 20, 20, 0, 0, false },
+                                     { "c", HOUR + 40, 20, 0, 0, false } };
+    struct vg_edit_shot after[] = { { "b", HOUR, 20, 0, 0, false },
+                                    { "a", HOUR + 20, 20, 0, 0, false },
+                                    { "d", HOUR + 40, 20, 0, 0, false } };
     make_cut(&earlier, HOUR, FRAMES);
     make_cut(&later, HOUR, FRAMES);
     earlier.edit.shots.items = before;

@@ -29,7 +29,7 @@ static const struct vg_span PART = { 110, 129 }; /* its source frames 1010 to 10
 
 static struct vg_span in_shot(const char *name, int64_t first, int64_t count, int64_t source_first, bool repeated)
 {
-    return carried(BANK, repeated, PART, &(struct vg_edit_shot){ name, first, count, 0, source_first }, 1);
+    return carried(BANK, repeated, PART, &(struct vg_edit_shot){ name, first, count, 0, source_first, false }, 1);
 }
 
 Test(shot_match, a_name_may_differ_only_in_case_and_version)
@@ -50,9 +50,24 @@ Test(shot_match, a_shot_with_new_source_timecode_is_matched_from_its_start_if_it
     cr_expect(is_span(in_shot(BANK.name, 100, 50, 1004, false), 106, 125));
 }
 
+Test(shot_match, a_sequence_keeps_its_name_when_its_handles_change)
+{
+    struct vg_edit_shot earlier = { "bank_v003.[1001-1050].exr", 100, 50, 0, 1000, false };
+    struct vg_edit_shot later = { "bank_v004.[0993-1058].exr", 500, 50, 0, 1000, false };
+    cr_expect(is_span(carried(earlier, false, PART, &later, 1), 510, 529));
+}
+
+Test(shot_match, a_retimed_shot_is_found_only_if_its_head_is_not_trimmed)
+{
+    struct vg_edit_shot moved = { BANK.name, 500, 40, 0, 1000, true }, trimmed = { BANK.name, 100, 46, 0, 1008, true };
+
+    cr_expect(is_span(carried(BANK, false, PART, &moved, 1), 510, 529));
+    cr_expect_eq(vg_span_length(carried(BANK, false, PART, &trimmed, 1)), 0);
+}
+
 Test(shot_match, a_picture_that_is_used_twice_is_matched_once)
 {
-    struct vg_edit_shot twice[] = { { BANK.name, 900, 50, 0, 1000 }, { BANK.name, 120, 50, 0, 1000 } };
+    struct vg_edit_shot twice[] = { { BANK.name, 900, 50, 0, 1000, false }, { BANK.name, 120, 50, 0, 1000, false } };
     cr_expect(is_span(carried(BANK, false, PART, twice, 2), 130, 149));
 }
 
@@ -66,11 +81,11 @@ Test(shot_match, the_same_source_frames_are_found_in_a_clip_that_is_cut_in_many_
      */
     for (int64_t use = USES - 1, first = 0; use >= 0; first += later[use--].count) {
         int head = random_below(&seed, 31) - 15, tail = random_below(&seed, 31) - 15;
-        later[use] = (struct vg_edit_shot){ "take", first, 50 - head + tail, 0, 100 * use + head };
+        later[use] = (struct vg_edit_shot){ "take", first, 50 - head + tail, 0, 100 * use + head, false };
     }
 
     for (int use = 0; use < USES; use++) {
-        struct vg_edit_shot earlier = { "take", 50 * use, 50, 0, 100 * use };
+        struct vg_edit_shot earlier = { "take", 50 * use, 50, 0, 100 * use, false };
         struct vg_span span = carried(earlier, true, (struct vg_span){ 50 * use + 10, 50 * use + 39 }, later, USES);
 
         int64_t to_source = later[use].source_first - later[use].first;
