@@ -96,7 +96,7 @@ json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, dou
     /* clang-format on */
 }
 
-json_t *vg_json_summary_for(const struct vg_summary *summary, const struct vg_viewing *viewing)
+json_t *vg_json_summary(const struct vg_summary *summary, const struct vg_viewing *viewing)
 {
     /* clang-format off */
     json_t *json = json_pack("{so so so sb so so sI sI}",
@@ -123,15 +123,18 @@ json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *m
                     const struct vg_viewing *viewing)
 {
     bool has_keystone = measured->grid.source != VG_EXTREMES_WITHOUT_GRID; /* format 1 stored neither */
+    double keystone = has_keystone ? figures[VG_RIG_KEYSTONE] : NAN;
+    double keystone_deg = vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, keystone);
     double vertical_deg = vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, figures[VG_RIG_VERTICAL]);
 
     /* clang-format off */
-    return json_pack("{so so* so so so}",
+    return json_pack("{so so* so so so so*}",
         "vertical_percent", vg_json_number(figures[VG_RIG_VERTICAL], 3),
         "vertical_deg", vg_is_headset(viewing) ? vg_json_number(vertical_deg, 3) : NULL,
         "rotation_deg", vg_json_number(figures[VG_RIG_ROTATION], 3),
         "zoom_percent", vg_json_number(figures[VG_RIG_ZOOM], 3),
-        "keystone_percent", vg_json_number(has_keystone ? figures[VG_RIG_KEYSTONE] : NAN, 3));
+        "keystone_percent", vg_json_number(keystone, 3),
+        "keystone_deg", vg_is_headset(viewing) ? vg_json_number(keystone_deg, 3) : NULL);
     /* clang-format on */
 }
 

@@ -45,6 +45,7 @@ static void write_angles(FILE *out, const struct vg_viewing *viewing, const stru
 {
     write_figure(out, vg_disparity_deg(viewing, key->shift_percent));
     write_figure(out, vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, shot->rig[VG_RIG_VERTICAL]));
+    write_figure(out, vg_in_display_unit(viewing, VG_VERTICAL_DISPARITY, shot->rig[VG_RIG_KEYSTONE]));
 }
 
 /* The column `shift_percent` is the key's, since the plan replaces the viewing's. */
@@ -60,7 +61,8 @@ static enum vg_status write_corrections(const struct vg_assessment *assessment, 
           "shift_percent,mask_left_percent,mask_right_percent,"
           "border_left_percent,border_right_percent,border_top_percent,border_bottom_percent,shot_name,",
           out);
-    fprintf(out, "%s" VG_DISPLAY_COLUMNS ",profile\r\n", vg_is_headset(viewing) ? "shift_deg,vertical_deg," : "");
+    fprintf(out, "%s" VG_DISPLAY_COLUMNS ",profile\r\n",
+            vg_is_headset(viewing) ? "shift_deg,vertical_deg,keystone_deg," : "");
 
     for (int i = 0; i < plan->shots.count; i++)
         for (int k = 0; k < plan->shots.items[i].key_count; k++) {

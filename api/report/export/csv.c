@@ -61,6 +61,7 @@ static const struct column shot_columns[] = {
     { "far_deg", { "disparity_deg", "far" }, .headset_only = true },
     { "nearest_m", .headset_only = true },
     { "vertical_deg", { "rig", "vertical_deg" }, .headset_only = true },
+    { "keystone_deg", { "rig", "keystone_deg" }, .headset_only = true },
     { "vertical_percent", .path = { "rig", "vertical_percent" } },
     { "rotation_deg", .path = { "rig", "rotation_deg" } },
     { "zoom_percent", .path = { "rig", "zoom_percent" } },

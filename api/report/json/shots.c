@@ -164,7 +164,7 @@ static json_t *shot_json(const struct vg_assessment *assessment, int index, cons
         "verdict", shot->scored || shot->grade != VG_PASS ? vg_grade_name(shot->grade) : NULL,
         "finding_types", types));
     /* clang-format on */
-    json = vg_json_join(json, vg_json_summary_for(summary, &assessment->review.viewing));
+    json = vg_json_join(json, vg_json_summary(summary, &assessment->review.viewing));
     json = vg_json_join(json, json_pack("{so}", "rig", rig_json(&assessment->review, shot)));
     json = vg_json_join(json, json_pack("{ss}", "eye_order", eye_order_of(&assessment->review, shot)));
     return vg_json_join(json, json_pack("{so}", "advice", vg_json_advice(assessment, basis)));
@@ -205,7 +205,7 @@ static json_t *run(struct pass *pass)
 
     /* clang-format off */
     json_t *json = json_pack("{so so so}",
-        "summary", vg_json_summary_for(&summary, &review->viewing),
+        "summary", vg_json_summary(&summary, &review->viewing),
         "advice", vg_json_advice(pass->assessment, &clip),
         "shots", shots);
     /* clang-format on */

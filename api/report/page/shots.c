@@ -78,7 +78,7 @@ void vg_page_shots(FILE *out, const json_t *report)
 static void write_rig(FILE *out, const json_t *shot, bool headset)
 {
     const char *const axes[] = { headset ? "vertical_deg" : "vertical_percent", "rotation_deg", "zoom_percent",
-                                 "keystone_percent" };
+                                 headset ? "keystone_deg" : "keystone_percent" };
     const json_t *rig = json_object_get(shot, "rig");
 
     write_label(out, shot);
@@ -97,13 +97,14 @@ void vg_page_rigs(FILE *out, const json_t *report)
         return;
 
     bool headset = is_for_headset(report);
+    const char *unit = headset ? "degrees" : "% of height";
     fprintf(out,
             "<section class=rigs><h2>The rig in each shot</h2><p class=note>The right eye against the left, fitted "
             "from all of a shot's frames. The spread is about one standard deviation.</p>"
             "<div class=scroll><table><thead><tr><th>Shot<th>Timecode<th class=n>Lower<small>%s</small>"
             "<th class=n>Clockwise<small>degrees</small><th class=n>Larger<small>%%</small>"
-            "<th class=n>Keystone<small>%% of height</small><th>Eye order</thead>\n",
-            headset ? "degrees" : "% of height");
+            "<th class=n>Keystone<small>%s</small><th>Eye order</thead>\n",
+            unit, unit);
 
     const json_t *shots = json_object_get(report, "shots");
     for (size_t i = 0; i < json_array_size(shots); i++)

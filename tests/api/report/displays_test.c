@@ -78,14 +78,18 @@ Test(report_displays, vr180_is_told_in_degrees_and_metres)
 {
     /* -7.5 % of 120 degrees is -9, at which eyes 63 mm apart meet 0.40 m away. 1 % of 90 degrees is 0.9. */
     film_shot(film, 0, 50, -7.5F, 0);
-    for (int i = 0; i < 50; i++)
+    for (int i = 0; i < 50; i++) {
         film[i].rig.vertical_percent = 1;
+        film[i].keystone_percent = 2;
+        film[i].grid.source = VG_EXTREMES_PROVEN;
+    }
     store(50);
 
     load("report", VR180, "{}");
     cr_expect(is("viewing.screen", "headset") && about("viewing.limits_deg.far", 0.25));
     cr_expect(about("summary.disparity_deg.near", -9) && about("shots.0.nearest_m", 0.4));
     cr_expect(about("shots.0.rig.vertical_deg", 0.9) && says("advice.text.rig", "at 0.4 m; keep it beyond 0.75 m"));
+    cr_expect(about("shots.0.rig.keystone_deg", 1.8));
     cr_expect(json_is_null(at("advice.text.screen")) && json_is_null(at("advice.text.convergence")));
 
     load("frames", VR180, "{}");
@@ -97,6 +101,7 @@ Test(report_displays, vr180_is_told_in_degrees_and_metres)
 
     cr_expect(strstr(view("frames.csv", VR180, "{}"), ",-9.000,0.000,0.000,0.40"));
     cr_expect(strstr(view("shots.csv", VR180, "{}"), ",-9,0,0,0.40"));
+    cr_expect(strstr(view("corrections.csv", VR180, "{}"), ",-0.9,-1.8,"));
     cr_expect(strstr(view("markers.edl", VR180, "{}"), "JUDGED FOR: VR180 headset"));
 
     const char *page = view("report.html", VR180, "{}");
