@@ -5,6 +5,7 @@
 #include "cli/calibrate_result.h"
 #include "cli/shared/arguments.h"
 #include "cli/shared/command.h"
+#include "cli/shared/output.h"
 #include "cli/shared/terminal.h"
 #include "cli/shared/text_file.h"
 #include "core/calibrate/plot.h"
@@ -145,11 +146,15 @@ static enum vg_status measure_clip(struct calibrate_command *command, int index,
 
     struct rated_clip clip;
     locate_clip(&clip, command, rating);
+
+    /* Viewers saw the clip with its own disparity adjustment. */
+    const json_t *plan = json_array_get(command->plans, index);
     vg_totals_reset(command->totals);
+    command->totals->viewing = vg_viewing_from_options(command->arguments.options, json_object_get(plan, "input"));
 
     struct vg_pipeline_params pipeline = vg_options_pipeline(command->arguments.options, add_frame, command);
     pipeline.threads = command->threads;
-    if (vg_measure(&clip.input, json_array_get(command->plans, index), 0, pipeline, error))
+    if (vg_measure(&clip.input, plan, 0, pipeline, error))
         return fail_in_row(rating, error);
 
     struct vg_summary summary = vg_totals_summary(command->totals);
@@ -237,9 +242,7 @@ static enum vg_status write_result(const struct calibrate_command *command, stru
     else if (vg_json_write_new(vg_calibration_json(&command->ratings, &calibration, &command->viewing), stdout, error))
         return error->status;
 
-    if (save_plot(command, &calibration, error))
-        return error->status;
-    return fflush(stdout) != 0 || ferror(stdout) ? vg_fail_errno(error, "cannot write the result") : VG_OK;
+    return save_plot(command, &calibration, error) ? error->status : vg_output_flush(error);
 }
 
 int vg_command_calibrate(int argc, char **argv)

@@ -1,9 +1,11 @@
 /* `vergence calibrate` on generated clips, whose ratings are computed from a known k. */
+#include "tests/support/boxes.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"
 
 #include <criterion/criterion.h>
+#include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -78,6 +80,26 @@ Test(calibrate_command, where_no_clip_diverges_it_says_so_and_prints_no_k)
     cr_expect(outcome.status == 0 && strstr(outcome.out, "every k correlates equally") && strstr(outcome.out, "\nPCC"),
               "%s%s", outcome.out, outcome.err);
     cr_expect(!strstr(outcome.out, "\nk ") && !strstr(read_text(scratch("plot.svg")), "k ="));
+}
+
+Test(calibrate_command, a_clip_is_scored_with_its_own_disparity_adjustment)
+{
+    /* All of it is at +1 %, which an adjustment of +5 % takes past divergence. */
+    static struct bytes boxes;
+    size_t vexu = begin_box(&boxes, "vexu"), eyes = begin_box(&boxes, "eyes");
+    append_box(&boxes, "cmfy", 16, AV_RB32("dadj"), 0, 500);
+    end_box(&boxes, eyes);
+    end_box(&boxes, vexu);
+
+    struct scene scene = { .width = 256, .height = 144, .backdrop_percent = 1 };
+    add_boxes(scene_write_clip(&scene, 1, scratch("spatial.mp4")), "avc1", &boxes);
+    const char *table = write_study(3, 3);
+    write_text(table, text_of("%sspatial.mp4,scene 0,1\n", read_text(table)));
+
+    struct outcome outcome = calibrate(table, SCREEN, "--json");
+    json_t *result = json_loads(outcome.out, 0, NULL);
+    cr_expect_gt(number_at(result, "clips.9.zones.div"), 0.99, "%s%s", outcome.out, outcome.err);
+    json_decref(result);
 }
 
 Test(calibrate_command, a_missing_clip_is_named_by_its_row)
