@@ -2,7 +2,6 @@
 #include "api/json/corrections.h"
 #include "api/json/json.h"
 #include "api/report/json/corrections.h"
-#include "api/report/json/report.h"
 #include "cli/fix_plan.h"
 #include "cli/fix_result.h"
 #include "cli/shared/command.h"
@@ -154,21 +153,22 @@ static enum vg_status measure_output(struct fix *fix, struct vg_error *error)
 
 static enum vg_status present(struct fix *fix, int *exit_code, struct vg_error *error)
 {
-    json_t *job = vg_measuring_job(&fix->result), *report = NULL, *render = NULL;
+    json_t *job = vg_measuring_job(&fix->result), *render = NULL;
     struct vg_result result = vg_judging_result(&fix->judging, fix->folder, job);
 
-    enum vg_status status = job ? vg_report_json(&result, &report, error) : vg_fail_memory(error);
+    struct vg_presentation presentation;
+    enum vg_status status = vg_presentation_open(&presentation, result, job, error);
     if (!status) {
-        render = vg_fix_result_json(fix->render, &fix->corrections, fix->predicted, report);
+        render = vg_fix_result_json(fix->render, &fix->corrections, fix->predicted, presentation.report);
         status = json_object_set(job, "render", render) ? vg_fail_memory(error) : VG_OK;
     }
     if (!status)
-        status = vg_present(&fix->arguments, result, job, exit_code, error);
+        status = vg_presentation_write(&presentation, &fix->arguments, exit_code, error);
     if (!status && !json_object_get(fix->arguments.flags, "json"))
         vg_fix_result_print(render, stdout);
 
     json_decref(render);
-    json_decref(report);
+    vg_presentation_close(&presentation);
     json_decref(job);
     return status;
 }

@@ -193,8 +193,8 @@ int vg_command_verify(int argc, char **argv)
     if (!status)
         status = json_object_get(arguments.flags, "fit") ? fit_scales(&arguments, &error)
                                                          : verify(&arguments, &exit_code, &error);
-    if (!status && (fflush(stdout) != 0 || ferror(stdout)))
-        status = vg_fail_errno(&error, "cannot write the result");
+    if (!status)
+        status = vg_output_flush(&error);
 
     vg_arguments_free(&arguments);
     return status ? vg_exit_with(&error) : exit_code;

@@ -180,8 +180,12 @@ static struct vg_conf conf_for(struct vg_profile *profile, cfg_opt_t options[MAX
         options[type] = (cfg_opt_t)CFG_SEC(vg_finding_types[type]->name, rule_keys, CFGF_NOCASE);
     options[vg_finding_type_count] = (cfg_opt_t)CFG_STR("description", NULL, CFGF_NONE);
 
-    return (
-        struct vg_conf){ .options = options, .apply = apply_profile, .context = profile, .failure = VG_BAD_PROFILE };
+    return (struct vg_conf){
+        .options = options,
+        .apply = apply_profile,
+        .context = profile,
+        .failure = VG_BAD_PROFILE,
+    };
 }
 
 enum vg_status vg_profile_parse(struct vg_profile *profile, const struct vg_embedded *text, struct vg_error *error)

@@ -15,8 +15,10 @@ struct vg_assessment {
     struct vg_placement placement; /* of the edit and the waivers */
     struct vg_review review;
     struct vg_verdict verdict;
-    struct vg_solution
-        solution;  /* once it is planned; a corrected one has the plan that was applied, and no outcomes */
+
+    /* Once it is planned. A corrected one has the plan that was applied, and no outcomes. */
+    struct vg_solution solution;
+
     int64_t first; /* the archive's index of the review's first frame */
     bool partial;  /* only a recent window is reviewed, so there is no verdict, and shots have no numbers */
 };

@@ -27,7 +27,7 @@ struct vg_result vg_result_with_options(const struct vg_result *result, const js
 {
     struct vg_result other = *result;
     other.options = options;
-    other.assessment = NULL;
+    other.assessment = other.second_assessment = NULL;
     return other;
 }
 

@@ -31,8 +31,8 @@ struct vg_result {
     const struct vg_result_part *parts;
     int part_count;
 
-    /* Optional: a planned assessment of this result, for several documents to share. */
-    const struct vg_assessment *assessment;
+    /* Optional: planned assessments of this result, on its screen and its second, for several documents to share. */
+    const struct vg_assessment *assessment, *second_assessment;
 };
 
 /* Returns the archive that has a frame's pictures, and turns `*frame` into its index there. */

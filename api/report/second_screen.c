@@ -20,16 +20,21 @@ json_t *vg_second_screen_options(const struct vg_result *result)
 enum vg_status vg_second_screen_open(struct vg_second_screen *second, const struct vg_result *result,
                                      struct vg_error *error)
 {
-    *second = (struct vg_second_screen){ .options = vg_second_screen_options(result) };
+    *second = (struct vg_second_screen){ .assessment = result->second_assessment };
+    if (second->assessment || !vg_has_second_screen(result))
+        return VG_OK;
+
+    second->options = vg_second_screen_options(result);
     if (!second->options)
         return vg_fail_memory(error);
 
     second->result = vg_result_with_options(result, second->options);
-    return vg_assessment_open_planned(&second->assessment, &second->result, error);
+    second->assessment = &second->own;
+    return vg_assessment_open_planned(&second->own, &second->result, error);
 }
 
 void vg_second_screen_close(struct vg_second_screen *second)
 {
-    vg_assessment_close(&second->assessment);
+    vg_assessment_close(&second->own);
     json_decref(second->options);
 }

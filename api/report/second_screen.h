@@ -5,9 +5,12 @@
 
 /* It points into itself, so it cannot be copied. */
 struct vg_second_screen {
+    const struct vg_assessment *assessment; /* planned; NULL if there is no second screen */
+
+    /* Unless the result came with one: */
     json_t *options;
     struct vg_result result;
-    struct vg_assessment assessment; /* planned */
+    struct vg_assessment own;
 };
 
 bool vg_has_second_screen(const struct vg_result *result);

@@ -95,11 +95,6 @@ static enum vg_status write_annotation(const struct reel *reel, struct vg_error 
     return VG_OK;
 }
 
-static int timecode_rate(const struct reel *reel)
-{
-    return (int)fmax(round((double)reel->rate.rate_num / reel->rate.rate_den), 1);
-}
-
 static enum vg_status write_heading(const struct reel *reel, struct vg_error *error)
 {
     const struct vg_result *result = reel->placed->assessment.result;
@@ -127,7 +122,7 @@ static enum vg_status write_heading(const struct reel *reel, struct vg_error *er
             "  <EditRate>%d %d</EditRate>\n"
             "  <TimeCodeRate>%d</TimeCodeRate>\n"
             "  <StartTime>00:00:00:00</StartTime>\n",
-            reel->rate.rate_num, reel->rate.rate_den, timecode_rate(reel));
+            reel->rate.rate_num, reel->rate.rate_den, (int)vg_timecode_nominal_rate(reel->rate));
     return VG_OK;
 }
 
@@ -198,14 +193,7 @@ static bool edit_units_of(const struct reel *reel, const struct vg_cue *cue, str
 
     units->out = out > in ? out : in + 1;
     units->in = in > 0 ? in : 0;
-    return units->out > 0 && units->out < DAY_S * timecode_rate(reel) && units->out <= INT32_MAX;
-}
-
-static char *format_time(const struct reel *reel, int64_t edit_units, char text[VG_TIMECODE_SIZE])
-{
-    struct vg_timecode timecode = reel->rate;
-    timecode.frames = (int32_t)edit_units;
-    return vg_timecode_format(timecode, text);
+    return units->out > 0 && units->out < DAY_S * vg_timecode_nominal_rate(reel->rate) && units->out <= INT32_MAX;
 }
 
 static void write_cue(const struct reel *reel, int index, struct edit_units units)
@@ -219,7 +207,7 @@ static void write_cue(const struct reel *reel, int index, struct edit_units unit
     fprintf(reel->out,
             "      <Subtitle SpotNumber=\"%d\" TimeIn=\"%s\" TimeOut=\"%s\" FadeUpTime=\"00:00:00:00\" "
             "FadeDownTime=\"00:00:00:00\">\n",
-            index + 1, format_time(reel, units.in, in), format_time(reel, units.out, out));
+            index + 1, vg_timecode_label(reel->rate, units.in, in), vg_timecode_label(reel->rate, units.out, out));
     write_lines(reel, cue);
     fputs("      </Subtitle>\n", reel->out);
 }

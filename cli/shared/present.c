@@ -121,55 +121,70 @@ static enum vg_status save_files(const struct vg_arguments *arguments, const str
 }
 
 /* The frames are streamed, since a film's would not fit in memory as one value. */
-static enum vg_status print_json(json_t *job, json_t *report, const struct vg_result *result,
-                                 const struct vg_records *records, struct vg_error *error)
+static enum vg_status print_json(const struct vg_presentation *presentation, struct vg_error *error)
 {
-    if (json_object_set(job, "report", report))
+    if (json_object_set(presentation->job, "report", presentation->report))
         return vg_fail_memory(error);
 
     putchar('{');
-    json_dumpf(job, stdout, VG_JSON_FLAGS | JSON_EMBED);
+    json_dumpf(presentation->job, stdout, VG_JSON_FLAGS | JSON_EMBED);
     fputs(",\n\"frames\":", stdout);
-    enum vg_status status = vg_frames_write(result, records, stdout, error);
+    enum vg_status status = vg_frames_write(&presentation->result, &presentation->records, stdout, error);
     puts("}");
     return status;
 }
 
-static enum vg_status print_result(const struct vg_arguments *arguments, json_t *job, json_t *report,
-                                   const struct vg_result *result, const struct vg_records *records,
-                                   struct vg_error *error)
+enum vg_status vg_presentation_open(struct vg_presentation *presentation, struct vg_result result, json_t *job,
+                                    struct vg_error *error)
 {
-    if (!json_object_get(arguments->flags, "json"))
-        vg_print_summary(job, report, stdout);
-    else if (print_json(job, report, result, records, error))
+    *presentation = (struct vg_presentation){ .result = result, .job = job };
+    if (!job)
+        return vg_fail_memory(error);
+
+    struct vg_result *kept = &presentation->result;
+    if (vg_job_complete(job, kept, error) || vg_assessment_open_planned(&presentation->assessment, kept, error) ||
+        vg_second_screen_open(&presentation->second, kept, error) ||
+        vg_result_records(kept, 0, INT64_MAX, &presentation->records, error))
         return error->status;
 
+    kept->assessment = &presentation->assessment;
+    kept->second_assessment = presentation->second.assessment;
+    if (vg_report_with_second(kept->assessment, kept->second_assessment, &presentation->report, error))
+        return error->status;
+
+    json_t *verdict = json_object_get(presentation->report, "verdict");
+    return json_object_set(job, "verdict", verdict) ? vg_fail_memory(error) : VG_OK;
+}
+
+void vg_presentation_close(struct vg_presentation *presentation)
+{
+    json_decref(presentation->report);
+    vg_records_close(&presentation->records);
+    vg_second_screen_close(&presentation->second);
+    vg_assessment_close(&presentation->assessment);
+}
+
+enum vg_status vg_presentation_write(const struct vg_presentation *presentation, const struct vg_arguments *arguments,
+                                     int *exit_code, struct vg_error *error)
+{
+    *exit_code = vg_exit_for_verdict(presentation->report);
+    if (save_files(arguments, &presentation->result, presentation->records.count, error))
+        return error->status;
+
+    if (!json_object_get(arguments->flags, "json"))
+        vg_print_summary(presentation->job, presentation->report, stdout);
+    else if (print_json(presentation, error))
+        return error->status;
     return vg_output_flush(error);
 }
 
 enum vg_status vg_present(const struct vg_arguments *arguments, struct vg_result result, json_t *job, int *exit_code,
                           struct vg_error *error)
 {
-    if (!job)
-        return vg_fail_memory(error);
+    struct vg_presentation presentation;
+    bool failed = vg_presentation_open(&presentation, result, job, error) ||
+                  vg_presentation_write(&presentation, arguments, exit_code, error);
 
-    struct vg_records records = { 0 };
-    struct vg_assessment assessment = { 0 };
-    json_t *report = NULL;
-    bool failed = vg_job_complete(job, &result, error) || vg_assessment_open_planned(&assessment, &result, error) ||
-                  vg_report_from_assessment(&assessment, &report, error) ||
-                  vg_result_records(&result, 0, INT64_MAX, &records, error);
-
-    if (!failed) {
-        result.assessment = &assessment;
-        json_object_set(job, "verdict", json_object_get(report, "verdict"));
-        *exit_code = vg_exit_for_verdict(report);
-        failed = save_files(arguments, &result, records.count, error) ||
-                 print_result(arguments, job, report, &result, &records, error);
-    }
-
-    vg_assessment_close(&assessment);
-    json_decref(report);
-    vg_records_close(&records);
+    vg_presentation_close(&presentation);
     return failed ? error->status : VG_OK;
 }

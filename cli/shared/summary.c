@@ -111,18 +111,18 @@ static void print_scores(const json_t *summary, FILE *out)
 static void print_rig(const json_t *rig, FILE *out)
 {
     static const struct {
-        const char *member, *label;
+        const char *label, *member, *headset_member;
     } axes[] = {
-        { "vertical_percent", "vertical" },
-        { "rotation_deg", "rotation" },
-        { "zoom_percent", "zoom" },
-        { "keystone_percent", "keystone" },
+        { "vertical", "vertical_percent", "vertical_deg" },
+        { "rotation", "rotation_deg", NULL },
+        { "zoom", "zoom_percent", NULL },
+        { "keystone", "keystone_percent", "keystone_deg" },
     };
 
     fprintf(out, "%*s", VG_LABEL_COLUMNS, "");
     for (size_t i = 0; i < VG_COUNT(axes); i++) {
-        bool in_degrees = i == 0 && json_object_get(rig, "vertical_deg");
-        const char *member = in_degrees ? "vertical_deg" : axes[i].member;
+        bool in_degrees = axes[i].headset_member && json_object_get(rig, axes[i].headset_member);
+        const char *member = in_degrees ? axes[i].headset_member : axes[i].member;
         if (!isnan(number(rig, member)))
             fprintf(out, "%s%s %+.2f+/-%.2f%s", i ? ", " : "", axes[i].label, number(rig, member),
                     number(json_object_get(rig, "spread"), member), in_degrees ? " degrees" : "");
@@ -177,16 +177,19 @@ static void print_findings(const json_t *report, FILE *out)
     vg_print_rest(total_of(report, "findings") - MAX_FINDINGS, IN_THE_REPORT, out);
 }
 
-/* Whoever gave a waiver must learn that it did nothing. */
+/* Whoever gave a waiver must learn that it did nothing on either screen. */
 static void print_idle_waivers(const json_t *report, FILE *out)
 {
+    const json_t *on_second = json_object_get(json_object_get(report, "second"), "waivers");
     int idle = 0;
     size_t i;
     json_t *waiver;
 
     json_array_foreach(json_object_get(report, "waivers"), i, waiver) {
         bool lapsed = vg_json_has_text(waiver, "state", "lapsed");
-        if ((!lapsed && !vg_json_has_text(waiver, "state", "unused")) || ++idle > MAX_FINDINGS)
+        bool unused = vg_json_has_text(waiver, "state", "unused") &&
+                      !vg_json_has_text(json_array_get(on_second, i), "state", "applied");
+        if ((!lapsed && !unused) || ++idle > MAX_FINDINGS)
             continue;
 
         const char *why = lapsed ? "has lapsed: the finding is worse or longer than was signed" : "covers no finding";

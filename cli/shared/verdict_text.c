@@ -1,9 +1,11 @@
 #include "cli/shared/verdict_text.h"
 
 #include "api/json/json.h"
+#include "api/report/json/verdict.h"
 #include "cli/shared/terminal.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_SHOTS = 10, MAX_FINDINGS = 20 };
 
@@ -46,8 +48,7 @@ static struct vg_phrase verdict_words(const json_t *judged, const json_t *viewin
 /* The document and its second screen, the worse first. The other is NULL if there is only one. */
 static void order_screens(const json_t *document, const json_t *screens[2])
 {
-    const char *overall = vg_json_get_text(document, "overall_verdict");
-    bool second_is_worse = overall && !vg_json_has_text(document, "verdict", overall);
+    bool second_is_worse = vg_json_second_is_worse(document);
 
     screens[second_is_worse] = document;
     screens[!second_is_worse] = json_object_get(document, "second");
@@ -120,7 +121,9 @@ static void print_clip(const json_t *row, FILE *out)
         else
             vg_print_row("", vg_phrase("Also %s", words.text).text, out);
 
-        print_reasons(screens[i], out);
+        /* A clip that cannot be read fails for the same reason on both. */
+        if (i == 0 || !json_equal(json_object_get(screens[0], "reasons"), json_object_get(screens[1], "reasons")))
+            print_reasons(screens[i], out);
         print_failing_shots(screens[i], out);
     }
 }
@@ -128,14 +131,13 @@ static void print_clip(const json_t *row, FILE *out)
 void vg_print_batch(const json_t *batch, FILE *out)
 {
     static const char *const worst_first[] = { "fail", "warn", "pass", NULL };
-    const char *member = json_object_get(batch, "overall_verdict") ? "overall_verdict" : "verdict";
     print_totals(batch, out);
 
     for (const char *const *verdict = worst_first; *verdict; verdict++) {
         size_t i;
         json_t *row;
         json_array_foreach(json_object_get(batch, "jobs"), i, row)
-            if (vg_json_has_text(row, member, *verdict))
+            if (strcmp(vg_json_overall_verdict(row), *verdict) == 0)
                 print_clip(row, out);
     }
 }

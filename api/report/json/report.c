@@ -81,16 +81,12 @@ enum vg_status vg_report_with_second(const struct vg_assessment *assessment, con
     return *report ? VG_OK : vg_fail_memory(error);
 }
 
-enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
-                                         struct vg_error *error)
+static enum vg_status report_of(const struct vg_assessment *assessment, json_t **report, struct vg_error *error)
 {
-    if (!vg_has_second_screen(assessment->result))
-        return vg_report_with_second(assessment, NULL, report, error);
-
     struct vg_second_screen second;
     *report = NULL;
     bool failed = vg_second_screen_open(&second, assessment->result, error) ||
-                  vg_report_with_second(assessment, &second.assessment, report, error);
+                  vg_report_with_second(assessment, second.assessment, report, error);
 
     vg_second_screen_close(&second);
     return failed ? error->status : VG_OK;
@@ -100,8 +96,7 @@ enum vg_status vg_report_json(const struct vg_result *result, json_t **report, s
 {
     struct vg_assessment assessment;
     *report = NULL;
-    bool failed =
-        vg_assessment_open_planned(&assessment, result, error) || vg_report_from_assessment(&assessment, report, error);
+    bool failed = vg_assessment_open_planned(&assessment, result, error) || report_of(&assessment, report, error);
 
     vg_assessment_close(&assessment);
     return failed ? error->status : VG_OK;
@@ -110,8 +105,7 @@ enum vg_status vg_report_json(const struct vg_result *result, json_t **report, s
 static enum vg_status write_report(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
 {
     json_t *report;
-    return vg_report_from_assessment(assessment, &report, error) ? error->status
-                                                                 : vg_json_write_new(report, out, error);
+    return report_of(assessment, &report, error) ? error->status : vg_json_write_new(report, out, error);
 }
 
 enum vg_status vg_report_write(const struct vg_result *result, FILE *out, struct vg_error *error)
@@ -131,7 +125,7 @@ static enum vg_status judge(const struct vg_assessment *assessment, json_t **mem
     /* clang-format off */
     *members = vg_json_join(vg_json_verdict(assessment), json_pack("{so so}",
         "viewing", vg_json_viewing(&review->viewing),
-        "summary", vg_json_summary_for(&summary, &review->viewing)));
+        "summary", vg_json_summary(&summary, &review->viewing)));
     /* clang-format on */
     return *members ? VG_OK : vg_fail_memory(error);
 }

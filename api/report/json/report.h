@@ -3,11 +3,9 @@
 
 #include "api/report/assessment.h"
 
-/* These set `*report` to a new object, or to NULL on failure. The first two follow the option `second_screen`; the
- * last takes that screen already assessed, or NULL. */
+/* These set `*report` to a new object, or to NULL on failure. The first follows the option `second_screen`; the
+ * other takes that screen already assessed, or NULL. */
 enum vg_status vg_report_json(const struct vg_result *result, json_t **report, struct vg_error *error);
-enum vg_status vg_report_from_assessment(const struct vg_assessment *assessment, json_t **report,
-                                         struct vg_error *error);
 enum vg_status vg_report_with_second(const struct vg_assessment *assessment, const struct vg_assessment *second,
                                      json_t **report, struct vg_error *error);
 

@@ -87,3 +87,14 @@ json_t *vg_json_join_second(json_t *document, json_t *second)
 
     return vg_json_join(document, json_pack("{sO? so}", "overall_verdict", worse, "second", second));
 }
+
+const char *vg_json_overall_verdict(const json_t *document)
+{
+    return vg_json_get_text(document, json_object_get(document, "second") ? "overall_verdict" : "verdict");
+}
+
+bool vg_json_second_is_worse(const json_t *document)
+{
+    const char *overall = vg_json_overall_verdict(document);
+    return overall && !vg_json_has_text(document, "verdict", overall);
+}

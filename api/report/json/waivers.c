@@ -9,13 +9,15 @@ enum vg_status vg_waivers_write(const struct vg_result *result, FILE *out, struc
     if (!json_array_size(result->waivers))
         return vg_json_write_new(json_pack("{s[]}", "waivers"), out, error);
 
-    struct vg_assessment assessment;
-    enum vg_status status = vg_assessment_open(&assessment, result, error);
+    /* No plan is needed, which vg_assessment_write would solve. */
+    struct vg_assessment own = { 0 };
+    const struct vg_assessment *assessment = result->assessment ? result->assessment : &own;
+    enum vg_status status = result->assessment ? VG_OK : vg_assessment_open(&own, result, error);
     if (!status) {
-        json_t *waivers = vg_json_waivers(&assessment.placement, &assessment.review);
+        json_t *waivers = vg_json_waivers(&assessment->placement, &assessment->review);
         status = vg_json_write_new(json_pack("{so}", "waivers", waivers), out, error);
     }
 
-    vg_assessment_close(&assessment);
+    vg_assessment_close(&own);
     return status;
 }

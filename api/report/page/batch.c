@@ -1,6 +1,7 @@
 #include "api/report/page/batch.h"
 
 #include "api/json/json.h"
+#include "api/report/json/verdict.h"
 #include "api/report/page/common.h"
 #include "api/report/page/html.h"
 #include "core/util/arithmetic.h"
@@ -156,7 +157,7 @@ static void write_cell(const struct page *page, size_t row, int column)
 /* Of both screens; "pending" if there is none. */
 static const char *verdict_of(const json_t *row)
 {
-    const char *verdict = vg_json_get_text(row, json_object_get(row, "second") ? "overall_verdict" : "verdict");
+    const char *verdict = vg_json_overall_verdict(row);
     return verdict ? verdict : "pending";
 }
 
@@ -198,7 +199,7 @@ enum vg_status vg_batch_page_write(const json_t *batch, FILE *out, struct vg_err
         .batch = batch,
         .rows = json_object_get(batch, "jobs"),
         .screens = json_object_get(batch, "second") ? 2 : 1,
-        .second_leads = vg_page_second_leads(batch),
+        .second_leads = vg_json_second_is_worse(batch),
     };
     for (int column = 0; column < page.screens; column++)
         page.usual[column] = usual_row(&page, column);

@@ -88,9 +88,3 @@ void vg_page_verdict(FILE *out, const json_t *judged, const json_t *viewing, con
         fprintf(out, "<li>%s</li>", if_none);
     fputs("</ul></section>\n", out);
 }
-
-bool vg_page_second_leads(const json_t *document)
-{
-    return json_object_get(document, "second") &&
-           !json_equal(json_object_get(document, "overall_verdict"), json_object_get(document, "verdict"));
-}

@@ -20,6 +20,3 @@ void vg_page_reasons(FILE *out, const json_t *judged);
 
 /* The banner of a "verdict", with its reasons, or `if_none`. A `viewing` heads them, unless it is NULL. */
 void vg_page_verdict(FILE *out, const json_t *judged, const json_t *viewing, const char *if_none);
-
-/* Whether a document's "second" screen has the worse verdict, and so comes first. */
-bool vg_page_second_leads(const json_t *document);

@@ -3,6 +3,7 @@
 #include "api/json/json.h"
 #include "api/options/viewing.h"
 #include "api/report/json/report.h"
+#include "api/report/json/verdict.h"
 #include "api/report/page/chart.h"
 #include "api/report/page/common.h"
 #include "api/report/page/findings.h"
@@ -241,7 +242,7 @@ static enum vg_status write_report(const struct vg_assessment *first, const stru
         return error->status;
 
     struct screen screens[2] = { { first, report }, { second, json_object_get(report, "second") } };
-    if (second && vg_page_second_leads(report)) {
+    if (second && vg_json_second_is_worse(report)) {
         screens[0] = screens[1];
         screens[1] = (struct screen){ first, report };
     }
@@ -253,12 +254,9 @@ static enum vg_status write_report(const struct vg_assessment *first, const stru
 
 static enum vg_status write_page(const struct vg_assessment *assessment, FILE *out, struct vg_error *error)
 {
-    if (!vg_has_second_screen(assessment->result))
-        return write_report(assessment, NULL, out, error);
-
     struct vg_second_screen second;
     bool failed = vg_second_screen_open(&second, assessment->result, error) ||
-                  write_report(assessment, &second.assessment, out, error);
+                  write_report(assessment, second.assessment, out, error);
 
     vg_second_screen_close(&second);
     return failed ? error->status : VG_OK;
