@@ -1,6 +1,8 @@
-/* `vergence compare`: which findings of one version of a clip are fixed in the next, which remain, and which are new.
- */
+/* `vergence compare`: which findings of a clip are fixed in its next version, which remain, and which are new. */
+#include "api/editorial/waiver_file.h"
+#include "api/editorial/waivers.h"
 #include "api/json/json.h"
+#include "api/report/assessment.h"
 #include "api/report/json/comparison.h"
 #include "cli/shared/command.h"
 #include "cli/shared/joined_parts.h"
@@ -84,6 +86,33 @@ static enum vg_status gather_frames(struct version *version, struct vg_error *er
     return version->job ? vg_job_complete(version->job, &version->result, error) : vg_fail_memory(error);
 }
 
+/* Frames and timecodes in the file are the previous version's, so its waivers are placed there and then carried. The
+ * current one also keeps those that name its own clip. */
+static enum vg_status carry_waivers(const struct version *previous, struct version *current, struct vg_error *error)
+{
+    if (!json_array_size(previous->result.waivers))
+        return VG_OK;
+
+    struct vg_assessment assessment;
+    json_t *waivers = NULL, *waiver;
+    bool failed = vg_assessment_open(&assessment, &previous->result, error) ||
+                  vg_waivers_from_json(vg_json_waivers(&assessment.placement, &assessment.review), &waivers, error);
+    vg_assessment_close(&assessment);
+    if (failed)
+        return error->status;
+
+    size_t i;
+    json_array_foreach(current->judging.waivers, i, waiver) {
+        const char *clip = vg_json_get_text(waiver, "clip");
+        if (clip && !vg_json_has_text(previous->job, "name", clip))
+            waivers = vg_json_push(waivers, json_incref(waiver));
+    }
+
+    json_decref(current->judging.waivers);
+    current->judging.waivers = waivers;
+    return waivers ? VG_OK : vg_fail_memory(error);
+}
+
 static void close_version(struct version *version)
 {
     json_decref(version->job);
@@ -112,7 +141,7 @@ static enum vg_status compare(const struct vg_arguments *arguments, struct versi
         return refuse_in("previous", error);
     if (open_version(current, arguments, count / 2, vg_json_get_text(arguments->options, "edit"), error))
         return refuse_in("current", error);
-    if (gather_frames(previous, error))
+    if (gather_frames(previous, error) || carry_waivers(previous, current, error))
         return refuse_in("previous", error);
     if (gather_frames(current, error))
         return refuse_in("current", error);

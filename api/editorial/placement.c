@@ -24,13 +24,14 @@ static bool place_shot(struct vg_placement *placement, const struct vg_review *r
     return vg_list_add(&placement->shots, placed);
 }
 
-/* Whether the edit fits was settled when the job began. Any part of it will do here, such as the render of a range. */
+/* Whether the edit fits was settled when the job began. Any part of it will do here, such as the render of a range.
+ * So will its length, since a render has its source's frame numbers as timecode if that had none. */
 static enum vg_status place_edit(struct vg_placement *placement, const struct vg_review *review, const json_t *edit,
                                  const json_t *input, struct vg_error *error)
 {
     struct vg_clip_span clip = { .start = review->records[0].moment.timecode, .count = review->count };
-    clip.may_start_late = clip.may_end_early = true;
     vg_clip_span_from_json(&clip, input, clip.start);
+    clip.may_start_late = clip.may_end_early = clip.lacks_timecode = true;
 
     if (vg_edl_from_json(&placement->edl, edit, error) || vg_edit_fit(&placement->edit, &placement->edl, clip, error))
         return error->status;
@@ -51,16 +52,19 @@ int vg_waiver_type(const json_t *waiver)
     return -1;
 }
 
-/* A value that was signed in percent says nothing about degrees. A waiver written by hand may leave its unit out. */
+const char *vg_waiver_unit(const json_t *waiver, const struct vg_viewing *viewing)
+{
+    return vg_finding_unit(vg_finding_types[vg_waiver_type(waiver)], vg_display_of(viewing)).name;
+}
+
+/* A value that was signed in percent says nothing about degrees. */
 static bool is_in_force(const json_t *waiver, const struct vg_review *review)
 {
-    int type = vg_waiver_type(waiver);
-    if (type < 0 || vg_waiver_is_withdrawn(waiver))
+    if (vg_waiver_type(waiver) < 0 || vg_waiver_is_withdrawn(waiver))
         return false;
 
-    const char *unit = vg_finding_unit(vg_finding_types[type], vg_display_of(&review->viewing)).name;
-    return !unit || (json_is_number(json_object_get(waiver, "up_to")) &&
-                     (!vg_json_get_text(waiver, "unit") || vg_json_has_text(waiver, "unit", unit)));
+    const char *unit = vg_waiver_unit(waiver, &review->viewing);
+    return !unit || (json_is_number(json_object_get(waiver, "up_to")) && vg_json_has_text(waiver, "unit", unit));
 }
 
 /* Adds a run of the job's frames to a waiver. False when out of memory, as are the functions below. */
@@ -117,19 +121,30 @@ static bool cover_signed_shots(struct vg_placement *placement, const struct vg_r
     return ok;
 }
 
-/* A waiver written by hand may name a shot. It is then for all of it, or for the part within its timecodes. */
+/* A waiver written by hand may name a shot. It is then for all of it, or for the part within its timecodes.
+ * Without an edit it has no place: those timecodes may hold other shots too. */
 static bool cover_named_shots(struct vg_placement *placement, const struct vg_review *review,
                               struct vg_waiver_place *place, const char *name)
 {
+    struct vg_shot_uses uses = vg_shots_named(&placement->names, name);
+    if (!uses.count)
+        return true;
+
     struct vg_span within = { placement->edit.start.frames, placement->edit.end };
     if (vg_json_get_text(place->stored, "first_timecode"))
         within = vg_span_from_json(place->stored, placement->edit.start);
 
     bool ok = true;
-    struct vg_shot_uses uses = vg_shots_named(&placement->names, name);
     for (int i = 0; ok && i < uses.count; i++)
         ok = cover_timecodes(placement, review, place, vg_span_overlap(within, vg_shot_span(&uses.shots[i])));
     return ok;
+}
+
+/* At another rate the same labels are other moments. */
+static bool has_rate_of(const json_t *waiver, const struct vg_review *review)
+{
+    double rate = (double)vg_timecode_nominal_rate(review->records[0].moment.timecode);
+    return vg_json_get_number(waiver, "timecode_rate", rate) == rate;
 }
 
 static bool place_waiver(struct vg_placement *placement, const struct vg_review *review, struct vg_waiver_place *place)
@@ -138,14 +153,14 @@ static bool place_waiver(struct vg_placement *placement, const struct vg_review 
     const json_t *last = json_object_get(place->stored, "last_frame");
     if (json_is_integer(first) && json_is_integer(last) && !vg_json_get_text(place->stored, "carried_from"))
         return cover(placement, review, place, (struct vg_span){ json_integer_value(first), json_integer_value(last) });
-    if (!review->count)
+    if (!review->count || !has_rate_of(place->stored, review))
         return true;
 
     const json_t *shots = json_object_get(place->stored, "shots");
     const char *name = vg_json_get_text(place->stored, "shot_name");
     if (placement->edit.shots.count && json_array_size(shots))
         return cover_signed_shots(placement, review, place, shots);
-    if (placement->edit.shots.count && name)
+    if (name && (placement->edit.shots.count || !shots))
         return cover_named_shots(placement, review, place, name);
     return cover_timecodes(placement, review, place,
                            vg_span_from_json(place->stored, review->records[0].moment.timecode));

@@ -37,6 +37,9 @@ void vg_placement_close(struct vg_placement *placement);
 /* The index of the type that an object's `type` names, or -1. */
 int vg_waiver_type(const json_t *waiver);
 
+/* The unit that its type, which must be known, has on a display. NULL if the type has no value. */
+const char *vg_waiver_unit(const json_t *waiver, const struct vg_viewing *viewing);
+
 static inline bool vg_waiver_is_withdrawn(const json_t *waiver)
 {
     return json_is_string(json_object_get(waiver, "withdrawn_at"));

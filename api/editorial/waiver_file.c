@@ -26,10 +26,13 @@ static enum vg_status take_recorded(json_t *entry, json_t *waiver, struct vg_err
         json_object_del(entry, RECORDED[i]);
     }
 
-    json_t *shots = json_object_get(entry, "shots");
-    if (json_is_array(shots) && json_object_set(waiver, "shots", shots))
+    json_t *shots = json_object_get(entry, "shots"), *rate = json_object_get(entry, "timecode_rate");
+    if ((json_is_array(shots) && json_object_set(waiver, "shots", shots)) ||
+        (json_is_number(rate) && json_object_set(waiver, "timecode_rate", rate)))
         return vg_fail_memory(error);
+
     json_object_del(entry, "shots");
+    json_object_del(entry, "timecode_rate");
     json_object_del(entry, "state");
     return VG_OK;
 }
@@ -88,6 +91,18 @@ static enum vg_status read_entries(json_t *document, json_t *waivers, struct vg_
     return VG_OK;
 }
 
+enum vg_status vg_waivers_from_json(json_t *document, json_t **waivers, struct vg_error *error)
+{
+    json_t *list = json_array();
+    enum vg_status status = list && document ? read_entries(document, list, error) : vg_fail_memory(error);
+    json_decref(document);
+
+    if (status)
+        json_decref(list);
+    *waivers = status ? NULL : list;
+    return status;
+}
+
 enum vg_status vg_waivers_from_bytes(const char *bytes, size_t size, json_t **waivers, struct vg_error *error)
 {
     *waivers = NULL;
@@ -101,14 +116,21 @@ enum vg_status vg_waivers_from_bytes(const char *bytes, size_t size, json_t **wa
     free(decoded.text);
     if (!document)
         return vg_fail(error, VG_BAD_WAIVERS, "it is not JSON: %s, on line %d", problem.text, problem.line);
+    return vg_waivers_from_json(document, waivers, error);
+}
 
-    json_t *list = json_array();
-    enum vg_status status = list ? read_entries(document, list, error) : vg_fail_memory(error);
-    json_decref(document);
+json_t *vg_waivers_for_clip(const json_t *waivers, const char *name, const struct vg_viewing *viewing)
+{
+    json_t *chosen = json_array(), *waiver;
+    size_t i;
 
-    if (status)
-        json_decref(list);
-    else
-        *waivers = list;
-    return status;
+    json_array_foreach(waivers, i, waiver) {
+        if (vg_json_get_text(waiver, "clip") && !vg_json_has_text(waiver, "clip", name))
+            continue;
+
+        const char *unit = vg_json_get_text(waiver, "unit");
+        json_t *more = json_pack("{ss?}", "unit", unit ? unit : vg_waiver_unit(waiver, viewing));
+        chosen = vg_json_push(chosen, vg_json_join(json_copy(waiver), more));
+    }
+    return chosen;
 }

@@ -78,15 +78,10 @@ enum vg_status vg_waiver_check(const json_t *request, struct vg_error *error)
     return VG_OK;
 }
 
-static const char *unit_of(const struct vg_finding_type *type, const struct vg_review *review)
-{
-    return vg_finding_unit(type, vg_display_of(&review->viewing)).name;
-}
-
 static json_t *terms_json(const struct vg_review *review, const json_t *request)
 {
     const struct vg_finding_type *type = vg_finding_types[vg_waiver_type(request)];
-    const char *unit = unit_of(type, review);
+    const char *unit = vg_waiver_unit(request, &review->viewing);
 
     uuid_t id;
     char id_text[UUID_STR_LEN];
@@ -107,11 +102,12 @@ static json_t *terms_json(const struct vg_review *review, const json_t *request)
 static json_t *frames_json(const struct vg_review *review, struct vg_span frames)
 {
     /* clang-format off */
-    return json_pack("{sI sI so so}",
+    return json_pack("{sI sI so so sI}",
         "first_frame", (json_int_t)frames.first,
         "last_frame", (json_int_t)frames.last,
         "first_timecode", vg_json_timecode(review->records[frames.first - review->first].moment.timecode),
-        "last_timecode", vg_json_timecode(review->records[frames.last - review->first].moment.timecode));
+        "last_timecode", vg_json_timecode(review->records[frames.last - review->first].moment.timecode),
+        "timecode_rate", (json_int_t)vg_timecode_nominal_rate(review->records->moment.timecode));
     /* clang-format on */
 }
 
@@ -121,11 +117,14 @@ static json_t *shots_json(const struct vg_placement *placement, const struct vg_
     struct vg_span timecodes =
         vg_span_timecodes(review, (struct vg_span){ frames.first - review->first, frames.last - review->first });
     const char *name = NULL;
-    int64_t most = 1;
+    int64_t most = 0;
 
-    for (int i = 0; i < placement->edit.shots.count; i++) {
+    for (int i = vg_edit_shot_from(&placement->edit, timecodes.first); i < placement->edit.shots.count; i++) {
         const struct vg_edit_shot *shot = &placement->edit.shots.items[i];
         int64_t covered = vg_span_length(vg_span_overlap(timecodes, vg_shot_span(shot)));
+        if (!covered)
+            break;
+
         if (covered >= most) {
             name = shot->name;
             most = covered;
@@ -172,7 +171,10 @@ static bool is_one_run(const struct vg_waiver_place *place, const struct vg_revi
 
 static json_t *placed_json(const struct vg_waiver_place *place, const struct vg_review *review)
 {
+    /* The next version's file has another name. */
     json_t *waiver = json_copy((json_t *)place->stored);
+    json_object_del(waiver, "clip");
+
     if (!place->frame_count)
         return vg_json_join(waiver, json_pack("{sn sn}", "first_frame", "last_frame"));
     if (is_one_run(place, review))
@@ -187,12 +189,8 @@ static json_t *listed_json(const struct vg_placement *placement, const struct vg
                            const struct vg_review *review)
 {
     json_t *waiver = placed_json(place, review);
-    int type = vg_waiver_type(waiver);
-    if (type < 0 || json_object_get(waiver, "shots") || !is_one_run(place, review))
+    if (json_object_get(waiver, "shots") || !is_one_run(place, review))
         return waiver;
-
-    if (!vg_json_get_text(waiver, "unit"))
-        waiver = vg_json_join(waiver, json_pack("{ss?}", "unit", unit_of(vg_finding_types[type], review)));
     return vg_json_join(waiver, shots_json(placement, review, place->frames));
 }
 

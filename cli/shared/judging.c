@@ -1,14 +1,18 @@
 #include "cli/shared/judging.h"
 
 #include "api/editorial/edit.h"
+#include "api/editorial/waiver_file.h"
 #include "api/json/json.h"
 #include "api/json/shapes.h"
 #include "api/options/viewing.h"
+#include "api/report/json/verdict.h"
 #include "api/report/planned.h"
 #include "api/report/profiles.h"
 #include "api/report/second_screen.h"
 #include "cli/shared/command.h"
 #include "cli/shared/editorial_files.h"
+
+#include <string.h>
 
 enum vg_status vg_judging_open(struct vg_judging *judging, const struct vg_arguments *arguments, const char *edit_path,
                                struct vg_error *error)
@@ -45,31 +49,20 @@ static enum vg_status check_screens(const struct vg_result *result, struct vg_er
     return status;
 }
 
-static json_t *waivers_for(const json_t *all, const json_t *job)
-{
-    json_t *chosen = json_array(), *waiver;
-    size_t i;
-
-    json_array_foreach(all, i, waiver) {
-        const char *clip = vg_json_get_text(waiver, "clip");
-        if (!clip || vg_json_has_text(job, "name", clip))
-            chosen = vg_json_push(chosen, json_incref(waiver));
-    }
-    return chosen;
-}
-
 enum vg_status vg_judging_admit(struct vg_judging *judging, const json_t *job, const json_t *range,
                                 struct vg_error *error)
 {
-    json_decref(judging->waivers);
-    judging->waivers = waivers_for(judging->all_waivers, job);
-    if (!job || !judging->waivers)
+    if (!job)
         return vg_fail_memory(error);
 
     struct vg_result result = vg_judging_result(judging, NULL, job);
-    if (check_screens(&result, error))
+    if (check_screens(&result, error) || vg_edit_check(judging->edit, vg_result_input(&result), range, error))
         return error->status;
-    return vg_edit_check(judging->edit, vg_result_input(&result), range, error);
+
+    struct vg_viewing viewing = vg_result_viewing(&result);
+    json_decref(judging->waivers);
+    judging->waivers = vg_waivers_for_clip(judging->all_waivers, vg_json_get_text(job, "name"), &viewing);
+    return judging->waivers ? VG_OK : vg_fail_memory(error);
 }
 
 struct vg_result vg_judging_result(const struct vg_judging *judging, const char *folder, const json_t *job)
@@ -105,15 +98,15 @@ enum vg_status vg_job_complete(json_t *job, const struct vg_result *result, stru
                                     "frames_done", (json_int_t)summary.frames,
                                     "frames_total", (json_int_t)summary.frames,
                                 "viewing", vg_json_viewing(&viewing),
-                                "summary", vg_json_summary_for(&summary, &viewing));
+                                "summary", vg_json_summary(&summary, &viewing));
     /* clang-format on */
     return json_object_update_new(job, members) ? vg_fail_memory(error) : VG_OK;
 }
 
 int vg_exit_for_verdict(const json_t *document)
 {
-    const char *member = json_object_get(document, "overall_verdict") ? "overall_verdict" : "verdict";
-    if (vg_json_has_text(document, member, "pass"))
-        return VG_EXIT_PASS;
-    return vg_json_has_text(document, member, "warn") ? VG_EXIT_WARN : VG_EXIT_FAIL;
+    const char *verdict = vg_json_overall_verdict(document);
+    if (!verdict || strcmp(verdict, "fail") == 0)
+        return VG_EXIT_FAIL;
+    return strcmp(verdict, "pass") == 0 ? VG_EXIT_PASS : VG_EXIT_WARN;
 }

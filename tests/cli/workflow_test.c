@@ -49,6 +49,15 @@ Test(cli_workflow, the_summary_leads_with_the_worse_screens_verdict_and_exits_by
     expect(outcome, VG_EXIT_WARN, "Also      pass for tv\n");
 }
 
+Test(cli_workflow, a_waiver_that_only_the_second_screen_needs_is_not_called_idle)
+{
+    struct outcome outcome =
+        vergence("analyze", make_clip("a.mp4", -2), "--second-screen", "cinema", "--waivers", make_waivers(""));
+
+    cr_expect(strstr(outcome.out, "for cinema, with 1 finding waived") && !strstr(outcome.out, "covers no finding"),
+              "%s", outcome.out);
+}
+
 Test(cli_workflow, a_waiver_is_handed_on_to_the_next_version_and_lapses_where_that_is_worse)
 {
     const char *clip = make_clip("v1.mp4", -4.5), *edit = make_edit("01:00:00:04");
@@ -65,6 +74,40 @@ Test(cli_workflow, a_waiver_is_handed_on_to_the_next_version_and_lapses_where_th
            "A waiver of too-near has lapsed");
     expect(vergence("fix", clip, "--edit", edit, "--waivers", handed_on, "-o", scratch("out.mp4")), VG_EXIT_PASS,
            "with 0 shots corrected");
+}
+
+Test(cli_workflow, a_waiver_for_one_clip_is_handed_on_to_a_version_of_another_name)
+{
+    const char *before = make_clip("v1.mp4", -4.5), *after = make_clip("v2.mp4", -4.5);
+    const char *waivers = make_waivers(", \"clip\": \"v1.mp4\"");
+    expect(vergence("compare", before, after, "--waivers", waivers), VG_EXIT_PASS, "waived at");
+
+    vergence("analyze", before, "--waivers", waivers, "--report", scratch("v1"));
+    expect(vergence("analyze", after, "--waivers", scratch("v1/waivers.json")), VG_EXIT_PASS, "1 finding waived");
+}
+
+Test(cli_workflow, a_waiver_of_frames_does_not_pass_to_the_shot_that_takes_their_place)
+{
+    const char *clip = make_clip("a.mp4", -4.5);
+    const char *recut =
+        write_text(scratch("recut.edl"), "001 other V C 10:00:00:00 10:00:00:04 01:00:00:00 01:00:00:04");
+
+    expect(vergence("compare", clip, clip, "--previous-edit", make_edit("01:00:00:04"), "--edit", recut, "--waivers",
+                    make_waivers("")),
+           VG_EXIT_FAIL, "Previous  pass, with 1 finding waived");
+}
+
+Test(cli_workflow, a_waiver_without_a_unit_is_in_that_of_the_first_screen)
+{
+    /* At 70 degrees the picture is 1.4 units wide, so -4.5 % is -3.6 degrees, and -5.7 % is -4.6. With eyes 50 mm
+     * apart, 0.75 m is -3.8 degrees. */
+    const char *waivers = write_text(scratch("waivers.json"), "[{\"type\": \"too-near\", \"first_frame\": 0, "
+                                                              "\"last_frame\": 3, \"up_to\": -6, \"note\": \"n\"}]");
+    struct outcome outcome = vergence("analyze", make_clip("a.mp4", -4.5), "--shift-percent", "-1.2", "--fov-deg", "70",
+                                      "--eye-separation-mm", "50", "--second-screen", "headset", "--waivers", waivers);
+
+    expect(outcome, VG_EXIT_WARN, "Verdict   warn for headset\n");
+    expect(outcome, VG_EXIT_WARN, "pass for tv, with 1 finding waived");
 }
 
 Test(cli_workflow, an_edit_must_fit_the_clip_or_the_parts)

@@ -152,6 +152,16 @@ Test(waiver_placement, a_waiver_that_is_withdrawn_or_in_another_unit_covers_noth
     cr_expect_str_eq(outcome("abc", ALL_NEAR, in_degrees), "xxx unused");
 }
 
+Test(waiver_placement, a_waiver_has_no_place_at_another_frame_rate)
+{
+    json_t *waivers = signed_on(NULL, 0, 24);
+    cr_expect_eq(vg_json_get_number(json_array_get(waivers, 0), "timecode_rate", 0), 25);
+
+    /* At 50 a second, its labels are half of the first shot. */
+    json_object_set_new(json_array_get(waivers, 0), "timecode_rate", json_integer(50));
+    cr_expect_str_eq(outcome(NULL, (double[]){ -4, -1, -1 }, waivers), "x-- unused");
+}
+
 static json_t *from_file(const char *place)
 {
     const char *text =
@@ -159,7 +169,10 @@ static json_t *from_file(const char *place)
     json_t *waivers;
     struct vg_error error = { 0 };
     cr_assert_eq(vg_waivers_from_bytes(text, strlen(text), &waivers, &error), VG_OK, "%s", error.detail);
-    return waivers;
+
+    json_t *chosen = vg_waivers_for_clip(waivers, "a.mov", &(struct vg_viewing){ .display = VG_FLAT_SCREEN });
+    json_decref(waivers);
+    return chosen;
 }
 
 Test(waiver_placement, a_file_places_a_waiver_by_frames_timecodes_or_a_shots_name)
@@ -170,6 +183,10 @@ Test(waiver_placement, a_file_places_a_waiver_by_frames_timecodes_or_a_shots_nam
     cr_expect_str_eq(outcome("abc", ALL_NEAR, from_file(timecodes)), "xwx applied");
     cr_expect_str_eq(outcome("aba", ALL_NEAR, from_file("\"shot_name\": \"A\"")), "wxw applied");
     cr_expect_str_eq(outcome("abc", ALL_NEAR, from_file(text_of("\"shot_name\": \"a\", %s", timecodes))), "xxx unused");
+
+    /* Without an edit, nothing says that those timecodes are that shot's. */
+    cr_expect_str_eq(outcome(NULL, (double[]){ -1, -4, -1 }, from_file(text_of("\"shot_name\": \"a\", %s", timecodes))),
+                     "-x- unused");
 }
 
 Test(waiver_placement, a_wrong_waiver_is_refused_with_its_cause)

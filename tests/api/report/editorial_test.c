@@ -38,6 +38,7 @@ static void use_edit(void)
 static void waive_first_shot(double up_to)
 {
     const char *list = text_of("[{\"type\": \"too-near\", \"first_frame\": 0, \"last_frame\": 49, \"up_to\": %g, "
+                               "\"unit\": \"percent-of-width\", "
                                "\"note\": \"+it is \\\"<b>meant\\\"\\n002 |D:1\"}]",
                                up_to);
     json_decref(waivers);
