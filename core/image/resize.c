@@ -103,8 +103,8 @@ static void finish_band(const struct resizer *self, int rows, uint8_t *out, ptrd
         memcpy(out + y * out_stride, self->band + y * self->stride, (size_t)self->to_width * self->sample_size);
 }
 
-enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const struct vg_plane *to,
-                                         struct vg_stretch stretch, struct vg_error *error)
+static enum vg_status filter_rows(const struct vg_plane *from, const struct vg_plane *to, int first, int end,
+                                  struct vg_stretch stretch, struct vg_error *error)
 {
     struct resizer self;
     if (open_resizer(&self, 1, (struct vg_size){ from->width, from->height }, (struct vg_size){ to->width, to->height },
@@ -113,8 +113,8 @@ enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const stru
 
     struct vg_blend source = { from->data, from->stride, from->width, .black = stretch.black,
                                .gain = (uint16_t)lrint(stretch.gain * VG_UNIT_GAIN) };
-    for (int top = 0; top < to->height; top += self.band_rows) {
-        int rows = vg_min(self.band_rows, to->height - top);
+    for (int top = first; top < end; top += self.band_rows) {
+        int rows = vg_min(self.band_rows, end - top);
         self.blend(self.band, self.stride, &source, self.down + top, rows);
         finish_band(&self, rows, vg_row(to, top), to->stride);
     }
@@ -123,14 +123,26 @@ enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const stru
     return VG_OK;
 }
 
-enum vg_status vg_plane_resize(const struct vg_plane *from, const struct vg_plane *to, struct vg_error *error)
+enum vg_status vg_plane_resize_stretched(const struct vg_plane *from, const struct vg_plane *to,
+                                         struct vg_stretch stretch, struct vg_error *error)
+{
+    return filter_rows(from, to, 0, to->height, stretch, error);
+}
+
+enum vg_status vg_plane_resize_rows(const struct vg_plane *from, const struct vg_plane *to, int first, int end,
+                                    struct vg_error *error)
 {
     if (from->width != to->width || from->height != to->height)
-        return vg_plane_resize_stretched(from, to, VG_NO_STRETCH, error);
+        return filter_rows(from, to, first, end, VG_NO_STRETCH, error);
 
-    for (int y = 0; y < to->height; y++)
+    for (int y = first; y < end; y++)
         memcpy(vg_row(to, y), vg_row(from, y), to->width);
     return VG_OK;
+}
+
+enum vg_status vg_plane_resize(const struct vg_plane *from, const struct vg_plane *to, struct vg_error *error)
+{
+    return vg_plane_resize_rows(from, to, 0, to->height, error);
 }
 
 enum vg_status vg_picture_resize(const struct vg_picture *from, const struct vg_picture *to, struct vg_error *error)

@@ -7,6 +7,10 @@
 enum vg_status vg_plane_resize(const struct vg_plane *from, const struct vg_plane *to, struct vg_error *error);
 enum vg_status vg_picture_resize(const struct vg_picture *from, const struct vg_picture *to, struct vg_error *error);
 
+/* Fills only the rows of `to` from `first` to before `end`, as vg_plane_resize would. */
+enum vg_status vg_plane_resize_rows(const struct vg_plane *from, const struct vg_plane *to, int first, int end,
+                                    struct vg_error *error);
+
 /* A contrast stretch: (level - black) x gain. It is applied before the averages are rounded, so that a dark or flat
  * picture keeps the precision that averaging gives it. The gain must be under 128. */
 struct vg_stretch {

@@ -108,12 +108,18 @@ static struct vg_taps box_taps(double width_px, int centre, uint16_t *weights)
     return (struct vg_taps){ weights, centre - radius, 2 * radius + 1 };
 }
 
+/* The rows of the equirectangular plane that are sampled run from this one to the height minus it. */
+static int top_row(const struct vg_remap *remap)
+{
+    return remap->positions[remap->size.width / 2].y_q4 / SUBPIXELS;
+}
+
 /* A row is stretched by 1 / cos latitude, and so is its filter, or the result would alias towards the poles. Only what
  * the field covers is written. */
 static void low_pass(const struct vg_remap *remap, const struct vg_plane *from, const struct vg_plane *to)
 {
     const struct vg_kernels *kernels = vg_kernels_best();
-    int top = remap->positions[remap->size.width / 2].y_q4 / SUBPIXELS;
+    int top = top_row(remap);
     uint16_t weights[2 * MAX_RADIUS + 1];
 
     /* The plane's first row lies outside the field, and serves as a buffer. Taps that are one byte apart blend the
@@ -156,9 +162,13 @@ enum vg_status vg_remap_plane(const struct vg_remap *remap, const struct vg_plan
     struct vg_size size = remap->equirect;
     struct vg_plane resized = { 0 }, filtered = { 0 };
 
+    /* A fifth of the eye lies above and below the field, and is never read. The filter reaches one row beyond it. */
+    int first = top_row(remap) - 1, end = size.height - first + 1;
+
     bool failed = vg_plane_alloc(to, remap->size.width, remap->size.height, error) ||
                   vg_plane_alloc(&resized, size.width, size.height, error) ||
-                  vg_plane_alloc(&filtered, size.width, size.height, error) || vg_plane_resize(from, &resized, error);
+                  vg_plane_alloc(&filtered, size.width, size.height, error) ||
+                  vg_plane_resize_rows(from, &resized, first, end, error);
     if (!failed) {
         low_pass(remap, &resized, &filtered);
         sample(remap, filtered, *to);

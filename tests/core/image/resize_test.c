@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct vg_error error;
 
@@ -49,6 +50,33 @@ Test(resize, any_size_becomes_the_area_average_of_any_other)
 
         vg_plane_free(&from);
         vg_plane_free(&to);
+    }
+}
+
+Test(resize, some_rows_alone_are_those_of_the_whole_and_the_rest_are_untouched)
+{
+    enum { FIRST = 7, END = 80, UNTOUCHED = 255 };
+    unsigned seed = 1;
+
+    for (int side = 90; side <= 250; side += 160) {
+        struct vg_plane from, whole, part;
+        cr_assert(!vg_plane_alloc(&from, side, side, &error));
+        cr_assert(!vg_plane_alloc(&whole, 90, 90, &error) && !vg_plane_alloc(&part, 90, 90, &error));
+        for (int i = 0; i < from.stride * from.height; i++)
+            from.data[i] = (uint8_t)((rand_r(&seed) >> 8) % 128);
+        memset(part.data, UNTOUCHED, part.stride * part.height);
+
+        cr_assert(!vg_plane_resize(&from, &whole, &error) && !vg_plane_resize_rows(&from, &part, FIRST, END, &error));
+
+        int wrong = 0;
+        for (int y = 0; y < part.height; y++)
+            for (int x = 0; x < part.width; x++)
+                wrong += vg_row(&part, y)[x] != (y >= FIRST && y < END ? vg_row(&whole, y)[x] : UNTOUCHED);
+        cr_expect_eq(wrong, 0);
+
+        vg_plane_free(&from);
+        vg_plane_free(&whole);
+        vg_plane_free(&part);
     }
 }
 
