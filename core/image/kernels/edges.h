@@ -30,8 +30,8 @@ INLINE uint8_t capped_distance(uint8_t a, uint8_t b, uint8_t cap)
     return smaller_byte((a > b ? a : b) - smaller_byte(a, b), cap);
 }
 
-/* The caps keep the sum within a byte. */
-INLINE uint8_t colour_distance(struct vg_colour_row a, int a_x, struct vg_colour_row b, int b_x)
+/* The L1 distance between two colours. The caps keep it within a byte, and so fit twice as many pixels in a vector. */
+INLINE uint8_t capped_colour_distance(struct vg_colour_row a, int a_x, struct vg_colour_row b, int b_x)
 {
     return capped_distance(a.luma[a_x], b.luma[b_x], 127) + capped_distance(a.cb[a_x], b.cb[b_x], 64) +
            capped_distance(a.cr[a_x], b.cr[b_x], 64);
@@ -43,9 +43,9 @@ KERNEL void colour_mismatches(uint8_t *out, struct vg_colour_row own, struct vg_
 {
 #pragma omp simd
     for (int x = 0; x < count; x++) {
-        uint8_t beside =
-            smaller_byte(colour_distance(own, x, predicted, x - 1), colour_distance(own, x, predicted, x + 1));
-        out[x] = smaller_byte(colour_distance(own, x, predicted, x), beside) & mask[x];
+        uint8_t beside = smaller_byte(capped_colour_distance(own, x, predicted, x - 1),
+                                      capped_colour_distance(own, x, predicted, x + 1));
+        out[x] = smaller_byte(capped_colour_distance(own, x, predicted, x), beside) & mask[x];
     }
 }
 

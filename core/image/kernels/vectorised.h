@@ -47,8 +47,7 @@ KERNEL void pixel_features(uint8_t *out, ptrdiff_t pitch, const uint8_t *in, ptr
         out[x + 2 * pitch] = DARKER(-1, -2, 0) | DARKER(1, -2, 1) | DARKER(-2, -1, 2) | DARKER(2, -1, 3) |
                              DARKER(-2, 1, 4) | DARKER(2, 1, 5) | DARKER(-1, 2, 6) | DARKER(1, 2, 7);
 
-        int16_t gradient = 2 * (in[x + 1] - in[x - 1]) + in[x + 1 - stride] - in[x - 1 - stride] + in[x + 1 + stride] -
-                           in[x - 1 + stride];
+        int16_t gradient = vg_sobel(in + x, 1, stride);
         out[x + VG_FEATURE_GRADIENT * pitch] = vg_clamp(VG_ZERO_GRADIENT + (gradient >> 1), 0, 255);
         out[x + VG_FEATURE_LEVEL * pitch] = vg_clamp((in[x] * gain_q8 + offset_q8) >> 8, 0, 255);
     }

@@ -208,7 +208,7 @@ static enum vg_status prove_extremes(struct dense *dense, const struct vg_frame 
 static enum vg_status measure_outlines_alone(struct dense *dense, const struct vg_frame *frame, struct vg_depth *depth,
                                              struct vg_error *error)
 {
-    dense->alignment = (struct vg_alignment){ .width = depth->map.width, .height = depth->map.height };
+    dense->alignment = (struct vg_alignment){ depth->map.width, depth->map.height, .span_deg = frame->format.span_deg };
     vg_preprocessor_rectify(&dense->preprocessor, &dense->alignment);
     if (load_colours(dense, frame, (struct vg_photometric_model){ .gain = 1 }, error))
         return error->status;

@@ -5,6 +5,7 @@
 
 #include "core/image/kernels/planes.h"
 #include "core/measure/dense/params.h"
+#include "core/measure/extremes/grid.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>
@@ -93,7 +94,7 @@ void vg_subpixel_refine(struct vg_subpixel_refiner *refiner, const struct vg_pla
 {
     const struct vg_kernels *kernels = vg_kernels_best();
     ptrdiff_t stride = refiner->stride;
-    float steps_per_px = 100.0F * VG_STEPS_PER_PERCENT / (float)map->width;
+    float steps_per_px = vg_steps_per_px(map);
 
     clear_margins(refiner, window.width, window.height);
     cast_votes(refiner, luma, smooth, matches);

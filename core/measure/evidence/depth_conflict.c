@@ -134,11 +134,10 @@ static bool parts_the_surfaces(const struct pass *pass, int x, int y, int contra
            strip_cost(pass, x, y, inside, pass->near) >= 2 * far_cost + params.margin_levels;
 }
 
-/* The size of the step in level across a column, by Sobel's operator. */
+/* The size of the step in level across a column. */
 static int contrast_at(const struct vg_plane *plane, int x, int y)
 {
-    const uint8_t *pixel = vg_row(plane, y) + x, *above = pixel - plane->stride, *below = pixel + plane->stride;
-    return abs(2 * (pixel[1] - pixel[-1]) + above[1] - above[-1] + below[1] - below[-1]) / 4;
+    return abs(vg_sobel(vg_row(plane, y) + x, 1, plane->stride)) / 4;
 }
 
 /* The largest within a pixel. */

@@ -8,6 +8,7 @@
 #include "core/measure/evidence/occlusion_order.h"
 #include "core/measure/evidence/scene_signature.h"
 #include "core/measure/evidence/shading.h"
+#include "core/util/arithmetic.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,6 @@ void vg_gatherer_close(struct vg_gatherer *gatherer)
         vg_arena_free(&gatherer->arena);
     free(gatherer);
 }
-#include "core/util/arithmetic.h"
 
 static void copy_depth(const struct vg_depth *depth, struct vg_record *record)
 {

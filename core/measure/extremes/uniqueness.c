@@ -1,11 +1,11 @@
 #include "core/measure/extremes/uniqueness.h"
 
 #include "core/image/kernels/kernels.h"
+#include "core/measure/extremes/gradients.h"
 #include "core/measure/extremes/grid.h"
 #include "core/util/arithmetic.h"
-
-#include "core/measure/extremes/gradients.h"
 #include "core/util/statistics.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "core/measure/sift/detector.h"
 
+#include "core/image/ycbcr.h"
 #include "core/measure/sift/scale_space.h"
 #include "core/util/arithmetic.h"
 
@@ -22,8 +23,7 @@ static const double PEAK_THRESHOLD = 0.0075; /* of the range from black to white
 enum { TILE_PX = 64, PEAKS_PER_TILE = 12 };
 
 enum {
-    VIDEO_BLACK = 16,
-    VIDEO_RANGE = 219,
+    VIDEO_RANGE = VG_YCBCR_WHITE - VG_YCBCR_BLACK,
     DESCRIPTOR_SCALE = 512, /* Lowe's conversion of a unit descriptor to integers */
 };
 
@@ -85,7 +85,7 @@ static void load_pixels(float *pixels, const struct vg_plane *luma, struct vg_re
     for (int y = 0; y < luma->height; y++) {
         const uint8_t *row = vg_row(luma, vg_clamp(y, area.y, area.y + area.height - 1));
         for (int x = 0; x < luma->width; x++)
-            *pixels++ = (float)(row[vg_clamp(x, area.x, area.x + area.width - 1)] - VIDEO_BLACK) / VIDEO_RANGE;
+            *pixels++ = (float)(row[vg_clamp(x, area.x, area.x + area.width - 1)] - VG_YCBCR_BLACK) / VIDEO_RANGE;
     }
 }
 

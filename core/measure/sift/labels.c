@@ -23,6 +23,7 @@ struct labelling {
     const struct vg_sift_matches *matches;
     struct labelled_region *regions;
     struct vg_sift_match *grouped; /* by region, each group still sorted */
+    double *column_weights;
 };
 
 static struct labelled_region *region_at(const struct labelling *labelling, float x, float y)
@@ -58,19 +59,23 @@ static void group_matches(const struct labelling *labelling)
 static void measure_regions(const struct labelling *labelling)
 {
     const struct vg_segmentation *map = labelling->map;
+    const struct vg_sift_matches *matches = labelling->matches;
+    for (int x = 0; x < map->width; x++)
+        labelling->column_weights[x] =
+            vg_area_weight(matches->span_deg, (labelling->area.x + x + 0.5) / matches->width);
+
     for (int y = 0; y < map->height; y++)
         for (int x = 0; x < map->width; x++) {
             struct labelled_region *region = &labelling->regions[map->labels[y * map->width + x]];
             region->area++;
-            region->weight +=
-                vg_area_weight(labelling->matches->span_deg, (labelling->area.x + x + 0.5) / labelling->matches->width);
+            region->weight += labelling->column_weights[x];
             region->sum_x += labelling->area.x + x;
             region->sum_y += labelling->area.y + y;
         }
 
     for (struct labelled_region *region = labelling->regions; region < labelling->regions + map->count; region++)
         if (!region->count)
-            vg_sift_matches_nearest(labelling->matches->items, labelling->matches->count, region->sum_x / region->area,
+            vg_sift_matches_nearest(matches->items, matches->count, region->sum_x / region->area,
                                     region->sum_y / region->area, 1, &region->fallback);
 }
 
@@ -152,11 +157,12 @@ enum vg_status vg_label_regions(const struct vg_segmentation *regions, struct vg
         .matches = matches,
         .regions = calloc(regions->count, sizeof *labelling.regions),
         .grouped = calloc(matches->count, sizeof *labelling.grouped),
+        .column_weights = calloc(regions->width, sizeof *labelling.column_weights),
     };
     struct vg_sample *samples = calloc(regions->count + matches->count, sizeof *samples);
 
-    enum vg_status status = labelling.regions && labelling.grouped && samples ? VG_OK : vg_fail_memory(error);
-    if (!status) {
+    bool allocated = labelling.regions && labelling.grouped && labelling.column_weights && samples;
+    if (allocated) {
         group_matches(&labelling);
         measure_regions(&labelling);
         fill_distribution(&labelling, samples, &depth->distribution);
@@ -164,7 +170,8 @@ enum vg_status vg_label_regions(const struct vg_segmentation *regions, struct vg
     }
 
     free(samples);
+    free(labelling.column_weights);
     free(labelling.grouped);
     free(labelling.regions);
-    return status;
+    return allocated ? VG_OK : vg_fail_memory(error);
 }
