@@ -42,7 +42,7 @@ export function screenControls(page, job) {
   const ownProfile = job ? `${job.options.profile ?? 'default'} (as submitted)` : 'As submitted';
 
   const screen = choiceControl('screen', 'Screen', isVr180 ? [ownScreen] : [ownScreen, ...SCREENS],
-    (value) => changeAddress({ screen: value, screen_width_m: null, viewing_distance_m: null, fov_deg: null }));
+    (value) => changeAddress({ screen: value, screen_width_m: null, viewing_distance_m: null }));
   const profile = profileControl(ownProfile, (value) => changeAddress({ profile: value }), page.signal);
   const numbers = NUMBERS.map((name) => optionControl(name, (value) => changeAddress({ [name]: value })));
   const [width, distance, fov, shift, baseline] = numbers;
@@ -55,12 +55,13 @@ export function screenControls(page, job) {
     // A control that does not apply is hidden, unless it has a value that the user may need to take back.
     const inHeadset = (query().screen ?? job?.viewing?.screen) === 'headset';
     for (const each of [width, distance]) each.element.hidden = inHeadset && !query()[each.name];
-    fov.element.hidden = (!inHeadset || isVr180) && !query().fov_deg;
+    const needsFov = (inHeadset || query().second_screen === 'headset') && !isVr180;
+    fov.element.hidden = !needsFov && !query().fov_deg;
     for (const each of [shift, baseline]) each.element.hidden = !job && !query()[each.name];
   }
 
   draw();
-  onAddress(JUDGING, draw, page.signal);
+  onAddress([...JUDGING, 'second_screen'], draw, page.signal);
   baseline.input.setAttribute('placeholder', String(job?.options.baseline_mm ?? job?.input?.baseline_mm ?? ''));
 
   return {

@@ -53,6 +53,8 @@ await withPage(async (page) => {
   await page.getByRole('button', { name: 'Review for Cinema' }).click();
   await sees(page, '.finding:has(.badge.warn)', 'Divergence');
   await page.getByRole('button', { name: 'Review for Television' }).waitFor();
+  await page.locator('select[name=second_screen]').selectOption('headset');
+  await page.getByLabel('Field of view').waitFor();
   await page.locator('select[name=second_screen]').selectOption('');
 
   // W goes down the list from the worst, and each finding has its own link, even on another's frame.
