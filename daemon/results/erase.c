@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RETENTION_INTERVAL_MS = 60000, RETENTION_BATCH = 50, SECONDS_PER_DAY = 86400 };
+enum { RETENTION_INTERVAL_MS = 60000, RETENTION_PAGE_JOBS = 50, SECONDS_PER_DAY = 86400 };
 
 /* The folders are deleted before the row. So results without a row are never ones that someone asked to delete, and a
  * full disk has room again by the time that the database needs it. */
@@ -130,7 +130,7 @@ static void on_expired_job_erased(void *context, const char *id, const struct vg
     (void)id;
     struct vg_engine *engine = context;
     if (--engine->retention_deletions == 0 && !error)
-        engine->retention_due_ms = 0; /* there may be another batch */
+        engine->retention_due_ms = 0; /* there may be another page */
 }
 
 void vg_erase_expired(struct vg_engine *engine)
@@ -142,7 +142,7 @@ void vg_erase_expired(struct vg_engine *engine)
 
     struct vg_error error;
     double cutoff_s = vg_now_s() - (double)days * SECONDS_PER_DAY;
-    json_t *rows = vg_store_ended_before(engine->store, (int64_t)(1000 * cutoff_s), RETENTION_BATCH, &error);
+    json_t *rows = vg_store_ended_before(engine->store, (int64_t)(1000 * cutoff_s), RETENTION_PAGE_JOBS, &error);
     if (!rows)
         vg_log(LOG_WARNING, NULL, "retention: %s", error.detail);
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    BATCH_JOBS = 1000, /* their rows are read on the loop */
+    PAGE_JOBS = 1000, /* their rows are read on the loop */
 
     /* What a search found serves for this many times as long as it took, which bounds the cost of polling a large
      * store. The search of a small one takes no time to speak of, and is repeated for every request. */
@@ -24,7 +24,7 @@ struct vg_lost_search {
     struct vg_engine *engine;
     struct vg_waiter *waiters;
     uint64_t started_ms;
-    json_t *rows; /* the current batch */
+    json_t *rows; /* the current page */
     json_t *ids;  /* found so far */
     struct vg_work_item work;
 };
@@ -72,7 +72,7 @@ bool vg_job_fail_if_lost(const struct vg_engine *engine, struct vg_job *job)
 }
 
 /* Runs on another thread. */
-static enum vg_status check_batch(void *context, struct vg_error *error)
+static enum vg_status check_page(void *context, struct vg_error *error)
 {
     struct vg_lost_search *search = context;
     for (size_t i = 0; i < json_array_size(search->rows); i++) {
@@ -108,21 +108,21 @@ static void finish(struct vg_lost_search *search, const struct vg_error *error)
     free(search);
 }
 
-static void check_next_batch(void *context, const struct vg_error *error)
+static void check_next_page(void *context, const struct vg_error *error)
 {
     struct vg_lost_search *search = context;
-    if (error || (search->rows && json_array_size(search->rows) < BATCH_JOBS)) {
+    if (error || (search->rows && json_array_size(search->rows) < PAGE_JOBS)) {
         finish(search, error);
         return;
     }
 
-    int64_t after = json_integer_value(json_object_get(json_array_get(search->rows, BATCH_JOBS - 1), "sequence"));
+    int64_t after = json_integer_value(json_object_get(json_array_get(search->rows, PAGE_JOBS - 1), "sequence"));
     struct vg_error failure;
     json_decref(search->rows);
-    search->rows = vg_store_not_failed(search->engine->store, after, BATCH_JOBS, &failure);
+    search->rows = vg_store_not_failed(search->engine->store, after, PAGE_JOBS, &failure);
 
     if (search->rows)
-        vg_work_queue_add(&search->engine->disk_queue, &search->work, check_batch, check_next_batch, search);
+        vg_work_queue_add(&search->engine->disk_queue, &search->work, check_page, check_next_page, search);
     else
         finish(search, &failure);
 }
@@ -153,5 +153,5 @@ void vg_jobs_find_lost(struct vg_jobs *jobs, vg_job_callback *done, void *contex
     search->started_ms = uv_now(engine->loop);
     search->ids = json_array();
     engine->lost.current = search;
-    check_next_batch(search, search->ids ? NULL : &no_memory);
+    check_next_page(search, search->ids ? NULL : &no_memory);
 }

@@ -112,7 +112,7 @@ static bool holds_a_place(const struct vg_run *run)
 }
 
 /* Counts the running jobs that hold one of the `workers` slots and come before `stop`, which is NULL for all. */
-static int count_local_batch(const struct vg_engine *engine, const struct vg_run *stop)
+static int count_slots_held(const struct vg_engine *engine, const struct vg_run *stop)
 {
     int count = 0;
     for (const struct vg_run *run = TAILQ_FIRST(&engine->running); run != stop; run = TAILQ_NEXT(run, link))
@@ -121,7 +121,7 @@ static int count_local_batch(const struct vg_engine *engine, const struct vg_run
 }
 
 /* Real-time jobs divide all the cores among them, since a late frame is lost. Each is assumed to keep one core busy,
- * and the rest are divided among the batch jobs, with any remainder going to those that rank highest. */
+ * and the rest are divided among the other jobs, with any remainder going to those that rank highest. */
 int vg_queue_threads_for(const struct vg_run *run)
 {
     const struct vg_engine *engine = run->engine;
@@ -131,8 +131,8 @@ int vg_queue_threads_for(const struct vg_run *run)
         return vg_max(1, engine->settings->threads / vg_max(1, engine->real_time_count));
 
     int cores = engine->settings->threads - engine->real_time_count;
-    int jobs = vg_max(1, count_local_batch(engine, NULL));
-    bool gets_remainder = count_local_batch(engine, run) < cores % jobs;
+    int jobs = vg_max(1, count_slots_held(engine, NULL));
+    bool gets_remainder = count_slots_held(engine, run) < cores % jobs;
     return vg_max(1, cores / jobs + gets_remainder);
 }
 
@@ -156,7 +156,7 @@ bool vg_queue_may_add_worker(const struct vg_run *run)
         return true;
     if (run->remote)
         return vg_queue_slurm_usage(engine).steps < engine->settings->slurm_max_steps;
-    return count_local_batch(engine, NULL) < engine->settings->workers;
+    return count_slots_held(engine, NULL) < engine->settings->workers;
 }
 
 const struct vg_run *vg_queue_held_by(const struct vg_run *queued)
@@ -189,7 +189,7 @@ struct vg_run *vg_queue_next_local(struct vg_engine *engine)
 {
     if (!TAILQ_EMPTY(&engine->queues[VG_POOL_REAL_TIME]))
         return TAILQ_FIRST(&engine->queues[VG_POOL_REAL_TIME]);
-    if (count_local_batch(engine, NULL) >= engine->settings->workers)
+    if (count_slots_held(engine, NULL) >= engine->settings->workers)
         return NULL;
 
     struct vg_run *local = first_ready(engine, VG_POOL_LOCAL);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Batch work yields the CPU to real-time jobs and to the daemon. */
-enum { BATCH_NICENESS = 10 };
+/* Work from the queue yields the CPU to real-time jobs and to the daemon. */
+enum { QUEUED_NICENESS = 10 };
 
 const char *const *vg_task_command(const struct vg_run *run, struct vg_worker_command *command)
 {
@@ -44,7 +44,7 @@ json_t *vg_task_line(const struct vg_run_range *range)
                                "threads", range->threads,
                                "max_threads", run->remote ? range->threads : settings->threads,
                                "memory_limit_mb", settings->worker_memory_mb,
-                               "nice", vg_run_is_real_time(run) ? NULL : json_integer(BATCH_NICENESS));
+                               "nice", vg_run_is_real_time(run) ? NULL : json_integer(QUEUED_NICENESS));
     /* clang-format on */
     return vg_json_join(common, run->job->kind->task(run->job, range->frames));
 }

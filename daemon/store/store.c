@@ -125,6 +125,7 @@ json_t *vg_store_page(struct vg_database *store, const json_t *query, json_t *lo
                             vg_json_join(query ? json_deep_copy(query) : json_object(), page), error);
 }
 
+/* The page is chosen first, so that only its own jobs are counted. */
 json_t *vg_store_batches(struct vg_database *store, const json_t *query, json_t *lost, int limit,
                          struct vg_error *error)
 {
@@ -135,8 +136,10 @@ json_t *vg_store_batches(struct vg_database *store, const json_t *query, json_t 
         "  sum(shown IS NULL) AS pending"
         " FROM (SELECT batch, sequence, created_ms, ended_ms,"
         "    iif(id IN (SELECT value FROM json_each(:lost)), 'fail', verdict) AS shown"
-        "  FROM jobs INDEXED BY batches WHERE batch IS NOT NULL AND " IS_LATEST_VERSION ")"
-        " GROUP BY batch HAVING newest <= :from ORDER BY newest DESC LIMIT :limit",
+        "  FROM jobs INDEXED BY batches WHERE " IS_LATEST_VERSION " AND batch IN ("
+        "    SELECT batch FROM jobs WHERE batch IS NOT NULL"
+        "    GROUP BY batch HAVING max(sequence) <= :from ORDER BY max(sequence) DESC LIMIT :limit))"
+        " GROUP BY batch ORDER BY newest DESC",
         page_parameters(query, lost, limit), error);
 }
 

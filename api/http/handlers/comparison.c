@@ -72,8 +72,7 @@ enum vg_status vg_get_comparison(struct vg_request *request, struct vg_error *er
         return vg_fail_memory(error);
     request->free_state = free_comparing;
 
-    if (vg_request_find_job(request, error) || vg_request_check_frames(request, true, error) ||
-        find_previous(request, &comparing->previous, error))
+    if (vg_request_find_whole_job(request, error) || find_previous(request, &comparing->previous, error))
         return error->status;
 
     comparing->reply = vg_document_open(request->server->settings.state_dir);

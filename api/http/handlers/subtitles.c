@@ -26,15 +26,10 @@ static void free_placing(struct vg_request *request)
     free(placing);
 }
 
-static enum vg_status find_job(struct vg_request *request, struct vg_error *error)
-{
-    return vg_request_find_job(request, error) ? error->status : vg_request_check_frames(request, true, error);
-}
-
 enum vg_status vg_begin_subtitles(struct vg_request *request, struct vg_error *error)
 {
     static const struct vg_upload_params params = { .main_file = "subtitles", .max_bytes = VG_MAX_SUBTITLE_BYTES };
-    if (find_job(request, error))
+    if (vg_request_find_whole_job(request, error))
         return error->status;
 
     request->state = calloc(1, sizeof(struct placing));
@@ -75,7 +70,7 @@ static enum vg_status start_placing(struct vg_request *request, struct vg_error 
 {
     struct placing *placing = request->state;
     vg_upload_close(request);
-    if (find_job(request, error))
+    if (vg_request_find_whole_job(request, error))
         return error->status;
 
     placing->reply = vg_document_open(request->server->settings.state_dir);

@@ -8,15 +8,10 @@
 #include "api/report/assessment.h"
 #include "core/util/clock.h"
 
-static enum vg_status find_job(struct vg_request *request, struct vg_error *error)
-{
-    return vg_request_find_job(request, error) ? error->status : vg_request_check_frames(request, true, error);
-}
-
 enum vg_status vg_begin_waiver(struct vg_request *request, struct vg_error *error)
 {
     static const struct vg_upload_params options_only = { 0 };
-    return find_job(request, error) ? error->status : vg_upload_begin(request, &options_only, error);
+    return vg_request_find_whole_job(request, error) ? error->status : vg_upload_begin(request, &options_only, error);
 }
 
 static enum vg_status send_created(struct vg_request *request, struct vg_error *error)
@@ -53,7 +48,7 @@ static enum vg_status sign(struct vg_request *request, struct vg_error *error)
 static enum vg_status start_signing(struct vg_request *request, struct vg_error *error)
 {
     vg_upload_close(request);
-    if (find_job(request, error))
+    if (vg_request_find_whole_job(request, error))
         return error->status;
 
     request->free_state = vg_request_free_json;

@@ -90,3 +90,8 @@ enum vg_status vg_request_check_frames(const struct vg_request *request, bool wh
                        vg_request_basename(request));
     return VG_OK;
 }
+
+enum vg_status vg_request_find_whole_job(struct vg_request *request, struct vg_error *error)
+{
+    return vg_request_find_job(request, error) ? error->status : vg_request_check_frames(request, true, error);
+}

@@ -92,5 +92,8 @@ struct vg_result vg_request_result(const struct vg_request *request);
 /* A `free_state` for a state that is a json_t, or NULL. */
 void vg_request_free_json(struct vg_request *request);
 
+/* vg_request_find_job() for a route that needs all of the job's frames. */
+enum vg_status vg_request_find_whole_job(struct vg_request *request, struct vg_error *error);
+
 /* Refuses a job that has no frames to make a view from; with `whole`, also one that has lost some. */
 enum vg_status vg_request_check_frames(const struct vg_request *request, bool whole, struct vg_error *error);
