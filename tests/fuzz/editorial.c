@@ -87,7 +87,7 @@ static void start_waivers(void)
     require(!vg_edit_from_bytes(CUTS, strlen(CUTS), &cuts, &(struct vg_error){ 0 }));
 
     seed_each_view("[{\"type\": \"too-near\", \"first_frame\": 0, \"last_frame\": 9, \"up_to\": -9.5, "
-                   "\"note\": \"<script>\"}]");
+                   "\"unit\": \"percent-of-width\", \"note\": \"<script>\"}]");
     seed_each_view("{\"waivers\": [{\"type\": \"divergence\", \"up_to\": 10, \"note\": \"a\", \"by\": \"<script>\", "
                    "\"unit\": \"percent-of-width\", \"withdrawn_at\": null, \"carried_from\": \"b\", "
                    "\"first_timecode\": \"00:00:00:10\", \"last_timecode\": \"00:00:01:04\", \"shots\": [{"

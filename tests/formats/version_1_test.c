@@ -1,10 +1,8 @@
-/* Everything that a released format stored must always open. Never regenerate these folders.
- *
- * Format 1 holds two frames of scripts/demo-clip, judged for a monitor. In an eye of 960 pixels, the sky is at +18 and
- * the large balloon at -10 and then -38. Beside them are a job that failed, a verification, and a read-only token.
- * Jobs that were running are derived from a copy, by the layout that release 1.0 wrote. */
+/* Format 1's balloons are judged for a monitor. Beside them are a job that failed, a verification, and a read-only
+ * token. Jobs that were running are derived from a copy, by the layout that release 1.0 wrote. */
 #include "core/record/format.h"
 #include "daemon/store/totals_file.h"
+#include "tests/formats/samples.h"
 #include "tests/support/records.h"
 #include "tests/support/scene.h"
 #include "tests/support/stand_in.h"
@@ -15,25 +13,10 @@
 #include <zlib.h>
 
 #define FILE_JOB "d8541066-e67a-4edc-9d8f-c8aceb43a33a"
-#define vergence(...) run(built_path("vergence"), __VA_ARGS__)
-
-static const char *copy_of(const char *name)
-{
-    run("cp", "-r", "--no-preserve=mode", source_path(text_of("tests/formats/1/%s", name)), scratch("%s", name));
-    return scratch("%s", name);
-}
 
 static const char *job_file(const char *name)
 {
     return scratch("state/jobs/" FILE_JOB "/%s", name);
-}
-
-static void expect_balloons(const json_t *frames)
-{
-    cr_expect_float_eq(number_at(frames, "0.disparity_percent.near"), -10 / 9.6, 0.08);
-    cr_expect_float_eq(number_at(frames, "1.disparity_percent.near"), -38 / 9.6, 0.08);
-    cr_expect_float_eq(number_at(frames, "1.disparity_percent.far"), 18 / 9.6, 0.08);
-    cr_expect_str_eq(text_at(frames, "1.timecode"), "01:00:00:01");
 }
 
 static void expect_file_job(const struct daemon *daemon, size_t frame_count)
@@ -46,10 +29,10 @@ static void expect_file_job(const struct daemon *daemon, size_t frame_count)
 
 Test(formats, finished_jobs_verifications_and_tokens_of_format_1_open)
 {
-    struct daemon daemon = { .state_dir = copy_of("state") };
+    struct daemon daemon = { .state_dir = copy_of(1, "state") };
     daemon_start(&daemon);
 
-    json_t *jobs = json_at(daemon_call(&daemon, "/v1/jobs", .token = "made-up-token-of-the-format-test").json, "jobs");
+    json_t *jobs = json_at(daemon_call(&daemon, "/v1/jobs", .token = SAMPLE_TOKEN).json, "jobs");
     cr_assert_eq(json_array_size(jobs), 3);
     cr_expect_str_eq(text_at(daemon_get(&daemon, "/v1/jobs/%s/report", text_at(jobs, "0.id")), "best"), "true");
     cr_expect_eq(daemon_call(&daemon, text_of("/v1/jobs/%s/overlay.png", text_at(jobs, "0.id"))).status, 200);
@@ -83,7 +66,7 @@ static void mark_running(const char *shown, const char *kept)
 
 Test(formats, a_job_that_was_running_under_format_1_resumes_after_its_last_intact_frame)
 {
-    struct daemon daemon = { .state_dir = copy_of("state") };
+    struct daemon daemon = { .state_dir = copy_of(1, "state") };
     mark_running("{\"progress\": {\"frames_done\": 1, \"frames_total\": 10}}",
                  "{\"synced\": 1, \"options\": {\"name\": \":\"}}");
     run("truncate", "--size=+500", job_file("records-000000000000"), job_file("pictures-000000000000"));
@@ -139,7 +122,7 @@ static void write_version_1_totals(const char *path)
 Test(formats, a_live_job_of_format_1_keeps_the_totals_of_its_expired_frames)
 {
     /* The two stored frames become 8192 and 8193, and all before them have expired. */
-    struct daemon daemon = { .state_dir = copy_of("state") };
+    struct daemon daemon = { .state_dir = copy_of(1, "state") };
     cr_assert(rename(job_file("records-000000000000"), job_file("records-000000008192")) == 0 &&
               rename(job_file("pictures-000000000000"), job_file("pictures-000000008192")) == 0);
     write_version_1_totals(job_file("totals"));
@@ -227,14 +210,6 @@ Test(formats, totals_that_are_damaged_or_newer_are_not_used)
     }
 }
 
-static void expect_merged(struct outcome merged, size_t frame_count)
-{
-    json_t *job = json_loads(merged.out, 0, NULL);
-    cr_assert_eq(json_array_size(json_at(job, "frames")), frame_count, "%s", merged.err);
-    expect_balloons(json_at(job, "frames"));
-    json_decref(job);
-}
-
 Test(formats, a_part_of_format_1_merges)
 {
     expect_merged(vergence("merge", source_path("tests/formats/1/part"), "--json"), 2);
@@ -243,7 +218,7 @@ Test(formats, a_part_of_format_1_merges)
 Test(formats, parts_of_formats_1_and_2_merge_if_their_flips_agree)
 {
     /* The stored part becomes the first half of a clip of four frames, whose right eye was flipped vertically. */
-    const char *old = copy_of("part"), *new = scratch("new");
+    const char *old = copy_of(1, "part"), *new = scratch("new");
     run("sed", "-i", "s/\"length\":2/\"length\":4/; s/\"flip_right\":0/\"flip_right\":2/", scratch("part/part.json"));
     const char *clip = scene_write_clip(&(struct scene){ .width = 480, .height = 270 }, 4, scratch("balloons.mp4"));
 
