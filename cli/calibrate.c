@@ -201,7 +201,7 @@ static enum vg_status read_inputs(struct calibrate_command *command, struct vg_e
                   vg_ratings_parse(&command->ratings, text, error);
     free(text);
     if (failed)
-        return vg_error_prefix(error, "ratings");
+        return vg_error_prefix(error, basename(command->table));
 
     int scenes = command->ratings.scenes.count;
     command->threads = vg_core_count();

@@ -27,6 +27,8 @@ enum vg_status vg_bytes_read(struct vg_location location, int max_megabytes, cha
                              struct vg_error *error)
 {
     *bytes = NULL;
+    location.name = "it"; /* the caller puts the name before every message */
+
     struct vg_file file;
     enum vg_status status = vg_file_open(&location, &file, error);
     if (status)

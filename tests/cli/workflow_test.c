@@ -119,6 +119,7 @@ Test(cli_workflow, an_edit_must_fit_the_clip_or_the_parts)
     expect(vergence("merge", scratch("part"), "--edit", longer), VG_EXIT_ERROR, "(5 frames), but the clip from");
     expect(vergence("merge", scratch("part"), "--edit", make_edit("01:00:00:04")), VG_EXIT_PASS, "bank_010: pass");
     expect(vergence("analyze", clip, "--edit", clip), VG_EXIT_ERROR, "a.mp4: it is not text");
+    expect(vergence("analyze", clip, "--edit", scratch("none.edl")), VG_EXIT_ERROR, "none.edl: it cannot be opened");
 }
 
 Test(cli_workflow, each_clip_of_a_batch_is_judged_though_one_cannot_be_read)
