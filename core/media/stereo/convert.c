@@ -87,7 +87,7 @@ static enum vg_status shrink(struct vg_eye_samples *eye, const AVFrame *frame, s
                              struct vg_eye_buffers *buffers, struct vg_error *error)
 {
     /* An 8-bit eye has no detail plane. Some averaging is left for after a dark picture's contrast is stretched. */
-    int scale = eye->components[0].format.bytes == 1 ? 2 : 1;
+    int scale = eye->components[0].format.bytes == 1 && !eye->oversampled ? 2 : 1;
     struct vg_size luma = { scale * wanted.width, scale * wanted.height };
     struct vg_size chroma = { (luma.width + 1) / 2, (luma.height + 1) / 2 };
 

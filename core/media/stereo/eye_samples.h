@@ -16,6 +16,7 @@ struct vg_eye_samples {
     int full_range_white; /* of grey or Y'CbCr in full range: the highest sample, in 16 bits; otherwise 0 */
     bool pq;              /* its transfer function is SMPTE ST 2084 */
     bool halved;          /* it is a lower level of a wavelet transform */
+    bool oversampled;     /* the size that is wanted of it is already twice the size at which it is measured */
     struct vg_colour_space colour_space;
 };
 

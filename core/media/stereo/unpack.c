@@ -50,6 +50,7 @@ static enum vg_status unpack(struct vg_pair *pair, struct vg_error *error)
         const AVFrame *frame = self->frames[vg_packing_frame_of(&decoded, eye)];
         struct vg_eye_samples samples = vg_eye_samples_of(&decoded, eye, frame);
         samples.halved = self->packing.halvings > 0;
+        samples.oversampled = vg_packing_is_vr180(&self->packing);
 
         if (vg_eye_convert(samples, frame, pair->wanted, &pair->eyes[eye].picture, &self->buffers[eye], error))
             return error->status;

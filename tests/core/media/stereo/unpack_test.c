@@ -100,3 +100,23 @@ Test(unpack, any_format_is_averaged_to_the_wanted_size_and_its_bars_are_found_to
         av_frame_free(&frame);
     }
 }
+
+Test(unpack, an_8_bit_eye_that_is_to_be_remapped_is_no_larger_than_is_wanted)
+{
+    struct vg_packing packing = { .layout = VG_LAYOUT_SBS,
+                                  .projection = VG_PROJECTION_EQUIRECT180,
+                                  .shapes = { { 2 * WIDTH, HEIGHT, 0 } } };
+    AVFrame *frame = paint_frame(AV_PIX_FMT_YUV420P);
+    struct vg_pair *pair;
+    struct vg_error error;
+
+    cr_assert_eq(vg_pair_from_frames(&packing, frame, NULL, &pair, &error), VG_OK);
+    pair->wanted = (struct vg_size){ SMALL_WIDTH, SMALL_HEIGHT };
+    cr_assert_eq(pair->unpack(pair, &error), VG_OK);
+
+    cr_expect_eq(pair->eyes[VG_LEFT].picture.y.width, SMALL_WIDTH);
+    expect_ramp(&pair->eyes[VG_LEFT].picture, "yuv420p");
+
+    pair->release(pair);
+    av_frame_free(&frame);
+}
