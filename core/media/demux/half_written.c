@@ -4,7 +4,8 @@
 
 enum {
     SAMPLE_BYTES = 4096,
-    MIN_LOST_DIVISOR = 50, /* a fiftieth of the file: the edge of a picture on black moves less in a frame */
+    MIN_LOST_DIVISOR = 50,   /* a fiftieth of the file: the edge of a picture on black seldom moves as far in a frame */
+    MAX_MOTION_DIVISOR = 10, /* and never a tenth */
 };
 
 /* 0 if it cannot be read. */
@@ -42,17 +43,34 @@ static bool cuts_through_picture(const struct vg_file *file, int64_t start)
     return !is_letterbox && vg_is_mostly_nonzero(sample_before(file, start).bytes, SAMPLE_BYTES);
 }
 
-/* Whether that frame's file has the same size, and is written at least as far as `end`. */
-static bool reaches(const struct vg_location *pattern, int number, int64_t size, int64_t end)
+/* How far that frame's file is written; 0 unless it has this size. */
+static int64_t written_in_frame(const struct vg_location *pattern, int number, int64_t size)
 {
     char path[PATH_MAX];
     struct vg_location location = vg_sequence_frame(pattern, number, path);
     struct vg_file file;
 
-    bool reached =
-        !vg_file_open(&location, &file, &(struct vg_error){ 0 }) && file.size == size && written_bytes(&file) >= end;
+    bool comparable = !vg_file_open(&location, &file, &(struct vg_error){ 0 }) && file.size == size;
+    int64_t written = comparable ? written_bytes(&file) : 0;
     vg_file_close(&file);
-    return reached;
+    return written;
+}
+
+/* How far the frames beside it say that this one should be written. The first and the last have them on one side only,
+ * so an edge that is already moving there is expected to move on. */
+static int64_t expected_bytes(const struct vg_location *pattern, int number, struct vg_number_span span, int64_t size)
+{
+    int inward = number == span.first ? 1 : -1;
+    int64_t beside = written_in_frame(pattern, number + inward, size);
+    if (number != span.first && number != span.last) {
+        int64_t after = written_in_frame(pattern, number + 1, size);
+        return FFMIN(beside, after);
+    }
+    if (span.last - span.first < 2)
+        return beside;
+
+    int64_t motion = written_in_frame(pattern, number + 2 * inward, size) - beside;
+    return beside - av_clip64(motion, 0, size / MAX_MOTION_DIVISOR);
 }
 
 bool vg_still_is_half_written(const struct vg_file *file)
@@ -67,8 +85,7 @@ bool vg_picture_is_half_written(const struct vg_file *file, const struct vg_loca
     if (span.first == span.last)
         return vg_still_is_half_written(file);
 
-    int64_t start = written_bytes(file), end = start + file->size / MIN_LOST_DIVISOR;
+    int64_t start = written_bytes(file);
     return cuts_through_picture(file, start) &&
-           (number == span.first || reaches(pattern, number - 1, file->size, end)) &&
-           (number == span.last || reaches(pattern, number + 1, file->size, end));
+           start + file->size / MIN_LOST_DIVISOR <= expected_bytes(pattern, number, span, file->size);
 }

@@ -38,7 +38,8 @@ static enum vg_status open_pictures(struct vg_packet_reader *reader, struct vg_e
         status = vg_fail_changed(error, first.name);
     else if (is_still && vg_still_is_half_written(&file))
         status = vg_fail(error, VG_TRUNCATED,
-                         "%s is unfinished: its picture stops part of the way, and the rest is zeros; copy it again",
+                         "%s is unfinished: its picture stops part of the way, and the rest is zeros; copy it again, "
+                         "or save it as PNG if that black is meant",
                          first.name);
 
     vg_file_close(&file);

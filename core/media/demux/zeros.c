@@ -192,12 +192,17 @@ static bool steps_by_one_row(const uint8_t *edge, int row_bytes)
 /* Where zeros are a colour, a hole shows by its edges, which lie between pages of the file and within a row. */
 static bool has_edge_of_hole(const AVPacket *packet, int row_bytes)
 {
-    if (packet->pos < 0 || row_bytes < ZEROED_SAMPLE_BYTES)
+    if (packet->pos < 0 || row_bytes < ZEROED_SAMPLE_BYTES || row_bytes > packet->size)
         return false;
+
+    /* Side by side, the eyes' bars may differ by a row, and then step in the middle of one. */
+    bool has_bars = vg_is_all_zeros(packet->data, (size_t)row_bytes) &&
+                    vg_is_all_zeros(packet->data + packet->size - row_bytes, (size_t)row_bytes);
+    int bar_bytes = has_bars ? row_bytes / 2 : row_bytes;
 
     int64_t first_page = FFALIGN(packet->pos + row_bytes, PAGE_BYTES) - packet->pos;
     for (int64_t at = first_page; at <= packet->size - row_bytes; at += PAGE_BYTES)
-        if (at % row_bytes != 0 && steps_by_one_row(packet->data + at, row_bytes))
+        if (at % bar_bytes >= PIXEL_BYTES && steps_by_one_row(packet->data + at, row_bytes))
             return true;
     return false;
 }

@@ -1,4 +1,5 @@
 /* Files that a copy did not finish, and whole ones that end in zeros of their own. */
+#include "core/media/demux/zeros.h"
 #include "tests/support/reading.h"
 
 #include <criterion/criterion.h>
@@ -172,6 +173,23 @@ Test(zeros, bars_and_an_object_on_black_are_no_holes_wherever_pages_begin)
     }
 }
 
+Test(zeros, nor_are_bars_that_differ_by_a_row_between_the_eyes)
+{
+    enum { WIDTH = 128, HEIGHT = 32, ROW_BYTES = 3 * WIDTH, START = 4 * ROW_BYTES + ROW_BYTES / 2 };
+    AVCodecContext decoder = {
+        .codec_id = AV_CODEC_ID_RAWVIDEO, .pix_fmt = AV_PIX_FMT_RGB24, .width = WIDTH, .height = HEIGHT
+    };
+    AVPacket packet = { .data = whole.data, .size = HEIGHT * ROW_BYTES, .pos = PAGE_BYTES - START };
+
+    /* The right eye's picture begins a row before the left eye's, and with a page. */
+    memset(whole.data + START, 128, 24 * ROW_BYTES);
+    cr_expect(!vg_packet_has_zeroed_samples(&decoder, &packet));
+
+    /* Without the lower bar, that is where a hole ends. */
+    memset(whole.data + START, 128, packet.size - START);
+    cr_expect(vg_packet_has_zeroed_samples(&decoder, &packet));
+}
+
 Test(zeros, a_half_copied_still_is_refused_and_one_with_a_bar_is_read)
 {
     static const char *const names[] = { "a.dpx", "a.ppm", "a.bmp" };
@@ -242,5 +260,17 @@ Test(zeros, a_bar_that_lasts_or_has_its_match_above_and_a_black_frame_are_whole_
         read_clip(&reading, make_dpx(filters[i]));
         for (int frame = 0; frame < 4; frame++)
             cr_expect(!reading.pairs[frame].damaged, "frame %d with %s", frame, filters[i]);
+    }
+}
+
+Test(zeros, so_are_the_first_and_last_pictures_in_which_a_wide_object_moves_quickly_over_black)
+{
+    /* Its lower edge moves by 6 of 144 rows a frame: up, and then down. */
+    static const char *const tops[] = { "60+6*n", "80-6*n" };
+
+    for (size_t i = 0; i < VG_COUNT(tops); i++) {
+        read_clip(&reading, make_dpx(text_of(",crop=iw:100,format=rgb24,pad=iw:260:0:60,crop=iw:144:0:%s", tops[i])));
+        for (int frame = 0; frame < 4; frame++)
+            cr_expect(!reading.pairs[frame].damaged, "frame %d with %s", frame, tops[i]);
     }
 }
