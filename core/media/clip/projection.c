@@ -5,27 +5,32 @@
 enum vg_status vg_projection_choose(const struct vg_input *input, const struct vg_track_info *tracks, int count,
                                     struct vg_packing *packing, json_t *warnings, struct vg_error *error)
 {
-    bool tagged_vr180 = false;
-    for (const struct vg_track_info *track = tracks; track < tracks + count; track++) {
-        enum vg_projection_tag tag = track->tags.spatial.projection;
-        if (tag == VG_TAGGED_EQUIRECT_180)
-            tagged_vr180 = true;
-        else if (tag > VG_TAGGED_FLAT)
-            return vg_fail(error, VG_UNSUPPORTED,
-                           "%s is tagged as %s, and only flat and VR180 pictures are measured; export each eye as a "
-                           "flat view or as 180° equirectangular, and tag it so",
-                           track->location.name, vg_projection_tag_name(tag));
-    }
+    /* Of two tags that disagree, the greater is the safer to believe. */
+    const struct vg_track_info *track = &tracks[0];
+    if (count == 2 && tracks[1].tags.spatial.projection > track->tags.spatial.projection)
+        track = &tracks[1];
+    enum vg_projection_tag tag = track->tags.spatial.projection;
 
     /* Writers tag a picture as flat by default, so that tag counts as no tag. */
     packing->projection = input->projection;
-    if (tagged_vr180 && !input->projection)
-        packing->projection = VG_PROJECTION_EQUIRECT180;
-
-    if (!tagged_vr180 || vg_packing_is_vr180(packing))
+    if (tag <= VG_TAGGED_FLAT)
         return VG_OK;
-    return vg_warn(warnings, error, "projection-disagrees",
-                   "the clip is read as flat, as projection asks, but it is tagged as VR180");
+
+    if (tag == VG_TAGGED_EQUIRECT_180 && input->projection != VG_PROJECTION_FLAT) {
+        packing->projection = VG_PROJECTION_EQUIRECT180;
+        return VG_OK;
+    }
+
+    if (input->projection == VG_PROJECTION_AUTO)
+        return vg_fail(error, VG_UNSUPPORTED,
+                       "%s is tagged as %s, and only flat and VR180 pictures are measured; export each eye as a flat "
+                       "view or as 180° equirectangular, or give projection if the tag is wrong",
+                       track->location.name, vg_projection_tag_name(tag));
+
+    return vg_warn(
+        warnings, error, "projection-disagrees",
+        "the clip is read as %s, as projection asks, but it is tagged as %s, and a player may follow the tag",
+        vg_packing_is_vr180(packing) ? "VR180" : "flat", vg_projection_tag_name(tag));
 }
 
 /* Half of the samples are enough, since one of two may be a title. */

@@ -4,8 +4,8 @@
 #include "core/media/clip/track_info.h"
 #include "core/media/stereo/layout_votes.h"
 
-/* Sets the packing's projection from the request or from either track's tag. Refuses a tag that is neither flat nor
- * VR180. */
+/* Sets the packing's projection from the request or from either track's tag. Without a request, refuses a tag that
+ * is neither flat nor VR180. */
 enum vg_status vg_projection_choose(const struct vg_input *input, const struct vg_track_info *tracks, int count,
                                     struct vg_packing *packing, json_t *warnings, struct vg_error *error);
 

@@ -41,9 +41,18 @@ Test(projection, either_eye_may_have_the_tag_and_a_request_for_flat_overrides_it
     expect_in_plan(&reading, "projection-disagrees");
 }
 
-Test(projection, no_request_overrides_a_tag_that_is_refused)
+Test(projection, another_projection_is_refused_by_name_unless_a_request_overrides_it_with_a_warning)
 {
     struct vg_input input = { .clip = tagged("a.mp4", "-filter_complex hstack", "fish") };
-    for (input.projection = VG_PROJECTION_AUTO; input.projection <= VG_PROJECTION_EQUIRECT180; input.projection++)
-        expect_refusal(input, VG_UNSUPPORTED, "fisheye");
+    expect_refusal(input, VG_UNSUPPORTED, "fisheye");
+
+    input.projection = VG_PROJECTION_FLAT;
+    read_clip(&reading, input);
+    expect_scene(&reading, 1, "flat");
+    expect_in_plan(&reading, "read as flat, as projection asks, but it is tagged as fisheye");
+
+    input.projection = VG_PROJECTION_EQUIRECT180;
+    read_clip(&reading, input);
+    expect_in_plan(&reading, "\"projection\":\"equirect180\"");
+    expect_in_plan(&reading, "read as VR180, as projection asks, but it is tagged as fisheye");
 }
