@@ -3,6 +3,7 @@
 #include "core/image/resize.h"
 #include "core/media/io/limits.h"
 #include "core/media/stereo/depth_map.h"
+#include "core/media/stereo/epipolar_curves.h"
 #include "core/media/stereo/similarity.h"
 #include "core/media/stereo/small_object.h"
 #include "core/media/stereo/unpack.h"
@@ -316,11 +317,30 @@ static enum vg_layout confirm_picture(struct sample *self, struct vg_layout_vote
         return VG_LAYOUT_AUTO;
     if (!sketch_eyes(self, layout, 0, self->sketches))
         return VG_LAYOUT_AUTO;
-    if (!vg_extent_is_picture(self->extents[layout]) && self->appearances[layout] == VG_LOOKS_FLAT)
+
+    bool looks_spherical = self->appearances[layout] == VG_LOOKS_VR180 || self->appearances[layout] == VG_LOOKS_360;
+    if (!vg_extent_is_picture(self->extents[layout]) && !looks_spherical)
         return VG_LAYOUT_AUTO;
 
     votes->non_blank++;
     return layout;
+}
+
+/* Matching the eyes costs more than the other cues, so it waits until the layout is known. A sample is of one view, and
+ * so lacks the other eye if that has a track or a view of its own. */
+static enum vg_appearance settle_appearance(struct sample *self, enum vg_layout layout)
+{
+    if (self->appearances[layout] != VG_LOOKS_UNCLEAR || layout == VG_LAYOUT_SEPARATE || layout == VG_LAYOUT_MULTIVIEW)
+        return self->appearances[layout];
+
+    struct vg_pair *pair = unpack_as(self, layout, 0);
+    if (!pair)
+        return VG_LOOKS_UNCLEAR;
+
+    bool found;
+    vg_epipolar_curves_find(pair->eyes, &found, self->error);
+    pair->release(pair);
+    return found ? VG_LOOKS_VR180 : VG_LOOKS_FLAT;
 }
 
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
@@ -333,7 +353,7 @@ enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct v
     if (layout) {
         votes->by_layout[layout]++;
         votes->stereo++;
-        votes->by_appearance[sample.appearances[layout]]++;
+        votes->by_appearance[settle_appearance(&sample, layout)]++;
         votes->extents[layout] = larger_extent(votes->extents[layout], sample.extents[layout]);
     }
     return error->status;

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    EYE_DEG = 180,
     OVERSAMPLING = 2,
     SUBPIXELS = 16, /* of a vg_remap_position */
 
@@ -21,14 +20,14 @@ enum {
 
     MAX_RADIUS = 4, /* of the filter, which is widest in the field's first and last rows */
 };
-_Static_assert(MAX_DENSITY *EYE_DEG / 10 * OVERSAMPLING * SUBPIXELS <= UINT16_MAX, "positions fit 16 bits");
+_Static_assert(MAX_DENSITY *VG_EQUIRECT_DEG / 10 * OVERSAMPLING * SUBPIXELS <= UINT16_MAX, "positions fit 16 bits");
 
 /* The width of the box filter on the sphere, in pixels of the equirectangular plane at its equator. */
 static const double BOX_PX = 1.5;
 
 struct vg_eye_format vg_remapped_format(struct vg_eye_format stored)
 {
-    int density = vg_clamp(10 * stored.width / EYE_DEG, MIN_DENSITY, MAX_DENSITY) & ~1;
+    int density = vg_clamp(10 * stored.width / VG_EQUIRECT_DEG, MIN_DENSITY, MAX_DENSITY) & ~1;
 
     return (struct vg_eye_format){
         .width = density * VG_REMAPPED_WIDTH_DEG / 10,
@@ -77,8 +76,8 @@ enum vg_status vg_remap_init(struct vg_remap *remap, struct vg_size size, struct
 {
     *remap = (struct vg_remap){
         .size = size,
-        .equirect = { OVERSAMPLING * size.width * EYE_DEG / VG_REMAPPED_WIDTH_DEG,
-                      OVERSAMPLING * size.height * EYE_DEG / VG_REMAPPED_HEIGHT_DEG },
+        .equirect = { OVERSAMPLING * size.width * VG_EQUIRECT_DEG / VG_REMAPPED_WIDTH_DEG,
+                      OVERSAMPLING * size.height * VG_EQUIRECT_DEG / VG_REMAPPED_HEIGHT_DEG },
         .positions = malloc(sizeof *remap->positions * size.width * size.height),
     };
     if (!remap->positions)
@@ -132,7 +131,8 @@ static void low_pass(const struct vg_remap *remap, const struct vg_plane *from, 
         struct vg_taps down = box_taps(BOX_PX, y, weights);
         kernels->blend(buffer + MAX_RADIUS, 0, &rows, &down, 1);
 
-        struct vg_taps across = box_taps(BOX_PX / cos(vg_pixel_angle(y, from->height, EYE_DEG)), MAX_RADIUS, weights);
+        struct vg_taps across =
+            box_taps(BOX_PX / cos(vg_pixel_angle(y, from->height, VG_EQUIRECT_DEG)), MAX_RADIUS, weights);
         kernels->blend(vg_row(to, y), 0, &columns, &across, 1);
     }
 }

@@ -14,12 +14,14 @@
 
 #include "core/image/pair.h"
 
+enum { VG_EQUIRECT_DEG = 180 }; /* what a stored eye spans, both ways */
+
 /* The field that is measured. From about 70° to the side, each lens sees the other. From about 70° down, it sees the
  * tripod. The corners lie 82° from the axis, within the image circle of a VR180 lens. */
 enum { VG_REMAPPED_WIDTH_DEG = 130, VG_REMAPPED_HEIGHT_DEG = 140 };
 
 /* In radians from the middle, for one of `count` pixels that together span `span_deg`. */
-static inline double vg_pixel_angle(int pixel, int count, double span_deg)
+static inline double vg_pixel_angle(double pixel, int count, double span_deg)
 {
     return ((pixel + 0.5) / count - 0.5) * span_deg * M_PI / 180;
 }

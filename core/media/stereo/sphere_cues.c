@@ -199,9 +199,10 @@ static enum vg_appearance classify(const struct vg_plane *luma, const struct vg_
         return VG_LOOKS_360;
 
     /* A plain backdrop has smooth first and last rows too, but its sides are alike. */
-    if (poles && has_vr180_proportions(packing) && side_difference(luma, 0) >= tuning.min_difference)
+    bool square = has_vr180_proportions(packing);
+    if ((poles && square && side_difference(luma, 0) >= tuning.min_difference) || has_image_circle(luma, eye))
         return VG_LOOKS_VR180;
-    return has_image_circle(luma, eye) ? VG_LOOKS_VR180 : VG_LOOKS_FLAT;
+    return poles || square ? VG_LOOKS_UNCLEAR : VG_LOOKS_FLAT;
 }
 
 enum vg_status vg_appearance_of(const struct vg_eye *eye, const struct vg_packing *packing,

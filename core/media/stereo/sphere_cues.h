@@ -7,7 +7,13 @@
 
 #include "core/media/stereo/packing.h"
 
-enum vg_appearance { VG_LOOKS_FLAT, VG_LOOKS_VR180, VG_LOOKS_360, VG_APPEARANCES };
+enum vg_appearance {
+    VG_LOOKS_FLAT,
+    VG_LOOKS_UNCLEAR, /* it has the poles or the proportions of VR180, and only both eyes together can tell more */
+    VG_LOOKS_VR180,
+    VG_LOOKS_360,
+    VG_APPEARANCES,
+};
 
 /* Whether the eyes have proportions that equirectangular pictures usually have, and flat ones seldom. */
 bool vg_has_sphere_proportions(const struct vg_packing *packing);

@@ -69,6 +69,38 @@ Test(sphere_cues, an_image_circle_is_warned_of_in_a_frame_of_any_shape)
     }
 }
 
+Test(sphere_cues, vr180_without_the_usual_cues_is_told_by_its_vertical_disparity)
+{
+    static const char *const graphs[] = {
+        "scale=1280:720",                                      /* it has poles, but is not square */
+        "fillborders=top=8:bottom=8:mode=mirror,noise=c0s=12", /* the reverse */
+        "format=yuv420p,lutyuv=y=16+(val-16)/16,noise=c0s=2",  /* noise hides its poles */
+    };
+    struct sphere_scene scene = { 540, 180, .dome_m = 20, .ball_m = { 0.5, 0.4, 0.8 }, .ball_radius_m = 0.35 };
+    const char *picture = sphere_picture("180", scene);
+
+    for (size_t i = 0; i < VG_COUNT(graphs); i++) {
+        const char *clip = filtered(text_of("%zu.y4m", i), picture, graphs[i]);
+        read_clip(&reading, (struct vg_input){ .clip = clip, .layout = VG_LAYOUT_SBS });
+        expect_in_plan(&reading, "projection=equirect180");
+    }
+}
+
+Test(sphere_cues, the_same_scene_through_flat_lenses_is_left_alone_even_with_keystone)
+{
+    static const char *const toe_in_deg[] = { "0", "0.2", "2" };
+    struct sphere_scene scene = { 540, 180, .dome_m = 20, .ball_m = { 0.5, 0.4, 0.8 }, .ball_radius_m = 0.35 };
+    const char *picture = sphere_picture("180", scene), *view = "v360=hequirect:flat:h_fov=100:v_fov=100:w=540:h=540";
+
+    for (size_t i = 0; i < VG_COUNT(toe_in_deg); i++) {
+        const char *graph = text_of("split[a][b];[a]crop=540:540:0:0,%s[l];[b]crop=540:540:540:0,%s:yaw=-%s[r];"
+                                    "[l][r]hstack",
+                                    view, view, toe_in_deg[i]);
+        read_clip(&reading, (struct vg_input){ .clip = filtered(text_of("%zu.y4m", i), picture, graph) });
+        expect_no_warning(&reading);
+    }
+}
+
 Test(sphere_cues, flat_pictures_with_the_proportions_of_a_sphere_are_left_alone)
 {
     static const char *const graphs[] = {

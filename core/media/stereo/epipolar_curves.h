@@ -1,0 +1,15 @@
+/* Tells VR180 from a flat pair by its vertical disparity.
+ *
+ * A flat pair's epipolar lines are straight, so its vertical disparity is the same at any depth. Those of an
+ * equirectangular pair curve towards the equator at the sides: a point that moves by d in longitude between the eyes
+ * also moves in latitude, by
+ *
+ *     -d tan lon sin lat cos lat.
+ *
+ * So a rig's alignment is fitted to the same matches twice, as they are and as remap.h would place them, and each
+ * match that only one fit explains is a vote for that one. A scene with no depth gives no votes. */
+#pragma once
+
+#include "core/image/pair.h"
+
+enum vg_status vg_epipolar_curves_find(const struct vg_eye eyes[VG_EYES], bool *found, struct vg_error *error);
