@@ -19,7 +19,9 @@ paths:
     post:
       operationId: submitJob
       summary: Submit a clip, a pair of eyes or a live feed
-      description: A 202 means that the job and its uploads are on disk. Any option may go in the query instead.
+      description: >-
+        A 202 means that the job and its uploads are on disk. Any option may go in the query instead. With `previous`,
+        the options for judging default to that job's, except `shift_percent`.
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
         - {name: options, in: query, explode: true, schema: {$ref: "#/components/schemas/JobOptions"}}
@@ -1038,6 +1040,7 @@ components:
             The vertical disparity at the corners from toed-in cameras, in percent of the eye's height. Positive: the
             right eye is taller at its right side. Null for frames that release 1.0 measured.
           type: [number, "null"]
+        keystone_deg: {type: [number, "null"], description: "The same as an angle, for a headset."}
 
     Frame:
       type: object
@@ -1131,13 +1134,16 @@ components:
         last_frame: {type: [integer, "null"]}
         first_timecode: {type: [string, "null"]}
         last_timecode: {type: [string, "null"]}
+        timecode_rate:
+          description: Labels a second in its timecodes. Carried to a clip of another rate, it has no place, and is `unused`.
+          type: integer
         shot_name: {type: [string, "null"]}
         up_to: {type: [number, "null"], description: Null for a fault that is simply there or not.}
         unit: {type: [string, "null"]}
         note: {type: string}
         by: {type: [string, "null"], description: The token's name.}
         created_at: {type: string, format: date-time}
-        carried_from: {type: [string, "null"], format: uuid, description: The job on which it was signed.}
+        carried_from: {type: [string, "null"], format: uuid, description: The earlier version that it was copied from.}
         withdrawn_at: {type: [string, "null"], format: date-time}
         withdrawn_by: {type: [string, "null"]}
         state:

@@ -9,7 +9,6 @@
 
 json_t *vg_json_viewing(const struct vg_viewing *viewing);
 json_t *vg_json_summary(const struct vg_summary *summary, const struct vg_viewing *viewing);
-#define vg_json_summary_for vg_json_summary /* until the daemon has moved */
 json_t *vg_json_frame(int64_t index, const struct vg_record *record, const struct vg_viewing *viewing);
 json_t *vg_json_timecode(struct vg_timecode timecode);
 

@@ -143,7 +143,7 @@ struct vg_job *vg_run_current_job(struct vg_run *run)
     if (run->phase > VG_RUN_OPENING && run->totals) {
         struct vg_summary summary = vg_totals_summary(run->totals);
         json_decref(job->summary);
-        job->summary = vg_json_summary_for(&summary, &run->totals->viewing);
+        job->summary = vg_json_summary(&summary, &run->totals->viewing);
         vg_warn_of_damage(job->warnings, &summary);
     }
     return job;
