@@ -25,6 +25,20 @@ struct probe {
     json_t *identities[2]; /* of the clip, or of each eye's source */
 };
 
+/* For a source that is no package. */
+static enum vg_status refuse_folder(const struct vg_location *location, struct vg_error *error)
+{
+    DIR *folder;
+    if (vg_folder_open(location, &folder, &(struct vg_error){ 0 }))
+        return VG_OK;
+
+    closedir(folder);
+    return vg_fail(error, VG_NOT_VIDEO,
+                   "%s is a folder, and has no ASSETMAP as a DCP does; give a file, or an image sequence as "
+                   "name.%%04d.exr or name.####.exr",
+                   location->name);
+}
+
 /* Fills `tracks`, and counts those that hold the eyes. */
 static enum vg_status inspect_files(struct probe *self, struct vg_error *error)
 {
@@ -42,14 +56,18 @@ static enum vg_status inspect_files(struct probe *self, struct vg_error *error)
             .heartbeat = self->input->heartbeat,
         };
 
-        /* This comes first, so that a file that is rewritten while it is indexed counts as changed. */
+        bool is_package = vg_is_package(&params.location);
+        if (!is_package && refuse_folder(&params.location, error))
+            return error->status;
+
+        /* This comes early, so that a file that is rewritten while it is indexed counts as changed. */
         if (!vg_is_sequence(params.location.path) &&
             vg_identity_take(input, file, VG_ALL_NUMBERS, &self->identities[file], error))
             return error->status;
 
         int found = 1;
-        if (vg_is_package(&params.location) ? vg_inspect_package(&params, &self->tracks[file], error)
-                                            : vg_inspect_tracks(&params, &self->tracks[file], &found, error))
+        if (is_package ? vg_inspect_package(&params, &self->tracks[file], error)
+                       : vg_inspect_tracks(&params, &self->tracks[file], &found, error))
             return error->status;
         self->plan.track_count += found;
     }

@@ -106,10 +106,7 @@ static enum vg_status reopen_for_reading(const struct vg_location *location, int
     if (fstat(handle, &info) != 0)
         return fail_to_open(location, errno, error);
     if (!folder && S_ISDIR(info.st_mode))
-        return vg_fail(error, VG_NOT_VIDEO,
-                       "%s is a folder, and has no ASSETMAP as a DCP does; give a file, or an image sequence as "
-                       "name.%%04d.exr or name.####.exr",
-                       location->name);
+        return vg_fail(error, VG_NOT_VIDEO, "%s is a folder; give a file", location->name);
     if (!folder && !S_ISREG(info.st_mode))
         return vg_fail(error, VG_PATH_REFUSED, "%s is a pipe, socket or device; give a regular file", location->name);
 
