@@ -10,15 +10,20 @@ static const double SAME_DEPTH_PERCENT = 0.3;  /* disparities closer than this m
 static const int MIN_TESTED_POINTS = 12;       /* fewer contour points prove nothing either way */
 static const float CONTRADICTED_SHARE = 0.25F; /* of the tested points; fewer matches contradict the disparity */
 
-double vg_extreme_of(const struct vg_record *record, enum vg_extreme extreme)
+static int extreme_steps(const struct vg_record *record, enum vg_extreme extreme)
 {
-    return vg_steps_to_percent(extreme == VG_NEAREST ? record->distribution.near : record->distribution.far);
+    return extreme == VG_NEAREST ? record->distribution.near : record->distribution.far;
 }
 
-/* Whether a cell in this part of the grid, which may reach outside it, is about as extreme as `steps`. */
+double vg_extreme_of(const struct vg_record *record, enum vg_extreme extreme)
+{
+    return vg_steps_to_percent(extreme_steps(record, extreme));
+}
+
+/* Whether a cell in this part of the grid, which may reach outside it, is within `tolerance` steps of the extreme. */
 static bool reaches(const struct vg_record *record, enum vg_extreme extreme, struct vg_rect part, int tolerance)
 {
-    int steps = extreme == VG_NEAREST ? record->distribution.near : record->distribution.far;
+    int steps = extreme_steps(record, extreme);
 
     for (int row = vg_max(part.y, 0); row < vg_min(part.y + part.height, VG_GRID_ROWS); row++)
         for (int column = vg_max(part.x, 0); column < vg_min(part.x + part.width, VG_GRID_COLUMNS); column++)

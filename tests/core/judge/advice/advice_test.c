@@ -176,7 +176,7 @@ Test(advice, the_mixed_frames_of_a_dissolve_do_not_set_a_summarys_near_and_far)
 {
     film_depth(film, FRAMES - 5, 5, -4, 0.2F, 3);
     judge(FRAMES, TV, 0.5);
-    review.shots.items->mixed_after = 5;
+    review.takes.items->mixed_after = 5;
 
     struct vg_summary summary;
     cr_assert(!vg_summarise(film, FRAMES, &review.viewing, &summary, &(struct vg_error){ 0 }));
