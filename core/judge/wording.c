@@ -50,6 +50,26 @@ static struct vg_phrase confidence_sentence(const struct vg_finding *finding)
     return (struct vg_phrase){ "" };
 }
 
+static const struct vg_placed_waiver *waiver_at(const struct vg_finding *finding, int64_t frame)
+{
+    int64_t in_job = finding->review->first + frame;
+    return vg_waiver_over(&finding->review->editorial, finding->type, in_job, in_job, finding->reading.value);
+}
+
+/* Why a finding counts although a waiver is on it or next to it. */
+static struct vg_phrase waiver_sentence(const struct vg_finding *finding)
+{
+    if (finding->waiver)
+        return (struct vg_phrase){ "" };
+
+    const struct vg_placed_waiver *waiver = waiver_at(finding, finding->worst);
+    if (waiver && !vg_waiver_covers_value(waiver, finding->reading.value))
+        return vg_phrase(" That is worse than the %+g%s that is waived.", waiver->up_to, vg_unit_of(finding).symbol);
+    if (waiver || waiver_at(finding, finding->first - 1) || waiver_at(finding, finding->last + 1))
+        return vg_phrase(" It runs beyond the frames that are waived.");
+    return (struct vg_phrase){ "" };
+}
+
 struct vg_phrase vg_finding_detail(const struct vg_finding *finding)
 {
     const struct vg_finding_type *type = vg_finding_types[finding->type];
@@ -57,8 +77,8 @@ struct vg_phrase vg_finding_detail(const struct vg_finding *finding)
 
     if (vg_finding_varies(finding))
         what = vg_phrase("At worst, %c%s", tolower(what.text[0]), what.text + 1);
-    return vg_phrase("%s%s%s.%s%s", what.text, limit_clause(finding).text, duration_clause(finding).text,
-                     finding->doubtful ? DOUBT : "", confidence_sentence(finding).text);
+    return vg_phrase("%s%s%s.%s%s%s", what.text, limit_clause(finding).text, duration_clause(finding).text,
+                     finding->doubtful ? DOUBT : "", confidence_sentence(finding).text, waiver_sentence(finding).text);
 }
 
 static struct vg_phrase own_fix(const struct vg_finding *finding)
@@ -179,7 +199,12 @@ struct vg_phrase vg_distance_advice(const struct vg_review *review, struct vg_de
     if (nearest_m > FARTHEST_TOLD_M)
         return vg_phrase("Nothing is nearer than %g m; things may come as near as %s.%s", FARTHEST_TOLD_M, limit.text,
                          from_camera.text);
-    return vg_phrase("The nearest thing is at %s; %s %s.%s", vg_distance_words(nearest_m).text,
+
+    struct vg_phrase nearest = vg_distance_words(nearest_m);
+    if (strcmp(nearest.text, limit.text) == 0)
+        return vg_phrase("The nearest thing is at the limit, %s; keep it farther away.%s", limit.text,
+                         from_camera.text);
+    return vg_phrase("The nearest thing is at %s; %s %s.%s", nearest.text,
                      nearest_m <= limit_m ? "keep it beyond" : "it may come as near as", limit.text, from_camera.text);
 }
 

@@ -39,8 +39,10 @@ static int shift_to_clear_sides(const struct vg_review *review, int64_t frame)
     return shift;
 }
 
-/* How far waivers let a frame's near or far go, as a size in percent. NAN unless every limit that it passes has one. */
-static double waived_reach(const struct vg_review *review, int64_t frame, enum vg_extreme extreme)
+/* How far waivers let a frame's near or far go, as a size in percent. NAN if none does, or if it passes a
+ * limit that has no waiver and that the shot has a finding for. */
+static double waived_reach(const struct vg_review *review, const struct vg_shot *shot, int64_t frame,
+                           enum vg_extreme extreme)
 {
     double sign = extreme == VG_NEAREST ? -1 : 1, size = sign * vg_extreme_of(&review->records[frame], extreme);
     double per_percent = vg_in_display_unit(&review->viewing, VG_DISPARITY, 1), reach = NAN;
@@ -48,25 +50,28 @@ static double waived_reach(const struct vg_review *review, int64_t frame, enum v
     for (int type = 0; review->editorial.waiver_count && type < vg_finding_type_count; type++) {
         enum vg_display_limit limit = vg_finding_types[type]->display_limit;
         if (limit == VG_NO_DISPLAY_LIMIT || (limit == VG_NEAR_LIMIT) != (extreme == VG_NEAREST) ||
-            size < vg_record_bounds(review, type).warn || vg_repeats_divergence(review, type))
+            size < vg_record_bounds(review, type).warn)
             continue;
 
         int64_t in_job = review->first + frame;
         const struct vg_placed_waiver *waiver = vg_waiver_over(&review->editorial, type, in_job, in_job, sign);
-        if (!waiver)
+        if (!waiver && shot->has_type[type])
             return NAN;
-        reach = fmin(reach, isnan(waiver->up_to) ? INFINITY : fabs(waiver->up_to) / per_percent);
+        if (waiver)
+            reach = fmin(reach, isnan(waiver->up_to) ? INFINITY : fabs(waiver->up_to) / per_percent);
     }
     return reach;
 }
 
 /* The shift for a frame with an intended extreme: none, unless it goes further than was signed for, and
  * then the least that brings it back to that. NAN if neither extreme is intended. */
-static double waived_shift_percent(const struct vg_review *review, int64_t frame, double margin)
+static double waived_shift_percent(const struct vg_review *review, const struct vg_shot *shot, int64_t frame,
+                                   double margin)
 {
     for (int extreme = 0; extreme < VG_EXTREMES; extreme++) {
         double sign = extreme == VG_NEAREST ? -1 : 1;
-        double excess = sign * vg_extreme_of(&review->records[frame], extreme) - waived_reach(review, frame, extreme);
+        double excess =
+            sign * vg_extreme_of(&review->records[frame], extreme) - waived_reach(review, shot, frame, extreme);
         if (!isnan(excess))
             return excess > VG_WAIVER_ROUNDING ? -sign * (excess + margin) : 0;
     }
@@ -86,7 +91,7 @@ static struct vg_shift_bounds bounds_of_frame(const struct vg_review *review, co
     int high = steps_of(review->allowed.far - margin - vg_extreme_of(record, VG_FARTHEST));
 
     /* No other fault may move an intended extreme, and going back to what was signed must not cause one. */
-    double waived = waived_shift_percent(review, shot->first + index, margin);
+    double waived = waived_shift_percent(review, shot, shot->first + index, margin);
     if (waived == 0) {
         low = high = 0;
     } else if (waived > 0) {

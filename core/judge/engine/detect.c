@@ -81,9 +81,14 @@ static bool counts(const struct detector *detector, const struct vg_check *check
            !vg_review_waiver(check->review, check->type, check->first + i, check->first + i, value);
 }
 
-static const struct vg_placed_waiver *waiver_of(const struct vg_finding *finding)
+/* A waived cause explains nothing, unless both types hold the same disparity to a limit: that is what was signed for.
+ */
+static bool explains(const struct vg_finding *cause, const struct vg_finding_type *symptom)
 {
-    return vg_review_waiver(finding->review, finding->type, finding->first, finding->last, finding->reading.value);
+    const struct vg_finding_type *type = vg_finding_types[cause->type];
+    bool read_the_same = type->display_limit != VG_NO_DISPLAY_LIMIT && symptom->display_limit != VG_NO_DISPLAY_LIMIT;
+
+    return strcmp(type->name, symptom->explained_by) == 0 && (!cause->waiver || read_the_same);
 }
 
 /* The take's findings begin at index `first_finding` of the review's. */
@@ -93,7 +98,7 @@ static void discount_explained(const struct detector *detector, const struct vg_
 
     for (int k = first_finding; type->explained_by && k < check->review->findings.count; k++) {
         const struct vg_finding *cause = &check->review->findings.items[k];
-        if (strcmp(vg_finding_types[cause->type]->name, type->explained_by) != 0 || waiver_of(cause))
+        if (!explains(cause, type))
             continue;
 
         /* A finding at a cut begins in the take before. */
@@ -208,10 +213,9 @@ static void count_in(struct vg_shot *shot, const struct vg_finding *finding)
     shot->grade = vg_max(shot->grade, finding->severity);
 }
 
-/* Gives a finished finding its waiver and its shots, and counts it in those. */
+/* Gives a finished finding its shots, and counts it in those. */
 static void count_finding(struct vg_review *review, struct vg_finding *finding)
 {
-    finding->waiver = waiver_of(finding);
     finding->first_shot = vg_review_shot_at(review, review->takes.items[finding->first_take].first);
     finding->last_shot = vg_review_shot_at(review, review->takes.items[finding->last_take].first);
 

@@ -49,14 +49,23 @@ static struct vg_finding finding_of_frame(const struct vg_check *check, const st
     };
 }
 
-/* The finding that begins at readings[start], up to the first gap that is too long. */
-static struct vg_finding finding_from(const struct vg_check *check, const struct vg_reading *readings, int64_t start)
+/* The first reading from `start` up to `end` that is over the warning limit, or `end`. */
+static int64_t next_over(const struct vg_check *check, const struct vg_reading *readings, int64_t start, int64_t end)
+{
+    while (start < end && !vg_is_over(readings[start].value, check->review->bounds[check->type].warn))
+        start++;
+    return start;
+}
+
+/* The finding that begins at readings[start], up to `end` or the first gap that is too long. */
+static struct vg_finding finding_from(const struct vg_check *check, const struct vg_reading *readings, int64_t start,
+                                      int64_t end)
 {
     const struct vg_review *review = check->review;
     double limit = review->bounds[check->type].warn, clear_s = 0;
     struct vg_finding finding = finding_of_frame(check, readings, start);
 
-    for (int64_t i = start + 1; i < check->count && clear_s <= MAX_CLEAR_GAP_S; i++) {
+    for (int64_t i = start + 1; i < end && clear_s <= MAX_CLEAR_GAP_S; i++) {
         double gap_s = seconds_between(review, finding.last, check->first + i);
         if (gap_s > MAX_GAP_S && gap_s > vg_frame_seconds(review, finding.last))
             break;
@@ -79,13 +88,22 @@ static struct vg_finding finding_from(const struct vg_check *check, const struct
     return finding;
 }
 
-static void grade_by_value(struct vg_finding *finding)
+static const struct vg_placed_waiver *waiver_of(const struct vg_finding *finding)
+{
+    return vg_review_waiver(finding->review, finding->type, finding->first, finding->last, finding->reading.value);
+}
+
+static void grade_by_value(const struct vg_check *check, const struct vg_reading *readings, struct vg_finding *finding)
 {
     struct vg_bounds bounds = finding->review->bounds[finding->type];
 
     finding->severity = vg_is_over(finding->reading.value, bounds.fail) ? VG_FAIL : VG_WARN;
     finding->limit = copysign(finding->severity == VG_FAIL ? bounds.fail : bounds.warn, finding->reading.value);
     finding->excess = bounds.warn > 0 ? vg_finding_size(finding) / bounds.warn : ZERO_LIMIT_EXCESS;
+
+    if (vg_finding_types[check->type]->refine)
+        vg_finding_types[check->type]->refine(check, readings, finding);
+    finding->waiver = waiver_of(finding);
 }
 
 /* In a still or a very short shot, a frame or two is too much of it to dismiss. */
@@ -96,19 +114,64 @@ static bool is_noise(const struct vg_finding *finding)
            2 * finding->frames_over < finding->review->takes.items[finding->first_take].scored;
 }
 
+/* The first reading after `start` at which a waiver of the check's type begins or has ended, or `end`. */
+static int64_t next_waiver_edge(const struct vg_check *check, int64_t start, int64_t end)
+{
+    const struct vg_editorial *editorial = &check->review->editorial;
+    int64_t origin = check->review->first + check->first;
+
+    for (int i = 0; i < editorial->waiver_count; i++) {
+        const struct vg_placed_waiver *waiver = &editorial->waivers[i];
+        int64_t edge = (waiver->first - origin > start ? waiver->first : waiver->last + 1) - origin;
+        if (waiver->type == check->type && edge > start && edge < end)
+            end = edge;
+    }
+    return end;
+}
+
+/* The first part of a finding that runs from readings[start] up to `end`: as much as has one waiver, or none. */
+static struct vg_finding part_from(const struct vg_check *check, const struct vg_reading *readings, int64_t start,
+                                   int64_t end)
+{
+    struct vg_finding part = finding_from(check, readings, start, next_waiver_edge(check, start, end));
+    const struct vg_placed_waiver *waiver = waiver_of(&part);
+
+    while ((start = next_over(check, readings, part.last - check->first + 1, end)) < end) {
+        struct vg_finding next = finding_from(check, readings, start, next_waiver_edge(check, start, end));
+        if (waiver_of(&next) != waiver)
+            break;
+        merge(&part, &next);
+    }
+    return part;
+}
+
+/* False when out of memory. */
+static bool add_parts(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings,
+                      int64_t start, int64_t end)
+{
+    while (start < end) {
+        struct vg_finding part = part_from(check, readings, start, end);
+        start = next_over(check, readings, part.last - check->first + 1, end);
+
+        grade_by_value(check, readings, &part);
+        if (!vg_list_add(&review->findings, part))
+            return false;
+    }
+    return true;
+}
+
 bool vg_events_find(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings)
 {
-    for (int64_t i = 0; i < check->count; i++) {
-        if (!vg_is_over(readings[i].value, review->bounds[check->type].warn))
+    for (int64_t start, end = 0; (start = next_over(check, readings, end, check->count)) < check->count;) {
+        struct vg_finding finding = finding_from(check, readings, start, check->count);
+        end = finding.last - check->first + 1;
+
+        grade_by_value(check, readings, &finding);
+        if (is_noise(&finding))
             continue;
 
-        struct vg_finding finding = finding_from(check, readings, i);
-        i = finding.last - check->first;
-
-        grade_by_value(&finding);
-        if (vg_finding_types[check->type]->refine)
-            vg_finding_types[check->type]->refine(check, readings, &finding);
-        if (!is_noise(&finding) && !vg_list_add(&review->findings, finding))
+        bool is_whole = finding.waiver || next_waiver_edge(check, start, end) == end;
+        if (is_whole ? !vg_list_add(&review->findings, finding) : !add_parts(review, check, readings, start, end))
             return false;
     }
     return true;
@@ -123,12 +186,12 @@ static int compare_by_type_and_time(const void *left, const void *right)
     return a->variant != b->variant ? a->variant - b->variant : (a->first > b->first) - (a->first < b->first);
 }
 
-static bool continues_across_cut(const struct vg_finding *earlier, const struct vg_finding *later)
+/* Across a cut, or the edge of a waiver. */
+static bool is_continued(const struct vg_finding *earlier, const struct vg_finding *later)
 {
     const struct vg_finding_type *type = vg_finding_types[earlier->type];
 
     return earlier->type == later->type && earlier->variant == later->variant &&
-           earlier->last_take != later->first_take &&
            seconds_between(earlier->review, earlier->last, later->first) <= MAX_CLEAR_GAP_S &&
            (!type->continues || type->continues(earlier, later));
 }
@@ -165,17 +228,18 @@ void vg_events_apply_durations(struct vg_review *review)
     /* The findings from `first` up to `end` are one chain. */
     for (int first = 0, end; first < count; first = end) {
         double chain_s = findings[first].seconds_over;
-        for (end = first + 1; end < count && continues_across_cut(&findings[end - 1], &findings[end]); end++)
+        for (end = first + 1; end < count && is_continued(&findings[end - 1], &findings[end]); end++)
             chain_s += findings[end].seconds_over;
 
-        bool as_one = vg_finding_types[findings[first].type]->spans_cuts;
-        for (int i = first + 1; as_one && i < end; i++)
-            merge(&findings[first], &findings[i]);
+        bool spans_cuts = vg_finding_types[findings[first].type]->spans_cuts;
+        for (int i = first; i < end;) {
+            struct vg_finding finding = findings[i++];
+            while (spans_cuts && i < end && findings[i].waiver == finding.waiver)
+                merge(&finding, &findings[i++]);
 
-        for (int i = first; i < (as_one ? first + 1 : end); i++) {
-            findings[i].chain_s = chain_s;
-            if (grade_by_duration(&findings[i]))
-                findings[kept++] = findings[i];
+            finding.chain_s = chain_s;
+            if (grade_by_duration(&finding))
+                findings[kept++] = finding;
         }
     }
     review->findings.count = kept;

@@ -1,7 +1,10 @@
 /* The event engine: from a reading for each frame to findings that do not flicker.
  *
  * A finding runs from the first frame over the warning limit to the last. It continues through a short dip, and through
- * a longer one that stays close to the limit or cannot be read. Nothing is averaged, so one frame can be a finding. */
+ * a longer one that stays close to the limit or cannot be read. Nothing is averaged, so one frame can be a finding.
+ *
+ * A finding that a waiver covers only some of is parted at the waiver's edges, so that the rest counts by its own
+ * value. The rules on duration still see the whole. */
 #pragma once
 
 #include "core/judge/review.h"

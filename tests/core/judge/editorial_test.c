@@ -218,6 +218,90 @@ Test(editorial, a_waiver_covers_no_more_than_was_signed)
     }
 }
 
+static void expect_first_finding(int first, int last, enum vg_grade severity, const char *words)
+{
+    const struct vg_finding *finding = review.findings.items;
+    cr_assert(review.findings.count > review.waived);
+    cr_expect(finding->first == first && finding->last == last && finding->severity == severity);
+    cr_expect(strstr(vg_finding_detail(finding).text, words), "%s", vg_finding_detail(finding).text);
+}
+
+Test(editorial, a_finding_that_outlasts_its_waiver_counts_only_there_and_says_why)
+{
+    film_depth(film, 50, 10, -5.3F, 0.2F, 1);
+    film_depth(film, 60, 1, -2.6F, 0.2F, 1);
+    waive("too-near", 50, 59, -5.3);
+    cr_expect(review.findings.count == 2 && review.waived == 1);
+    expect_first_finding(60, 60, VG_WARN, "It runs beyond the frames that are waived.");
+
+    const struct vg_placed_waiver both[] = { waiver, { waiver.type, 60, 60, -2.6, NULL } };
+    editorial = (struct vg_editorial){ .waivers = both, .waiver_count = 2 };
+    judge(film);
+    expect_lead("pass");
+
+    waive("too-near", 50, 59, -5);
+    cr_expect(review.findings.count == 1);
+    expect_first_finding(50, 60, VG_FAIL, "That is worse than the -5 % that is waived.");
+}
+
+Test(editorial, a_waiver_in_the_middle_does_not_make_a_long_finding_two_brief_ones)
+{
+    profile.rules[vg_finding_type_index("too-near")].allow_s = 1;
+    film_depth(film, 50, 40, -2.6F, 0.2F, 1);
+    waive("too-near", 70, 70, -2.6);
+    cr_expect(review.findings.count == 3 && review.waived == 1);
+}
+
+Test(editorial, a_fault_that_spans_a_cut_can_be_waived_shot_by_shot)
+{
+    film_shot(film, 70, 80, -1, 1);
+    for (int i = 0; i < FRAMES; i++)
+        film[i].resized = 1;
+
+    waive("frame-size", 0, 69, NAN);
+    expect_lead("1 of 2 shots has warnings: Shot 2 (frame size).");
+}
+
+Test(editorial, any_waivers_leave_exactly_the_frames_that_they_do_not_cover)
+{
+    uint64_t seed = 11;
+    film_depth(film, 30, 90, -5, 0.2F, 1);
+
+    for (int trial = 0; trial < 200; trial++) {
+        struct vg_placed_waiver waivers[4];
+        bool is_signed[FRAMES] = { false };
+        for (int i = 0; i < 4; i++) {
+            int first = random_below(&seed, 110), last = first + random_below(&seed, 40);
+            waivers[i] = (struct vg_placed_waiver){ vg_finding_type_index("too-near"), first, last, -4 - i, NULL };
+            for (int frame = first; frame <= last; frame++)
+                is_signed[frame] |= i > 0;
+        }
+        editorial = (struct vg_editorial){ .waivers = waivers, .waiver_count = 4 };
+        judge(film);
+
+        int64_t frames = 0;
+        for (int i = 0; i < review.findings.count; i++) {
+            const struct vg_finding *finding = &review.findings.items[i];
+            frames += finding->frames_over;
+            for (int64_t frame = finding->first; frame <= finding->last; frame++)
+                cr_assert(is_signed[frame] == (finding->waiver != NULL), "trial %d", trial);
+        }
+        cr_assert(frames == 90, "trial %d", trial);
+    }
+}
+
+Test(editorial, waived_divergence_does_not_come_back_as_too_far_on_a_television)
+{
+    /* It diverges from 6.19 %. */
+    shoot(&(struct take){ FRAMES, 3, 7, .drift = 0 }, 1);
+    waive("divergence", 0, FRAMES - 1, 7);
+    cr_expect(review.findings.count == 1);
+    expect_lead("pass");
+
+    predict();
+    cr_expect(!is_touched(0));
+}
+
 Test(editorial, a_waived_finding_hides_no_other)
 {
     shoot(&(struct take){ FRAMES, -1, 4, .swapped = true }, 1);
