@@ -13,18 +13,19 @@ struct tolerance {
 
 static const struct tolerance CORRECTED = { 0.75, 0.08 }, ONLY_ENCODED = { 0.25, 0.02 };
 
-enum caveat { RESYNCED, POORLY_MATCHED, NARROW_MARGIN, CAVEATS };
+enum caveat { RESYNCED, POORLY_MATCHED, TURNED, NARROW_MARGIN, CAVEATS };
 
 static const struct {
     const char *code, *detail;
 } caveats[CAVEATS] = {
     [RESYNCED] = { "measure-again", "out of sync, which hides other faults and distorts the depth" },
     [POORLY_MATCHED] = { "measure-again", "matched too poorly to predict" },
+    [TURNED] = { "measure-again", "corrected by turning the eyes, whose effect on the depth is only estimated" },
     [NARROW_MARGIN] = { "narrow-margin", "within the limits by less than the error of measuring" },
 };
 
 struct changes {
-    bool any, resyncs;
+    bool any, resyncs, moves;
 };
 
 static struct changes changes_to(const struct vg_corrections *plan, int64_t first, int64_t end)
@@ -38,6 +39,7 @@ static struct changes changes_to(const struct vg_corrections *plan, int64_t firs
 
         changes.any = changes.any || vg_shot_is_corrected(plan, part);
         changes.resyncs |= part->right_offset_frames != 0;
+        changes.moves |= part->widest_shift_percent != 0 || vg_shot_corrects_rig(part);
         frame = part->last;
     }
     return changes;
@@ -63,6 +65,8 @@ static enum caveat caveat_of(const struct vg_corrections *plan, const struct vg_
         return RESYNCED;
     if (changes.any && vg_confidence_is_low(shot->confidence))
         return POORLY_MATCHED;
+    if (changes.moves && review->viewing.field.is_vr180)
+        return TURNED;
 
     double error = (changes.any ? CORRECTED : ONLY_ENCODED).depth * vg_advice_margin(review->allowed);
     return depth_is_marginal(review, shot, error) ? NARROW_MARGIN : CAVEATS;

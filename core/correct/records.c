@@ -96,12 +96,28 @@ static int16_t changed(const struct disparity_change *change, int16_t steps, dou
                                        change->per_height * below_axis(change, y) + change->per_step * steps + more));
 }
 
-/* Changes one extreme in every cell, and returns the frame's. It may lie anywhere in its cell, so the worst place is
- * assumed; and in a record without a grid, anywhere in the picture. */
-static int16_t warp_extreme(struct vg_record *record, enum vg_extreme extreme, const struct disparity_change *change)
+/* How far outward of a cell's centre its extreme moves, in steps. It may lie anywhere in the cell, so the worst place
+ * is assumed. In VR180 that would make the sky diverge, as a cell is so many degrees high. There the extreme is taken
+ * to lie where the rig's error added most, even in the next cell, as far as the cell's own range allows; and the
+ * prediction has a caveat. */
+static double spread_in_cell(const struct disparity_change *change, const struct vg_depth_grid *grid, int row,
+                             int column)
+{
+    double spread = (fabs(change->per_width) / VG_GRID_COLUMNS + fabs(change->per_height) / VG_GRID_ROWS) / 2;
+    if (change->height_rad == 0)
+        return spread;
+
+    int near = grid->cells[VG_NEAREST][row][column], far = grid->cells[VG_FARTHEST][row][column];
+    bool has_range = near != VG_NOT_MEASURED && far > near;
+    return has_range ? -fmin(2 * spread, (far - near) / 2.0) : 0;
+}
+
+/* Changes one extreme in every cell of the grid that was `before`, and returns the frame's. In a record without a grid,
+ * it may lie anywhere in the picture. */
+static int16_t warp_extreme(struct vg_record *record, const struct vg_depth_grid *before, enum vg_extreme extreme,
+                            const struct disparity_change *change)
 {
     int near = record->distribution.near, far = record->distribution.far, outward = extreme == VG_NEAREST ? -1 : 1;
-    double spread = (fabs(change->per_width) / VG_GRID_COLUMNS + fabs(change->per_height) / VG_GRID_ROWS) / 2;
     int outermost = INT16_MIN;
 
     for (int row = 0; row < VG_GRID_ROWS && record->grid.source != VG_EXTREMES_WITHOUT_GRID; row++)
@@ -111,13 +127,13 @@ static int16_t warp_extreme(struct vg_record *record, enum vg_extreme extreme, c
                 continue;
 
             *cell = changed(change, (int16_t)vg_clamp(*cell, near, far), (column + 0.5) / VG_GRID_COLUMNS,
-                            (row + 0.5) / VG_GRID_ROWS, outward * spread);
+                            (row + 0.5) / VG_GRID_ROWS, outward * spread_in_cell(change, before, row, column));
             outermost = vg_max(outermost, outward * *cell);
         }
     if (outermost > INT16_MIN)
         return (int16_t)(outward * outermost);
 
-    spread = (fabs(change->per_width) + fabs(change->per_height)) / 2;
+    double spread = (fabs(change->per_width) + fabs(change->per_height)) / 2;
     return changed(change, (int16_t)(extreme == VG_NEAREST ? near : far), 0.5, 0.5, outward * spread);
 }
 
@@ -137,7 +153,9 @@ static void correct_rig(struct vg_record *record, const struct vg_correction *co
 {
     struct disparity_change change =
         change_by_rig(*correction, record->rig.vertical_percent, footage->vr180_height_deg);
-    int16_t near = warp_extreme(record, VG_NEAREST, &change), far = warp_extreme(record, VG_FARTHEST, &change);
+    const struct vg_depth_grid before = record->grid;
+    int16_t near = warp_extreme(record, &before, VG_NEAREST, &change);
+    int16_t far = warp_extreme(record, &before, VG_FARTHEST, &change);
 
     struct vg_distribution *distribution = &record->distribution;
     stretch(distribution->cells, VG_CELLS, distribution, near, far);

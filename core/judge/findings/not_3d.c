@@ -7,8 +7,15 @@ static const double MIN_RANGE_PERCENT = 0.08; /* with the noise that the range l
 static const double MIN_OBJECT_PERCENT = 0.4; /* by which a small object must stand out from the median depth */
 static const int MIN_OBJECT_POINTS = 30;      /* of its contour, that the other eye must confirm */
 
+/* In a distant view, one sign of disparity outweighs the other. */
+static const struct {
+    double min_percent; /* the least disparity that counts; in VR180 it is 0.02 degrees, as at 180 m */
+    double min_share;   /* of the picture */
+    double min_ratio;   /* to the share with the other sign; a heavily compressed copy reaches 1.7 */
+} distant = { .min_percent = 0.015, .min_share = 0.1, .min_ratio = 3 };
+
 /* How well each kind of frame fits the flat state. */
-static const float FLAT_SCORE = 1, CARD_SCORE = -0.25F, OBJECT_SCORE = -1, DEEP_SCORE = -2;
+static const float FLAT_SCORE = 1, CARD_SCORE = -0.25F, DISTANT_SCORE = -0.5F, OBJECT_SCORE = -1, DEEP_SCORE = -2;
 
 /* A record without a grid has the result of an edge test in place of a proof. */
 static bool is_proven(const struct vg_record *record, enum vg_extreme extreme)
@@ -30,16 +37,38 @@ static bool has_small_object(const struct vg_record *record)
     return false;
 }
 
-static void score_frame(const struct vg_record *record, float *scores)
+/* In a headset, a landscape is all but flat at infinity, and so is one eye shown twice. But only the copy lies at
+ * exactly zero, with as much noise on one side as on the other. */
+static bool is_distant_view(const struct vg_review *review, const struct vg_record *record)
 {
+    const struct vg_distribution *depth = &record->distribution;
+    if (!vg_is_headset(&review->viewing) || !vg_record_is_measured(record) ||
+        fabs(vg_steps_to_percent(depth->median)) >= review->limits.divergence_percent)
+        return false;
+
+    /* Noise may drown the smallest disparities, so larger ones are tried too. */
+    for (int multiple = 1; multiple <= 4; multiple *= 2) {
+        double nearer = vg_distribution_below(depth, -multiple * distant.min_percent);
+        double farther = 1 - vg_distribution_below(depth, multiple * distant.min_percent);
+        if (fmax(nearer, farther) >= fmax(distant.min_share, distant.min_ratio * fmin(nearer, farther)))
+            return true;
+    }
+    return false;
+}
+
+static void score_frame(const struct vg_check *check, int64_t frame, float *scores)
+{
+    const struct vg_record *record = &check->records[frame];
     const struct vg_evidence *evidence = &record->evidence;
 
     if (!(evidence->known & VG_KNOWN_DEPTH_RANGE) || evidence->signature.flat_percent >= CARD_PLAIN_PERCENT)
         scores[1] = CARD_SCORE;
     else if (vg_steps_to_percent(evidence->depth_range) >= MIN_RANGE_PERCENT)
         scores[1] = DEEP_SCORE;
+    else if (has_small_object(record))
+        scores[1] = OBJECT_SCORE;
     else
-        scores[1] = has_small_object(record) ? OBJECT_SCORE : FLAT_SCORE;
+        scores[1] = is_distant_view(check->review, record) ? DISTANT_SCORE : FLAT_SCORE;
 }
 
 static void read_shot(const struct vg_check *check, struct vg_reading *readings)

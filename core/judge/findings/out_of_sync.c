@@ -95,8 +95,9 @@ static int lag_of(int state)
 
 /* The log of the ratio of the mismatches. A repeat or a skip spoils them all, so that one may seem a little better.
  * So does a leap of depth, since any delay takes the eye that leaps back to a steady step. */
-static void score_frame(const struct vg_record *record, float *scores)
+static void score_frame(const struct vg_check *check, int64_t frame, float *scores)
 {
+    const struct vg_record *record = &check->records[frame];
     float min_gain = shows_slip(record) ? MIN_SLIP_GAIN : 0;
     bool leaps = !shows_slip(record) && vg_steps_to_percent(abs(record->evidence.leap.steps)) >= LEAP_PERCENT;
     float share = leaps ? LEAP_GAIN_SHARE : 1;

@@ -4,14 +4,32 @@
  * frame to the next, and then the outlines need only tell which side of it is wrong. */
 #include "core/judge/findings/shared/eye_order.h"
 #include "core/judge/findings/shared/viterbi.h"
+#include "core/judge/review.h"
 
 static const float MAX_SCORE = 4;          /* so that no single frame decides a shot */
 static const float NO_VOTES_SCORE = -0.1F; /* so that, failing all else, the shorter side of an exchange is wrong */
+static const double MIN_SCENE_DEG = 1;     /* in front of infinity; cameras as far from parallel show as keystone */
 
-static void score_frame(const struct vg_record *record, float *scores)
+/* In VR180 zero disparity is infinity, so swapped eyes would put the scene beyond it. This is surer than the outlines,
+ * which mislead where near surfaces slope steeply. */
+static bool lies_before_infinity(const struct vg_review *review, const struct vg_record *record)
 {
+    return review->viewing.field.is_vr180 && vg_record_is_measured(record) &&
+           vg_extreme_of(record, VG_FARTHEST) < review->limits.divergence_percent &&
+           vg_disparity_deg(&review->viewing, vg_extreme_of(record, VG_NEAREST)) < -MIN_SCENE_DEG;
+}
+
+static void score_frame(const struct vg_check *check, int64_t frame, float *scores)
+{
+    const struct vg_record *record = &check->records[frame];
     bool has_votes = record->evidence.edges_reversed + record->evidence.edges_correct > 0;
-    scores[1] = has_votes ? fminf(fmaxf(vg_swap_score(record), -MAX_SCORE), MAX_SCORE) : NO_VOTES_SCORE;
+
+    if (lies_before_infinity(check->review, record))
+        scores[1] = -MAX_SCORE;
+    else if (has_votes)
+        scores[1] = fminf(fmaxf(vg_swap_score(record), -MAX_SCORE), MAX_SCORE);
+    else
+        scores[1] = NO_VOTES_SCORE;
 }
 
 static bool shows_exchange(const struct vg_record *record)

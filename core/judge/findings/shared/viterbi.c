@@ -24,7 +24,7 @@ void vg_viterbi(const struct vg_viterbi_params *params, const struct vg_check *c
      * that is reached by a change. */
     for (int64_t frame = 0; frame < check->count; frame++) {
         float scores[VG_MAX_STATES] = { 0 };
-        params->score(&check->records[frame], scores);
+        params->score(check, frame, scores);
 
         bool shown = frame > 0 && params->shows_change && params->shows_change(&check->records[frame]);
         float change_cost = shown ? 0 : params->change_cost, stay_cost = shown ? params->stay_cost : 0;

@@ -12,7 +12,7 @@ struct vg_viterbi_params {
     int states;                    /* state 0 is the faultless one, which wins a tie */
     float entry_cost, change_cost; /* of starting in a state other than 0, and of each change */
     /* Fills in how much better the frame fits each state than state 0. `scores` starts as zeros. */
-    void (*score)(const struct vg_record *record, float *scores);
+    void (*score)(const struct vg_check *check, int64_t frame, float *scores);
     /* Optional: whether the frame shows by itself that the state has just changed. A change there costs nothing, and
      * going on in the same state costs `stay_cost`. */
     bool (*shows_change)(const struct vg_record *record);

@@ -1,10 +1,12 @@
 /* The headset. In this VR180 view, 1 % of the width is 1.2 degrees, and 1 % of the height 0.9. */
 #include "api/options/profile_text.h"
+#include "core/correct/caveats.h"
 #include "core/judge/advice/shift.h"
 #include "core/judge/display/zones.h"
 #include "core/judge/engine/detect.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
+#include "tests/support/film.h"
 #include "tests/support/planned.h"
 #include "tests/support/reel.h"
 #include "tests/support/scratch.h"
@@ -154,13 +156,14 @@ Test(headset, a_roll_that_makes_the_sky_diverge_is_cured_without_a_yaw)
     /* A roll r clockwise moves what is b above the horizon to the right by r sin b. */
     reel_measure(film, &(struct take){ .frames = 1 }, 1, &(struct vg_corrections){ 0 }, 0, &(uint64_t){ 1 });
     viewing.field = vg_vr180_field(140, 140);
-    film->rig.rotation_deg = 0.5F;
+    film->rig.rotation_deg = 1.5F;
     film->grid.source = VG_EXTREMES_PROVEN;
     for (int row = 0; row < VG_GRID_ROWS; row++)
         for (int column = 0; column < VG_GRID_COLUMNS; column++) {
-            double up = (0.5 - (row + 0.5) / VG_GRID_ROWS) * 140 * M_PI / 180;
-            film->grid.cells[VG_NEAREST][row][column] = vg_percent_to_steps(0.5 * sin(up) / 1.4);
-            film->grid.cells[VG_FARTHEST][row][column] = film->grid.cells[VG_NEAREST][row][column];
+            double top = (0.5 - (double)row / VG_GRID_ROWS) * 140 * M_PI / 180;
+            double bottom = top - 140 * M_PI / 180 / VG_GRID_ROWS;
+            film->grid.cells[VG_NEAREST][row][column] = vg_percent_to_steps(1.5 * sin(bottom) / 1.4);
+            film->grid.cells[VG_FARTHEST][row][column] = vg_percent_to_steps(1.5 * sin(top) / 1.4);
         }
     film->distribution.far = film->grid.cells[VG_FARTHEST][0][0];
     film->distribution.near = film->grid.cells[VG_NEAREST][VG_GRID_ROWS - 1][0];
@@ -171,7 +174,65 @@ Test(headset, a_roll_that_makes_the_sky_diverge_is_cured_without_a_yaw)
 
     const struct vg_shot_correction *shot = solution.plan.shots.items;
     cr_expect(review.has_type[vg_finding_type_index("divergence")]);
-    cr_expect(shot->rig[VG_RIG_ROTATION] == -0.5 && shot->widest_shift_percent == 0);
+    cr_expect(shot->rig[VG_RIG_ROTATION] == -1.5 && shot->widest_shift_percent == 0);
+}
+
+Test(headset, a_prediction_for_turned_eyes_asks_to_measure_again)
+{
+    shoot(&(struct take){ FRAMES, -1, 1.1 / 1.2, .drift = 0 }, 1);
+    expect_cure();
+
+    struct vg_verdict verdict = { 0 };
+    cr_assert(!vg_add_caveats(&solution.plan, &review, 0, &verdict, &(struct vg_error){ 0 }));
+    cr_assert(verdict.grade == VG_WARN && verdict.reasons.count == 1);
+    cr_expect_str_eq(verdict.reasons.items[0].code, "measure-again");
+    free(verdict.reasons.items);
+}
+
+Test(headset, a_distance_at_the_limit_is_not_told_twice)
+{
+    film_shot(film, 0, 1, 0, 0);
+    judge(film, 1);
+    expect_words(vg_distance_advice(&review, (struct vg_depth_range){ percent_at(0.752), 0 }),
+                 "The nearest thing is at the limit, 0.75 m; keep it farther away.");
+}
+
+/* For a picture with no range of depth beyond the noise of matching blocks. */
+static bool is_called_flat(double near, double near_share, double far)
+{
+    film_shot(film, 0, FRAMES, 0, 0);
+    film_depth(film, 0, FRAMES, (float)near, (float)near_share, (float)far);
+    for (int i = 0; i < FRAMES; i++)
+        film[i].evidence.known |= VG_KNOWN_DEPTH_RANGE;
+
+    judge(film, FRAMES);
+    return review.has_type[vg_finding_type_index("not-3d")];
+}
+
+Test(headset, a_distant_landscape_is_3d_but_one_eye_shown_twice_is_not)
+{
+    cr_expect(!is_called_flat(percent_at(30), 0.3, 0) && !is_called_flat(percent_at(100), 0.3, 0));
+
+    /* As it is, with noise, and shifted. */
+    cr_expect(is_called_flat(0, 0.5, 0) && is_called_flat(-0.04, 0.4, 0.04) && is_called_flat(-1, 0.5, -1));
+}
+
+static bool is_called_swapped(double near_deg, double far_deg)
+{
+    film_shot(film, 0, FRAMES, (float)(near_deg / 1.2), (float)(far_deg / 1.2));
+    for (int i = 0; i < FRAMES; i++) {
+        film[i].evidence.edges_reversed = 46;
+        film[i].evidence.edges_correct = 10;
+    }
+
+    judge(film, FRAMES);
+    return review.has_type[vg_finding_type_index("swapped-eyes")];
+}
+
+Test(headset, vr180_that_lies_in_front_of_infinity_is_not_swapped_whatever_its_outlines_say)
+{
+    cr_expect(!is_called_swapped(-20, -0.6) && review.has_type[vg_finding_type_index("too-near")]);
+    cr_expect(is_called_swapped(0.6, 20) && is_called_swapped(0, 0.2));
 }
 
 static enum vg_status parse(const char *text)
