@@ -252,12 +252,28 @@ static enum vg_status check_for_picture(const struct vg_edl *edl, struct vg_erro
     return vg_fail(error, VG_BAD_EDIT, "it has no events; export the timeline as a CMX 3600 EDL");
 }
 
+/* A list that was pasted from a mail has them. */
+static void replace_no_break_spaces(char *text)
+{
+    char *kept = text;
+    for (const char *at = text; *at; kept++) {
+        if (strncmp(at, "\u00a0", 2) == 0) {
+            *kept = ' ';
+            at += 2;
+        } else {
+            *kept = *at++;
+        }
+    }
+    *kept = '\0';
+}
+
 enum vg_status vg_edl_read(struct vg_edl *edl, const char *text, struct vg_error *error)
 {
     *edl = (struct vg_edl){ .text = strdup(text) };
     if (!edl->text)
         return vg_fail_memory(error);
 
+    replace_no_break_spaces(edl->text);
     struct reader reader = { .edl = edl };
     for (char *rest = edl->text; *rest;) {
         char *line = vg_take_line(&rest);

@@ -60,6 +60,13 @@ Test(edit, shots_take_the_clips_name_or_else_the_reels)
                      "BANK 010 (TAKE 2) 0+24, day 2 b 24+12, - 36+24");
 }
 
+Test(edit, no_break_spaces_are_spaces)
+{
+    cr_expect_str_eq(shots_in(24, "001\u00a0 AX V\u00a0C 10:00:00:00 10:00:01:00 01:00:00:00 01:00:01:00\u00a0\n"
+                                  "* FROM\u00a0CLIP NAME:\u00a0bank\u00a0010\n"),
+                     "bank 010 0+24");
+}
+
 Test(edit, sound_makes_no_shots_and_takes_no_pictures_name)
 {
     cr_expect_str_eq(shots_in(48, "001  R1  V     C  10:00:00:00 10:00:01:00 01:00:00:00 01:00:01:00\n"
