@@ -1,20 +1,16 @@
 /** Signs in, and shows the view that the address names. */
-import { link, onNavigation, pageAddress, path, query } from './app/address.js';
+import { link, onNavigation, pageAddress, path } from './app/address.js';
 import { call, get } from './app/api.js';
 import { attempt, clearErrors, coalesce } from './app/tasks.js';
 import { showBatch } from './batches/batch.js';
 import { showBatches } from './batches/list.js';
-import { showJobActions } from './jobs/actions.js';
+import { showJob } from './job-page.js';
 import { showJobs } from './jobs/list.js';
-import { hasEnded } from './jobs/status.js';
-import { showLive } from './live/live.js';
-import { showReview } from './review/review.js';
 import { showSignIn } from './sign-in.js';
 import { acceptDrops, droppedSources } from './submit/dropped.js';
 import { takeFiles } from './submit/intake.js';
 import { queueElement } from './submit/queue.js';
 import { fill, h } from './ui/dom.js';
-import { showVerification } from './verification/verification.js';
 
 /** @typedef {import('./types.js').Page} Page */
 
@@ -25,6 +21,8 @@ const ROUTES = [[/^\/jobs\/([\w-]+)$/, showJob], [/^\/batches\/(.+)$/, showBatch
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 let navigation = new AbortController();
+/** As the daemon last said, for a drop on a page that is still loading. */
+let readOnly = true;
 /** @type {Page} */
 let current;
 
@@ -32,7 +30,8 @@ let current;
 function newPage() {
   navigation.abort();
   navigation = new AbortController();
-  current = { root: h('div'), heading: h('div'), actions: h('div', { className: 'row' }), readOnly: true, signal: navigation.signal };
+  const [root, heading, actions] = [h('div'), h('div'), h('div', { className: 'row' })];
+  current = { root, heading, actions, readOnly, signal: navigation.signal, reopen: route };
 
   fill(element('page'), current.root);
   fill(element('heading'), current.heading);
@@ -40,22 +39,6 @@ function newPage() {
   document.title = 'Vergence';
   clearErrors();
   return current;
-}
-
-/**
- * @param {Page} page
- * @param {string} id
- */
-async function showJob(page, id) {
-  /** @type {import('./types.js').Job} */
-  const job = await get(`/v1/jobs/${id}`);
-  if (page.signal.aborted) return;
-
-  document.title = `${job.name} · Vergence`;
-  showJobActions(page, job);
-  if (job.kind === 'verification') showVerification(page, job);
-  else if (job.kind === 'live' && !hasEnded(job) && !query().frame) showLive(page, job);
-  else showReview(page, job);
 }
 
 /** @param {boolean} signedIn */
@@ -70,7 +53,7 @@ function drawNavigation(signedIn) {
 
 /** @param {Page} page */
 async function show(page) {
-  page.readOnly = (await get('/v1/session')).read_only;
+  page.readOnly = readOnly = (await get('/v1/session')).read_only;
   if (page.signal.aborted) return;
   drawNavigation(true);
 
@@ -86,6 +69,7 @@ function route() {
 }
 
 function askForToken() {
+  readOnly = true;
   drawNavigation(false);
   showSignIn(newPage(), route);
 }
@@ -94,6 +78,5 @@ document.body.append(queueElement);
 acceptDrops((transfer) => attempt(async () => takeFiles(await droppedSources(transfer), current), navigation.signal));
 element('sign-out').onclick = () => attempt(() => call('/v1/session', { method: 'DELETE' }).then(askForToken), navigation.signal);
 addEventListener('signed-out', askForToken);
-addEventListener('job-changed', route);
 onNavigation(route);
 route();

@@ -33,7 +33,6 @@
  * @property {?{layout?: string, eye_width?: number, eye_height?: number, source_eye_width?: number,
  *   source_eye_height?: number, projection?: string, baseline_mm?: number,
  *   frame_rate?: number, disparity_adjustment_percent?: number}} [input]
- * @property {?string} [previous]
  * @property {Viewing} [viewing]
  * @property {Record<string, string | number | boolean>} options
  * @property {?Summary} [summary]
@@ -156,5 +155,6 @@
  * @property {() => boolean} [showsNewJobOptions] Set by a view that shows them. Says whether they are valid.
  * @property {boolean} readOnly
  * @property {AbortSignal} signal Fires when the user leaves the view.
+ * @property {() => void} reopen Builds the page again from its address.
  */
 export {};

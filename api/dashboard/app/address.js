@@ -152,6 +152,19 @@ export function link(target, ...children) {
   return anchor;
 }
 
+/**
+ * Shows a button as pressed for as long as a name in the address has a value that suits it.
+ * @param {HTMLElement} button
+ * @param {string} name
+ * @param {(value: string | undefined) => boolean} suits
+ * @param {AbortSignal} signal
+ */
+export function pressWhile(button, name, suits, signal) {
+  const show = () => { button.ariaPressed = String(suits(state.query[name])); };
+  onAddress([name], show, signal);
+  show();
+}
+
 /** @param {string} address Opened as a link would open it. */
 export function go(address) {
   write();

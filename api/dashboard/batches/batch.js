@@ -1,13 +1,13 @@
 /** A batch, judged for one screen or two: its totals, and why each failing shot fails. */
-import { changeAddress, jobAddress, link, query } from '../app/address.js';
+import { jobAddress, link } from '../app/address.js';
 import { get, url } from '../app/api.js';
 import { poll } from '../app/tasks.js';
 import { followJudging } from '../judging/follow.js';
-import { screenControls, screenName } from '../judging/screens.js';
+import { choosingScreen, screenControls, screenName } from '../judging/screens.js';
+import { noVerdict, reasonLines, verdictBadge } from '../judging/verdicts.js';
 import { unsentOf } from '../submit/queue.js';
-import { optionControl } from '../ui/controls.js';
 import { badge, downloadLink, fill, h } from '../ui/dom.js';
-import { counted, sentence } from '../ui/format.js';
+import { counted, sentence, shotName } from '../ui/format.js';
 import { countsBar } from './counts.js';
 
 /**
@@ -50,17 +50,16 @@ function worseFirst({ verdict, second }, both) {
  */
 function totalsPanel({ verdict, reasons, counts }, judgements, unsent) {
   const screens = new Set(judgements.flatMap((each) => (each?.viewing ? [screenName(each.viewing)] : [])));
-  const undecided = verdict !== 'fail' && (!verdict || unsent > 0 || counts.pending > 0);
 
   return h('section', { className: 'panel verdict totals' },
-    h('div', { className: 'row' }, undecided ? h('span', { className: 'badge dim' }, 'pending') : badge(verdict), h('b', {}, [...screens].join(', '))),
+    h('div', { className: 'row' }, verdictBadge(verdict, !unsent && !counts.pending), h('b', {}, [...screens].join(', '))),
     h('div', {}, ...reasons.map(({ detail }) => h('p', {}, sentence(detail))),
       unsent > 0 && h('p', { className: 'cause' }, `Not counted: ${counted(unsent, 'upload')} still to arrive.`)),
     countsBar(counts));
 }
 
 /** @param {string} reason Its first sentence is the finding's title. */
-function reasonLine(reason) {
+function findingLine(reason) {
   const [title, ...rest] = sentence(reason).split(/(?<=\.) /);
   return h('p', {}, h('b', {}, title), ' ', rest.join(' '));
 }
@@ -72,16 +71,16 @@ function reasonLine(reason) {
  */
 function judgementCell({ id, state }, { verdict, viewing, reasons, failing_shots: shots }, judgedFor) {
   const listed = shots.slice(0, MAX_SHOTS).map((shot) => h('li', {},
-    link(() => jobAddress(id, { ...judgedFor, frame: shot.first_frame }), shot.name ?? `Shot ${shot.number}`),
+    link(() => jobAddress(id, { ...judgedFor, frame: shot.first_frame }), shotName(shot)),
     h('span', { className: 'dim' }, ` ${shot.first_timecode} to ${shot.last_timecode}`),
-    ...shot.reasons.map(reasonLine)));
+    ...shot.reasons.map(findingLine)));
 
   // The shots say in full what the reason "findings" sums up.
   const others = reasons.filter(({ code }) => code !== 'findings' || !shots.length);
   return h('div', { className: 'judgement' },
     h('div', { className: 'row' }, badge(verdict) || h('span', { className: 'badge dim' }, state),
       viewing && link(() => jobAddress(id, judgedFor), screenName(viewing))),
-    ...others.map(({ detail }) => h('p', {}, sentence(detail))),
+    ...reasonLines({ verdict, reasons: others }),
     shots.length > 0 && h('ul', {}, ...listed),
     shots.length > MAX_SHOTS && h('p', { className: 'dim' }, `And ${shots.length - MAX_SHOTS} more: see the producer’s page.`));
 }
@@ -92,7 +91,7 @@ function judgementCell({ id, state }, { verdict, viewing, reasons, failing_shots
  * @param {Query} judgedFor
  */
 function jobRow(batch, row, { second_screen: secondScreen, ...first }) {
-  const second = { ...first, screen: secondScreen, screen_width_m: '', viewing_distance_m: '' };
+  const second = { ...first, ...choosingScreen(secondScreen) };
   return h('div', { className: 'batch-job' }, h('div', { className: 'name' }, link(() => jobAddress(row.id, first), row.name)),
     ...worseFirst(batch, [judgementCell(row, row, first), row.second && judgementCell(row, row.second, second)]));
 }
@@ -104,10 +103,7 @@ function jobRow(batch, row, { second_screen: secondScreen, ...first }) {
 export function showBatch(page, name) {
   const path = `/v1/batches/${encodeURIComponent(name)}`;
   const [downloads, totals, jobs] = ['row judged', 'side-by-side judged', 'panel judged'].map((className) => h('div', { className }));
-  const screens = screenControls(page);
-  const second = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
-  second.show(query().second_screen ?? '');
-  screens.element.firstElementChild?.after(second.element);
+  const screens = screenControls(page, undefined, { offersSecond: true });
 
   let drawn = '';
   let restUntil = 0;
@@ -141,5 +137,6 @@ export function showBatch(page, name) {
   page.root.className = 'sheet batch';
   document.title = `${name} · Vergence`;
   fill(page.heading, h('h1', {}, name));
-  fill(page.root, h('div', { className: 'row judge-for' }, screens.element, downloads), totals, jobs);
+  fill(page.root, h('div', { className: 'row judge-for' }, screens.element, downloads),
+    h('div', { className: 'verdicts' }, totals, noVerdict()), jobs);
 }

@@ -1,15 +1,13 @@
 /** What can be done to a job as a whole. */
 import { batchAddress, judging, link } from '../app/address.js';
-import { call, conditionalGetter } from '../app/api.js';
-import { attempt, poll } from '../app/tasks.js';
+import { call } from '../app/api.js';
+import { attempt } from '../app/tasks.js';
 import { openNewVersion, openSubmitAgain } from '../submit/dialog.js';
 import { confirmDialog } from '../ui/dialog.js';
 import { button, fill } from '../ui/dom.js';
 import { hasEnded } from './status.js';
 
 /** @typedef {import('../types.js').Job} Job */
-
-const POLL_MS = 2000;
 
 /**
  * @param {Job} job
@@ -45,18 +43,15 @@ export function resubmitButton(job) {
  * Fills the header of a job's page, whichever view it has.
  * @param {import('../types.js').Page} page
  * @param {Job} job
+ * @param {import('./watch.js').Watch} watch
  */
-export function showJobActions(page, job) {
+export function showJobActions(page, job, watch) {
   const { batch } = job;
   const batchLink = batch && link(() => batchAddress(batch, judging(['second_screen'])), `Batch ${batch}`);
-  const stop = stopButton(job, () => {}, page.signal);
-  const draw = () => fill(page.actions, batchLink, !page.readOnly && (hasEnded(job) ? resubmitButton(job) : stop));
-  draw();
+  const stop = stopButton(job, watch.reload, page.signal);
 
-  const read = conditionalGetter();
-  poll(async () => {
-    if (hasEnded(job)) return;
-    job = await read(`/v1/jobs/${job.id}`) ?? job;
-    if (hasEnded(job)) draw();
-  }, POLL_MS, page.signal);
+  /** @param {Job} latest */
+  const draw = (latest) => fill(page.actions, batchLink, !page.readOnly && (hasEnded(latest) ? resubmitButton(latest) : stop));
+  draw(job);
+  watch.onChange((latest, before) => hasEnded(latest) !== hasEnded(before) && draw(latest));
 }

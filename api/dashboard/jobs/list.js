@@ -3,7 +3,7 @@ import { changeAddress, onAddress, query } from '../app/address.js';
 import { conditionalGetter, url } from '../app/api.js';
 import { poll } from '../app/tasks.js';
 import { submitPanel } from '../submit/panel.js';
-import { fill, h, select, table } from '../ui/dom.js';
+import { arrange, fill, h, select, table } from '../ui/dom.js';
 import { makePager } from './pager.js';
 import { HEADINGS, NOT_MEASURED, makeRow } from './row.js';
 
@@ -52,13 +52,9 @@ export function showJobs(page) {
 
   /** @param {import('../types.js').Job[]} jobs */
   function draw(jobs) {
-    const current = new Map(jobs.map((job) => [job.id, rows.get(job.id) ?? makeRow(job, page, refresh)]));
-    for (const [id, row] of rows) if (!current.has(id)) row.element.remove();
-    rows = current;
-    [...rows.values()].forEach((row, index) => {
-      row.update(jobs[index]);
-      if (body.children[index] !== row.element) body.insertBefore(row.element, body.children[index] ?? null);
-    });
+    rows = new Map(jobs.map((job) => [job.id, rows.get(job.id) ?? makeRow(job, page, refresh)]));
+    for (const job of jobs) rows.get(job.id)?.update(job);
+    arrange(body, [...rows.values()].map(({ element }) => element));
 
     list.hidden = !jobs.length;
     empty.hidden = !list.hidden;

@@ -4,26 +4,23 @@ import { fixed, share, signed } from '../ui/format.js';
 
 /** @typedef {import('../types.js').Rig} Rig */
 
+/** @type {[keyof import('../types.js').Zones, string][]} */
+export const ZONES = [['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']];
+
 /** @param {?import('../types.js').Zones} zones */
 export function zoneBar(zones) {
   if (!zones) return null;
-  const parts = /** @type {const} */ ([['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']]);
 
   const bar = h('div', { className: 'zone-bar' });
-  for (const [zone] of parts.filter(([each]) => zones[each] > 0)) {
+  for (const [zone] of ZONES.filter(([each]) => zones[each] > 0)) {
     bar.appendChild(h('i', { className: `swatch ${zone}` })).style.flexGrow = String(1000 * zones[zone]);
   }
-  return h('div', {}, bar, h('div', { className: 'figures' }, ...parts.map(([zone, label]) => figure(label, share(zones[zone])))));
+  return h('div', {}, bar, h('div', { className: 'figures' }, ...ZONES.map(([zone, label]) => figure(label, share(zones[zone])))));
 }
 
 /** @param {import('../types.js').Summary} summary */
-export function confidenceOf({ confidence, low_confidence: low }) {
-  return `${fixed(confidence, 2)}${low ? ' low' : ''}`;
-}
-
-/** @param {import('../types.js').Summary} summary */
-export function confidenceFigure(summary) {
-  return figure('confidence', confidenceOf(summary), summary.low_confidence ? 'confidence low' : 'confidence');
+export function confidenceFigure({ confidence, low_confidence: low }) {
+  return low ? figure('confidence', `${fixed(confidence, 2)} low`, 'low') : figure('confidence', fixed(confidence, 2));
 }
 
 /**
@@ -32,9 +29,9 @@ export function confidenceFigure(summary) {
  * @param {Rig} [spread] Of a shot's frames.
  */
 export function rigFigures(rig, spread) {
-  const vertical = /** @type {const} */ ({ flat: ['vertical_percent', 'lower', ' %'], headset: ['vertical_deg', 'lower', '°'] });
-  const axes = /** @type {const} */ ([rig && 'vertical_deg' in rig ? vertical.headset : vertical.flat, ['rotation_deg', 'clockwise', '°'],
-    ['zoom_percent', 'larger', ' %'], ['keystone_percent', 'keystone', ' %']]);
+  /** @type {[keyof Rig, string, string][]} */
+  const axes = [rig && 'vertical_deg' in rig ? ['vertical_deg', 'lower', '°'] : ['vertical_percent', 'lower', ' %'],
+    ['rotation_deg', 'clockwise', '°'], ['zoom_percent', 'larger', ' %'], ['keystone_percent', 'keystone', ' %']];
 
   return h('div', { className: 'figures rig' }, ...axes.map(([axis, label, unit]) => {
     const element = figure(label, signed(rig?.[axis], unit));

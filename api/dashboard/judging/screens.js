@@ -6,13 +6,24 @@ import { choiceControl, optionControl, showValues } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { OPTIONS, SCREENS } from '../ui/options.js';
 
-/** @typedef {import('../types.js').Viewing} Viewing */
+/**
+ * @typedef {import('../types.js').Viewing} Viewing
+ * @typedef {import('../ui/controls.js').Control} Control
+ */
 
 const NUMBERS = ['screen_width_m', 'viewing_distance_m', 'fov_deg', 'shift_percent', 'baseline_mm'];
 
 /** @param {Viewing} viewing */
 export function screenName({ screen, screen_width_m: width, viewing_distance_m: distance }) {
   return SCREENS.find(([name]) => name === screen)?.[1] ?? `${width} m screen at ${distance} m`;
+}
+
+/**
+ * The changes that choose a preset. As in the API, it replaces any width and distance.
+ * @param {?string} screen
+ */
+export function choosingScreen(screen) {
+  return { screen: screen ?? '', screen_width_m: '', viewing_distance_m: '' };
 }
 
 /**
@@ -35,29 +46,34 @@ export function profileControl(unchosen, onChosen, signal) {
  * An empty control leaves the choice to the job, and shows what that is.
  * @param {import('../types.js').Page} page
  * @param {import('../types.js').Job} [job] None for a batch, whose jobs each have their own choices.
+ * @param {{offersSecond?: boolean}} [view] Whether it can show a second screen.
  */
-export function screenControls(page, job) {
+export function screenControls(page, job, { offersSecond = false } = {}) {
   const isVr180 = job?.input?.projection === 'equirect180';
   const ownScreen = ['', job?.viewing ? `${screenName(job.viewing)} (as submitted)` : 'As submitted'];
   const ownProfile = job ? `${job.options.profile ?? 'default'} (as submitted)` : 'As submitted';
 
   const screen = choiceControl('screen', 'Screen', isVr180 ? [ownScreen] : [ownScreen, ...SCREENS],
-    (value) => changeAddress({ screen: value, screen_width_m: null, viewing_distance_m: null }));
+    (value) => changeAddress(choosingScreen(value)));
+  const second = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
   const profile = profileControl(ownProfile, (value) => changeAddress({ profile: value }), page.signal);
   const numbers = NUMBERS.map((name) => optionControl(name, (value) => changeAddress({ [name]: value })));
   const [width, distance, fov, shift, baseline] = numbers;
-  const controls = [screen, ...numbers, profile];
+  const controls = [screen, ...(offersSecond ? [second] : []), ...numbers, profile];
   const message = h('p', { className: 'cause', role: 'alert' });
 
   function draw() {
     showValues(controls, query(), message);
 
     // A control that does not apply is hidden, unless it has a value that the user may need to take back.
+    const offer = (/** @type {Control} */ control, /** @type {boolean} */ applies) => { control.element.hidden = !applies && !query()[control.name]; };
     const inHeadset = (query().screen ?? job?.viewing?.screen) === 'headset';
-    for (const each of [width, distance]) each.element.hidden = inHeadset && !query()[each.name];
-    const needsFov = (inHeadset || query().second_screen === 'headset') && !isVr180;
-    fov.element.hidden = !needsFov && !query().fov_deg;
-    for (const each of [shift, baseline]) each.element.hidden = !job && !query()[each.name];
+    offer(second, !isVr180);
+    offer(width, !inHeadset);
+    offer(distance, !inHeadset);
+    offer(fov, !isVr180 && (inHeadset || query().second_screen === 'headset'));
+    offer(shift, Boolean(job));
+    offer(baseline, Boolean(job));
   }
 
   draw();

@@ -3,7 +3,7 @@
 import { JUDGING, changeAddress, changedAddress, go, judging, onAddress } from '../app/address.js';
 import { get } from '../app/api.js';
 import { poll } from '../app/tasks.js';
-import { describeInput, hasEnded } from '../jobs/status.js';
+import { describeInput } from '../jobs/status.js';
 import { adviceSentences, confidenceFigure, rigFigures, zoneBar } from '../judging/figures.js';
 import { screenControls } from '../judging/screens.js';
 import { bindKeys } from '../player/keys.js';
@@ -106,7 +106,6 @@ export function showLive(page, job) {
     job = await get(`/v1/jobs/${job.id}`);
     lastReplyAt = performance.now();
     if (signal.aborted) return;
-    if (hasEnded(job)) dispatchEvent(new Event('job-changed'));
 
     const [age, judgedFor] = [job.live?.reading_age_s, judging()];
     if (job.live?.signal !== 'live' || typeof age !== 'number') return;
@@ -131,7 +130,7 @@ export function showLive(page, job) {
   const watchdog = setInterval(draw, REDRAW_MS);
   signal.addEventListener('abort', () => clearInterval(watchdog));
 
-  page.root.className = 'review live-view';
+  page.root.className = 'workspace live-view';
   viewer.stage.append(alarm);
   fill(page.heading, h('h1', {}, job.name), status);
   fill(page.root,

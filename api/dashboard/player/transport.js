@@ -23,7 +23,7 @@ export function makeTransport(player) {
   const reverseButton = iconButton('reverse', () => player.shuttle(-1), 'Play in reverse (J)');
   const rate = h('span', { className: 'rate', title: 'Frames shown in a second' });
 
-  let counted = { since: 0, frames: 0, position: NaN, speed: 0 };
+  let tally = { since: 0, frames: 0, position: NaN, speed: 0 };
 
   /** Frames are counted over a second of unchanged speed. */
   function countFrame() {
@@ -31,17 +31,17 @@ export function makeTransport(player) {
     const now = performance.now();
     const speedText = Math.abs(speed) > 1 ? `${Math.abs(speed)}× ` : '';
 
-    if (speed !== counted.speed) {
+    if (speed !== tally.speed) {
       Object.assign(rate, { textContent: speedText, className: 'rate' });
-      counted = { since: now, frames: 0, position, speed };
-    } else if (speed && clip && position !== counted.position) {
-      counted = { ...counted, frames: counted.frames + 1, position };
-      if (now - counted.since < RATE_WINDOW_MS) return;
+      tally = { since: now, frames: 0, position, speed };
+    } else if (speed && clip && position !== tally.position) {
+      tally = { ...tally, frames: tally.frames + 1, position };
+      if (now - tally.since < RATE_WINDOW_MS) return;
 
-      const perSecond = (1000 * counted.frames) / (now - counted.since);
+      const perSecond = (1000 * tally.frames) / (now - tally.since);
       rate.textContent = `${speedText}${Math.round(perSecond)} fps`;
       rate.classList.toggle('low', perSecond < FULL_RATE * clip.frameRate);
-      counted = { ...counted, since: now, frames: 0 };
+      tally = { ...tally, since: now, frames: 0 };
     }
   }
 

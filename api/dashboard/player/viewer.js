@@ -1,5 +1,6 @@
 /** The picture of one frame, the choice of how to look at it, and the mark on a finding's place. */
-import { changeAddress, onAddress, query } from '../app/address.js';
+import { changeAddress, pressWhile, query } from '../app/address.js';
+import { ZONES } from '../judging/figures.js';
 import { isHeadset } from '../judging/units.js';
 import { button, fill, h, legendEntries } from '../ui/dom.js';
 import { sentence, unmeasured } from '../ui/format.js';
@@ -20,7 +21,7 @@ const EYE_LABELS = { left: 'Left eye', right: 'Right eye' };
  * @returns {string[][]} Each a swatch's class and its meaning.
  */
 function legendOf({ look, viewing }) {
-  if (look.name === 'zones') return [['cvr', 'comfortable'], ['ncvr', 'uncomfortable'], ['div', 'divergent']];
+  if (look.name === 'zones') return ZONES;
   if (look.name !== 'depth') return [];
   if (isHeadset(viewing)) return [['front', 'near'], ['on-screen', 'at infinity'], ['behind', 'beyond it']];
   return [['front', 'in front'], ['on-screen', 'on the screen'], ['behind', 'behind']];
@@ -89,17 +90,12 @@ export function makeViewer(page, jobId) {
     setNote(noteOf(picture));
   }
 
-  function pressButton() {
-    buttons.forEach((each, index) => { each.ariaPressed = String(LOOKS[index] === chosenLook()); });
-  }
-
   const alternation = setInterval(() => {
     turn = 1 - turn;
     if (shown?.look.alternates) paint(shown);
   }, ALTERNATION_MS);
   page.signal.addEventListener('abort', () => clearInterval(alternation));
-  onAddress(['look'], pressButton, page.signal);
-  pressButton();
+  buttons.forEach((each, index) => pressWhile(each, 'look', () => LOOKS[index] === chosenLook(), page.signal));
   stage.append(zoom.controls);
 
   return {

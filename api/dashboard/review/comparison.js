@@ -1,6 +1,7 @@
 /** This version against the one before: that one's verdict, and the findings as new, remaining and fixed. */
 import { jobAddress, judging, link } from '../app/address.js';
 import { valueText } from '../judging/units.js';
+import { reasonLines } from '../judging/verdicts.js';
 import { badge, h, panel } from '../ui/dom.js';
 import { sentence } from '../ui/format.js';
 import { findingSummary, keyOf } from './findings.js';
@@ -46,7 +47,7 @@ export function comparisonParts(comparison, onChosen) {
   return [
     panel('Previous version',
       h('div', { className: 'row' }, badge(previous.verdict), link(() => jobAddress(previous.id, judging()), previous.name)),
-      ...previous.reasons.map(({ detail }) => h('p', { className: 'dim' }, detail))),
+      h('div', { className: 'dim' }, ...reasonLines(previous))),
     section('New', comparison.new, here),
     section('Remaining', comparison.remaining, here),
     section('Fixed', comparison.fixed, there),

@@ -1,9 +1,10 @@
 /** The plan of corrections in words, the switch that previews it and the button that renders it; or a render's output. */
-import { changeAddress, go, jobAddress, judging, link, onAddress, query } from '../app/address.js';
+import { changeAddress, go, jobAddress, judging, link, pressWhile } from '../app/address.js';
 import { post, url } from '../app/api.js';
 import { attempt } from '../app/tasks.js';
 import { screenName } from '../judging/screens.js';
 import { depthSymbol, limitsOf } from '../judging/units.js';
+import { reasonLines } from '../judging/verdicts.js';
 import { badge, button, downloadLink, h, panel } from '../ui/dom.js';
 import { counted, sentence, signed } from '../ui/format.js';
 
@@ -52,7 +53,7 @@ export function planPanel({ shots, predicted }, viewing, shot) {
   const here = changed.filter((each) => each.shot === shot?.number).map((each) => describeCorrection(each, viewing));
   return panel('Corrections',
     h('div', { className: 'row' }, `The plan changes ${counted(new Set(changed.map((each) => each.shot)).size, 'shot')}. Predicted:`, badge(predicted.verdict)),
-    ...predicted.reasons.map(({ detail }) => h('p', { className: 'dim' }, detail)),
+    h('div', { className: 'dim' }, ...reasonLines(predicted)),
     h('p', {}, h('b', {}, 'In this shot: '), `${here.join('; then ') || 'nothing'}.`));
 }
 
@@ -80,12 +81,8 @@ export function correctionControls(page, job) {
   const asShot = Object.assign(button('As shot', () => changeAddress({ corrected: null })), { title: 'The clip as it is (C)' });
   const corrected = Object.assign(button('Corrected', () => changeAddress({ corrected: 'true' })), { title: 'As the plan would leave it (C)' });
 
-  function pressButton() {
-    asShot.ariaPressed = String(!query().corrected);
-    corrected.ariaPressed = String(Boolean(query().corrected));
-  }
-  onAddress(['corrected'], pressButton, page.signal);
-  pressButton();
+  pressWhile(asShot, 'corrected', (value) => !value, page.signal);
+  pressWhile(corrected, 'corrected', Boolean, page.signal);
 
   return h('div', { className: 'row correction' }, h('div', { className: 'group', role: 'group', ariaLabel: 'Corrections' }, asShot, corrected),
     job.kind === 'file' && !page.readOnly && renderButton(page, job.id));
@@ -108,12 +105,13 @@ function outputLinks(address, { files, count }) {
  * @param {import('../types.js').Job} job
  * @param {import('../types.js').Render} render
  */
-export function renderPanel({ id, viewing }, { source_job: source, predicted_verdict: predicted, as_predicted: asPredicted, output }) {
-  return h('div', { className: 'render' },
+export function renderParts({ id, viewing }, { source_job: source, predicted_verdict: predicted, as_predicted: asPredicted, output }) {
+  return [
     h('div', { className: 'row' }, link(() => jobAddress(source, judging()), 'The clip before'),
-      predicted && viewing && h('span', {}, `· Predicted for ${screenName(viewing)}: `, badge(predicted))),
+      predicted && viewing && h('span', {}, `Predicted for ${screenName(viewing)}: `, badge(predicted))),
     asPredicted === false && h('p', { className: 'cause' }, 'What was written measures otherwise.'),
     ...(output?.notes ?? []).map((note) => h('p', { className: 'dim' }, sentence(note.detail))),
     h('div', { className: 'row' }, ...(output ? outputLinks(`/v1/jobs/${id}/output`, output) : []),
-      downloadLink(`/v1/jobs/${id}/applied-corrections`, 'Applied plan')));
+      downloadLink(`/v1/jobs/${id}/applied-corrections`, 'Applied plan')),
+  ];
 }

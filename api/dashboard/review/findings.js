@@ -1,8 +1,8 @@
 /** The list of findings, which one is chosen, and stepping from one to another. */
 import { changeAddress, onAddress, query } from '../app/address.js';
 import { valueText } from '../judging/units.js';
-import { badge, fill, h } from '../ui/dom.js';
-import { namingControls } from '../ui/options.js';
+import { arrange, badge, fill, h } from '../ui/dom.js';
+import { sentence, shotName } from '../ui/format.js';
 
 /** @typedef {import('../types.js').Finding} Finding */
 
@@ -14,9 +14,9 @@ export function keyOf({ type, first_frame: frame, part }) {
   return [type, frame, part].filter((each) => each !== null).join('.');
 }
 
-/** @param {{shot?: ?number, shot_name?: ?string}} finding */
-export function shotLabel({ shot, shot_name: name }) {
-  return name ?? `Shot ${shot}`;
+/** @param {Finding} finding */
+export function shotOf({ shot: number, shot_name: name }) {
+  return shotName({ number, name });
 }
 
 /**
@@ -28,7 +28,7 @@ export function findingSummary(finding, value = valueText(finding.value, finding
   return [
     h('span', { className: 'row' }, badge(finding.severity), h('b', {}, finding.title), finding.waiver && h('span', { className: 'tag' }, 'waived'),
       h('span', { className: 'value' }, value)),
-    h('span', { className: 'row dim' }, h('span', { className: 'shot-name' }, shotLabel(finding)), first === last ? first : `${first} – ${last}`),
+    h('span', { className: 'row dim' }, h('span', { className: 'shot-name' }, shotOf(finding)), first === last ? first : `${first} – ${last}`),
   ];
 }
 
@@ -91,25 +91,19 @@ export function makeFindings(page, player, signOff) {
     if (row.contents === earlier?.contents) return row;
 
     fill(row.element,
-      h('button', { type: 'button', className: 'entry', onclick: () => open(finding) }, ...findingSummary(finding), h('span', {}, finding.detail)),
-      h('p', { className: 'fix when-chosen' }, namingControls(finding.fix)), ...signOff(finding));
+      h('button', { type: 'button', className: 'entry', onclick: () => open(finding) }, ...findingSummary(finding),
+        h('span', {}, sentence(finding.detail))),
+      h('p', { className: 'fix when-chosen' }, sentence(finding.fix)), ...signOff(finding));
     row.element.classList.toggle('waived', Boolean(finding.waiver));
     return row;
   }
 
   /** @param {import('../types.js').Report} report */
   function show(report) {
-    const earlier = rows;
     const context = JSON.stringify([report.viewing.corrected, report.waivers.filter(({ state }) => state === 'lapsed').map(({ id }) => id)]);
     findings = report.findings;
     rows = new Map(findings.map((finding) => [keyOf(finding), rowFor(finding, context)]));
-
-    for (const [key, { element }] of earlier) if (!rows.has(key)) element.remove();
-    let place = list.firstElementChild;
-    for (const { element } of rows.values()) {
-      if (element === place) place = place.nextElementSibling;
-      else list.insertBefore(element, place);
-    }
+    arrange(list, [...rows.values()].map(({ element }) => element));
     markChosen();
 
     const unlisted = report.counts.findings.total - findings.length;

@@ -1,5 +1,5 @@
 /** Looping the chosen finding or the shot on show. The address says which. */
-import { changeAddress, onAddress, query } from '../app/address.js';
+import { changeAddress, onAddress, pressWhile, query } from '../app/address.js';
 import { button, h } from '../ui/dom.js';
 
 /** @typedef {import('../types.js').Span} Span */
@@ -41,13 +41,13 @@ export function makeLoop(player, subjects, signal) {
   }
 
   function update() {
-    for (const [name, each] of Object.entries(buttons)) each.ariaPressed = String(query().loop === name);
     buttons.finding.disabled = !subjects.finding() && query().loop !== 'finding';
 
     const span = wantedSpan();
     if (JSON.stringify(span) !== JSON.stringify(player.state().loop)) player.setLoop(span);
   }
 
+  for (const [name, each] of Object.entries(buttons)) pressWhile(each, 'loop', (value) => value === name, signal);
   onAddress(['loop', 'finding'], update, signal);
   return {
     controls: h('div', { className: 'row loop' }, h('span', { className: 'dim' }, 'Loop'),

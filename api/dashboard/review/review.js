@@ -1,7 +1,5 @@
 /** Reviewing a job: the player, the timeline and the report, for the screen that the user chooses. */
 import { JUDGING, changeAddress, changedAddress, judging, link, onAddress, query } from '../app/address.js';
-import { get } from '../app/api.js';
-import { poll } from '../app/tasks.js';
 import { describeInput, describeState, hasEnded } from '../jobs/status.js';
 import { screenControls } from '../judging/screens.js';
 import { depthFigure, depthOf } from '../judging/units.js';
@@ -9,7 +7,6 @@ import { bindKeys } from '../player/keys.js';
 import { makePlayer } from '../player/player.js';
 import { makeTransport } from '../player/transport.js';
 import { makeViewer } from '../player/viewer.js';
-import { optionControl } from '../ui/controls.js';
 import { button, figure, fill, h } from '../ui/dom.js';
 import { fixed } from '../ui/format.js';
 import { correctionControls } from './corrections.js';
@@ -26,7 +23,6 @@ import { makeTimeline } from './timeline.js';
  * @typedef {import('../player/frames.js').Picture} Picture
  */
 
-const POLL_MS = 2000;
 /** As the proxy has it, for a feed that states none. */
 const DEFAULT_FRAME_RATE = 25;
 
@@ -37,48 +33,12 @@ function readout({ frame, viewing }) {
     depthFigure('far', depth?.far, viewing), figure('score', fixed(frame.score, 1), 'frame-score')];
 }
 
-/** @param {AbortSignal} signal */
-function secondScreenControl(signal) {
-  const control = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
-  const show = () => control.show(query().second_screen ?? '');
-  onAddress(['second_screen'], show, signal);
-  show();
-  return control.element;
-}
-
-/**
- * Calls `onChanged` with the job now, and whenever it changes. One that has ended does when a colleague waives a finding.
- * Returns a trigger that reads the job and calls it in any case.
- * @param {Job} job
- * @param {(job: Job) => Promise<void>} onChanged
- * @param {AbortSignal} signal
- */
-function watchJob(job, onChanged, signal) {
-  let seen = JSON.stringify(job);
-  void onChanged(job);
-
-  const read = poll(async () => {
-    /** @type {Job} */
-    const latest = await get(`/v1/jobs/${job.id}`);
-    if (signal.aborted || JSON.stringify(latest) === seen) return;
-    seen = JSON.stringify(latest);
-
-    // A job that is retried has lost its frames, so its page begins again.
-    if (hasEnded(job) && !hasEnded(latest)) dispatchEvent(new Event('job-changed'));
-    else await onChanged(job = latest);
-  }, POLL_MS, signal);
-
-  return () => {
-    seen = '';
-    void read();
-  };
-}
-
 /**
  * @param {import('../types.js').Page} page
  * @param {Job} job
+ * @param {import('../jobs/watch.js').Watch} watch
  */
-export function showReview(page, job) {
+export function showReview(page, job, watch) {
   const { signal, root } = page;
   const [status, numbers] = ['status', 'figures readout'].map((className) => h('div', { className }));
   const backToLive = link(() => changedAddress({ frame: null, finding: null, loop: null, tab: null }), 'Back to live');
@@ -88,13 +48,13 @@ export function showReview(page, job) {
   /** The frame whose picture is on show, which lags behind the player's position while it loads. */
   let shownFrame = NaN;
 
-  const screens = screenControls(page, job);
+  const screens = screenControls(page, job, { offersSecond: true });
   const corrections = correctionControls(page, job);
   const viewer = makeViewer(page, job.id);
   const player = makePlayer(job.id, { look: viewer.look, show: showPicture, onChange: followPlayer }, signal);
   const transport = makeTransport(player);
   const timeline = makeTimeline(page, job.id, player.stopAt);
-  const side = makeSide(page, () => job, player, () => reloadJob());
+  const side = makeSide(page, () => job, player, watch.reload);
   const { findings } = side;
   const currentShot = () => (report ? shotAt(report, player.state().position) : undefined);
   const loop = makeLoop(player, { finding: findings.chosen, shot: currentShot }, signal);
@@ -157,7 +117,7 @@ export function showReview(page, job) {
     const { first_frame: first, last_frame: last } = report;
     root.classList.toggle('no-frames', last === null);
     root.classList.toggle('still', first === last && hasEnded(job));
-    if (first === null || last === null) return viewer.setNote(hasEnded(job) ? 'No frame was measured.' : 'Waiting for the first frame…');
+    if (first === null || last === null) return viewer.setNote('There is no frame to show.');
 
     player.setClip({ first_frame: first, last_frame: last, frameRate: job.input?.frame_rate || DEFAULT_FRAME_RATE, growing: !hasEnded(job) });
     timeline.show(judgement);
@@ -167,8 +127,20 @@ export function showReview(page, job) {
     markPlace();
   }
 
-  root.className = 'review clip-review';
-  if (job.input?.projection !== 'equirect180') screens.element.lastElementChild?.before(secondScreenControl(signal));
+  /** @param {Job} latest */
+  function followJob(latest) {
+    // The plan of corrections leaves waived findings alone, so a waiver changes corrected pictures.
+    if (hasEnded(job) && query().corrected) judgePictures();
+
+    job = latest;
+    fill(status, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
+    backToLive.hidden = job.kind !== 'live' || hasEnded(job);
+    corrections.hidden = !hasPlan(job) && !query().corrected;
+    return judge();
+  }
+
+  root.className = 'workspace review';
+  viewer.setNote('Loading…');
   fill(page.heading, h('h1', {}, job.name), status, backToLive);
   fill(root,
     h('div', { className: 'desk' },
@@ -196,14 +168,6 @@ export function showReview(page, job) {
   onAddress(['finding'], markPlace, signal);
   judgePictures();
 
-  const reloadJob = watchJob(job, (changed) => {
-    // The plan of corrections leaves waived findings alone, so a waiver changes corrected pictures.
-    if (hasEnded(job) && query().corrected) judgePictures();
-
-    job = changed;
-    fill(status, h('span', { className: 'dim' }, describeInput(job)), h('div', {}, ...describeState(job)));
-    backToLive.hidden = job.kind !== 'live' || hasEnded(job);
-    corrections.hidden = !hasPlan(job) && !query().corrected;
-    return judge();
-  }, signal);
+  watch.onChange(followJob);
+  void followJob(job);
 }

@@ -2,7 +2,7 @@
 import { adviceSentences, rigFigures, zoneBar } from '../judging/figures.js';
 import { depthOf, depthSymbol } from '../judging/units.js';
 import { badge, button, h, panel, table } from '../ui/dom.js';
-import { fixed, signed } from '../ui/format.js';
+import { fixed, shotName, signed } from '../ui/format.js';
 
 /**
  * @typedef {import('../types.js').Report} Report
@@ -11,9 +11,6 @@ import { fixed, signed } from '../ui/format.js';
 
 /** A longer table is cut to the shots that do not pass, to keep the page quick. */
 const MAX_ROWS = 500;
-
-/** @param {Shot} shot */
-export const nameOf = (shot) => shot.name ?? `Shot ${shot.number}`;
 
 /**
  * @param {Report} report
@@ -29,7 +26,7 @@ export function shotAt(report, frame) {
  */
 function shotRow(shot, goTo) {
   const depth = depthOf(shot);
-  const name = Object.assign(button(nameOf(shot), () => goTo(shot.first_frame)), { className: 'link shot-name', title: nameOf(shot) });
+  const name = Object.assign(button(shotName(shot), () => goTo(shot.first_frame)), { className: 'link shot-name', title: shotName(shot) });
   const row = h('tr', {},
     h('td', {}, name, h('div', { className: 'dim' }, shot.first_timecode, shot.low_confidence && h('span', { className: 'low' }, ' low confidence'))),
     h('td', {}, badge(shot.verdict)),
@@ -67,7 +64,7 @@ export function adviceParts(report, shot) {
   const adjustment = shot && report.advice?.text.adjustment;
   return [
     adjustment && panel('Disparity adjustment', h('p', {}, adjustment)),
-    advice && panel('Advice', shot && h('b', {}, nameOf(shot)), ...adviceSentences(advice)),
+    advice && panel('Advice', shot && h('b', {}, shotName(shot)), ...adviceSentences(advice)),
     shot?.rig && panel('Right eye against left', rigFigures(shot.rig, shot.rig.spread)),
   ];
 }

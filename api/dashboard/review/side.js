@@ -1,8 +1,9 @@
 /** The report beside the picture: the verdict, and a tab for each list. */
 import { changeAddress } from '../app/address.js';
+import { noVerdict } from '../judging/verdicts.js';
 import { fill, h } from '../ui/dom.js';
 import { comparisonParts } from './comparison.js';
-import { planPanel, renderPanel } from './corrections.js';
+import { planPanel, renderParts } from './corrections.js';
 import { exportsParts } from './exports.js';
 import { keyOf, makeFindings } from './findings.js';
 import { adviceParts, shotsParts } from './shots.js';
@@ -21,7 +22,7 @@ import { makeWaivers } from './waivers.js';
 export function makeSide(page, currentJob, player, onWaiversChanged) {
   const jobId = currentJob().id;
   const verdict = h('section', { className: 'panel verdict judged', ariaLabel: 'Verdict' });
-  const render = h('div');
+  const render = h('div', { className: 'render' });
 
   /** @type {Judgement} Nothing is drawn before there is one. */
   let judgement;
@@ -56,8 +57,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
   ], markShot, page.signal);
 
   return {
-    element: h('aside', {}, h('div', { className: 'lead' }, verdict, h('p', { className: 'no-verdict dim' }, 'No verdict for these choices yet.')),
-      render, tabs.element),
+    element: h('aside', {}, h('div', { className: 'lead' }, verdict, noVerdict()), render, tabs.element),
     findings,
 
     /** @param {Judgement} next */
@@ -65,7 +65,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
       const job = currentJob();
       judgement = next;
       fill(verdict, ...verdictParts(job, judgement));
-      fill(render, job.render && renderPanel(job, job.render));
+      if (job.render) fill(render, ...renderParts(job, job.render));
       findings.show(judgement.report);
       tabs.draw();
       markShot();

@@ -1,7 +1,7 @@
 /** Draws the timeline with Chart.js: lanes on top, then the score, then depth and the plan's shift against the limits. */
 import { depthOf, depthSymbol, distanceText, isHeadset, limitsOf } from '../judging/units.js';
 import { plannedShift } from './corrections.js';
-import { LANE_PX, colour, drawLanes, drawLimits, drawOutages, drawUnmeasured, lanesOf } from './timeline-lanes.js';
+import { LANE_PX, colour, drawBands, drawLanes, drawLimits, drawOutages, drawUnmeasured, lanesOf } from './timeline-lanes.js';
 
 /**
  * @typedef {import('../types.js').Bucket} Bucket
@@ -126,11 +126,14 @@ export function makeChart(canvas) {
     plugins: [{
       id: 'report',
       beforeDatasetsDraw: layer(({ report, buckets, lanes }) => {
-        drawLimits(chart, report);
+        drawBands(chart, report);
         drawUnmeasured(chart, buckets);
         drawLanes(chart, lanes);
       }),
-      afterDatasetsDraw: layer(({ report }) => drawOutages(chart, report)),
+      afterDatasetsDraw: layer(({ report }) => {
+        drawLimits(chart, report);
+        drawOutages(chart, report);
+      }),
     }],
   });
 

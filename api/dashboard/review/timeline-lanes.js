@@ -2,8 +2,8 @@
 import { boundsOf, depthBounds } from '../judging/limits.js';
 import { screenName } from '../judging/screens.js';
 import { distanceText, isHeadset, limitsOf } from '../judging/units.js';
+import { clamp, shotName } from '../ui/format.js';
 import { describeCorrection } from './corrections.js';
-import { nameOf } from './shots.js';
 
 /**
  * @typedef {import('../types.js').Report} Report
@@ -78,7 +78,7 @@ function shotLane({ shots }) {
     label: 'Shots',
     draw(chart, top) {
       for (const shot of shots) {
-        drawBar(chart, shot, { top, fill: colour('line'), text: nameOf(shot) });
+        drawBar(chart, shot, { top, fill: colour('line'), text: shotName(shot) });
         const [start, length] = pixelsOf(chart, shot);
         chart.ctx.fillStyle = colour('raised');
         if (length >= 4) chart.ctx.fillRect(start - 1, chart.chartArea.top, 1, chart.chartArea.height);
@@ -146,37 +146,59 @@ export function drawLanes(chart, lanes) {
 }
 
 /**
- * The bands are coloured by what the profile makes of a depth, and the lines mark the screen's own limits.
+ * @param {LineChart} chart
+ * @param {number} disparity Off the scale, it is taken as the scale's end.
+ */
+function depthPixel({ scales: { depth } }, disparity) {
+  return depth.getPixelForValue(clamp(disparity, depth.min, depth.max));
+}
+
+/**
+ * The bands are coloured by what the profile makes of a depth.
  * @param {LineChart} chart
  * @param {Report} report
  */
-export function drawLimits({ ctx, chartArea: { left, width, bottom }, scales: { depth } }, { viewing, profile }) {
-  /** @param {number} disparity */
-  const y = (disparity) => depth.getPixelForValue(Math.min(Math.max(disparity, depth.min), depth.max));
-  const limits = limitsOf(viewing);
+export function drawBands(chart, { profile }) {
+  const { ctx, chartArea: { left, width } } = chart;
   const { near, far } = depthBounds(profile);
-  const bands = [[depth.min, -near.fail, 'fail'], [-near.fail, -near.warn, 'warn'], [-near.warn, far.warn, 'pass'], [far.warn, far.fail, 'warn'],
-    [far.fail, depth.max, 'fail']];
+  const edges = [-Infinity, -near.fail, -near.warn, far.warn, far.fail, Infinity].map((disparity) => depthPixel(chart, disparity));
 
   ctx.globalAlpha = 0.1;
-  for (const [low, high, grade] of /** @type {[number, number, string][]} */ (bands)) {
+  for (const [index, grade] of ['fail', 'warn', 'pass', 'warn', 'fail'].entries()) {
     ctx.fillStyle = colour(grade);
-    ctx.fillRect(left, y(high), width, y(low) - y(high));
-  }
-
-  const divergenceGrade = boundsOf(profile, 'divergence').fail > limits.divergence ? 'warn' : 'fail';
-  const nearLabel = isHeadset(viewing) ? `near limit, ${distanceText(limits.near, viewing)}` : 'near limit';
-  const lines = [[limits.near, nearLabel, 'warn'], [limits.far, 'far limit', 'warn'], [limits.divergence, 'divergence', divergenceGrade]];
-  for (const [disparity, label, grade] of /** @type {[number, string, string][]} */ (lines)) {
-    if (disparity > depth.max || (label === 'far limit' && disparity >= limits.divergence)) continue;
-    ctx.fillStyle = colour(grade);
-    ctx.globalAlpha = 0.6;
-    ctx.fillRect(left, Math.round(y(disparity)), width, 1);
-    ctx.globalAlpha = 1;
-    // The divergence's label stands further along, since its line can lie just above the far limit's.
-    ctx.fillText(label, left + (label === 'divergence' ? 64 : 6), Math.min(y(disparity) + (disparity < 0 ? 11 : -3), bottom - 2));
+    ctx.fillRect(left, edges[index + 1], width, edges[index] - edges[index + 1]);
   }
   ctx.globalAlpha = 1;
+}
+
+/**
+ * The lines mark the screen's own limits. Each label has an outline, which keeps it legible over the curves.
+ * @param {LineChart} chart
+ * @param {Report} report
+ */
+export function drawLimits(chart, { viewing, profile }) {
+  const { ctx, chartArea: { left, width, bottom }, scales: { depth } } = chart;
+  const { near, far, divergence } = limitsOf(viewing);
+  const lines = [
+    { disparity: near, label: isHeadset(viewing) ? `near limit, ${distanceText(near, viewing)}` : 'near limit', grade: 'warn' },
+    ...(far < divergence ? [{ disparity: far, label: 'far limit', grade: 'warn' }] : []),
+    { disparity: divergence, label: 'divergence', grade: boundsOf(profile, 'divergence').fail > divergence ? 'warn' : 'fail' },
+  ];
+
+  Object.assign(ctx, { strokeStyle: colour('ground'), lineWidth: 4, lineJoin: 'round' });
+  for (const [index, { disparity, label, grade }] of lines.filter((line) => line.disparity <= depth.max).entries()) {
+    const y = depthPixel(chart, disparity);
+    ctx.fillStyle = colour(grade);
+    ctx.globalAlpha = 0.6;
+    ctx.fillRect(left, Math.round(y), width, 1);
+    ctx.globalAlpha = 1;
+
+    // A third line can lie just above the second, so its label stands further along.
+    const labelLeft = left + (index === 2 ? 64 : 6);
+    const baseline = Math.min(y + (disparity < 0 ? 11 : -3), bottom - 2);
+    ctx.strokeText(label, labelLeft, baseline);
+    ctx.fillText(label, labelLeft, baseline);
+  }
 }
 
 /**

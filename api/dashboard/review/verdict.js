@@ -1,11 +1,12 @@
 /** The head of the review page: the verdict and its reasons, for one screen or two, and what qualifies them. */
 import { changeAddress } from '../app/address.js';
+import { hasEnded } from '../jobs/status.js';
 import { confidenceFigure } from '../judging/figures.js';
-import { screenName } from '../judging/screens.js';
+import { choosingScreen, screenName } from '../judging/screens.js';
 import { depthFigure, depthOf, isHeadset } from '../judging/units.js';
-import { badge, button, figure, h } from '../ui/dom.js';
+import { reasonLines, verdictBadge } from '../judging/verdicts.js';
+import { button, figure, h } from '../ui/dom.js';
 import { counted, fixed, signed } from '../ui/format.js';
-import { namingControls } from '../ui/options.js';
 
 /**
  * @typedef {import('../types.js').Report} Report
@@ -15,37 +16,30 @@ import { namingControls } from '../ui/options.js';
 
 /**
  * @param {Judged} judged
+ * @param {boolean} isComplete
  * @param {import('../ui/dom.js').Child} [action]
  */
-function screenVerdict({ verdict, reasons, viewing }, action) {
+function screenVerdict({ verdict, reasons, viewing }, isComplete, action) {
   return h('div', { className: 'screen-verdict' },
-    h('div', { className: 'row' }, badge(verdict), h('b', {}, screenName(viewing)),
+    h('div', { className: 'row' }, verdictBadge(verdict, isComplete), h('b', {}, screenName(viewing)),
       viewing.corrected && h('span', { className: 'tag predicted' }, 'predicted, if corrected')),
-    ...reasons.map(({ code, detail }) => h('p', { className: code === 'findings' ? '' : 'cause' }, namingControls(detail))),
+    ...reasonLines({ verdict, reasons }),
     !reasons.length && h('p', { className: 'dim' }, 'No finding counts against it.'),
     action);
 }
 
 /**
- * Half the width leaves room only for the reasons that decide the verdict.
- * @param {Judged} judged
- */
-function decidedBy(judged) {
-  return { ...judged, reasons: judged.reasons.filter(({ severity }) => severity === judged.verdict) };
-}
-
-/**
  * The worse screen comes first.
  * @param {Report} report
+ * @param {boolean} isComplete
  */
-function screenVerdicts(report) {
+function screenVerdicts(report, isComplete) {
   const { second, viewing } = report;
-  if (!second) return [screenVerdict(report)];
+  if (!second) return [screenVerdict(report, isComplete)];
 
-  const exchange = button(`Review for ${screenName(second.viewing)}`, () => changeAddress({
-    screen: second.viewing.screen, second_screen: viewing.screen, screen_width_m: null, viewing_distance_m: null,
-  }));
-  const both = [screenVerdict(decidedBy(report)), screenVerdict(decidedBy(second), Object.assign(exchange, { className: 'link' }))];
+  const exchange = button(`Review for ${screenName(second.viewing)}`,
+    () => changeAddress({ ...choosingScreen(second.viewing.screen), second_screen: viewing.screen }));
+  const both = [screenVerdict(report, isComplete), screenVerdict(second, isComplete, Object.assign(exchange, { className: 'link' }))];
   return report.overall_verdict === report.verdict ? both : both.reverse();
 }
 
@@ -58,7 +52,7 @@ function shiftNote(job, viewing) {
   const percent = job.input?.disparity_adjustment_percent;
   if (!percent) return viewing.shift_percent ? `Judged with a shift of ${signed(viewing.shift_percent)}.` : null;
 
-  const subject = `The file's disparity adjustment of ${signed(percent)}`;
+  const subject = `The file’s disparity adjustment of ${signed(percent)}`;
   if (isHeadset(viewing)) return `${subject} plays no part in a headset.`;
   if (viewing.corrected) return `${subject} is replaced by the corrections.`;
   return viewing.shift_from === 'file' ? `${subject} is applied.` : `${subject} is replaced by a shift of ${signed(viewing.shift_percent)}.`;
@@ -93,7 +87,7 @@ export function verdictParts(job, judgement) {
   const shift = shiftNote(job, viewing);
 
   return [
-    h('div', { className: 'screen-verdicts' }, ...screenVerdicts(judgement.report)),
+    h('div', { className: 'screen-verdicts' }, ...screenVerdicts(judgement.report, hasEnded(job))),
     h('div', { className: 'row qualifiers' }, ...qualifiers(judgement), shift && h('p', { className: 'dim' }, shift)),
     h('div', { className: 'figures' }, depthFigure('nearest', depth?.near, viewing), depthFigure('farthest', depth?.far, viewing),
       figure(second ? `score, ${screenName(viewing)}` : 'score', fixed(summary.score, 1), 'clip-score'), confidenceFigure(summary)),

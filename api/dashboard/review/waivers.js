@@ -2,11 +2,12 @@
 import { ApiError, call, post, url } from '../app/api.js';
 import { attempt } from '../app/tasks.js';
 import { symbolOf, valueText } from '../judging/units.js';
+import { quantityField } from '../ui/controls.js';
 import { confirmDialog, openDialog } from '../ui/dialog.js';
 import { button, field, h } from '../ui/dom.js';
-import { sentence } from '../ui/format.js';
+import { dateAndTime, sentence } from '../ui/format.js';
 import { parseNumber } from '../ui/numbers.js';
-import { shotLabel } from './findings.js';
+import { shotOf } from './findings.js';
 
 /**
  * @typedef {import('../types.js').Finding} Finding
@@ -30,7 +31,7 @@ const STATE_NOTES = {
  * @param {string} when
  */
 function signature(deed, who, when) {
-  return `${deed} by ${who} on ${new Date(when).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`;
+  return `${deed} by ${who} on ${dateAndTime(when)}`;
 }
 
 /** @param {Waiver} waiver */
@@ -85,10 +86,10 @@ function openWaiverDialog(finding, report, submit) {
     }
   }
 
-  const dialog = openDialog(`Waive “${finding.title}” in ${shotLabel(finding)}`, sign,
+  const dialog = openDialog(`Waive “${finding.title}” in ${shotOf(finding)}`, sign,
     h('p', {}, `${finding.first_timecode} – ${finding.last_timecode}. ${finding.detail}`),
     h('p', { className: 'dim' }, 'It stays listed, but no longer counts in the verdict. It counts again if it gets worse, or outlasts these frames.'),
-    h('div', { className: 'waiver-extent' }, ...fields.map(({ label, unit, input }) => field(unit ? `${label}, ${unit}` : label, input))),
+    h('div', { className: 'waiver-extent' }, ...fields.map((each) => quantityField(each, each.input))),
     field('Why it is allowed', note), message,
     h('div', { className: 'row footer' }, button('Cancel', () => dialog.close()), confirm));
   return dialog;

@@ -1,7 +1,7 @@
 /** The fields of a new job, which the list's panel and the dialog share. */
 import { NEW_JOB_PREFIX, changeAddress, query } from '../app/address.js';
 import { post } from '../app/api.js';
-import { profileControl } from '../judging/screens.js';
+import { choosingScreen, profileControl } from '../judging/screens.js';
 import { optionControl, showValues } from '../ui/controls.js';
 import { field, h } from '../ui/dom.js';
 import { sentence } from '../ui/format.js';
@@ -35,7 +35,8 @@ export function optionFields(read, write, signal) {
   function controlFor(name) {
     /** @param {string} value */
     function onChosen(value) {
-      write({ [name]: value, ...(name === 'screen' && { screen_width_m: '', viewing_distance_m: '', fov_deg: '' }) });
+      // A field of view that stayed would replace the next file's own.
+      write(name === 'screen' ? { ...choosingScreen(value), fov_deg: '' } : { [name]: value });
       draw();
     }
     return name === 'profile' ? profileControl('default', onChosen, signal) : optionControl(name, onChosen);

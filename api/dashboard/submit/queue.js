@@ -55,6 +55,22 @@ function setState(item, state, ...children) {
   fill(item.row, h('span', { className: 'name' }, nameOf(item.request)), ...children);
 }
 
+/** Forgets what was sent, unless the count of it still shows how far the rest has come. */
+function clearSent() {
+  if (!inState('waiting', 'sending').length) remove(inState('sent'));
+}
+
+/**
+ * A link to what was sent. Following it gives the queue's room back to the picture.
+ * @param {() => string} target
+ * @param {string} label
+ */
+function openLink(target, label) {
+  const anchor = link(target, label);
+  anchor.addEventListener('click', clearSent);
+  return anchor;
+}
+
 /** Starts what may start, and sums up. */
 function advance() {
   for (const item of inState('waiting').slice(0, MAX_SENDING - inState('sending').length)) void send(item);
@@ -62,7 +78,7 @@ function advance() {
   const [sent, failed, active] = [inState('sent').length, inState('failed').length, inState('waiting', 'sending').length];
   fill(summary, `${sent} of ${counted(uploads.size, 'upload')} sent`, failed > 0 && h('span', { className: 'failure' }, `, ${failed} failed`));
   const batches = new Set(inState('sent').flatMap(({ request }) => request.options.batch ?? []));
-  fill(batchLinks, ...[...batches].map((name) => link(() => batchAddress(name), `Open the batch ${name}`)));
+  fill(batchLinks, ...[...batches].map((name) => openLink(() => batchAddress(name), `Open the batch ${name}`)));
 
   retryAll.hidden = failed < 2;
   cancelAll.hidden = active < 2;
@@ -96,7 +112,7 @@ async function send(item) {
   setState(item, 'sending', progress, button('Cancel', () => remove([item])));
   try {
     const job = await upload(url(request.path, request.options), form, key, (fraction) => { progress.value = fraction; }, cancel.signal);
-    setState(item, 'sent', h('span', { className: 'dim grow' }, 'sent'), link(() => jobAddress(job.id), 'Open'));
+    setState(item, 'sent', h('span', { className: 'dim grow' }, 'sent'), openLink(() => jobAddress(job.id), 'Open'));
   } catch (error) {
     setState(item, 'failed', h('span', { className: 'cause grow', role: 'alert' }, await causeOf(request, error)),
       button('Retry', () => retry([item])), button('Dismiss', () => remove([item])));
@@ -122,7 +138,7 @@ function remove(items) {
 
 /** @param {Request[]} requests */
 export function enqueue(requests) {
-  if (!inState('waiting', 'sending').length) remove(inState('sent'));
+  clearSent();
 
   /** @type {Upload[]} */
   const items = requests.map((request) => ({

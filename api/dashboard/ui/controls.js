@@ -43,6 +43,14 @@ export function choiceControl(name, label, choices, onChosen) {
 }
 
 /**
+ * @param {import('./numbers.js').Quantity} quantity
+ * @param {HTMLInputElement} input
+ */
+export function quantityField({ label, unit }, input) {
+  return field(unit ? `${label}, ${unit}` : label, input);
+}
+
+/**
  * @param {string} name
  * @param {import('./numbers.js').Quantity} quantity
  * @param {OnChosen} onChosen Gets the number in the API's form or, if it is none or out of range, the text as typed.
@@ -72,7 +80,7 @@ export function numberControl(name, quantity, onChosen) {
     shown = value;
     input.ariaInvalid = String(Boolean(problem()));
   }
-  return { name, element: field([quantity.label, quantity.unit].filter(Boolean).join(', '), input), input, show, problem };
+  return { name, element: quantityField(quantity, input), input, show, problem };
 }
 
 /**

@@ -24,6 +24,22 @@ export function fill(element, ...children) {
 }
 
 /**
+ * As fill, but a child that is already in its place stays there, so the browser keeps the focus and the scroll position.
+ * @param {Element} element
+ * @param {Element[]} children
+ */
+export function arrange(element, children) {
+  const wanted = new Set(children);
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+
+  let place = element.firstElementChild;
+  for (const child of children) {
+    if (child === place) place = place.nextElementSibling;
+    else element.insertBefore(child, place);
+  }
+}
+
+/**
  * @param {string} label
  * @param {HTMLElement} control
  */

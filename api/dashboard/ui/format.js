@@ -53,7 +53,15 @@ export function duration(seconds) {
 /** @param {string} text A clause from the API. */
 export function sentence(text) {
   // A file's or an option's name keeps its case.
-  return namingControls(text).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()) + (text.endsWith('.') ? '' : '.');
+  const capitalised = namingControls(text).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+
+  // No line ends between a number and its unit.
+  return capitalised.replace(/(?<=\d) (?=(%|mm?|px|s)(?!\p{L}))/gu, '\u00a0') + (text.endsWith('.') ? '' : '.');
+}
+
+/** @param {{number: ?number, name: ?string}} shot It has a name if the job has an edit. */
+export function shotName({ number, name }) {
+  return name ?? `Shot ${number}`;
 }
 
 /** @param {string} reason Why a frame has no score. */

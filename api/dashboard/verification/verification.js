@@ -1,8 +1,7 @@
 /** A verification: the model over the view, the competing cameras best first, and the edges that the chosen one misses. */
-import { changeAddress, onAddress, query } from '../app/address.js';
-import { conditionalGetter, get } from '../app/api.js';
-import { coalesce, poll } from '../app/tasks.js';
-import { describeState, hasEnded } from '../jobs/status.js';
+import { changeAddress, onAddress, pressWhile, query } from '../app/address.js';
+import { get } from '../app/api.js';
+import { coalesce } from '../app/tasks.js';
 import { badge, button, downloadLink, fill, h, legendEntries, panel, table } from '../ui/dom.js';
 import { share } from '../ui/format.js';
 
@@ -14,7 +13,6 @@ import { share } from '../ui/format.js';
  * @typedef {{best: ?string, input: {width: number, height: number}, hypotheses: Hypothesis[]}} Verification
  */
 
-const POLL_MS = 500;
 const MAX_EDGES = 200;
 const LEGEND = [['found', 'found'], ['missing', 'missing'], ['absent', 'hidden, as expected'], ['unexpected', 'seen, though hidden']];
 
@@ -63,7 +61,7 @@ function missingPanel({ name, features }) {
     h('td', {}, [feature.kind, feature.half].filter(Boolean).join(', ')), h('td', {}, share(feature.pass_share))));
 
   return panel('Missing edges',
-    h('p', { className: 'dim' }, `${missing.length || 'None'} for the camera ${name}.`),
+    h('p', { className: 'dim' }, `${missing.length || 'None'} for the camera “${name}”.`),
     rows.length > 0 && table(['Edge', 'Kind', 'Points'], h('tbody', {}, ...rows)),
     missing.length > rows.length && h('p', { className: 'dim' }, `And ${missing.length - rows.length} more: see the report.`));
 }
@@ -97,6 +95,7 @@ function showResult(page, jobPath, { best, input, hypotheses }) {
   const stage = h('div', { className: 'stage' });
   const missing = h('div');
   const bare = button('View alone', () => changeAddress({ bare: query().bare ? null : 'true' }));
+  pressWhile(bare, 'bare', Boolean, page.signal);
   stage.style.setProperty('--shape', String(input.width / input.height));
 
   function drawEdge() {
@@ -111,12 +110,11 @@ function showResult(page, jobPath, { best, input, hypotheses }) {
     // A new element, since one whose source has changed shows the old picture until the next has come.
     fill(stage, h('img', { className: 'overlay', src: `${jobPath}/${file}`, alt: `The camera ${chosen().name}` }), highlight.element);
     fill(missing, missingPanel(chosen()));
-    bare.ariaPressed = String(Boolean(query().bare));
     markChoices(page.root, 'camera', String(index));
     drawEdge();
   }
 
-  page.root.className = 'review verification';
+  page.root.className = 'workspace verification';
   fill(page.root,
     h('div', { className: 'desk' }, h('div', { className: 'row bar' }, h('div', { className: 'legend' }, ...legendEntries(LEGEND)), bare), stage),
     h('aside', {},
@@ -137,14 +135,5 @@ function showResult(page, jobPath, { best, input, hypotheses }) {
 export function showVerification(page, job) {
   const jobPath = `/v1/jobs/${job.id}`;
   fill(page.heading, h('h1', {}, job.name));
-  if (job.state === 'done') return void coalesce(async () => showResult(page, jobPath, await get(`${jobPath}/report`)), page.signal)();
-
-  fill(page.root, h('div', { className: 'empty' }, ...describeState(job)));
-  if (hasEnded(job)) return;
-
-  const read = conditionalGetter();
-  poll(async () => {
-    const changed = await read(jobPath);
-    if (changed && changed.state !== job.state && !page.signal.aborted) dispatchEvent(new Event('job-changed'));
-  }, POLL_MS, page.signal);
+  void coalesce(async () => showResult(page, jobPath, await get(`${jobPath}/report`)), page.signal)();
 }

@@ -13,6 +13,13 @@ void require_browser(void)
         cr_skip_test("the browser tests need what scripts/test installs");
 }
 
+struct scene box_at(double disparity_percent)
+{
+    return (struct scene){
+        .width = 320, .height = 180, .backdrop_percent = 1.5, .boxes = { { 0.3, 0.2, 0.4, 0.5, disparity_percent } }
+    };
+}
+
 void browser_run_with(struct daemon *daemon, const char *script, const char *const *inputs)
 {
     daemon_start(daemon);

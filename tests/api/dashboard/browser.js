@@ -47,7 +47,9 @@ export async function measure(files, options = {}) {
   const form = new FormData();
   for (const [name, path] of Object.entries(files)) form.append(name, new Blob([await readFile(path)]), basename(path));
   const { id } = await api(`/v1/jobs?${new URLSearchParams(options)}`, form);
-  return api(`/v1/jobs/${id}?wait=60`);
+  const job = await api(`/v1/jobs/${id}?wait=60`);
+  assert.equal(job.state, 'done');
+  return job;
 }
 
 // Drops files and folders on the page, as a desktop would.

@@ -14,13 +14,6 @@ enum { FRAMES = 6 };
 /* A television is comfortable to -2.48 %, and a cinema fails from -2.27 %. */
 static const double BETWEEN_PERCENT = -2.37;
 
-static struct scene box_at(double disparity_percent)
-{
-    return (struct scene){
-        .width = 320, .height = 180, .backdrop_percent = 1.5, .boxes = { { 0.3, 0.2, 0.4, 0.5, disparity_percent } }
-    };
-}
-
 static const char *packed_clip(const char *name, double box_percent)
 {
     struct scene scene = box_at(box_percent);

@@ -53,7 +53,8 @@ await withPage(async (page) => {
   await sees(page, '#errors', 'The daemon cannot be reached');
   await page.context().setOffline(false);
   await sees(page, '#heading h1', 'newest');
-  assert.equal(await page.locator('#errors').textContent(), '');
+  await sees(page, '.job-state', 'cancelled');
+  await until(page, () => !document.querySelector('#errors').textContent);
 
   // On a phone, a name has the width of the page, and nothing scrolls sideways.
   await page.setViewportSize({ width: 390, height: 800 });

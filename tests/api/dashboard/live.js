@@ -7,6 +7,7 @@ const reading = (page) => sees(page, '.meters:has(.badge)', /Nearok−1\.[6-9]\d
 
 await withPage(async (page) => {
   const control = (name) => page.locator(`.screens [name=${name}]`);
+  const alarm = (text) => page.locator('.live-view', { hasText: /Near—.*Far—.*Range—/ }).locator('.alarm', { hasText: text }).waitFor();
   await open(page);
   await page.getByLabel('Path or RTSP URL').fill(feed);
   await page.keyboard.press('Enter');
@@ -27,7 +28,7 @@ await withPage(async (page) => {
   const { search } = new URL((await reset).url());
 
   await page.getByRole('button', { name: 'Review' }).click();
-  await page.locator('.meters').waitFor({ state: 'detached' });
+  await sees(page, '.screen-verdict', /^(pending|fail)Cinema/);
   const resumed = page.waitForRequest(/advice\?/);
   await page.getByRole('link', { name: 'Back to live' }).click();
   assert.equal(new URL((await resumed).url()).search, search);
@@ -42,15 +43,14 @@ await withPage(async (page) => {
 
   // Neither a silent camera nor a silent daemon leaves the last good figures on show.
   process.kill(Number(server), 'SIGSTOP');
-  await sees(page, '.alarm', /Signal (stalled|lost)/);
-  assert.deepEqual(await page.locator('.meter > b').allTextContents(), ['—', '—', '—']);
+  await alarm(/Signal (stalled|lost)/);
   process.kill(Number(server), 'SIGCONT');
   await reading(page);
   await page.context().setOffline(true);
-  await sees(page, '.live-view:has(.meter > b:text-is("—")) .alarm', 'No answer from the daemon');
+  await alarm('No answer from the daemon');
   await page.context().setOffline(false);
 
   await page.getByRole('button', { name: 'Stop' }).click();
   await page.getByRole('button', { name: 'Stop the job' }).click();
-  await sees(page, '.verdict .badge');
+  await sees(page, '.review:not(:has(.badge.dim)) .verdict .badge');
 });

@@ -35,7 +35,7 @@ await withPage(async (page) => {
   const wrong = page.getByRole('button', { name: 'first-ranked' });
   await wrong.click();
   assert.equal(await until(page, edgeColour, `overlay-${await wrong.getAttribute('value')}.png`), 'plain');
-  await sees(page, 'aside', '4 for the camera first-ranked');
+  await sees(page, 'aside', '4 for the camera “first-ranked”');
   await page.getByRole('button', { name: 'Vertices 1 to 2' }).click();
   await page.reload();
   await sees(page, '[aria-pressed=true]', 'Vertices 1 to 2');

@@ -20,6 +20,11 @@ function record() {
   }).observe(readout, { childList: true });
 }
 
+// Runs in the page. Between two of Playwright's own presses, a loaded machine could play the whole clip.
+function pressAtOnce(keys) {
+  for (const key of keys) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+}
+
 function assertColour(pixel, expected, what) {
   // One frame differs from the next by 3.5 levels. VP8 and JPEG keep colours less well than greys.
   const tolerance = expected.every((level) => level === expected[0]) ? 2.5 : 10;
@@ -35,12 +40,13 @@ await withPage(async (page) => {
     await atRest(first, look);
     await page.evaluate(() => { window.shown = []; });
     const startedAt = Date.now();
-    for (const key of keys) await page.keyboard.press(key);
+    await page.evaluate(pressAtOnce, keys);
     await atRest(last, look);
     assert.ok(Date.now() - startedAt > ((Math.abs(last - first) - 2) * FRAME_MS) / speed, 'it played too fast');
 
     const shown = await page.evaluate(() => window.shown);
     const frames = shown.map(({ frame }) => frame);
+    assert.equal(frames.at(-1), last);
     assert.deepEqual(frames, frames.toSorted((a, b) => (a - b) * (last - first)));
     for (const { frame, pixel } of shown) assertColour(pixel, colourOf(frame), `frame ${frame} in ${look}`);
   }
@@ -51,7 +57,7 @@ await withPage(async (page) => {
   await atRest(30, 'Left');
   await page.evaluate(record);
   const proxy = page.waitForResponse((reply) => reply.url().includes('proxy.webm') && reply.status() === 206);
-  await play(['Space'], 'Left', [30, LAST], 1, grey);
+  await play([' '], 'Left', [30, LAST], 1, grey);
   await proxy;
 
   // Nothing can be measured in a blank picture, so its zones are the plain left eye.

@@ -12,6 +12,14 @@ function isInSight(selector) {
   return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }
 
+// Runs in the page: whether the lane of shots is drawn on a frame, but not just before it.
+function isCutBefore(frame) {
+  const canvas = document.querySelector('.timeline canvas');
+  const chart = canvas && window.Chart.getChart(canvas);
+  const isDrawn = (at) => chart.ctx.getImageData(chart.scales.x.getPixelForValue(at), 1, 1, 1).data[3] > 0;
+  return chart?.data.datasets[0].data.length > 0 && isDrawn(frame) && !isDrawn(frame - 0.5);
+}
+
 await withPage(async (page) => {
   const { id } = await measure({ clip: inputs[0] }, { name: NAME, keep_source: true });
   const atFrame = (pattern) => sees(page, '.figure.timecode span', new RegExp(`^frame ${pattern}$`));
@@ -53,8 +61,6 @@ await withPage(async (page) => {
   await page.getByRole('button', { name: 'Review for Cinema' }).click();
   await sees(page, '.finding:has(.badge.warn)', 'Divergence');
   await page.getByRole('button', { name: 'Review for Television' }).waitFor();
-  await page.locator('select[name=second_screen]').selectOption('headset');
-  await page.getByLabel('Field of view').waitFor();
   await page.locator('select[name=second_screen]').selectOption('');
 
   // W goes down the list from the worst, and each finding has its own link, even on another's frame.
@@ -75,7 +81,10 @@ await withPage(async (page) => {
   await page.locator('.no-verdict').waitFor();
   await page.getByRole('button', { name: 'Next worst finding' }).click();
   await sees(page, '#errors', 'cannot be reached');
-  for (const each of ['.verdict .badge', '.finding', '.tab-body', '.readout']) assert.ok(await page.locator(each).first().isHidden(), each);
+  for (const each of ['.verdict .badge', '.finding', '.tab-body', '.readout']) {
+    await page.locator(each).first().waitFor({ state: 'attached' });
+    await page.locator(each).first().waitFor({ state: 'hidden' });
+  }
   await page.context().setOffline(false);
   await sees(page, '.screen-verdict', 'Monitor');
   await page.getByRole('tab', { name: 'Export' }).click();
@@ -91,11 +100,23 @@ await withPage(async (page) => {
     await page.locator('.finding .entry').first().evaluate((entry) => entry.click());
     await page.keyboard.press('Shift+W');
     await chosen((await api(`/v1/jobs/${id}/report?screen=monitor`)).findings.at(-1).detail);
-    for (const each of ['.stage', '.finding[aria-current] .entry']) assert.ok(await page.evaluate(isInSight, each), `${each} at ${size.width}`);
+    for (const each of ['.stage', '.finding[aria-current] .entry']) await until(page, isInSight, each);
   }
 
-  // The plan takes the box back from -5 %. The upload was kept, so that can be rendered.
+  // A recording's outage is a gap through the timeline's lanes.
   await page.setViewportSize({ width: 1440, height: 900 });
+  await page.route('**/report', async (route) => {
+    await route.fulfill({ json: { ...await (await route.fetch()).json(), outages: [{ before_frame: 5, seconds: 8.5 }] } });
+  });
+  await open(page, `/jobs/${id}?frame=0`);
+  await until(page, isCutBefore, 5);
+  await page.unrouteAll({ behavior: 'wait' });
+
+  // With 90° of view, -5 % is 5.7°, where eyes 63 mm apart meet at 0.63 m.
+  await open(page, `/jobs/${id}?frame=13&screen=headset&fov_deg=90`);
+  await sees(page, '.readout', /near−5\.[5-9]\d° 0\.6[0-6] m/);
+
+  // The plan takes the box back from -5 %. The upload was kept, so that can be rendered.
   await open(page, `/jobs/${id}?frame=13&tab=fix`);
   await sees(page, '.tab-body', /In this shot: shift \+/);
   await sees(page, '.readout', /near−[45]\.\d\d %/);

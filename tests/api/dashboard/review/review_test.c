@@ -7,13 +7,6 @@
 
 TestSuite(review_page, .init = require_browser);
 
-static struct scene box_at(double disparity_percent)
-{
-    return (struct scene){
-        .width = 320, .height = 180, .backdrop_percent = 1.5, .boxes = { { 0.3, 0.2, 0.4, 0.5, disparity_percent } }
-    };
-}
-
 /* Frame n's left eye has the luma 30 + 3n. The right eye is (224, 128, 32): in BT.709, Y' 138, Cb 75 and Cr 175. */
 static const char *counting_clip(void)
 {
