@@ -11,7 +11,7 @@ import { enqueue } from './queue.js';
  * @param {import('./dropped.js').Source[]} sources
  * @param {import('../types.js').Page} page
  */
-export function takeFiles(sources, page) {
+export async function takeFiles(sources, page) {
   if (page.readOnly) throw new Refusal('To start jobs, sign in with a token that is not read-only.');
   if (!sources.length) throw new Refusal('That folder is empty.');
   if (addToDialog) return addToDialog(sources);
@@ -21,7 +21,7 @@ export function takeFiles(sources, page) {
 
   const isOneClip = sources.length === 1 && sortByKind(sources).footage.length === 1 && !isNamedAsEye(sources[0]);
   if (isOneClip && page.showsNewJobOptions?.()) enqueue(requestsFor([{ eyes: sources }], newJobOptions()));
-  else openNewJobs(sources, page.batch);
+  else await openNewJobs(sources, page.batch);
 
   // A range of frames is one clip's own. Left in place, it would hide part of the next.
   changeNewJobOptions({ first_frame: null, last_frame: null });

@@ -14,7 +14,7 @@ export function submitPanel(page) {
   onAddress(NEW_JOB_OPTIONS.map((name) => NEW_JOB_PREFIX + name), fields.draw, page.signal);
 
   /** @param {import('./dropped.js').Source[]} sources */
-  const onChosen = (sources) => attempt(async () => takeFiles(sources, page), page.signal);
+  const onChosen = (sources) => attempt(() => takeFiles(sources, page), page.signal);
 
   /** @param {Event} event */
   async function onsubmit(event) {

@@ -1,7 +1,7 @@
 // Inputs: a clip at -1 %, one at -2.37 % and an EDL that fits them. A television is comfortable to -2.48 %. A cinema is to
 // -1.51 %, and fails from -2.27 %.
 import assert from 'node:assert/strict';
-import { api, base, inputs, measure, open, sees, token, withPage } from './browser.js';
+import { api, base, drop, inputs, measure, open, sees, token, withPage } from './browser.js';
 
 const [calm, near, edit] = inputs;
 const BATCH = 'night 1/2 <b>é?';
@@ -56,4 +56,34 @@ await withPage(async (page) => {
   await sees(page, '.totals', /Cinema.*1 fail/);
   await api(`/v1/jobs/${job.id}/waivers?screen=cinema`, { type: 'too-near', first_frame: 0, last_frame: 5, up_to: -3, note: 'meant' });
   await sees(page, '.totals', /^warnCinema.*2 warn$/);
+
+  // A daemon that hangs leaves no verdict under another screen's name.
+  await page.route('**/v1/batches/*screen=giant*', () => {});
+  await control('screen').selectOption('giant');
+  await page.locator('.no-verdict').waitFor();
+  await page.locator('.totals').waitFor({ state: 'hidden' });
+
+  // A headset as the second screen can be given its field of view.
+  await open(page, `/jobs/${job.id}?second_screen=headset`);
+  await sees(page, '#errors', 'Field of view');
+  await control('fov_deg').fill('90');
+  await sees(page, '.screen-verdict', /^failHeadset/);
+
+  // A clip that joins a batch is judged for that batch's screen. On a television it would pass.
+  await measure({ clip: calm }, { batch: 'feature', screen: 'cinema' });
+  await open(page, '/batches/feature');
+  await sees(page, '.totals', /^warnCinema.*1 warn$/);
+  await drop(page, near);
+  await page.getByRole('button', { name: 'Measure', exact: true }).click();
+  await sees(page, '.totals', /^failCinema.*1 fail1 warn$/);
+
+  // Its new version takes its place there, and is judged for the screen that the dialog shows.
+  await page.getByRole('link', { name: 'near.mkv', exact: true }).click();
+  await page.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('button', { name: 'New version' }).click();
+  await drop(page, near);
+  await page.locator('dialog [name=screen]').selectOption('');
+  await page.getByRole('button', { name: 'Measure', exact: true }).click();
+  await page.getByRole('link', { name: 'Open the batch feature' }).click();
+  await sees(page, '.totals', /^warnCinema, Television.*1 warn1 pass$/);
 });

@@ -22,7 +22,10 @@ await withPage(async (page) => {
   await page.keyboard.press('Enter');
   await sees(page, '.empty', 'No jobs yet');
 
-  // A screen that is chosen after the drop is the one that the pair is judged for.
+  // A screen that is chosen after the drop is the one that the pair is judged for, and replaces a width from before.
+  await page.getByText('More options').click();
+  await page.getByLabel('Width').fill('0.5');
+  await page.waitForURL(/new_screen_width_m=0\.5/);
   await drop(page, right, left);
   await sees(page, '.eyes', 'Leftsh010_L.y4mRightsh010_R.y4m');
   await dialog.locator('[name=screen]').selectOption('cinema');
@@ -39,11 +42,15 @@ await withPage(async (page) => {
   await row(NAME).getByRole('link').click();
   await sees(page, '#heading h1', NAME);
   await page.goBack();
+  await sees(page, '.submit');
   assert.equal(await page.locator('.submit [name=screen]').inputValue(), 'cinema');
 
   // A remedy names the page's own control.
   await drop(page, flat);
   await sees(page, 'tbody .cause', /set “Layout/);
+  await row('flat').getByRole('link').click();
+  await sees(page, '.job-state', /^failed.*set “Layout/);
+  await page.goBack();
 
   // A new version is judged as its job was, and takes an EDL.
   await row('sh010_L').getByRole('button', { name: 'New version' }).click();
