@@ -165,6 +165,29 @@ Test(editorial, an_edit_s_dissolve_is_not_judged_unless_the_picture_cuts_there)
     expect_lead("1 of 2 shots fails: B (too near).");
 }
 
+/* Puts something at -5 % on frames of a dissolve that runs from frame 60 to 79. */
+static bool warns_in_dissolve(int first, int count, enum vg_extremes_source source)
+{
+    static const struct vg_placed_shot shots[] = { { 0, 70, 0, 10, "A" }, { 70, 80, 10, 0, "B" } };
+    film_shot(film, 0, FRAMES, -1, 1);
+    film_depth(film, first, count, -5, 0.2F, 1);
+    for (int i = first; i < first + count; i++)
+        film[i].grid.source = source;
+
+    follow(shots, 2);
+    return counts("transition-depth");
+}
+
+Test(editorial, a_pop_out_that_only_a_dissolve_shows_warns_if_it_is_proven_and_lasts)
+{
+    cr_assert(warns_in_dissolve(68, 4, VG_EXTREMES_PROVEN) && review.findings.count == 1);
+    cr_expect(review.findings.items->first == 68 && review.findings.items->last == 71);
+    cr_expect(review.findings.items->reading.value == -5 && review.findings.items->severity == VG_WARN);
+
+    cr_expect(!warns_in_dissolve(68, 2, VG_EXTREMES_PROVEN) && !warns_in_dissolve(68, 4, VG_EXTREMES_FROM_MAP));
+    cr_expect(!warns_in_dissolve(50, 20, VG_EXTREMES_PROVEN) && counts("too-near"));
+}
+
 Test(editorial, any_edit_leaves_each_frame_in_one_shot_and_one_take_with_something_to_judge)
 {
     uint64_t seed = 7;
