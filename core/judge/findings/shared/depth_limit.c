@@ -120,8 +120,9 @@ struct vg_phrase vg_depth_limit_fix(const struct vg_finding *finding)
     if (vg_is_headset(&review->viewing))
         return headset_fix(finding, scale);
     if (isnan(scale))
-        return vg_phrase("A shift that cures this would cause another fault, or a jump between shots: reduce the "
-                         "baseline, or change the edit.");
+        return vg_phrase(
+            "A shift that cures this would cause another fault, such as a jump at a cut, or move what is waived: "
+            "converge the shot together with its neighbours, or change the edit.");
 
     struct vg_phrase mm = vg_phrase_if_known(" (", scale * review->rig_setup.baseline_mm, 1, " mm)");
     return vg_phrase("The shot is too deep for a shift alone: reduce the baseline to %g %%%s and converge again.",
