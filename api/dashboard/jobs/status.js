@@ -10,10 +10,16 @@ export function hasEnded(job) {
 }
 
 /** @param {Job} job */
-export function describeInput({ kind, input }) {
+export function isVr180(job) {
+  return job.input?.projection === 'equirect180';
+}
+
+/** @param {Job} job */
+export function describeInput(job) {
+  const { kind, input } = job;
   if (kind === 'verification') return 'verification';
   const layout = input?.layout ? [input.layout, `${input.source_eye_width ?? input.eye_width} × ${input.source_eye_height ?? input.eye_height}`] : [];
-  return [kind === 'render' && kind, input?.projection === 'equirect180' && 'VR180', ...layout].filter(Boolean).join(' · ');
+  return [kind === 'render' && kind, isVr180(job) && 'VR180', ...layout].filter(Boolean).join(' · ');
 }
 
 /**

@@ -2,6 +2,7 @@
 import { JUDGING, changeAddress, onAddress, query } from '../app/address.js';
 import { get } from '../app/api.js';
 import { coalesce } from '../app/tasks.js';
+import { isVr180 } from '../jobs/status.js';
 import { choiceControl, optionControl, showValues } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { OPTIONS, SCREENS } from '../ui/options.js';
@@ -49,11 +50,11 @@ export function profileControl(unchosen, onChosen, signal) {
  * @param {{offersSecond?: boolean}} [view] Whether it can show a second screen.
  */
 export function screenControls(page, job, { offersSecond = false } = {}) {
-  const isVr180 = job?.input?.projection === 'equirect180';
+  const isFlat = !job || !isVr180(job);
   const ownScreen = ['', job?.viewing ? `${screenName(job.viewing)} (as submitted)` : 'As submitted'];
   const ownProfile = job ? `${job.options.profile ?? 'default'} (as submitted)` : 'As submitted';
 
-  const screen = choiceControl('screen', 'Screen', isVr180 ? [ownScreen] : [ownScreen, ...SCREENS],
+  const screen = choiceControl('screen', 'Screen', isFlat ? [ownScreen, ...SCREENS] : [ownScreen],
     (value) => changeAddress(choosingScreen(value)));
   const second = optionControl('second_screen', (value) => changeAddress({ second_screen: value }));
   const profile = profileControl(ownProfile, (value) => changeAddress({ profile: value }), page.signal);
@@ -68,10 +69,10 @@ export function screenControls(page, job, { offersSecond = false } = {}) {
     // A control that does not apply is hidden, unless it has a value that the user may need to take back.
     const offer = (/** @type {Control} */ control, /** @type {boolean} */ applies) => { control.element.hidden = !applies && !query()[control.name]; };
     const inHeadset = (query().screen ?? job?.viewing?.screen) === 'headset';
-    offer(second, !isVr180);
+    offer(second, isFlat);
     offer(width, !inHeadset);
     offer(distance, !inHeadset);
-    offer(fov, !isVr180 && (inHeadset || query().second_screen === 'headset'));
+    offer(fov, isFlat && (inHeadset || query().second_screen === 'headset'));
     offer(shift, Boolean(job));
     offer(baseline, Boolean(job));
   }

@@ -1,6 +1,6 @@
 /** Depth in the display's own unit: percent of the width on a flat screen, and degrees and metres in a headset. */
 import { figure, h } from '../ui/dom.js';
-import { signed } from '../ui/format.js';
+import { counted, signed } from '../ui/format.js';
 
 /**
  * @typedef {import('../types.js').Viewing} Viewing
@@ -52,5 +52,7 @@ export function depthFigure(label, disparity, viewing) {
  * @param {?string | undefined} unit
  */
 export function valueText(value, unit) {
-  return unit && typeof value === 'number' ? signed(value, symbolOf(unit)) : '';
+  if (!unit || typeof value !== 'number') return '';
+  if (unit === 'frames' && Number.isInteger(value)) return (value < 0 ? '−' : '+') + counted(Math.abs(value), 'frame');
+  return signed(value, symbolOf(unit));
 }

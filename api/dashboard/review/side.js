@@ -20,7 +20,6 @@ import { makeWaivers } from './waivers.js';
  * @param {() => void} onWaiversChanged
  */
 export function makeSide(page, currentJob, player, onWaiversChanged) {
-  const jobId = currentJob().id;
   const verdict = h('section', { className: 'panel verdict judged', ariaLabel: 'Verdict' });
   const render = h('div', { className: 'render' });
 
@@ -29,7 +28,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
   /** @type {import('../types.js').Shot | undefined} */
   let shot;
 
-  const waivers = makeWaivers(page, jobId, () => judgement, onWaiversChanged);
+  const waivers = makeWaivers(page, currentJob().id, () => judgement, onWaiversChanged);
   const findings = makeFindings(page, player, waivers.signOff);
 
   /** @param {import('../types.js').Finding} finding */
@@ -53,7 +52,7 @@ export function makeSide(page, currentJob, player, onWaiversChanged) {
     { name: 'fix', label: 'Fix', parts: fixParts },
     { name: 'waivers', label: 'Waivers', isOffered: () => judgement.report.waivers.length > 0, parts: () => waivers.list(player.seek) },
     { name: 'changes', label: 'Changes', isOffered: () => Boolean(currentJob().previous), parts: () => comparisonParts(judgement.comparison, openInPlace) },
-    { name: 'export', label: 'Export', parts: () => exportsParts(jobId, judgement) },
+    { name: 'export', label: 'Export', parts: () => exportsParts(currentJob(), judgement) },
   ], markShot, page.signal);
 
   return {
