@@ -2,7 +2,7 @@
  * body of frame-wrapped codestreams, and a footer with an index entry for each edit unit. */
 #include "tests/support/dcp.h"
 
-#include "tests/support/reading.h"
+#include "tests/support/boxes.h"
 
 #include <criterion/criterion.h>
 #include <libavutil/intreadwrite.h>
@@ -28,9 +28,7 @@ static size_t open_packet; /* where the value of the latest KLV packet starts */
 
 static void put(uint64_t number, int size)
 {
-    uint8_t bytes[8];
-    AV_WB64(bytes, number);
-    append_bytes(&file, bytes + 8 - size, (size_t)size);
+    append_number(&file, number, size);
 }
 
 /* An identifier that is `number` in every byte. */

@@ -1,9 +1,8 @@
 #include "core/media/encode/choice.h"
 
-#include "core/util/arithmetic.h"
-
 #include <libavutil/avstring.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 /* What each change to the samples costs. Only their order matters: any loss outweighs all mere conversions. */

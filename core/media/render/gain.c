@@ -1,5 +1,6 @@
 #include "core/media/render/gain.h"
 
+#include "core/image/ycbcr.h"
 #include "core/media/render/rows.h"
 #include "core/media/stereo/colour.h"
 
@@ -9,9 +10,6 @@
 /* Measuring codes linear light with a power of 7/16. Around mid grey, its coding of PQ changes 2.1 times as fast as
  * PQ's own, each in proportion to its value. */
 static const double LINEAR_EXPONENT = 16.0 / 7, PQ_EXPONENT = 1 / 2.1;
-
-/* Video range, in 8-bit levels */
-enum { BLACK = 16, NEUTRAL = 128, LUMA_SPAN = 219, CHROMA_SPAN = 224 };
 
 enum { ALPHA = 3 };
 
@@ -28,8 +26,8 @@ float vg_black_level(const struct vg_frame_format *format, int component)
         return (float)((1 << traits.depth) - 1);
 
     if (traits.is_ycbcr && component > 0)
-        return (float)(NEUTRAL << (traits.depth - 8));
-    return vg_is_full_range(format) ? 0 : (float)(BLACK << (traits.depth - 8));
+        return (float)(VG_YCBCR_NEUTRAL << (traits.depth - 8));
+    return vg_is_full_range(format) ? 0 : (float)(VG_YCBCR_BLACK << (traits.depth - 8));
 }
 
 static struct matrix multiply(struct matrix a, struct matrix b)
@@ -65,7 +63,7 @@ static struct matrix ycbcr_matrix(const struct vg_frame_format *format)
     const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(vg_matrix_of(format));
     double kr = av_q2d(luma->cr), kg = av_q2d(luma->cg), kb = av_q2d(luma->cb);
 
-    double span = vg_is_full_range(format) ? 1 : (double)CHROMA_SPAN / LUMA_SPAN;
+    double span = vg_is_full_range(format) ? 1 : (double)VG_YCBCR_CHROMA_SPAN / VG_YCBCR_LUMA_SPAN;
     double cb = span / (2 * (1 - kb)), cr = span / (2 * (1 - kr));
     return (struct matrix){
         { { kr, kg, kb }, { -kr * cb, -kg * cb, (1 - kb) * cb }, { (1 - kr) * cr, -kg * cr, -kb * cr } }

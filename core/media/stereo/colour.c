@@ -9,8 +9,6 @@
 
 enum {
     BLOCK = 16, /* compilers vectorise a loop of this fixed length at -O2, and a plane's stride is a multiple of it */
-    LUMA_SPAN = 219,
-    CHROMA_SPAN = 224,
     FRACTION_BITS = 14, /* of the factors, which lie between -2 and 2 */
     EXTRA_BITS = 6,     /* that a sum keeps until it is rounded */
 };
@@ -92,7 +90,7 @@ static struct factors factors_for(struct vg_colour_space from, double cb, double
 
     double luma = bt709.red * rgb[0] + (1 - bt709.red - bt709.blue) * rgb[1] + bt709.blue * rgb[2];
     return (struct factors){
-        .y = to_fixed(luma * LUMA_SPAN / CHROMA_SPAN),
+        .y = to_fixed(luma * VG_YCBCR_LUMA_SPAN / VG_YCBCR_CHROMA_SPAN),
         .cb = to_fixed((rgb[2] - luma) / (2 * (1 - bt709.blue))),
         .cr = to_fixed((rgb[0] - luma) / (2 * (1 - bt709.red))),
     };

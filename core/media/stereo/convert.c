@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LUMA_SPAN = VG_YCBCR_WHITE - VG_YCBCR_BLACK };
-
 /* The contrast stretch that makes the detail plane */
 enum {
     BIN_BITS = 6, /* a bin of the histogram spans 64 of the 16-bit levels */
@@ -226,10 +224,11 @@ static struct vg_levels stretch_levels(const struct vg_kernels *kernels, const s
     int tail = total / TAIL_DIVISOR;
     int low = vg_histogram_rank(histogram, BINS, tail + 1) << BIN_BITS;
     int high = (vg_histogram_rank_from_top(histogram, BINS, tail + 1) + 1) << BIN_BITS;
-    int span = vg_max(high - low, (LUMA_SPAN << 8) / MAX_GAIN);
+    int span = vg_max(high - low, (VG_YCBCR_LUMA_SPAN << 8) / MAX_GAIN);
 
     /* The output starts at 0 and not at black, so that the darkest tail keeps its texture too. */
-    return (struct vg_levels){ vg_max(low - span * VG_YCBCR_BLACK / LUMA_SPAN, 0), low + span, 0, VG_YCBCR_WHITE };
+    return (struct vg_levels){ vg_max(low - span * VG_YCBCR_BLACK / VG_YCBCR_LUMA_SPAN, 0), low + span, 0,
+                               VG_YCBCR_WHITE };
 }
 
 static void free_words(struct vg_eye_buffers *buffers)
