@@ -1,5 +1,7 @@
 #include "core/media/render/source.h"
 
+#include "core/media/io/sequence.h"
+
 #include <string.h>
 
 /* NULL for pictures. */
@@ -30,6 +32,23 @@ static enum vg_status refuse_vr180(const struct vg_render_source *source, struct
                    vg_track_location(source->input, 0).name);
 }
 
+/* An EXR's packet holds only what is to be decoded, so the file itself is inspected. */
+static enum vg_status find_unread_channels(struct vg_render_source *source, const struct vg_track_plan *track,
+                                           struct vg_location location, struct vg_error *error)
+{
+    char path[PATH_MAX];
+    if (track->kind == VG_TRACK_SEQUENCE)
+        location = vg_sequence_frame(&location, track->first_number, path);
+
+    struct vg_file file;
+    struct vg_photo photo = { 0 };
+    bool failed = vg_file_open(&location, &file, error) || vg_photo_inspect(&file, location.name, &photo, error);
+    vg_file_close(&file);
+
+    source->has_unread_channels |= photo.has_unread_channels;
+    return failed ? error->status : VG_OK;
+}
+
 static enum vg_status open_tracks(struct vg_render_source *source, struct vg_error *error)
 {
     for (int i = 0; i < source->plan.track_count; i++) {
@@ -40,6 +59,10 @@ static enum vg_status open_tracks(struct vg_render_source *source, struct vg_err
         struct vg_location location = vg_track_location(source->input, i);
         if (vg_packet_reader_open(&source->packets[i], &location, track, error) ||
             vg_packet_reader_read(&source->packets[i], track->index.packet_of[0], error))
+            return error->status;
+
+        bool is_exr = track->kind != VG_TRACK_VIDEO && source->packets[i].codec->codec_id == AV_CODEC_ID_EXR;
+        if (is_exr && find_unread_channels(source, track, location, error))
             return error->status;
     }
     return VG_OK;

@@ -15,7 +15,8 @@ struct vg_render_source {
     struct vg_frame_reader frames;
     struct vg_packet_reader packets[2]; /* by track; each holds the packet of its track's first frame */
 
-    bool is_tagged; /* it declares its layout, rightly or not */
+    bool is_tagged;           /* it declares its layout, rightly or not */
+    bool has_unread_channels; /* as in vg_photo, of a track's first file */
 
     /* Of the first frame to render; of its deeper eye, if they differ */
     struct vg_frame_format format;

@@ -219,6 +219,9 @@ static enum vg_status note_samples(const struct vg_render_target *target, const 
             vg_warn(notes, error, "chroma-subsampled", "%s is written with less chroma than the source has", codec);
     if (!status && from.has_alpha && !to.has_alpha)
         status = vg_warn(notes, error, "alpha-dropped", "%s is written without the source's alpha channel", codec);
+    if (!status && source->has_unread_channels)
+        status = vg_warn(notes, error, "channels-dropped",
+                         "only the finished picture of the source's EXR is written, without its alpha or other layers");
     if (!status && vg_is_interlaced(&target->encoding.frame) && !target->encoding.codec->codes_fields)
         status = vg_warn(notes, error, "fields-as-frames", "%s holds both fields, but does not mark them as interlaced",
                          codec);

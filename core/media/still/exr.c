@@ -36,7 +36,7 @@ struct search {
     struct layer best;
     int layer_count; /* in the view that was searched for */
     int channel_count;
-    bool multi_view;
+    bool multi_view, has_deep_part;
     struct vg_exr_span timecode;
     struct vg_exr_span tables; /* from the end of the headers to that of the file */
 };
@@ -165,7 +165,9 @@ static struct search search_file(const uint8_t *bytes, size_t size, const struct
         search.multi_view |= part.view_count > 1 || other_view;
         if (part.timecode.size)
             search.timecode = part.timecode;
-        if (!part.deep)
+        if (part.deep)
+            search.has_deep_part = true;
+        else
             search_part(&search, &part, view);
     }
 
@@ -223,6 +225,16 @@ static void format_timecode(const uint8_t bytes[4], struct vg_photo *photo)
              bytes[1] & 0x7F, drop_frame ? ';' : ':', bytes[0] & 0x3F);
 }
 
+static int channels_in(const struct layer *layer)
+{
+    return layer->red.name.size ? 3 : 1;
+}
+
+static bool has_unread_channels(const struct search *search, int read_count)
+{
+    return search->has_deep_part || search->channel_count > read_count;
+}
+
 enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *name, struct vg_photo *photo,
                               struct vg_error *error)
 {
@@ -234,6 +246,7 @@ enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *nam
     if (left.layer_count && right.layer_count) {
         photo->view_count = 2;
         memcpy(photo->views, views, sizeof views);
+        photo->has_unread_channels = has_unread_channels(&left, channels_in(&left.best) + channels_in(&right.best));
         return check_search(&left, name, error) || check_search(&right, name, error) ? error->status : VG_OK;
     }
 
@@ -244,6 +257,7 @@ enum vg_status vg_exr_inspect(const uint8_t *bytes, size_t size, const char *nam
                        name);
 
     struct search only = search_file(bytes, size, &main_view);
+    photo->has_unread_channels = has_unread_channels(&only, channels_in(&only.best));
     return check_search(&only, name, error);
 }
 

@@ -22,4 +22,5 @@ struct vg_photo {
     /* What FFmpeg does not report; otherwise zero */
     int orientation; /* as in orientation.h */
     char timecode[16];
+    bool has_unread_channels; /* EXR: besides the colours of its views, such as alpha, depth or other layers */
 };

@@ -1,4 +1,5 @@
 /* EXR files as renderers and compositors write them: windows, parts, layers and views. */
+#include "core/media/still/photo.h"
 #include "tests/support/random.h"
 #include "tests/support/reading.h"
 
@@ -242,4 +243,26 @@ Test(exr, what_would_be_misread_is_refused_by_name)
 
     struct exr overscanned = { .parts[0].layers = { { "", VG_LEFT } }, .overscan = 8, .compression = DWAA };
     expect_refusal((struct vg_input){ .clip = write_exr("overscanned.exr", overscanned) }, VG_UNSUPPORTED, "DWA");
+}
+
+static bool has_unread_channels(struct exr exr)
+{
+    struct vg_location location = vg_location_from_path(write_exr("a.exr", exr), NULL);
+    struct vg_file file;
+    struct vg_photo photo = { 0 };
+    struct vg_error error;
+    cr_assert(!vg_file_open(&location, &file, &error) && !vg_photo_inspect(&file, "a.exr", &photo, &error));
+
+    vg_file_close(&file);
+    return photo.has_unread_channels;
+}
+
+Test(exr, another_layer_or_part_counts_as_unread_and_the_other_eye_does_not)
+{
+    struct layer left = { "left.", .shows = VG_LEFT }, right = { "right.", .shows = VG_RIGHT };
+    struct layer pass = { "diffuse.", .shows = OTHER };
+
+    cr_expect(!has_unread_channels((struct exr){ .parts = { { .layers = { left, right } } } }));
+    cr_expect(has_unread_channels((struct exr){ .parts = { { .layers = { pass, left, right } } } }));
+    cr_expect(has_unread_channels((struct exr){ .parts = { { .layers = { left, right } }, { .layers = { pass } } } }));
 }
