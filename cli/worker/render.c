@@ -33,13 +33,15 @@ static json_t *result_options(const struct vg_render *render)
 {
     struct vg_input input = vg_render_result(render);
     const char *layout = vg_option_find(VG_SCOPE_MEASURE, "layout")->choices[input.layout];
+    const char *projection = vg_option_find(VG_SCOPE_MEASURE, "projection")->choices[input.projection];
 
     /* clang-format off */
-    return json_pack("{ss* ss* ss* ss* so* so*}",
+    return json_pack("{ss* ss* ss* ss* ss* so* so*}",
                      "clip", input.clip,
                      "left", input.left,
                      "right", input.right,
                      "layout", input.layout ? layout : NULL,
+                     "projection", input.projection ? projection : NULL,
                      "frame_rate", input.frame_rate ? json_real(input.frame_rate) : NULL,
                      "pixel_aspect", input.pixel_aspect ? json_real(input.pixel_aspect) : NULL);
     /* clang-format on */

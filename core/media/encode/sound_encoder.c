@@ -73,13 +73,14 @@ static int open_encoder(struct vg_sound_encoder *self, const struct vg_file_type
     return self->queue ? avcodec_parameters_from_context(self->stream->codecpar, encoder) : AVERROR(ENOMEM);
 }
 
-/* PCM that stays PCM at its own rate is the same sound. */
+/* PCM that stays PCM at its own rate, and loses no bits, is the same sound. */
 static enum vg_status note_change(const struct vg_writer_params *params, const AVCodecParameters *source,
                                   const AVCodecContext *encoder, struct vg_error *error)
 {
     const char *from = avcodec_get_name(source->codec_id), *to = avcodec_get_name(encoder->codec_id);
-    if (av_strstart(from, "pcm_s", NULL) && av_strstart(to, "pcm_s", NULL) &&
-        source->sample_rate == encoder->sample_rate)
+    bool stays_pcm = av_strstart(from, "pcm_s", NULL) && av_strstart(to, "pcm_s", NULL);
+    bool loses_bits = av_get_bits_per_sample(encoder->codec_id) < av_get_bits_per_sample(source->codec_id);
+    if (stays_pcm && !loses_bits && source->sample_rate == encoder->sample_rate)
         return VG_OK;
 
     return vg_warn(params->notes, error, "sound-converted", "the sound is converted from %s at %d Hz to %s at %d Hz",

@@ -103,15 +103,24 @@ static enum vg_status check_outputs(struct vg_render *self, struct vg_error *err
 
     for (int i = 0; i < self->output_count; i++)
         if (name_output(self, i, error) ||
-            vg_staging_check(&self->outputs[i], sources, input->clip ? 1 : 2, self->params.overwrite, error))
+            vg_staging_check(&self->outputs[i], sources, vg_input_source_count(input), self->params.overwrite, error))
             return error->status;
 
     if (strcmp(self->outputs[0].path, self->outputs[1].path) == 0)
         return vg_fail(error, VG_BAD_OPTION, "the two outputs must have different names");
+    return VG_OK;
+}
 
-    bool has_sound = vg_render_source_has_sound(&self->source, 0) || vg_render_source_has_sound(&self->source, 1);
-    if (has_sound && !self->target.type->muxer)
+static enum vg_status note_sound(struct vg_render *self, struct vg_error *error)
+{
+    bool in_first = vg_render_source_has_sound(&self->source, 0);
+    bool in_second = vg_render_source_has_sound(&self->source, 1);
+
+    if ((in_first || in_second) && !self->target.type->muxer)
         return vg_warn(self->notes, error, "sound-dropped", "pictures have no sound; the source's is still in step");
+    if (in_first && in_second && self->output_count < vg_input_source_count(self->params.input))
+        return vg_warn(self->notes, error, "sound-dropped",
+                       "only the left file's sound is written; put %%V in the name to keep each file's own");
     return VG_OK;
 }
 
@@ -148,7 +157,8 @@ enum vg_status vg_render_open(const struct vg_render_params *params, struct vg_r
         vg_identity_check_plan(params->input, params->plan, error) ||
         vg_render_source_open(&self->source, params->input, params->plan, codec_threads(self), error) ||
         vg_render_target_choose(&self->target, &self->source, params->outputs[0], params->codec, self->notes, error) ||
-        count_outputs(self, error) || check_outputs(self, error) || note_spatial_tags(self, error);
+        count_outputs(self, error) || check_outputs(self, error) || note_sound(self, error) ||
+        note_spatial_tags(self, error);
     return failed ? error->status : VG_OK;
 }
 
@@ -323,6 +333,7 @@ struct vg_input vg_render_result(const struct vg_render *render)
         .left = has_two_files ? paths[0] : NULL,
         .right = has_two_files ? paths[1] : NULL,
         .layout = layout == VG_LAYOUT_SEPARATE ? VG_LAYOUT_AUTO : layout,
+        .projection = render->params.input->projection,
         .frame_rate = render->target.type->muxer ? 0 : av_q2d(render->target.video.rate),
         .pixel_aspect = is_guess ? 0 : json_number_value(json_object_get(described, "pixel_aspect")),
     };

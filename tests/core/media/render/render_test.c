@@ -2,6 +2,7 @@
 #include "api/json/corrections.h"
 #include "core/media/render/render.h"
 #include "tests/support/boxes.h"
+#include "tests/support/sphere.h"
 
 #include <criterion/criterion.h>
 #include <libavutil/intreadwrite.h>
@@ -14,6 +15,7 @@
 
 static struct vg_error error;
 static struct reading before, after;
+static char description[2048]; /* of the latest render that succeeded, as JSON */
 
 /* What to render, and what to do to the render on its way. */
 struct trial {
@@ -38,10 +40,17 @@ static enum vg_status try_render(struct trial trial)
 
     struct vg_render_params params = { &trial.input, plan, { trial.output }, .codec = trial.codec, .threads = 2 };
     struct vg_render *render;
+    json_t *written = NULL;
     bool failed = vg_render_open(&params, &render, &error) || vg_render_begin(render, &error) ||
                   vg_render_write(render, &corrections, trial.progress ? trial.progress : carry_on, &trial, &error) ||
-                  vg_render_publish(render, &error);
+                  vg_render_probe_result(render, &written, &error) || vg_render_publish(render, &error);
 
+    json_t *described = failed ? NULL : vg_render_describe(render);
+    memset(description, 0, sizeof description);
+    json_dumpb(described, description, sizeof description - 1, 0);
+
+    json_decref(described);
+    json_decref(written);
     vg_render_close(render);
     vg_corrections_free(&corrections);
     json_decref(plan);
@@ -53,6 +62,12 @@ static const char *render(struct trial trial)
 {
     cr_assert(!try_render(trial), "%s: %s", trial.output, error.detail);
     return trial.output;
+}
+
+static void expect_note(struct trial trial, const char *code, bool wanted)
+{
+    render(trial);
+    cr_expect_eq(strstr(description, code) != NULL, wanted, "%s: %s", trial.output, description);
 }
 
 static const char *probe(const char *path, const char *streams, const char *entries)
@@ -256,6 +271,29 @@ Test(render, half_floats_stay_half_floats)
     cr_expect(memmem(file.data, file.size, "G\0\1\0\0", 6), "the green channel's type is not 1");
 }
 
+Test(render, an_exrs_other_channels_are_noted_as_dropped)
+{
+    struct vg_input input = { .clip = make_clip("rgb.exr", 1, SBS "-pix_fmt gbrpf32le"), .layout = VG_LAYOUT_SBS };
+    expect_note((struct trial){ input, .output = scratch("a.exr") }, "channels-dropped", false);
+
+    input.clip = make_clip("rgba.%d.exr", 2, SBS "-pix_fmt gbrapf32le");
+    expect_note((struct trial){ input, .output = scratch("b.%%d.exr") }, "channels-dropped", true);
+}
+
+Test(render, sound_that_is_left_out_or_loses_bits_is_noted)
+{
+    struct vg_input input = {
+        .left = make_clip("left.mov", 2, "-f lavfi -i sine=r=48000:d=0.08 -map 0 -map 2 " X264 "-c:a pcm_s24le"),
+        .right = make_clip("right.mov", 2, "-f lavfi -i sine=r=48000:d=0.08 -map 1 -map 2 " X264 "-c:a pcm_s32le"),
+    };
+    expect_note((struct trial){ input, .output = scratch("a.mov") }, "sound-dropped", true);
+    expect_note((struct trial){ input, .output = scratch("b-%%V.mov") }, "sound-dropped", false);
+
+    input.first_frame = "1";
+    expect_note((struct trial){ input, .output = scratch("c.mov") }, "sound-converted", false);
+    expect_note((struct trial){ input, .output = scratch("d-%%V.mov") }, "sound-converted", true);
+}
+
 Test(render, a_colour_survives_each_change_of_matrix_range_and_transfer)
 {
     const char *still = make_clip("in.png", 0, "-f lavfi -i color=0xC86428:s=512x144,format=rgb24 -frames:v 1");
@@ -343,6 +381,16 @@ Test(render, a_disparity_adjustment_is_dropped)
 
     read_clip(&after, (struct vg_input){ .clip = render((struct trial){ input, .output = scratch("out.mp4") }) });
     cr_expect_null(strstr(after.plan, "disparity_adjustment_percent"));
+}
+
+Test(render, a_picture_that_was_said_to_be_flat_is_still_flat_afterwards)
+{
+    struct sphere_scene all_round = { .side = 400, .span_deg = 360, .dome_m = 3 };
+    struct vg_input input = { .clip = sphere_picture("a", all_round), .layout = VG_LAYOUT_SBS };
+    expect_refusal(input, VG_UNSUPPORTED, "360°");
+
+    input.projection = VG_PROJECTION_FLAT;
+    cr_expect_eq(try_render((struct trial){ input, .output = scratch("out.png") }), VG_OK, "%s", error.detail);
 }
 
 Test(render, vr180_is_refused_before_anything_is_written)
