@@ -19,6 +19,7 @@ static const struct {
     float signed_lag_frames; /* from which a fit's sign is trusted */
 
     float min_step_px;                      /* for a repeated or skipped frame to show */
+    float min_step_source_px;               /* likewise; graphics that move by whole pixels do so in each eye in turn */
     float stopped_share;                    /* of the speed that an eye had, and that the other has */
     float min_speed_ratio, max_speed_ratio; /* of the other eye; uneven frame rates double and halve the steps */
 } tuning = {
@@ -31,6 +32,7 @@ static const struct {
     .max_acceleration_px = 1,
     .signed_lag_frames = 0.3F,
     .min_step_px = 0.5F,
+    .min_step_source_px = 1.5F,
     .stopped_share = 0.25F,
     .min_speed_ratio = 0.35F,
     .max_speed_ratio = 2,
@@ -184,7 +186,7 @@ static struct vg_lag_fit fit_lag(const struct vg_tracks *tracks, const struct vg
 
 /* The other eye must go on at about the earlier speed. If it is much faster, depth has leapt. If it is much slower,
  * both eyes repeat the frame, and a conversion has drawn one of them a little differently. */
-static bool has_stopped(const struct vg_block_track_pair *track, int eye)
+static bool has_stopped(const struct vg_block_track_pair *track, int eye, float min_step)
 {
     float before = 0;
     for (int k = 1; k < track->eyes[eye].length; k++)
@@ -192,32 +194,33 @@ static bool has_stopped(const struct vg_block_track_pair *track, int eye)
 
     float own = length_of(track->eyes[eye].steps[0]), other = length_of(track->eyes[!eye].steps[0]);
     bool other_goes_on = other > tuning.min_speed_ratio * before && other < tuning.max_speed_ratio * before;
-    return other >= tuning.min_step_px && other_goes_on && own < tuning.stopped_share * fminf(before, other);
+    return other >= min_step && other_goes_on && own < tuning.stopped_share * fminf(before, other);
 }
 
 /* Whether this eye's step is nearer to twice the other's than to once or three times. */
-static bool is_doubled(const struct vg_block_track_pair *track, int eye, int step)
+static bool is_doubled(const struct vg_block_track_pair *track, int eye, int step, float min_step)
 {
     struct vg_motion other = track->eyes[!eye].steps[step];
-    return length_of(other) >= tuning.min_step_px &&
-           2 * distance_from(track->eyes[eye].steps[step], 2, other) < length_of(other);
+    return length_of(other) >= min_step && 2 * distance_from(track->eyes[eye].steps[step], 2, other) < length_of(other);
 }
 
 /* Twice the speed in frame after frame is a change of depth. */
-static bool has_skipped(const struct vg_block_track_pair *track, int eye)
+static bool has_skipped(const struct vg_block_track_pair *track, int eye, float min_step)
 {
-    return is_doubled(track, eye, 0) && !(vg_track_length(track) > 1 && is_doubled(track, eye, 1));
+    return is_doubled(track, eye, 0, min_step) && !(vg_track_length(track) > 1 && is_doubled(track, eye, 1, min_step));
 }
 
-static struct vg_cadence count_cadence(const struct vg_tracks *tracks)
+static struct vg_cadence count_cadence(const struct vg_evidence_views *views, const struct vg_tracks *tracks)
 {
+    float source_px = (float)views->width / (float)views->frame->format.width;
+    float min_step = fmaxf(tuning.min_step_px, tuning.min_step_source_px * source_px);
     struct vg_cadence cadence = { 0 };
 
     for (const struct vg_block_track_pair *track = tracks->items; track < tracks->items + tracks->count; track++)
         for (int eye = 0; eye < VG_EYES; eye++) {
-            cadence.moving[eye] += length_of(track->eyes[eye].steps[0]) >= tuning.min_step_px;
-            cadence.stopped[eye] += has_stopped(track, eye);
-            cadence.skipped[eye] += has_skipped(track, eye);
+            cadence.moving[eye] += length_of(track->eyes[eye].steps[0]) >= min_step;
+            cadence.stopped[eye] += has_stopped(track, eye, min_step);
+            cadence.skipped[eye] += has_skipped(track, eye, min_step);
         }
     return cadence;
 }
@@ -226,7 +229,7 @@ void vg_gather_sync(const struct vg_evidence_views *views, const struct vg_track
 {
     struct vg_alignment rig = fit_rig(views, tracks, 0);
     try_lags(tracks, views, &rig, evidence);
-    evidence->cadence = count_cadence(tracks);
+    evidence->cadence = count_cadence(views, tracks);
 
     evidence->lag_fit = fit_lag(tracks, &rig, 0);
     if (abs(evidence->lag_fit.lag) > tuning.signed_lag_frames * VG_LAG_UNITS_PER_FRAME)

@@ -141,6 +141,24 @@ Test(over_time, an_eye_that_repeats_frames_is_out_of_sync_until_it_has_caught_up
     cr_expect(part && strcmp(part, "right-repeats") == 0);
 }
 
+/* The boxes advance by a whole pixel in every third frame, which is not the same one in both eyes. */
+static void creep(struct exposure *exposure, int frame, int eye, int pixels)
+{
+    int steps = (frame + eye) / 3;
+
+    exposure->frame = 0;
+    for (int box = 0; box < SCENE_BOXES; box++)
+        exposure->scene.boxes[box].x += (double)(steps * pixels) / exposure->scene.width;
+}
+
+Test(over_time, graphics_that_move_by_whole_pixels_repeat_no_frames)
+{
+    const struct footage *footage = footage_measure(8, creep, 1);
+
+    for (int i = 0; i < footage->count; i++)
+        cr_expect(!readings_of(footage, "out-of-sync", 0)[i].part, "frame %d", i);
+}
+
 static void hold(struct exposure *exposure, int frame, int eye, int held_frame)
 {
     exposure->frame = 0;
