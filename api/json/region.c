@@ -68,5 +68,5 @@ json_t *vg_json_frame_in_region(json_t *frame, const struct vg_record *record, c
 
     struct vg_depth_range range = vg_region_depth(record, region);
     return vg_json_join(frame,
-                        vg_json_depth(viewing, vg_shifted(viewing, range.near), NAN, vg_shifted(viewing, range.far)));
+                        vg_json_region_depth(viewing, vg_shifted(viewing, range.near), vg_shifted(viewing, range.far)));
 }

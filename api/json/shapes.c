@@ -68,9 +68,9 @@ json_t *vg_json_zones(struct vg_zones zones)
     /* clang-format on */
 }
 
-static json_t *disparity_json(double near, double median, double far)
+static json_t *disparity_json(bool measured, double near, double median, double far)
 {
-    if (isnan(near))
+    if (!measured)
         return json_null();
 
     /* clang-format off */
@@ -81,19 +81,32 @@ static json_t *disparity_json(double near, double median, double far)
     /* clang-format on */
 }
 
-json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, double median_percent, double far_percent)
+static json_t *depth_json(const struct vg_viewing *viewing, bool measured, double near_percent, double median_percent,
+                          double far_percent)
 {
-    json_t *json = json_pack("{so}", "disparity_percent", disparity_json(near_percent, median_percent, far_percent));
+    json_t *json =
+        json_pack("{so}", "disparity_percent", disparity_json(measured, near_percent, median_percent, far_percent));
     if (!vg_is_headset(viewing))
         return json;
 
     /* clang-format off */
     return vg_json_join(json, json_pack("{so so}",
-        "disparity_deg", disparity_json(vg_disparity_deg(viewing, near_percent),
+        "disparity_deg", disparity_json(measured,
+                                        vg_disparity_deg(viewing, near_percent),
                                         vg_disparity_deg(viewing, median_percent),
                                         vg_disparity_deg(viewing, far_percent)),
         "nearest_m", vg_json_number(vg_distance_m(viewing, near_percent), 4)));
     /* clang-format on */
+}
+
+json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, double median_percent, double far_percent)
+{
+    return depth_json(viewing, !isnan(near_percent), near_percent, median_percent, far_percent);
+}
+
+json_t *vg_json_region_depth(const struct vg_viewing *viewing, double near_percent, double far_percent)
+{
+    return depth_json(viewing, true, near_percent, NAN, far_percent);
 }
 
 json_t *vg_json_summary(const struct vg_summary *summary, const struct vg_viewing *viewing)

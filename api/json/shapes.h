@@ -19,9 +19,11 @@ json_t *vg_json_rig(const double figures[VG_RIG_AXES], const struct vg_record *m
 /* Null for zones that are NAN. */
 json_t *vg_json_zones(struct vg_zones zones);
 
-/* {"disparity_percent"}, and for a headset "disparity_deg" and "nearest_m", which is null at infinity. The median may
- * be NAN; if `near_percent` is, so is all, and the members are null. */
+/* {"disparity_percent"}, and for a headset "disparity_deg" and "nearest_m", which is null at infinity. All are null if
+ * `near_percent` is NAN. */
 json_t *vg_json_depth(const struct vg_viewing *viewing, double near_percent, double median_percent, double far_percent);
+/* The same for part of a measured frame. It has no median, and null extremes if nothing there is proven. */
+json_t *vg_json_region_depth(const struct vg_viewing *viewing, double near_percent, double far_percent);
 
 /* If the summary counts damaged frames, adds a "damaged-frames" warning to the array, in place of any earlier one. */
 void vg_warn_of_damage(json_t *warnings, const struct vg_summary *summary);
