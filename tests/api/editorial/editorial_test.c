@@ -105,8 +105,9 @@ static const char *outcome(const char *names, const double nears[SHOTS], json_t 
     char shots[] = "---";
     for (int i = 0; i < second.review.findings.count; i++) {
         const struct vg_finding *finding = &second.review.findings.items[i];
-        if (finding->type == vg_finding_type_index("too-near"))
-            shots[finding->first / SHOT] = finding->waiver ? 'w' : 'x';
+        char *mark = &shots[finding->first / SHOT];
+        if (finding->type == vg_finding_type_index("too-near") && *mark != 'x')
+            *mark = finding->waiver ? 'w' : 'x';
     }
 
     json_t *list = vg_json_waivers(&second.placement, &second.review);
@@ -135,10 +136,14 @@ Test(waiver_placement, a_waiver_of_two_shots_does_not_cover_one_that_comes_betwe
     json_decref(list);
 }
 
-Test(waiver_placement, a_waiver_lapses_if_the_finding_is_worse_or_longer)
+Test(waiver_placement, the_frames_of_a_finding_that_outlast_its_waiver_still_count)
+{
+    cr_expect_str_eq(outcome("abc", (double[]){ -4, -1, -1 }, signed_on("abc", 0, 20)), "x-- applied");
+}
+
+Test(waiver_placement, a_waiver_lapses_if_the_finding_is_worse)
 {
     cr_expect_str_eq(outcome("abc", (double[]){ -4.5, -1, -1 }, signed_on("abc", 0, 24)), "x-- lapsed");
-    cr_expect_str_eq(outcome("abc", (double[]){ -4, -1, -1 }, signed_on("abc", 0, 20)), "x-- lapsed");
     cr_expect_str_eq(outcome("abc", (double[]){ -1, -1, -1 }, signed_on("abc", 0, 24)), "--- unused");
 }
 
