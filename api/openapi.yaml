@@ -1147,7 +1147,7 @@ components:
         withdrawn_at: {type: [string, "null"], format: date-time}
         withdrawn_by: {type: [string, "null"]}
         state:
-          description: In a list of waivers. With `lapsed`, a finding that it touches goes beyond what was signed.
+          description: In a list of waivers. With `lapsed`, a finding on its frames is worse than was signed.
           enum: [applied, lapsed, unused, withdrawn]
         shots:
           description: The edit's shots that it was signed on, by which it carries over. Absent from a finding's.
