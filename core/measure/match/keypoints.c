@@ -84,6 +84,9 @@ void vg_grid_keypoints_detect(const struct vg_kernels *kernels, struct vg_grid_k
  * so only keypoints elsewhere count as the second nearest. */
 static int ratio_test(const int32_t *distances, const struct vg_grid_keypoint *points, int count)
 {
+    if (count == 0)
+        return -1;
+
     int nearest = 0, min_distance = INT32_MAX;
     for (int i = 0; i < count; i++)
         if (distances[i] < min_distance) {
@@ -96,7 +99,7 @@ static int ratio_test(const int32_t *distances, const struct vg_grid_keypoint *p
         if (distances[i] <= ambiguous &&
             abs(points[i].x - points[nearest].x) + abs(points[i].y - points[nearest].y) > SAME_POINT_PX)
             return -1;
-    return count > 0 ? nearest : -1;
+    return nearest;
 }
 
 int vg_grid_keypoints_match(const struct vg_kernels *kernels, const struct vg_grid_keypoints *left,
