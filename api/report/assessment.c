@@ -83,7 +83,7 @@ enum vg_status vg_assessment_open_corrected(struct vg_assessment *assessment, co
         vg_records_correct(&assessment->records, result, plan, error) ||
         review_records(assessment, &assessment->records, 0, viewing, error) || decide_verdict(assessment, error))
         return error->status;
-    return vg_add_caveats(plan, &assessment->review, assessment->first, &assessment->verdict, error);
+    return vg_add_caveats(plan, &assessment->review, assessment->footage.aspect, &assessment->verdict, error);
 }
 
 enum vg_status vg_assessment_open(struct vg_assessment *assessment, const struct vg_result *result,

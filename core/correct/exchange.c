@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static int16_t negated(int16_t steps)
-{
-    return (int16_t)(steps == VG_NOT_MEASURED ? steps : -steps);
-}
-
 /* For a ratio of right to left that is given as its excess over 1, in parts of `whole`. */
 static double inverted(double excess, double whole)
 {
@@ -17,33 +12,31 @@ static double inverted(double excess, double whole)
 
 static void exchange_depth(struct vg_record *record, const struct vg_record *before)
 {
-    record->distribution.near = negated(before->distribution.far);
-    record->distribution.median = negated(before->distribution.median);
-    record->distribution.far = negated(before->distribution.near);
+    record->distribution.near = vg_steps_negated(before->distribution.far);
+    record->distribution.median = vg_steps_negated(before->distribution.median);
+    record->distribution.far = vg_steps_negated(before->distribution.near);
     for (int cell = 0; cell < VG_CELLS; cell++)
         record->distribution.cells[cell] = (int16_t)vg_min(-before->distribution.cells[VG_CELLS - 1 - cell], INT16_MAX);
 
-    for (int extreme = 0; extreme < VG_EXTREMES; extreme++) {
+    record->grid = vg_depth_grid_exchanged(&before->grid);
+    for (int extreme = 0; extreme < VG_EXTREMES; extreme++)
         record->evidence.extremes[extreme] = before->evidence.extremes[!extreme];
-        for (int row = 0; row < VG_GRID_ROWS; row++)
-            for (int column = 0; column < VG_GRID_COLUMNS; column++)
-                record->grid.cells[extreme][row][column] = negated(before->grid.cells[!extreme][row][column]);
-    }
 
     for (struct vg_border *border = record->evidence.borders; border < record->evidence.borders + VG_SIDES; border++) {
-        border->window = negated(border->window);
+        border->window = vg_steps_negated(border->window);
         for (int band = 0; band < VG_BORDER_BANDS; band++)
-            border->bands[band] = negated(border->bands[band]);
+            border->bands[band] = vg_steps_negated(border->bands[band]);
     }
 }
 
 static void exchange_motion(struct vg_evidence *evidence, const struct vg_evidence *before)
 {
     for (int layer = 0; layer < VG_DEPTH_LAYERS; layer++) {
-        evidence->depth_velocity[layer].disparity = negated(before->depth_velocity[layer].disparity);
-        evidence->depth_velocity[layer].steps_per_frame = negated(before->depth_velocity[layer].steps_per_frame);
+        evidence->depth_velocity[layer].disparity = vg_steps_negated(before->depth_velocity[layer].disparity);
+        evidence->depth_velocity[layer].steps_per_frame =
+            vg_steps_negated(before->depth_velocity[layer].steps_per_frame);
     }
-    evidence->leap.steps = negated(before->leap.steps);
+    evidence->leap.steps = vg_steps_negated(before->leap.steps);
 
     for (int lag = 0; lag <= 2 * VG_MAX_LAG; lag++)
         evidence->lags[lag] = before->lags[2 * VG_MAX_LAG - lag];
@@ -71,13 +64,13 @@ void vg_record_exchange_eyes(struct vg_record *record)
 
     for (int channel = 0; channel < VG_CHANNELS; channel++)
         evidence->colour[channel] = (int16_t)lrint(inverted(before.evidence.colour[channel], 10000));
-    evidence->blur = negated(before.evidence.blur);
+    evidence->blur = vg_steps_negated(before.evidence.blur);
     evidence->edges_correct = before.evidence.edges_reversed;
     evidence->edges_reversed = before.evidence.edges_correct;
     record->reversed_region = (struct vg_reversed_region){ 0 };
     if (evidence->monocular.visible_in < VG_EYES)
         evidence->monocular.visible_in = !before.evidence.monocular.visible_in;
 
-    /* What is drawn over something nearer is then over something farther, and the reverse is not looked for. */
-    record->conflict = (struct vg_depth_conflict){ 0 };
+    record->conflict = before.exchanged_conflict;
+    record->exchanged_conflict = before.conflict;
 }

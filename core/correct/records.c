@@ -290,7 +290,7 @@ static void find_stand_in(struct stand_in *stand_in, const struct vg_shot_correc
     *record = *stillest;
     record->rig = (struct vg_rig){ steady[VG_RIG_VERTICAL], steady[VG_RIG_ROTATION], steady[VG_RIG_ZOOM] };
     record->keystone_percent = steady[VG_RIG_KEYSTONE];
-    record->conflict = (struct vg_depth_conflict){ 0 };
+    record->conflict = record->exchanged_conflict = (struct vg_depth_conflict){ 0 };
     record->evidence = (struct vg_evidence){
         .known = stillest->evidence.known & (VG_KNOWN_CHANGE | VG_KNOWN_COLOUR | VG_KNOWN_BORDERS),
     };

@@ -25,6 +25,11 @@ static inline double vg_steps_to_percent(double steps)
     return steps / VG_STEPS_PER_PERCENT;
 }
 
+static inline int16_t vg_steps_negated(int16_t steps)
+{
+    return (int16_t)(steps == VG_NOT_MEASURED ? steps : -steps);
+}
+
 /* Disparity over the whole left eye, row by row with no gaps. Black bars are VG_NOT_MEASURED. */
 struct vg_map {
     int width, height;

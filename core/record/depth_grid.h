@@ -19,3 +19,6 @@ struct vg_depth_grid {
     /* By enum vg_extreme, in steps. VG_NOT_MEASURED where nothing is proven, as on a blank wall. */
     int16_t cells[2][VG_GRID_ROWS][VG_GRID_COLUMNS];
 };
+
+/* The grid if the eyes were exchanged. The cells keep their places, which is right to within the disparity. */
+struct vg_depth_grid vg_depth_grid_exchanged(const struct vg_depth_grid *grid);

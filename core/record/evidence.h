@@ -36,6 +36,9 @@ enum vg_known {
     VG_KNOWN_ONE_EYE = 1 << 6,
 };
 
+/* An object within this share of the width of a side touches it. */
+#define VG_TOUCHING_SHARE 0.01F
+
 /* See record.h. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"

@@ -82,6 +82,7 @@ struct vg_record {
     struct vg_bars bars;
     uint32_t resized; /* 1 if the frame was not the size of the clip's first, and was scaled to that */
     struct vg_reversed_region reversed_region;
+    struct vg_depth_conflict exchanged_conflict; /* if the eyes were exchanged; known only where they may be swapped */
 };
 
 #pragma GCC diagnostic pop

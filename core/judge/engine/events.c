@@ -107,11 +107,15 @@ static void grade_by_value(const struct vg_check *check, const struct vg_reading
 }
 
 /* In a still or a very short shot, a frame or two is too much of it to dismiss. */
+bool vg_may_be_noise(int64_t frames_over, const struct vg_shot *shot)
+{
+    return frames_over <= MAX_NOISE_FRAMES && 2 * frames_over < shot->scored;
+}
+
 static bool is_noise(const struct vg_finding *finding)
 {
     return vg_finding_types[finding->type]->noisy && finding->severity == VG_WARN &&
-           finding->frames_over <= MAX_NOISE_FRAMES &&
-           2 * finding->frames_over < finding->review->takes.items[finding->first_take].scored;
+           vg_may_be_noise(finding->frames_over, &finding->review->takes.items[finding->first_take]);
 }
 
 /* The first reading after `start` at which a waiver of the check's type begins or has ended, or `end`. */

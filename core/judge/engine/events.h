@@ -12,5 +12,8 @@
 /* Adds the findings in one shot's readings to the review. False when out of memory. */
 bool vg_events_find(struct vg_review *review, const struct vg_check *check, const struct vg_reading *readings);
 
+/* Whether a warning of a noisy type is dropped, if it is over its limit on so many frames of a shot. */
+bool vg_may_be_noise(int64_t frames_over, const struct vg_shot *shot);
+
 /* Applies the profile's rules on duration, once every shot is checked. Durations add up across cuts. */
 void vg_events_apply_durations(struct vg_review *review);

@@ -15,9 +15,6 @@ enum {
     MIN_GAP = 3,                /* an alternative disparity is at least this many pixels farther */
 };
 
-/* An object within this share of the width of a side touches it. */
-#define TOUCHING_SHARE 0.01F
-
 /* What touches a side may be this much nearer than the grid proves there, since the grid holds bounds and a surface
  * may slope towards the side: so many pixels, plus a share of its distance from the scene's far end. */
 #define UNPROVEN_PX 1.0F
@@ -36,7 +33,7 @@ static bool nearest_touching(const struct band *band, int y, float *nearest)
 {
     const struct vg_evidence_views *views = band->views;
     const uint8_t *support = vg_row(&views->depth->support, y);
-    float margin = 1 + TOUCHING_SHARE * views->width;
+    float margin = 1 + VG_TOUCHING_SHARE * views->width;
     float max_disparity =
         fmaxf(fabsf(views->near), fabsf(views->far)) + abs(band->edges[VG_RIGHT] - band->edges[VG_LEFT]);
     int columns = vg_min((int)(max_disparity + margin) + 1, views->active[VG_LEFT].width / 2);

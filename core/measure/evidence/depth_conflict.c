@@ -288,3 +288,24 @@ void vg_gather_depth_conflict(const struct vg_evidence_views *views, const struc
         }
     }
 }
+
+/* The search reads only the two pictures, the cells and the grid. Both eyes have cells, so nothing is matched again. */
+void vg_gather_exchanged_conflict(const struct vg_evidence_views *views, const struct vg_cells *cells,
+                                  struct vg_depth_conflict *conflict)
+{
+    struct vg_depth depth = { .grid = vg_depth_grid_exchanged(&views->depth->grid) };
+    struct vg_evidence_views exchanged = {
+        .depth = &depth,
+        .width = views->width,
+        .height = views->height,
+        .active = { views->active[VG_RIGHT], views->active[VG_LEFT] },
+        .left = &views->right,
+        .right = *views->left,
+        .top = views->top,
+        .bottom = views->bottom,
+    };
+    struct vg_cells exchanged_cells = { cells->columns, cells->rows,
+                                        .of = { cells->of[VG_RIGHT], cells->of[VG_LEFT] } };
+
+    vg_gather_depth_conflict(&exchanged, &exchanged_cells, &(struct vg_reversed_region){ 0 }, conflict);
+}

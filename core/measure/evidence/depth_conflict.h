@@ -14,3 +14,7 @@
 /* For a measured frame whose cells are matched. */
 void vg_gather_depth_conflict(const struct vg_evidence_views *views, const struct vg_cells *cells,
                               const struct vg_reversed_region *reversed, struct vg_depth_conflict *conflict);
+
+/* Likewise, as if the eyes were exchanged, which is how a swapped shot will be shown once it is corrected. */
+void vg_gather_exchanged_conflict(const struct vg_evidence_views *views, const struct vg_cells *cells,
+                                  struct vg_depth_conflict *conflict);

@@ -111,6 +111,8 @@ enum vg_status vg_evidence_gather(struct vg_gatherer *gatherer, const struct vg_
         vg_cells_match(&gatherer->cells, views);
         vg_gather_monocular_object(views, &gatherer->cells, evidence);
         vg_gather_depth_conflict(views, &gatherer->cells, &record->reversed_region, &record->conflict);
+        if (evidence->edges_reversed > evidence->edges_correct)
+            vg_gather_exchanged_conflict(views, &gatherer->cells, &record->exchanged_conflict);
     }
     return vg_gather_scene_signature(views, history, evidence, error);
 }

@@ -3,6 +3,7 @@
 #include "core/judge/engine/detect.h"
 #include "core/judge/wording.h"
 #include "core/util/arithmetic.h"
+#include "tests/support/grid.h"
 #include "tests/support/planned.h"
 #include "tests/support/random.h"
 #include "tests/support/reel.h"
@@ -62,7 +63,7 @@ static bool solve(int frames, struct vg_viewing viewing)
     judge(&after, later, frames, viewing);
 
     struct vg_verdict verdict = { 0 };
-    cr_assert(!vg_add_caveats(plan, &after, 0, &verdict, &(struct vg_error){ 0 }));
+    cr_assert(!vg_add_caveats(plan, &after, footage.aspect, &verdict, &(struct vg_error){ 0 }));
     free(verdict.reasons.items);
     return !after.findings.count && verdict.grade == VG_PASS;
 }
@@ -285,6 +286,61 @@ Test(solve, depth_that_only_just_fits_is_not_promised_a_pass)
 {
     struct take take = { 50, 0, 2.03, .drift = 0 };
     cr_expect(!solve(shoot(&take, 1, 0), CINEMA) && after.findings.count == 0);
+}
+
+/* Puts a small object in one column of the grid, on the film's first frames. */
+static void add_object(int frames, int column, double percent)
+{
+    for (int frame = 0; frame < frames; frame++)
+        grid_fill(&film[frame], (struct vg_rect){ column, 3, 1, 1 }, percent);
+}
+
+Test(solve, no_pass_is_promised_where_a_border_may_cut_something_in_front_of_the_screen)
+{
+    /* The shot comes forward by 0.6, which crops the right eye by as much and puts the object at -1.1. */
+    struct take take = { 50, -0.5, 1.1, .drift = 0 };
+    shoot(&take, 1, 0);
+    add_object(50, 1, -0.5);
+    cr_expect(solve(50, CINEMA), "6.25 %% from the side is out of reach");
+
+    add_object(2, 0, -0.5);
+    cr_expect(solve(50, CINEMA), "two frames would be no finding");
+
+    add_object(50, 0, -0.5);
+    cr_expect(!solve(50, CINEMA) && after.findings.count == 0);
+
+    add_object(50, 0, 0.5);
+    cr_expect(solve(50, CINEMA), "at -0.1 it may be cut");
+}
+
+Test(solve, a_mask_may_cut_something_only_on_its_own_side)
+{
+    struct take take = { 50, -1.3, 0.5, .drift = 0 };
+    shoot(&take, 1, 0);
+    for (int frame = 0; frame < 50; frame++)
+        for (int band = 0; band < VG_BORDER_BANDS; band++)
+            film[frame].evidence.borders[VG_SIDE_LEFT].bands[band] = vg_percent_to_steps(-0.6);
+
+    add_object(50, VG_GRID_COLUMNS - 1, -1.3);
+    cr_expect(solve(50, CINEMA) && key_at(0).mask_percent[VG_SIDE_LEFT] == 0.6);
+
+    add_object(50, 0, -1.3);
+    cr_expect(!solve(50, CINEMA) && after.findings.count == 0);
+}
+
+Test(solve, a_swapped_shot_keeps_the_conflict_that_it_hid_and_is_promised_no_pass_if_none_was_looked_for)
+{
+    struct take take = { 50, -0.8, 0.3, .swapped = true };
+    shoot(&take, 1, 0);
+    for (int frame = 0; frame < 50; frame++)
+        film[frame].exchanged_conflict.step = vg_percent_to_steps(1.1);
+
+    cr_expect(!solve(50, CINEMA) && plan->shots.items->swap_eyes);
+    cr_expect(after.findings.count == 1 && after.has_type[vg_finding_type_index("depth-conflict")]);
+
+    for (int frame = 0; frame < 50; frame++)
+        film[frame].exchanged_conflict = (struct vg_depth_conflict){ 0 };
+    cr_expect(!solve(50, CINEMA) && after.findings.count == 0);
 }
 
 Test(solve, a_near_miss_in_a_corrected_shot_is_corrected_too_or_else_no_pass_is_promised)

@@ -183,7 +183,7 @@ Test(headset, a_prediction_for_turned_eyes_asks_to_measure_again)
     expect_cure();
 
     struct vg_verdict verdict = { 0 };
-    cr_assert(!vg_add_caveats(&solution.plan, &review, 0, &verdict, &(struct vg_error){ 0 }));
+    cr_assert(!vg_add_caveats(&solution.plan, &review, 1, &verdict, &(struct vg_error){ 0 }));
     cr_assert(verdict.grade == VG_WARN && verdict.reasons.count == 1);
     cr_expect_str_eq(verdict.reasons.items[0].code, "measure-again");
     free(verdict.reasons.items);

@@ -1,5 +1,6 @@
 /* Faults that show within one frame, and the sound pictures that resemble them. The footage is 320 x 180, so a
  * disparity of 1.25 % is 4 px. */
+#include "core/correct/exchange.h"
 #include "core/util/arithmetic.h"
 #include "tests/support/footage.h"
 #include "tests/support/random.h"
@@ -97,6 +98,37 @@ Test(single_frame, a_layer_conflicts_but_a_window_with_the_same_depths_does_not)
 {
     cr_expect_float_eq(reading_of(footage_measure(1, inset, 0), "depth-conflict").value, 2.5, 0.3);
     cr_expect_eq(footage_faults(footage_measure(1, inset, -8)), 0);
+}
+
+static void swapped_subtitle(struct exposure *exposure, int frame, int eye, int disparity_px)
+{
+    subtitled(exposure, frame, eye, disparity_px);
+    exposure->eye = !eye;
+}
+
+static void swapped_inset(struct exposure *exposure, int frame, int eye, int outline_px)
+{
+    inset(exposure, frame, eye, outline_px);
+    exposure->eye = !eye;
+}
+
+static double conflict_once_exchanged(footage_plant *plant, int amount)
+{
+    struct footage *footage = footage_measure(1, plant, amount);
+    cr_assert(footage->records[0].exchanged_conflict.known);
+
+    vg_record_exchange_eyes(&footage->records[0]);
+    footage_read(footage, 0);
+    return reading_of(footage, "depth-conflict").value;
+}
+
+Test(single_frame, a_swapped_shot_is_measured_for_the_conflicts_that_it_has_once_it_is_corrected)
+{
+    cr_expect_float_eq(conflict_once_exchanged(swapped_subtitle, 0), 2.5, 0.3);
+    cr_expect_eq(conflict_once_exchanged(swapped_subtitle, -12), 0, "in front");
+
+    cr_expect_float_eq(conflict_once_exchanged(swapped_inset, 0), 2.5, 0.3);
+    cr_expect_eq(conflict_once_exchanged(swapped_inset, -8), 0, "a window");
 }
 
 static void inset_beside_an_object(struct exposure *exposure, int frame, int eye, int outline_px)
