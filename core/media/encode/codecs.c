@@ -124,6 +124,7 @@ static const struct vg_file_type file_types[] = {
         .muxer = "mov",
         .sound_codecs = PCM ",pcm_f32be,pcm_f64be,aac,alac,ac3,eac3,mp3",
         .sound_codec = AV_CODEC_ID_PCM_S24LE,
+        .has_chapters = true,
         .tags_orientation = true,
     },
     {
@@ -134,6 +135,7 @@ static const struct vg_file_type file_types[] = {
         .sound_codecs = "aac,alac,ac3,eac3,mp3,opus,flac",
         .sound_codec = AV_CODEC_ID_AAC,
         .sound_rate = 48000,
+        .has_chapters = true,
         .tags_orientation = true,
         .tags_layout = true,
     },
@@ -144,6 +146,7 @@ static const struct vg_file_type file_types[] = {
         .muxer = "matroska",
         .sound_codecs = PCM ",aac,alac,ac3,eac3,dts,truehd,mp2,mp3,opus,vorbis,flac",
         .sound_codec = AV_CODEC_ID_PCM_S24LE,
+        .has_chapters = true,
         .tags_layout = true,
         .tags_eye_order = true,
     },

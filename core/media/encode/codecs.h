@@ -46,6 +46,7 @@ struct vg_file_type {
 
     bool has_one_track;     /* of video */
     bool has_constant_rate; /* only */
+    bool has_chapters;
     bool tags_orientation, tags_layout, tags_eye_order;
 };
 

@@ -3,7 +3,6 @@
 #include "core/media/demux/container.h"
 #include "core/media/encode/failure.h"
 #include "core/media/encode/sound_encoder.h"
-#include "core/media/io/warnings.h"
 #include "core/util/list.h"
 
 #include <libavutil/avstring.h>
@@ -47,7 +46,7 @@ static const AVStream *source_stream(const struct vg_sound *self, const struct t
 
 static bool can_copy(const struct vg_writer_params *params, const AVCodecParameters *codec)
 {
-    return !params->sound.cut_at_start && av_match_name(avcodec_get_name(codec->codec_id), params->type->sound_codecs);
+    return !params->source.cut_at_start && av_match_name(avcodec_get_name(codec->codec_id), params->type->sound_codecs);
 }
 
 static enum vg_status open_track(struct vg_sound *self, struct track *track, struct vg_error *error)
@@ -56,7 +55,7 @@ static enum vg_status open_track(struct vg_sound *self, struct track *track, str
     const struct vg_writer_params *params = self->params;
     const AVStream *source = source_stream(self, track);
 
-    track->origin = llrint(params->sound.start_s / av_q2d(source->time_base));
+    track->origin = llrint(params->source.start_s / av_q2d(source->time_base));
     track->stream = avformat_new_stream(self->muxer, NULL);
     if (!track->stream)
         return vg_fail_memory(error);
@@ -81,11 +80,9 @@ static enum vg_status open_track(struct vg_sound *self, struct track *track, str
 static enum vg_status open_tracks(struct vg_sound *self, struct vg_error *error)
 {
     AVFormatContext *format = self->container.format;
-    int subtitles = 0;
 
     for (unsigned i = 0; i < format->nb_streams; i++) {
         const AVCodecParameters *codec = format->streams[i]->codecpar;
-        subtitles += codec->codec_type == AVMEDIA_TYPE_SUBTITLE;
 
         /* A broadcast may announce a track that it never carries. */
         bool is_sound =
@@ -100,9 +97,6 @@ static enum vg_status open_tracks(struct vg_sound *self, struct vg_error *error)
     for (int i = 0; i < self->tracks.count; i++)
         if (open_track(self, &self->tracks.items[i], error))
             return error->status;
-
-    if (subtitles)
-        return vg_warn(self->params->notes, error, "subtitles-dropped", "the source's subtitle tracks are left out");
     return VG_OK;
 }
 
@@ -117,8 +111,8 @@ enum vg_status vg_sound_open(const struct vg_writer_params *params, AVFormatCont
     if (!self->packet)
         return vg_fail_memory(error);
 
-    if (params->sound.location.path &&
-        (vg_container_open(&self->container, &params->sound.location, error) || open_tracks(self, error)))
+    if (params->source.location.path &&
+        (vg_container_open(&self->container, &params->source.location, error) || open_tracks(self, error)))
         return error->status;
 
     self->ended = self->tracks.count == 0;
@@ -209,7 +203,7 @@ static int copy_packet(const struct vg_sound *self, struct track *track, AVPacke
 
 static int write_packet(const struct vg_sound *self, struct track *track, double time_s)
 {
-    const struct vg_sound_source *source = &self->params->sound;
+    const struct vg_excerpt *source = &self->params->source;
     if (source->cut_at_end && time_s >= source->duration_s)
         return 0;
 
@@ -256,7 +250,7 @@ enum vg_status vg_sound_write_until(struct vg_sound *sound, double time_s, struc
 
 enum vg_status vg_sound_finish(struct vg_sound *sound, struct vg_error *error)
 {
-    const struct vg_sound_source *source = &sound->params->sound;
+    const struct vg_excerpt *source = &sound->params->source;
     if (write_packets(sound, source->cut_at_end ? source->duration_s + tuning.max_skew_s : INFINITY, error))
         return error->status;
 

@@ -6,11 +6,13 @@
 #include "core/media/io/heartbeat.h"
 
 #include <jansson.h>
+#include <libavformat/avformat.h>
 
-/* The stretch of a source's sound that goes with the frames. */
-struct vg_sound_source {
-    struct vg_location location; /* with no path if there is none */
-    double start_s;              /* of the first frame, on that container's clock */
+/* The part of a source movie whose sound and chapters go with the frames. It is all zero for pictures. */
+struct vg_excerpt {
+    struct vg_location location;
+    const AVFormatContext *container; /* for its tags and chapters; the sound is read from one of its own */
+    double start_s;                   /* of the first frame, on that container's clock */
     double duration_s;
     bool cut_at_start, cut_at_end; /* the frames are not the source's first, or not its last */
 };
@@ -27,10 +29,9 @@ struct vg_writer_params {
 
     /* For a movie */
     int track_count; /* 2 if each eye has its own, the left first */
-    struct vg_sound_source sound;
-    const AVDictionary *metadata; /* of the source's container */
-    const char *reel_name;        /* may be NULL */
-    json_t *notes;                /* an array, which gets what changes about the sound, as in io/warnings.h */
+    struct vg_excerpt source;
+    const char *reel_name; /* may be NULL */
+    json_t *notes;         /* an array, which gets what changes about the sound, as in io/warnings.h */
 
     /* For pictures */
     bool is_sequence;

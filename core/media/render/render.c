@@ -6,6 +6,7 @@
 #include "core/media/io/sequence.h"
 #include "core/media/io/warnings.h"
 #include "core/media/render/corrector.h"
+#include "core/media/render/metadata.h"
 #include "core/util/arithmetic.h"
 
 #include <libavutil/avstring.h>
@@ -158,7 +159,7 @@ enum vg_status vg_render_open(const struct vg_render_params *params, struct vg_r
         vg_render_source_open(&self->source, params->input, params->plan, codec_threads(self), error) ||
         vg_render_target_choose(&self->target, &self->source, params->outputs[0], params->codec, self->notes, error) ||
         count_outputs(self, error) || check_outputs(self, error) || note_sound(self, error) ||
-        note_spatial_tags(self, error);
+        note_spatial_tags(self, error) || vg_render_note_metadata(&self->source, &self->target, self->notes, error);
     return failed ? error->status : VG_OK;
 }
 
@@ -193,19 +194,22 @@ int64_t vg_render_estimate_bytes(const struct vg_render *render)
     double bytes = frame_bytes * render->source.count * render->target.frames_per_pair / encoding->codec->compression;
 
     if (vg_render_source_has_sound(&render->source, 0))
-        bytes += SOUND_BYTES_PER_S * vg_render_source_sound(&render->source, 0).duration_s;
+        bytes += SOUND_BYTES_PER_S * vg_render_source_excerpt(&render->source, 0).duration_s;
     return (int64_t)bytes;
 }
 
-/* Each of two files keeps its own sound. One that stands for two has the first sound that there is. */
-static struct vg_sound_source sound_for(const struct vg_render *self, int output)
+/* Each of two files keeps its own sound, tags and chapters. One that stands for two has the left's, unless only the
+ * right has sound. */
+static struct vg_excerpt excerpt_for(const struct vg_render *self, int output)
 {
     const struct vg_render_source *source = &self->source;
     if (self->params.input->clip)
-        return vg_render_source_sound(source, 0);
+        return vg_render_source_excerpt(source, 0);
     if (self->output_count == 2)
-        return vg_render_source_sound(source, output);
-    return vg_render_source_sound(source, vg_render_source_has_sound(source, 0) ? 0 : 1);
+        return vg_render_source_excerpt(source, output);
+
+    bool only_right_has_sound = !vg_render_source_has_sound(source, 0) && vg_render_source_has_sound(source, 1);
+    return vg_render_source_excerpt(source, only_right_has_sound ? 1 : 0);
 }
 
 static enum vg_status open_writer(struct vg_render *self, int index, struct vg_error *error)
@@ -225,8 +229,7 @@ static enum vg_status open_writer(struct vg_render *self, int index, struct vg_e
         .heartbeat = self->params.input->heartbeat,
 
         .track_count = has_two_tracks ? 2 : 1,
-        .sound = sound_for(self, index),
-        .metadata = packets->container.format ? packets->container.format->metadata : NULL,
+        .source = excerpt_for(self, index),
         .reel_name = vg_render_source_reel_name(&self->source),
         .notes = self->notes,
 

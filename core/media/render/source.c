@@ -120,6 +120,9 @@ static enum vg_status inspect_first_pair(struct vg_render_source *source, struct
     if (!status) {
         read_format(source, frames);
         read_tags(source, frames[source->plan.packing.right_first]);
+        source->properties = av_frame_alloc();
+        if (!source->properties || av_frame_copy_props(source->properties, frames[VG_LEFT]) < 0)
+            status = vg_fail_memory(error);
     }
     av_frame_free(&frames[VG_LEFT]);
     av_frame_free(&frames[VG_RIGHT]);
@@ -159,6 +162,7 @@ enum vg_status vg_render_source_open(struct vg_render_source *source, const stru
 
 void vg_render_source_close(struct vg_render_source *source)
 {
+    av_frame_free(&source->properties);
     vg_frame_reader_close(&source->frames);
     vg_packet_reader_close(&source->packets[0]);
     vg_packet_reader_close(&source->packets[1]);
@@ -194,10 +198,10 @@ bool vg_render_source_has_sound(const struct vg_render_source *source, int track
     return false;
 }
 
-struct vg_sound_source vg_render_source_sound(const struct vg_render_source *source, int track)
+struct vg_excerpt vg_render_source_excerpt(const struct vg_render_source *source, int track)
 {
     if (!container_of(source, track))
-        return (struct vg_sound_source){ 0 };
+        return (struct vg_excerpt){ 0 };
 
     const struct vg_index *index = &source->plan.tracks[track].index;
     int last_pair = source->first + source->count - 1;
@@ -207,8 +211,9 @@ struct vg_sound_source vg_render_source_sound(const struct vg_render_source *sou
     int64_t timestamp = vg_packet_timestamp(source->packets[track].packet);
     double clock_s = timestamp == AV_NOPTS_VALUE ? 0 : (double)timestamp * av_q2d(stream_of(source, track)->time_base);
 
-    return (struct vg_sound_source){
+    return (struct vg_excerpt){
         .location = vg_track_location(source->input, track),
+        .container = container_of(source, track),
         .start_s = clock_s + vg_index_time_s(index, first),
         .duration_s =
             vg_render_source_time_s(source, last_pair, last_slot) + 1 / av_q2d(source->plan.tracks[0].index.rate),

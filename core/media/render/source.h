@@ -20,6 +20,7 @@ struct vg_render_source {
 
     /* Of the first frame to render; of its deeper eye, if they differ */
     struct vg_frame_format format;
+    AVFrame *properties; /* its side data and metadata, without its picture */
     struct vg_tags tags;
     AVMasteringDisplayMetadata mastering;
     AVContentLightMetadata light_level;
@@ -39,8 +40,8 @@ double vg_render_source_time_s(const struct vg_render_source *source, int pair, 
 
 bool vg_render_source_has_sound(const struct vg_render_source *source, int track);
 
-/* The sound in that track's file that goes with the pairs to render. */
-struct vg_sound_source vg_render_source_sound(const struct vg_render_source *source, int track);
+/* The part of that track's file that goes with the pairs to render. */
+struct vg_excerpt vg_render_source_excerpt(const struct vg_render_source *source, int track);
 
 /* The name of the tape or camera roll, or NULL. */
 const char *vg_render_source_reel_name(const struct vg_render_source *source);

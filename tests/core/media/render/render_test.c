@@ -294,6 +294,45 @@ Test(render, sound_that_is_left_out_or_loses_bits_is_noted)
     expect_note((struct trial){ input, .output = scratch("d-%%V.mov") }, "sound-converted", true);
 }
 
+Test(render, chapters_are_cut_to_the_range_or_noted_as_dropped)
+{
+    /* At 25 frames a second, they start with frames 0, 2 and 5. */
+    write_text(scratch("chapters.txt"), ";FFMETADATA1\n"
+                                        "[CHAPTER]\nTIMEBASE=1/25\nSTART=0\nEND=2\ntitle=one\n"
+                                        "[CHAPTER]\nTIMEBASE=1/25\nSTART=2\nEND=5\ntitle=two\n"
+                                        "[CHAPTER]\nTIMEBASE=1/25\nSTART=5\nEND=8\ntitle=three\n");
+    const char *clip = make_clip("in.mov", 8, text_of("-i %s -map_chapters 2 " SBS X264, scratch("chapters.txt")));
+    struct vg_input range = { .clip = clip, .first_frame = "3", .last_frame = "6" };
+
+    const char *outputs[] = { scratch("out.mov"), scratch("out.mp4"), scratch("out.mkv") };
+    for (size_t i = 0; i < VG_COUNT(outputs); i++) {
+        expect_note((struct trial){ range, .output = outputs[i] }, "metadata-dropped", false);
+        cr_expect_str_eq(probe(outputs[i], "v", "chapter=start_time,end_time:chapter_tags=title"),
+                         "0.000000,0.080000,two\n0.080000,0.160000,three\n");
+    }
+    expect_note((struct trial){ range, .output = scratch("out.mxf") }, "not written: chapters", true);
+}
+
+Test(render, other_metadata_is_noted_as_dropped_only_where_there_is_some)
+{
+    static const char *const plain[] = { "a.mov", "a.mxf", "a.mkv", "a.dpx", "a.exr", "a.png", "a.tif", "a.jpg" };
+    struct vg_input input = { .clip = make_clip("in.mov", 1, SBS X264 "-timecode 01:00:00:00 -metadata title=Title") };
+    for (size_t i = 0; i < VG_COUNT(plain); i++) {
+        struct vg_input copy = { .clip = render((struct trial){ input, .output = scratch("%s", plain[i]) }),
+                                 .layout = VG_LAYOUT_SBS };
+        cr_expect(!strstr(description, "metadata-dropped"), "%s", description);
+        expect_note((struct trial){ copy, .output = scratch("again-%s", plain[i]) }, "metadata-dropped", false);
+    }
+
+    input.clip = make_clip("phone.mov", 1, SBS X264 "-metadata location=+48.85+002.35/");
+    expect_note((struct trial){ input, .output = scratch("b.mov") }, "the camera's tags or location", true);
+
+    write_text(scratch("notes.txt"), "notes");
+    input.clip = make_clip("attached.mkv", 1,
+                           text_of(SBS X264 "-attach %s -metadata:s:t mimetype=text/plain", scratch("notes.txt")));
+    expect_note((struct trial){ input, .output = scratch("c.mkv") }, "attachments", true);
+}
+
 Test(render, a_colour_survives_each_change_of_matrix_range_and_transfer)
 {
     const char *still = make_clip("in.png", 0, "-f lavfi -i color=0xC86428:s=512x144,format=rgb24 -frames:v 1");
