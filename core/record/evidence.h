@@ -121,7 +121,7 @@ struct vg_evidence {
     struct vg_scene_signature signature;
 
     int16_t colour[VG_CHANNELS]; /* the right eye against the left, in hundredths of a percent */
-    int16_t blur;                /* the right eye's extra blur, as a Gaussian's sigma in steps */
+    int16_t blur;                /* the right eye's extra blur of an edge, as a Gaussian's sigma in steps */
     int16_t depth_range;         /* the span of disparity in the textured parts, beyond noise, in steps */
 
     /* Occlusion order: depth edges whose outline belongs to the nearer side, as it should, and to the farther. */

@@ -141,8 +141,8 @@ static void soften(struct exposure *exposure, int frame, int eye, int soft_eye)
 Test(readings, focus_reads_the_blur_and_which_eye_has_it)
 {
     double percent = 100 * sqrt(2 * 0.5) / 320;
-    expect_only(footage_measure(1, soften, VG_RIGHT), "focus-mismatch", percent, 0.3 * percent);
-    expect_only(footage_measure(1, soften, VG_LEFT), "focus-mismatch", -percent, 0.3 * percent);
+    expect_only(footage_measure(1, soften, VG_RIGHT), "focus-mismatch", percent, 0.1 * percent);
+    expect_only(footage_measure(1, soften, VG_LEFT), "focus-mismatch", -percent, 0.1 * percent);
 }
 
 static void expose_right(struct exposure *exposure, int frame, int eye, int percent)
