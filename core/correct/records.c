@@ -96,20 +96,24 @@ static int16_t changed(const struct disparity_change *change, int16_t steps, dou
                                        change->per_height * below_axis(change, y) + change->per_step * steps + more));
 }
 
-/* How far outward of a cell's centre its extreme moves, in steps. It may lie anywhere in the cell, so the worst place
- * is assumed. In VR180 that would make the sky diverge, as a cell is so many degrees high. There the extreme is taken
- * to lie where the rig's error added most, even in the next cell, as far as the cell's own range allows; and the
- * prediction has a caveat. */
-static double spread_in_cell(const struct disparity_change *change, const struct vg_depth_grid *grid, int row,
-                             int column)
+/* Where an extreme of VR180 is taken to lie, in heights. A cell is so many degrees high that any other place would make
+ * the sky diverge, so far lies where the roll added most, and the prediction has a caveat. A proof counts for every
+ * cell that its segment touches. So far comes from the next row if that is as far, and if the cell's range is more than
+ * the roll makes within one row. */
+static double place_on_sphere(const struct disparity_change *change, const struct vg_depth_grid *grid,
+                              enum vg_extreme extreme, int row, int column)
 {
-    double spread = (fabs(change->per_width) / VG_GRID_COLUMNS + fabs(change->per_height) / VG_GRID_ROWS) / 2;
-    if (change->height_rad == 0)
-        return spread;
+    if (extreme == VG_NEAREST)
+        return (row + 0.5) / VG_GRID_ROWS;
 
+    int step = change->per_height < 0 ? 1 : -1;
+    int next = vg_clamp(row + step, 0, VG_GRID_ROWS - 1);
     int near = grid->cells[VG_NEAREST][row][column], far = grid->cells[VG_FARTHEST][row][column];
-    bool has_range = near != VG_NOT_MEASURED && far > near;
-    return has_range ? -fmin(2 * spread, (far - near) / 2.0) : 0;
+    double row_span = below_axis(change, (row + 1.0) / VG_GRID_ROWS) - below_axis(change, (double)row / VG_GRID_ROWS);
+
+    bool is_from_next =
+        grid->cells[VG_FARTHEST][next][column] >= far && far - near > fabs(change->per_height) * row_span;
+    return ((is_from_next ? next : row) + 0.5 + 0.5 * step) / VG_GRID_ROWS;
 }
 
 /* Changes one extreme in every cell of the grid that was `before`, and returns the frame's. In a record without a grid,
@@ -120,14 +124,21 @@ static int16_t warp_extreme(struct vg_record *record, const struct vg_depth_grid
     int near = record->distribution.near, far = record->distribution.far, outward = extreme == VG_NEAREST ? -1 : 1;
     int outermost = INT16_MIN;
 
+    /* An extreme may lie anywhere in its cell, so in a flat picture the worst place is assumed. */
+    double cell_spread = (fabs(change->per_width) / VG_GRID_COLUMNS + fabs(change->per_height) / VG_GRID_ROWS) / 2;
+
     for (int row = 0; row < VG_GRID_ROWS && record->grid.source != VG_EXTREMES_WITHOUT_GRID; row++)
         for (int column = 0; column < VG_GRID_COLUMNS; column++) {
             int16_t *cell = &record->grid.cells[extreme][row][column];
             if (*cell == VG_NOT_MEASURED)
                 continue;
 
-            *cell = changed(change, (int16_t)vg_clamp(*cell, near, far), (column + 0.5) / VG_GRID_COLUMNS,
-                            (row + 0.5) / VG_GRID_ROWS, outward * spread_in_cell(change, before, row, column));
+            int16_t steps = (int16_t)vg_clamp(*cell, near, far);
+            double x = (column + 0.5) / VG_GRID_COLUMNS;
+            if (change->height_rad > 0)
+                *cell = changed(change, steps, x, place_on_sphere(change, before, extreme, row, column), 0);
+            else
+                *cell = changed(change, steps, x, (row + 0.5) / VG_GRID_ROWS, outward * cell_spread);
             outermost = vg_max(outermost, outward * *cell);
         }
     if (outermost > INT16_MIN)
@@ -137,15 +148,27 @@ static int16_t warp_extreme(struct vg_record *record, const struct vg_depth_grid
     return changed(change, (int16_t)(extreme == VG_NEAREST ? near : far), 0.5, 0.5, outward * spread);
 }
 
-/* The distribution does not say where its cells lie, so it is stretched from the old range to the new. */
-static void stretch(int16_t *steps, int count, struct vg_distribution *from, int near, int far)
+/* The distribution does not say where its cells lie. Roll and zoom add as much on one side of the centre as they take
+ * on the other, so the median moves as the centre does, and each half is stretched from its old extreme to its new. */
+static void stretch_distribution(struct vg_distribution *distribution, const struct disparity_change *change, int near,
+                                 int far)
 {
-    int old_near = from->near, old_range = vg_max(from->far - from->near, 0);
-    double growth = (double)(vg_max(far - near, 0) - old_range) / vg_max(old_range, 1);
+    int old_median = distribution->median;
+    int median = vg_clamp(changed(change, distribution->median, 0.5, 0.5, 0), near, far);
 
-    for (int i = 0; i < count; i++)
-        steps[i] =
-            add_steps(steps[i], near - old_near + (int)lrint(growth * vg_clamp(steps[i] - old_near, 0, old_range)));
+    for (int i = 0; i < VG_CELLS; i++) {
+        int16_t *cell = &distribution->cells[i];
+        bool is_nearer = *cell < old_median;
+        int old_span = (is_nearer ? distribution->near : distribution->far) - old_median;
+        int span = (is_nearer ? near : far) - median;
+
+        double share = old_span ? fmax(0, fmin((double)(*cell - old_median) / old_span, 1)) : 1;
+        *cell = add_steps(*cell, median - old_median + (int)lrint(share * (span - old_span)));
+    }
+
+    distribution->near = (int16_t)near;
+    distribution->median = (int16_t)median;
+    distribution->far = (int16_t)far;
 }
 
 static void correct_rig(struct vg_record *record, const struct vg_correction *correction,
@@ -156,12 +179,7 @@ static void correct_rig(struct vg_record *record, const struct vg_correction *co
     const struct vg_depth_grid before = record->grid;
     int16_t near = warp_extreme(record, &before, VG_NEAREST, &change);
     int16_t far = warp_extreme(record, &before, VG_FARTHEST, &change);
-
-    struct vg_distribution *distribution = &record->distribution;
-    stretch(distribution->cells, VG_CELLS, distribution, near, far);
-    stretch(&distribution->median, 1, distribution, near, far);
-    distribution->near = near;
-    distribution->far = (int16_t)vg_max(far, near);
+    stretch_distribution(&record->distribution, &change, near, vg_max(far, near));
 
     for (int side = 0; side < VG_SIDES; side++)
         for (int band = 0; band < VG_BORDER_BANDS; band++) {

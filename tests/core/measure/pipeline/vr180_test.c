@@ -1,4 +1,5 @@
 /* VR180 from its file to its record, against the angles of a ray-traced scene. */
+#include "core/correct/records.h"
 #include "core/measure/pipeline/range.h"
 #include "core/media/stereo/remap.h"
 #include "tests/support/scratch.h"
@@ -127,6 +128,29 @@ Test(vr180, a_turned_eye_gives_its_angles_and_is_still_matched_at_the_sides)
 
     /* The roll moves the first and last rows sideways by 1.5° sin 70°. */
     expect_span(&record, -1.41, 1.41, TOLERANCE_DEG);
+}
+
+Test(vr180, undoing_a_roll_predicts_the_depth_of_the_level_rig)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        struct sphere_scene scene = BALL;
+        scene.roll_deg = sign * 1.5;
+        struct vg_record rolled = measure_scene(scene, &vg_method_dense), level;
+        struct vg_footage footage = { .records = &rolled,
+                                      .count = 1,
+                                      .aspect = (double)VG_REMAPPED_WIDTH_DEG / VG_REMAPPED_HEIGHT_DEG,
+                                      .vr180_height_deg = VG_REMAPPED_HEIGHT_DEG };
+
+        struct vg_corrections plan = { 0 };
+        struct vg_shot_correction shot = vg_shot_unchanged(0, 0);
+        shot.rig[VG_RIG_ROTATION] = -scene.roll_deg;
+        cr_assert(vg_list_add(&plan.shots, shot));
+        vg_correct_records(&plan, &footage, 0, 1, &level);
+        vg_corrections_free(&plan);
+
+        expect_span(&level, vergence_deg(0.5, 0), 0, TOLERANCE_DEG);
+        cr_expect_float_eq(degrees_of(level.distribution.median), 0, TOLERANCE_DEG, "%d", level.distribution.median);
+    }
 }
 
 Test(vr180, the_image_circle_and_the_other_lens_lie_outside_what_is_measured)
