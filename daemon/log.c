@@ -31,7 +31,11 @@ static bool stderr_is_the_journal(void)
 static void escape(const char *text, char *out)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at < ' ' || *at == 0x7f)
+        /* In UTF-8, the controls U+0080 to U+009F are 0xC2 and then their own number. */
+        bool is_c1 = *at == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f;
+        at += is_c1;
+
+        if (is_c1 || *at < ' ' || *at == 0x7f)
             out += sprintf(out, "\\x%02x", *at);
         else
             *out++ = (char)*at;

@@ -59,6 +59,17 @@ Test(sources, a_job_is_named_after_a_folder_that_is_given_with_its_slash)
     daemon_stop(&service);
 }
 
+Test(sources, a_name_cannot_send_escape_sequences_through_the_log)
+{
+    /* U+009B is the one-character form of ESC [. */
+    struct daemon service = { 0 };
+    daemon_start(&service);
+    daemon_submit(&service, .form = { upload("clip", "a\302\2332J \302\260.mp4", "x") });
+
+    daemon_await_log(&service, "a\\x9b2J \302\260");
+    daemon_stop(&service);
+}
+
 Test(sources, no_reply_search_or_log_gives_away_a_key_in_a_url)
 {
     /* This worker connects to nothing, and the job does not end, so its webhook is not called. */
