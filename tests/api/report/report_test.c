@@ -212,6 +212,12 @@ Test(report, corrected_views_show_the_plans_shift_in_place_of_the_jobs)
     static const char CORRECTED[] = "{\"corrected\": true, \"shift_percent\": 4}";
     film_shot(film, 0, 400, -2, 0.5F);
     film_shot(film, 400, 100, -3, 0);
+
+    /* It is in the middle of the picture, where the shift's border cannot cut it. */
+    for (int i = 400; i < FRAMES; i++) {
+        film[i].grid.source = VG_EXTREMES_FROM_MAP;
+        film[i].grid.cells[VG_NEAREST][VG_GRID_ROWS / 2][VG_GRID_COLUMNS / 2] = film[i].distribution.near;
+    }
     store(FRAMES);
 
     load("corrections", DONE, "{\"shift_percent\": 4}");
