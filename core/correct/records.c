@@ -1,6 +1,7 @@
 #include "core/correct/records.h"
 
 #include "core/correct/exchange.h"
+#include "core/judge/shots/shots.h"
 #include "core/util/arithmetic.h"
 
 #include <string.h>
@@ -250,11 +251,12 @@ static struct recent_frame recent_frame_at(const struct vg_corrections *plan, in
 
 /* `recent` has this frame, and then those before it. A change of shift is motion in depth. Across an exchange of the
  * eyes, what was tracked is the exchange itself. */
-static void correct_motion(struct vg_evidence *evidence, const struct recent_frame recent[VG_VELOCITY_FRAMES + 1])
+static void correct_motion(struct vg_evidence *evidence, const struct recent_frame recent[VG_VELOCITY_FRAMES + 1],
+                           bool is_exchange_in_shot)
 {
     evidence->leap.steps = add_steps(evidence->leap.steps, recent[0].shift_steps - recent[1].shift_steps);
     if (recent[0].swap_eyes != recent[1].swap_eyes) {
-        if (vg_eyes_were_just_exchanged(evidence))
+        if (is_exchange_in_shot)
             evidence->signature.change_in_place = evidence->signature.change_after_motion = 0;
         evidence->order = (struct vg_order_trial){ evidence->order.exchanged, evidence->order.kept };
         evidence->leap.steps = 0;
@@ -355,6 +357,6 @@ void vg_correct_records(const struct vg_corrections *plan, const struct vg_foota
 
         memmove(recent + 1, recent, VG_VELOCITY_FRAMES * sizeof *recent);
         recent[0] = (struct recent_frame){ vg_percent_to_steps(correction.shift_percent), correction.swap_eyes };
-        correct_motion(&record->evidence, recent);
+        correct_motion(&record->evidence, recent, vg_is_exchange_in_shot(footage->records, frame - footage->first));
     }
 }

@@ -28,6 +28,7 @@ enum {
 
 static const double SAME_SCENE_CORRELATION = 0.6; /* between thumbnails of one scene */
 static const double FLASH_CORRELATION = 0.4;      /* between a scene and the same one under a flash */
+static const double EXCHANGE_CORRELATION = 0.4;   /* between the two eyes of one scene */
 static const double MIN_BLEND = 0.1;              /* each picture's share of a frame in a dissolve */
 static const double MAX_BLEND_RESIDUAL = 0.25;    /* as a share of the distance between the two pictures */
 static const double MAX_INTERVAL_RATIO = 1.5;     /* a frame interval that grows by more means dropped frames */
@@ -130,10 +131,18 @@ static bool is_montage_cut(const struct clip *clip, int64_t frame)
            change_at(clip, frame + 1, AFTER_MOTION) <= max_beside && scenes_differ(clip, frame - 1, frame);
 }
 
+/* Across a cut some blocks are tracked falsely, and by chance they may look like an exchange. */
+bool vg_is_exchange_in_shot(const struct vg_record *records, int64_t frame)
+{
+    const struct vg_record *record = &records[frame];
+    return frame > 0 && vg_eyes_were_just_exchanged(&record->evidence) &&
+           vg_thumbnail_correlation(vg_thumbnail_of(record - 1), vg_thumbnail_of(record)) >= EXCHANGE_CORRELATION;
+}
+
 static bool is_abrupt(const struct clip *clip, int64_t frame)
 {
     /* An exchange of the eyes moves everything in the left one, but the shot goes on. */
-    if (vg_eyes_were_just_exchanged(&clip->records[frame].evidence))
+    if (vg_is_exchange_in_shot(clip->records, frame))
         return false;
 
     return is_peak(clip, frame, AFTER_MOTION, CUT_CHANGE, CUT_MARGIN) || is_jump_cut(clip, frame) ||

@@ -37,5 +37,8 @@ double vg_outage_before(const struct vg_record *records, int64_t count, int64_t 
 /* Whether the wait for records[frame] was much longer than that for the frame before it. */
 bool vg_frames_were_dropped(const struct vg_record *records, int64_t frame);
 
+/* Whether records[frame] goes on with the scene of the frame before it, but with the eyes exchanged. */
+bool vg_is_exchange_in_shot(const struct vg_record *records, int64_t frame);
+
 /* Whether records[frame] looks like a blend of two different pictures, one before it and one after. */
 bool vg_is_dissolving(const struct vg_record *records, int64_t count, int64_t frame);

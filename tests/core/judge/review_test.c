@@ -40,6 +40,19 @@ static int64_t run_on(int count, const char *name, struct vg_viewing viewing)
     return review.findings.count;
 }
 
+Test(review, an_exchange_of_the_eyes_is_no_cut_unless_the_scene_changes_too)
+{
+    static const struct vg_order_trial exchanged = { .kept = 90, .exchanged = 30 };
+    film[100].evidence.signature.change_in_place = film[100].evidence.signature.change_after_motion = 70;
+    film[100].evidence.order = exchanged;
+
+    film_shot(film, 200, FRAMES - 200, -1, 1);
+    film[200].evidence.order = exchanged;
+
+    run_on(FRAMES, "default", TV);
+    cr_expect(review.shots.count == 2 && review.shots.items[1].first == 200, "%d shots", review.shots.count);
+}
+
 static int64_t run(void)
 {
     return run_on(FRAMES, NULL, TV);
