@@ -56,6 +56,7 @@ static const char *const layers[] = {
     "core/media/demux",
     "core/media/decode",
     "core/media/stereo",
+    "core/media/detect",
     "core/media/clip",
     "core/media/live",
     "core/media/encode",

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/media/clip/track_info.h"
-#include "core/media/stereo/layout_votes.h"
+#include "core/media/detect/layout_votes.h"
 
 /* The track's frame shape with the requested eye swap, flips and pixel aspect, and no layout yet. */
 struct vg_packing vg_requested_packing(const struct vg_input *input, const struct vg_track_info *track);

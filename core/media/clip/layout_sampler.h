@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/media/clip/track_info.h"
-#include "core/media/stereo/layout_votes.h"
+#include "core/media/detect/layout_votes.h"
 
 struct vg_sample_range {
     const struct vg_track_info *track;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/media/clip/track_info.h"
-#include "core/media/stereo/layout_votes.h"
+#include "core/media/detect/layout_votes.h"
 
 /* Sets the packing's projection from the request or from either track's tag. Without a request, refuses a tag that
  * is neither flat nor VR180. */

@@ -4,7 +4,7 @@
  * two parts form a stereo pair. The votes of several samples decide. */
 #pragma once
 
-#include "core/media/stereo/sphere_cues.h"
+#include "core/media/detect/sphere_cues.h"
 #include "core/media/stereo/squeeze.h"
 
 enum { VG_LAYOUT_SAMPLE_FRAMES = 4, VG_LAYOUTS = VG_LAYOUT_MULTIVIEW + 1 };

@@ -6,7 +6,7 @@
  *
  *     -d tan lon sin lat cos lat.
  *
- * So a rig's alignment is fitted to the same matches twice, as they are and as remap.h would place them, and each
+ * So a rig's alignment is fitted to the same matches twice, as they are and as stereo/remap.h places them, and each
  * match that only one fit explains is a vote for that one. A scene with no depth gives no votes. */
 #pragma once
 

@@ -1,11 +1,11 @@
-#include "core/media/stereo/layout_votes.h"
+#include "core/media/detect/layout_votes.h"
 
 #include "core/image/resize.h"
+#include "core/media/detect/depth_map.h"
+#include "core/media/detect/epipolar_curves.h"
+#include "core/media/detect/similarity.h"
+#include "core/media/detect/small_object.h"
 #include "core/media/io/limits.h"
-#include "core/media/stereo/depth_map.h"
-#include "core/media/stereo/epipolar_curves.h"
-#include "core/media/stereo/similarity.h"
-#include "core/media/stereo/small_object.h"
 #include "core/media/stereo/unpack.h"
 #include "core/util/arithmetic.h"
 

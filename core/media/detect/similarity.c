@@ -1,7 +1,7 @@
 /* Patches of one sketch are searched for over most of the other. A patch counts only if its best match is unique, which
  * rules out stripes and repeating patterns. Two cameras give any horizontal disparity, but their vertical disparity
  * follows the rig's alignment, so the pictures are related if many matches fit one alignment. */
-#include "core/media/stereo/similarity.h"
+#include "core/media/detect/similarity.h"
 
 #include "core/image/resize.h"
 #include "core/measure/match/patch.h"

@@ -1,4 +1,4 @@
-#include "core/media/stereo/depth_map.h"
+#include "core/media/detect/depth_map.h"
 
 #include "core/image/resize.h"
 #include "core/util/arithmetic.h"

@@ -1,4 +1,4 @@
-#include "core/media/stereo/epipolar_curves.h"
+#include "core/media/detect/epipolar_curves.h"
 
 #include "core/image/kernels/planes.h"
 #include "core/image/resize.h"

@@ -1,4 +1,4 @@
-#include "core/media/stereo/sphere_cues.h"
+#include "core/media/detect/sphere_cues.h"
 
 #include "core/image/resize.h"
 #include "core/image/ycbcr.h"

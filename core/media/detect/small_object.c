@@ -1,6 +1,6 @@
 /* Overlapping tiles cover the left picture. One that differs from the right picture is searched for along its row, and
  * an object is three neighbouring tiles that agree on a shift. A logo in one eye, or noise, matches nowhere. */
-#include "core/media/stereo/small_object.h"
+#include "core/media/detect/small_object.h"
 
 #include "core/image/resize.h"
 #include "core/measure/match/patch.h"
