@@ -43,6 +43,7 @@ static const struct vg_codec codecs[] = {
         .options = "preset=veryfast crf=10",
         .compression = 10,
         .codes_fields = true,
+        .has_captions = true,
     },
     {
         .name = "hevc",
@@ -74,6 +75,7 @@ static const struct vg_codec codecs[] = {
         .id = AV_CODEC_ID_PNG,
         .profiles = { { .pixels = "rgb24,rgba,rgb48be,rgba64be,gray,gray16be" } },
         .compression = 1.5,
+        .has_icc_profile = true,
     },
     {
         .name = "tiff",
@@ -111,6 +113,7 @@ static const struct vg_codec codecs[] = {
         .compression = 4,
         .range = AVCOL_RANGE_JPEG,
         .matrix = AVCOL_SPC_BT470BG,
+        .has_icc_profile = true,
     },
 };
 

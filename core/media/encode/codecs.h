@@ -30,6 +30,7 @@ struct vg_codec {
     int min_width, min_height;
     bool needs_even_width;
     bool codes_fields;
+    bool has_captions, has_icc_profile; /* its encoder writes those that a frame carries */
 };
 
 /* A container, or a kind of picture file. Lists are separated by commas. */

@@ -1,11 +1,11 @@
 /* The writer of movies: one video track, or one for each eye, with the source's sound. */
 #include "core/media/encode/encoder.h"
 #include "core/media/encode/failure.h"
+#include "core/media/encode/movie_tags.h"
 #include "core/media/encode/sound.h"
 #include "core/media/still/orientation.h"
 #include "core/util/arithmetic.h"
 
-#include <libavutil/avstring.h>
 #include <limits.h>
 #include <string.h>
 
@@ -91,62 +91,9 @@ static int add_stream(struct movie *self, int number)
     if (params->encoding->codec->id == AV_CODEC_ID_HEVC && params->type->tags_orientation)
         stream->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
 
-    if (av_dict_set(&stream->metadata, "title", params->track_count == 2 ? titles[number] : NULL, 0) < 0 ||
-        av_dict_set(&stream->metadata, "reel_name", params->reel_name, 0) < 0)
+    if (av_dict_set(&stream->metadata, "title", params->track_count == 2 ? titles[number] : NULL, 0) < 0)
         return AVERROR(ENOMEM);
     return add_tags(stream, params->video);
-}
-
-/* What people write about a film is kept. The rest describes the source's file, or identifies it. */
-static int add_metadata(struct movie *self)
-{
-    static const char kept[] = "title,artist,comment,copyright,date,description,genre,reel_name,material_package_name";
-    AVDictionary **metadata = &self->muxer->metadata;
-    const AVFormatContext *container = self->params.source.container;
-    int result = 0;
-
-    const AVDictionaryEntry *entry = NULL;
-    while (container && result >= 0 && (entry = av_dict_get(container->metadata, "", entry, AV_DICT_IGNORE_SUFFIX)))
-        if (av_match_name(entry->key, kept))
-            result = av_dict_set(metadata, entry->key, entry->value, 0);
-
-    char timecode[VG_TIMECODE_SIZE];
-    if (result >= 0 && self->params.video->has_timecode)
-        result = av_dict_set(metadata, "timecode", vg_timecode_format(self->params.video->start, timecode), 0);
-    return result;
-}
-
-/* Adds the part of a chapter that is rendered, if there is any. */
-static int add_chapter(AVFormatContext *muxer, const AVChapter *source, const struct vg_excerpt *excerpt)
-{
-    static const AVRational milliseconds = { 1, 1000 };
-    double start_s = fmax((double)source->start * av_q2d(source->time_base) - excerpt->start_s, 0);
-    double end_s = fmin((double)source->end * av_q2d(source->time_base) - excerpt->start_s, excerpt->duration_s);
-
-    /* A source's chapters may have no ends, which FFmpeg gives as INT64_MIN. */
-    if (source->end <= source->start && (double)source->start * av_q2d(source->time_base) >= excerpt->start_s)
-        end_s = excerpt->duration_s;
-    if (end_s - start_s < av_q2d(milliseconds))
-        return 0;
-
-    AVChapter *chapter = av_malloc(sizeof *chapter);
-    if (!chapter || av_dynarray_add_nofree((void *)&muxer->chapters, (int *)&muxer->nb_chapters, chapter) < 0) {
-        av_free(chapter);
-        return AVERROR(ENOMEM);
-    }
-
-    *chapter = (AVChapter){ muxer->nb_chapters, milliseconds, llrint(1000 * start_s), llrint(1000 * end_s), NULL };
-    return av_dict_copy(&chapter->metadata, source->metadata, 0);
-}
-
-static int add_chapters(struct movie *self)
-{
-    const AVFormatContext *source = self->params.type->has_chapters ? self->params.source.container : NULL;
-    int result = 0;
-
-    for (unsigned i = 0; source && i < source->nb_chapters && result >= 0; i++)
-        result = add_chapter(self->muxer, source->chapters[i], &self->params.source);
-    return result;
 }
 
 static enum vg_status add_video(struct movie *self, struct vg_error *error)
@@ -166,7 +113,7 @@ static enum vg_status add_video(struct movie *self, struct vg_error *error)
             return error->status;
         result = add_stream(self, i);
     }
-    return result < 0 || add_metadata(self) < 0 || add_chapters(self) < 0 ? vg_fail_memory(error) : VG_OK;
+    return result < 0 ? vg_fail_memory(error) : vg_movie_tags_add(self->muxer, params, error);
 }
 
 static enum vg_status write_header(struct movie *self, struct vg_error *error)

@@ -46,7 +46,7 @@ static const AVStream *source_stream(const struct vg_sound *self, const struct t
 
 static bool can_copy(const struct vg_writer_params *params, const AVCodecParameters *codec)
 {
-    return !params->source.cut_at_start && av_match_name(avcodec_get_name(codec->codec_id), params->type->sound_codecs);
+    return !params->sound.cut_at_start && av_match_name(avcodec_get_name(codec->codec_id), params->type->sound_codecs);
 }
 
 static enum vg_status open_track(struct vg_sound *self, struct track *track, struct vg_error *error)
@@ -55,7 +55,7 @@ static enum vg_status open_track(struct vg_sound *self, struct track *track, str
     const struct vg_writer_params *params = self->params;
     const AVStream *source = source_stream(self, track);
 
-    track->origin = llrint(params->source.start_s / av_q2d(source->time_base));
+    track->origin = llrint(params->sound.start_s / av_q2d(source->time_base));
     track->stream = avformat_new_stream(self->muxer, NULL);
     if (!track->stream)
         return vg_fail_memory(error);
@@ -111,8 +111,8 @@ enum vg_status vg_sound_open(const struct vg_writer_params *params, AVFormatCont
     if (!self->packet)
         return vg_fail_memory(error);
 
-    if (params->source.location.path &&
-        (vg_container_open(&self->container, &params->source.location, error) || open_tracks(self, error)))
+    if (params->sound.location.path &&
+        (vg_container_open(&self->container, &params->sound.location, error) || open_tracks(self, error)))
         return error->status;
 
     self->ended = self->tracks.count == 0;
@@ -203,7 +203,7 @@ static int copy_packet(const struct vg_sound *self, struct track *track, AVPacke
 
 static int write_packet(const struct vg_sound *self, struct track *track, double time_s)
 {
-    const struct vg_excerpt *source = &self->params->source;
+    const struct vg_excerpt *source = &self->params->sound;
     if (source->cut_at_end && time_s >= source->duration_s)
         return 0;
 
@@ -250,7 +250,7 @@ enum vg_status vg_sound_write_until(struct vg_sound *sound, double time_s, struc
 
 enum vg_status vg_sound_finish(struct vg_sound *sound, struct vg_error *error)
 {
-    const struct vg_excerpt *source = &sound->params->source;
+    const struct vg_excerpt *source = &sound->params->sound;
     if (write_packets(sound, source->cut_at_end ? source->duration_s + tuning.max_skew_s : INFINITY, error))
         return error->status;
 

@@ -105,10 +105,10 @@ enum vg_status vg_sound_encoder_open(const struct vg_writer_params *params, cons
     if (result < 0)
         return vg_fail(error, VG_UNSUPPORTED,
                        "the sound of %s (%s, %d channels) cannot be written to %s (%s); choose another container",
-                       params->source.location.name, avcodec_get_name(source->codecpar->codec_id),
+                       params->sound.location.name, avcodec_get_name(source->codecpar->codec_id),
                        source->codecpar->ch_layout.nb_channels, params->type->title, av_err2str(result));
 
-    self->length = (int64_t)ceil(params->source.duration_s * self->encoder->sample_rate - 0.01);
+    self->length = (int64_t)ceil(params->sound.duration_s * self->encoder->sample_rate - 0.01);
     return note_change(params, source->codecpar, self->encoder, error);
 }
 

@@ -28,10 +28,10 @@ struct vg_writer_params {
     struct vg_heartbeat heartbeat; /* sent for each packet */
 
     /* For a movie */
-    int track_count; /* 2 if each eye has its own, the left first */
-    struct vg_excerpt source;
-    const char *reel_name; /* may be NULL */
-    json_t *notes;         /* an array, which gets what changes about the sound, as in io/warnings.h */
+    int track_count;              /* 2 if each eye has its own, the left first */
+    struct vg_excerpt sources[2]; /* the second only if the movie is made from two files, and is then the right's */
+    struct vg_excerpt sound;      /* the one of those whose sound is written */
+    json_t *notes;                /* an array, which gets what changes about the sound and tags, as in io/warnings.h */
 
     /* For pictures */
     bool is_sequence;

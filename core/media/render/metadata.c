@@ -88,12 +88,12 @@ static void inspect_picture(const AVPacket *file, const AVFrame *frame, struct c
 
 static bool is_kept(const struct vg_render_target *target, enum kind kind)
 {
-    enum AVCodecID codec = target->encoding.codec->id;
+    const struct vg_codec *codec = target->encoding.codec;
     if (kind == CHAPTERS)
         return target->type->has_chapters;
     if (kind == CAPTIONS)
-        return codec == AV_CODEC_ID_H264;
-    return kind == ICC_PROFILE && (codec == AV_CODEC_ID_PNG || codec == AV_CODEC_ID_MJPEG);
+        return codec->has_captions;
+    return kind == ICC_PROFILE && codec->has_icc_profile;
 }
 
 enum vg_status vg_render_note_metadata(const struct vg_render_source *source, const struct vg_render_target *target,

@@ -198,18 +198,20 @@ int64_t vg_render_estimate_bytes(const struct vg_render *render)
     return (int64_t)bytes;
 }
 
-/* Each of two files keeps its own sound, tags and chapters. One that stands for two has the left's, unless only the
- * right has sound. */
-static struct vg_excerpt excerpt_for(const struct vg_render *self, int output)
+/* Each of two files keeps its own sound, tags and chapters. One that stands for two has the left's sound, unless only
+ * the right has any. */
+static void choose_sources(const struct vg_render *self, int output, struct vg_writer_params *params)
 {
     const struct vg_render_source *source = &self->source;
-    if (self->params.input->clip)
-        return vg_render_source_excerpt(source, 0);
-    if (self->output_count == 2)
-        return vg_render_source_excerpt(source, output);
+    bool has_two_files = !self->params.input->clip;
 
-    bool only_right_has_sound = !vg_render_source_has_sound(source, 0) && vg_render_source_has_sound(source, 1);
-    return vg_render_source_excerpt(source, only_right_has_sound ? 1 : 0);
+    params->sources[0] = params->sound = vg_render_source_excerpt(source, has_two_files ? output : 0);
+    if (!has_two_files || self->output_count == 2)
+        return;
+
+    params->sources[1] = vg_render_source_excerpt(source, 1);
+    if (!vg_render_source_has_sound(source, 0))
+        params->sound = params->sources[1];
 }
 
 static enum vg_status open_writer(struct vg_render *self, int index, struct vg_error *error)
@@ -229,14 +231,13 @@ static enum vg_status open_writer(struct vg_render *self, int index, struct vg_e
         .heartbeat = self->params.input->heartbeat,
 
         .track_count = has_two_tracks ? 2 : 1,
-        .source = excerpt_for(self, index),
-        .reel_name = vg_render_source_reel_name(&self->source),
         .notes = self->notes,
 
         .is_sequence = output->is_sequence,
         .first_number = output->first_number,
         .source_picture = packets->codec->codec_id == target->encoding.codec->id ? packets->packet : NULL,
     };
+    choose_sources(self, index, &params);
 
     if (target->type->muxer)
         return vg_movie_writer_open(&params, &self->writers[index], error);

@@ -221,14 +221,3 @@ struct vg_excerpt vg_render_source_excerpt(const struct vg_render_source *source
         .cut_at_end = source->timeline.frames[last_pair][track | last_slot] < index->frame_count - 1,
     };
 }
-
-const char *vg_render_source_reel_name(const struct vg_render_source *source)
-{
-    const AVFormatContext *container = container_of(source, 0);
-    for (unsigned i = 0; container && i < container->nb_streams; i++) {
-        const AVDictionaryEntry *entry = av_dict_get(container->streams[i]->metadata, "reel_name", NULL, 0);
-        if (entry)
-            return entry->value;
-    }
-    return NULL;
-}

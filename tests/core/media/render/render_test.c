@@ -313,6 +313,51 @@ Test(render, chapters_are_cut_to_the_range_or_noted_as_dropped)
     expect_note((struct trial){ range, .output = scratch("out.mxf") }, "not written: chapters", true);
 }
 
+/* An eye's file with a chapter of that title, if one is given, and those options. */
+static const char *tagged_eye(int eye, const char *chapter, const char *options)
+{
+    const char *list = scratch("chapter.txt");
+    write_text(list,
+               text_of(";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/25\nSTART=0\nEND=2\ntitle=%s\n", chapter ? chapter : ""));
+    return make_clip(text_of("%d.mov", eye), 2,
+                     text_of("-i %s -map %d -map_chapters %d " X264 "%s", list, eye, chapter ? 2 : -1, options));
+}
+
+Test(render, one_movie_from_two_files_has_the_tags_and_chapters_of_both_or_a_note)
+{
+    struct trial trial = { .output = scratch("a.mov") };
+    trial.input.left = tagged_eye(VG_LEFT, NULL, "-metadata title=Film -metadata artist=Studio");
+    trial.input.right = tagged_eye(VG_RIGHT, "one", "-metadata title=Film -metadata comment=Graded");
+    expect_note(trial, "metadata-dropped", false);
+    cr_expect_str_eq(probe(trial.output, "v", "chapter_tags=title"), "one\n");
+    cr_expect_str_eq(probe(trial.output, "v", "format_tags=title,artist,comment"), "Studio,Film,Graded\n");
+
+    static const struct {
+        const char *chapter, *options;
+        bool noted;
+    } lefts[] = { { "one", "", false }, { "two", "", true }, { NULL, "-metadata title=Other", true } };
+    for (size_t i = 0; i < VG_COUNT(lefts); i++) {
+        trial.input.left = tagged_eye(VG_LEFT, lefts[i].chapter, lefts[i].options);
+        trial.output = scratch("%zu.mkv", i);
+        expect_note(trial, "metadata-dropped", lefts[i].noted);
+    }
+}
+
+Test(render, each_eye_keeps_its_own_reel_name)
+{
+    struct vg_input input = {
+        .left = tagged_eye(VG_LEFT, NULL, "-timecode 01:00:00:00 -metadata:s:v reel_name=A001"),
+        .right = tagged_eye(VG_RIGHT, NULL, "-timecode 01:00:00:00 -metadata:s:v reel_name=B001"),
+    };
+
+    render((struct trial){ input, .output = scratch("%%V.mov") });
+    cr_expect_str_eq(probe(scratch("left.mov"), "d", "stream_tags=reel_name"), "A001\n");
+    cr_expect_str_eq(probe(scratch("right.mov"), "d", "stream_tags=reel_name"), "B001\n");
+
+    const char *both = render((struct trial){ input, .output = scratch("both.mov") });
+    cr_expect_str_eq(probe(both, "d", "stream_tags=reel_name"), "A001\nB001\n");
+}
+
 Test(render, other_metadata_is_noted_as_dropped_only_where_there_is_some)
 {
     static const char *const plain[] = { "a.mov", "a.mxf", "a.mkv", "a.dpx", "a.exr", "a.png", "a.tif", "a.jpg" };
