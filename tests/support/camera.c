@@ -53,13 +53,18 @@ const char *camera_url(const struct camera *camera, const char *login, const cha
     return text_of("rtsp://%s%s127.0.0.1:%d/%s", login ? login : "", login ? "@" : "", camera->port, name);
 }
 
+void camera_encode(const char *picture, const char *filters, const char *x264, const char *path)
+{
+    /* One second is encoded, and then repeated without encoding it again. */
+    const char *one_second = text_of("%s-once.mp4", path);
+    ffmpeg("-stream_loop", "24", "-i", picture, "-vf", filters, "-c:v", "libx264", "-preset", "ultrafast", "-crf", "18",
+           "-x264-params", x264, one_second);
+    ffmpeg("-stream_loop", "119", "-i", one_second, "-c", "copy", path);
+}
+
 const char *camera_clip(const char *name, const struct scene *scene, int eye, const char *x264)
 {
-    const char *one_second = scratch("%s-once.mp4", name), *path = scratch("%s.mp4", name);
-
-    /* One second is encoded, and then repeated without encoding it again. */
-    ffmpeg("-stream_loop", "24", "-i", scene_write_y4m(scene, eye, 1, scratch("%s.y4m", name)), "-c:v", "libx264",
-           "-preset", "ultrafast", "-crf", "18", "-x264-params", x264, one_second);
-    ffmpeg("-stream_loop", "119", "-i", one_second, "-c", "copy", path);
+    const char *path = scratch("%s.mp4", name);
+    camera_encode(scene_write_y4m(scene, eye, 1, scratch("%s.y4m", name)), "null", x264, path);
     return path;
 }

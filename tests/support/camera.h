@@ -20,6 +20,9 @@ void camera_kill(struct camera *camera);
 /* The URL of the stream `name`. `login` is inserted without escaping, unless it is NULL. */
 const char *camera_url(const struct camera *camera, const char *login, const char *name);
 
-/* Two minutes of a still scene at 25 frames a second: one eye, or both side by side for VG_EYES. `x264` is a list of
- * that encoder's parameters. Returns the path. */
+/* Writes two minutes of a picture at 25 frames a second, after FFmpeg's `filters`. `x264` is a list of that encoder's
+ * parameters. */
+void camera_encode(const char *picture, const char *filters, const char *x264, const char *path);
+
+/* The same of a still scene: one eye, or both side by side for VG_EYES. Returns the path. */
 const char *camera_clip(const char *name, const struct scene *scene, int eye, const char *x264);

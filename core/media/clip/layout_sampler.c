@@ -11,36 +11,57 @@ struct sampler {
     const struct vg_sample_range *range;
     const struct vg_packing *packing;
     struct vg_layout_votes *votes;
-    struct vg_track *track;
+    struct vg_track *tracks[2];                   /* opened when first needed; the second only for separate eyes */
     int sampled[2 * POSITIONS + 2], sample_count; /* the first frame of each sample */
     int last_stereo;                              /* the first frame of the latest sample that voted for a layout */
+
+    /* The present sample */
+    int first;
+    struct vg_track_frame frames[VG_LAYOUT_SAMPLE_FRAMES];
 };
+
+/* The function of a vg_layout_sample. */
+static enum vg_status read_frame(void *context, int index, const AVFrame **picture, struct vg_error *error)
+{
+    struct sampler *self = context;
+    *picture = NULL;
+    if (index == 1 && self->votes->layout_known && self->packing->layout == VG_LAYOUT_MULTIVIEW) {
+        *picture = self->frames[0].views[1];
+        return VG_OK;
+    }
+
+    const struct vg_timeline *timeline = self->range->timeline;
+    int track = timeline ? index : 0;
+    int number = timeline ? timeline->frames[vg_timeline_pair_from(timeline, self->first)][track] : self->first + index;
+    const struct vg_track_info *info = &self->range->track[track];
+    if (number >= info->plan.index.frame_count)
+        return VG_OK;
+
+    struct vg_track_frame *frame = &self->frames[index];
+    if (!self->tracks[track] && vg_track_open(&info->location, &info->plan, 1, &self->tracks[track], error))
+        return error->status;
+
+    vg_track_set_heartbeat(self->tracks[track], self->range->heartbeat);
+    if (vg_track_read_alone(self->tracks[track], number, frame, error))
+        return error->status;
+
+    *picture = frame->damaged ? NULL : frame->views[0];
+    return VG_OK;
+}
 
 static enum vg_status sample_at(struct sampler *self, int first, struct vg_error *error)
 {
-    int length = self->range->track->plan.index.frame_count, count = 0, stereo_before = self->votes->stereo;
-    struct vg_track_frame frames[VG_LAYOUT_SAMPLE_FRAMES] = { 0 };
-    AVFrame *views[VG_LAYOUT_SAMPLE_FRAMES];
-    enum vg_status status = VG_OK;
+    struct vg_layout_sample sample = { read_frame, self, .is_still = self->range->track->plan.index.frame_count == 1 };
+    int stereo_before = self->votes->stereo;
     vg_heartbeat_send(self->range->heartbeat);
 
-    for (; count < vg_min(VG_LAYOUT_SAMPLE_FRAMES, length - first); count++) {
-        status = vg_track_read(self->track, first + count, &frames[count], error);
-        if (status || frames[count].damaged)
-            break;
-        views[count] = frames[count].views[0];
-    }
-
-    /* In a single frame of a moving clip, two fields cannot be distinguished from two eyes. */
-    struct vg_packing packing = *self->packing;
-    packing.interlaced |= count == 1 && length > 1;
-    if (!status && count)
-        status = vg_layout_votes_add(self->votes, &packing, views, count, error);
+    self->first = first;
+    enum vg_status status = vg_layout_votes_add(self->votes, self->packing, sample, error);
     if (self->votes->stereo > stereo_before)
         self->last_stereo = first;
 
     for (int i = 0; i < VG_LAYOUT_SAMPLE_FRAMES; i++)
-        vg_track_frame_free(&frames[i]);
+        vg_track_frame_free(&self->frames[i]);
     return status;
 }
 
@@ -81,7 +102,7 @@ static enum vg_status sample_range(struct sampler *self, struct vg_error *error)
         status = sample_if_needed(self, vg_min(first + count * i / POSITIONS, last), error);
 
     /* A short shot after a long slate gets only one sample, and needs a second vote to win. */
-    if (status || self->votes->stereo != 1 || vg_layout_votes_winner(self->votes))
+    if (status || self->votes->layout_known || self->votes->stereo != 1 || vg_layout_votes_winner(self->votes))
         return status;
     return sample_at(self, self->last_stereo < last ? self->last_stereo + 1 : vg_max(last - 1, 0), error);
 }
@@ -91,8 +112,8 @@ enum vg_status vg_sample_file_layout(void *context, const struct vg_packing *pac
 {
     struct sampler self = { .range = context, .packing = packing, .votes = votes };
 
-    bool failed = vg_track_open(&self.range->track->location, &self.range->track->plan, 1, &self.track, error) ||
-                  sample_range(&self, error);
-    vg_track_close(self.track);
-    return failed ? error->status : VG_OK;
+    enum vg_status status = sample_range(&self, error);
+    vg_track_close(self.tracks[0]);
+    vg_track_close(self.tracks[1]);
+    return status;
 }

@@ -85,7 +85,7 @@ static enum vg_status check_packed_track(struct probe *self, struct vg_error *er
         return VG_OK;
 
     if (!track->titled) {
-        struct vg_sample_range range = { track, 0, track->plan.index.frame_count, self->input->heartbeat };
+        struct vg_sample_range range = { track, 0, track->plan.index.frame_count, .heartbeat = self->input->heartbeat };
         struct vg_packing packing = vg_requested_packing(self->input, track);
         struct vg_layout_votes votes = { 0 };
         packing.layout = tagged;
@@ -136,7 +136,8 @@ static enum vg_status plan_tracks(struct probe *self, struct vg_error *error)
  * whole track here, and is reported once the layout is known. */
 static struct vg_sample_range range_to_sample(const struct probe *self)
 {
-    struct vg_sample_range range = { self->tracks, 0, self->tracks[0].plan.index.frame_count, self->input->heartbeat };
+    struct vg_sample_range range = { self->tracks, 0, self->tracks[0].plan.index.frame_count,
+                                     .heartbeat = self->input->heartbeat };
     struct vg_timeline frames;
     struct vg_error ignored;
 
@@ -251,7 +252,7 @@ static enum vg_status check_separate_projection(struct probe *self, struct vg_er
         return VG_OK;
 
     struct vg_sample_range range = { self->tracks, self->timeline.frames[self->first][0], self->count,
-                                     self->input->heartbeat };
+                                     self->input->heartbeat, &self->timeline };
     return vg_projection_check(&self->plan.packing, (struct vg_layout_sampler){ vg_sample_file_layout, &range },
                                (struct vg_layout_votes){ 0 }, self->tracks[0].location.name, self->warnings, error);
 }

@@ -46,7 +46,7 @@ enum vg_status vg_projection_check(const struct vg_packing *packing, struct vg_l
     if (packing->projection != VG_PROJECTION_AUTO)
         return VG_OK;
 
-    if (votes.stereo == 0 && !votes.layout_known && vg_has_sphere_proportions(packing)) {
+    if (votes.stereo == 0 && !votes.layout_known) {
         votes = (struct vg_layout_votes){ .layout_known = true };
         if (sampler.sample(sampler.context, packing, &votes, error))
             return error->status;

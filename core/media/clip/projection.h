@@ -10,8 +10,7 @@ enum vg_status vg_projection_choose(const struct vg_input *input, const struct v
                                     struct vg_packing *packing, json_t *warnings, struct vg_error *error);
 
 /* For a complete packing whose projection nothing gave: refuses pictures that look like 360°, and warns of those that
- * look like VR180. `votes` are those that the layout needed. If there are none, the sampler runs only for eyes of
- * suspect proportions. */
+ * look like VR180. `votes` are those that the layout needed. If there are none, the sampler runs. */
 enum vg_status vg_projection_check(const struct vg_packing *packing, struct vg_layout_sampler sampler,
                                    struct vg_layout_votes votes, const char *name, json_t *warnings,
                                    struct vg_error *error);

@@ -82,6 +82,14 @@ struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair
     return moment;
 }
 
+int vg_timeline_pair_from(const struct vg_timeline *timeline, int frame)
+{
+    int pair = 0;
+    while (pair + 1 < timeline->length && timeline->frames[pair][0] < frame)
+        pair++;
+    return pair;
+}
+
 struct vg_number_span vg_timeline_numbers(const struct vg_timeline *timeline, const struct vg_input *input, int source,
                                           int first, int count)
 {

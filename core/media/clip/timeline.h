@@ -16,6 +16,9 @@ void vg_timeline_free(struct vg_timeline *timeline);
 
 struct vg_moment vg_timeline_moment(const struct vg_timeline *timeline, int pair);
 
+/* The first pair at or after that frame of the first track, or else the last pair. The timeline must not be empty. */
+int vg_timeline_pair_from(const struct vg_timeline *timeline, int frame);
+
 /* The frames of one of the input's sources that make `count` pairs, at least one, from `first`. */
 struct vg_number_span vg_timeline_numbers(const struct vg_timeline *timeline, const struct vg_input *input, int source,
                                           int first, int count);

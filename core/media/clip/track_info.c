@@ -149,7 +149,7 @@ static enum vg_status read_first_frame(const struct vg_track_info *track, struct
         last_key = key;
         tried++;
 
-        if (vg_track_read(reader, i, frame, error))
+        if (vg_track_read_alone(reader, i, frame, error))
             return error->status;
         if (frame->views[0])
             shift_tags_to_start(frame->views[0], i);

@@ -41,6 +41,9 @@ struct vg_track {
     int received_count; /* of frames from this decoder, when the index does not know their order */
     int next_frame;     /* to be returned */
 
+    int end_packet;   /* the decoder is drained in place of being sent this one */
+    bool ended_early; /* it was drained before the track's end, and can give no more */
+
     AVFrame *pending;   /* received from the decoder and not yet returned */
     int pending_number; /* its frame number, NO_FRAME or END_OF_STREAM */
     struct gop gop;
@@ -62,6 +65,7 @@ enum vg_status vg_track_open(const struct vg_location *location, const struct vg
     *self = (struct vg_track){
         .index = &plan->index,
         .statuses = calloc((size_t)plan->index.packet_count, sizeof *self->statuses),
+        .end_packet = plan->index.packet_count,
         .pending = av_frame_alloc(),
     };
     enum vg_status status = self->statuses && self->pending && select_views(&self->params.options, plan)
@@ -154,6 +158,7 @@ static enum vg_status restart_decoder(struct vg_track *self, int frame, struct v
 
     self->first_packet = self->next_canary = self->next_packet = key_packet(self->index, frame);
     self->received_count = 0;
+    self->ended_early = false;
     self->next_frame = self->first_packet ? vg_index_gop_start(self->index, frame) : 0;
     self->pending_number = NO_FRAME;
     self->gop = (struct gop){ .key = INT_MIN, .first_damaged = NO_DAMAGE };
@@ -164,7 +169,8 @@ static enum vg_status restart_decoder(struct vg_track *self, int frame, struct v
 static enum vg_status send_next_packet(struct vg_track *self, struct vg_error *error)
 {
     int number = self->next_packet;
-    if (number == self->index->packet_count) {
+    if (number >= self->end_packet) {
+        self->ended_early = number < self->index->packet_count;
         avcodec_send_packet(self->decoder, NULL);
         return VG_OK;
     }
@@ -334,8 +340,8 @@ enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track
 
     /* Damage can silently corrupt a decoder's state beyond the next key frame, so the next GOP gets a new decoder. */
     bool after_damage = track->gop.first_damaged != NO_DAMAGE && key > track->gop.key && !track->index->order_unknown;
-    bool must_seek =
-        !track->decoder || after_damage || number < track->next_frame || key > track->next_packet + MAX_PACKETS_TO_SKIP;
+    bool must_seek = !track->decoder || track->ended_early || after_damage || number < track->next_frame ||
+                     key > track->next_packet + MAX_PACKETS_TO_SKIP;
 
     enum vg_status status = must_seek ? seek(track, number, error) : VG_OK;
     if (status || (status = read_through(track, number, frame, error)))
@@ -349,6 +355,26 @@ enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track
     if (previous_gop_end < 0 || (status = restart_decoder(track, previous_gop_end, error)))
         return status;
     return read_through(track, number, frame, error);
+}
+
+enum vg_status vg_track_read_alone(struct vg_track *track, int number, struct vg_track_frame *frame,
+                                   struct vg_error *error)
+{
+    /* These two hold back the most frames. FFmpeg's MPEG-2 decoder drops the timecode of a frame that is drained. */
+    enum AVCodecID codec = track->params.stream->codec_id;
+    bool gains = codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC;
+
+    /* Any other frame may be presented after one whose packet comes later, which would then count as lost. */
+    const struct vg_index *index = track->index;
+    if (gains && !index->order_unknown && vg_index_gop_start(index, number) == number) {
+        int next = index->packet_of[number] + 1;
+        bool has_second_field = next < index->packet_count && index->packets[next].flags & VG_PACKET_SECOND_FIELD;
+        track->end_packet = next + has_second_field;
+    }
+
+    enum vg_status status = vg_track_read(track, number, frame, error);
+    track->end_packet = index->packet_count;
+    return status;
 }
 
 void vg_track_frame_free(struct vg_track_frame *frame)

@@ -9,8 +9,8 @@
 #include "core/media/stereo/remap.h"
 #include "core/util/statistics.h"
 
-/* The eyes are examined as squares of this side. Distances are in their pixels. */
-enum { PX_PER_DEG = 3, SIDE = VG_EQUIRECT_DEG * PX_PER_DEG };
+/* Distances are in the pixels of the eyes as they are examined. */
+enum { SIDE = VG_EPIPOLAR_SIDE, PX_PER_DEG = SIDE / VG_EQUIRECT_DEG };
 
 static const struct {
     int margin_px;       /* leaves the middle 120°, where a window has nearly one shape in both eyes */

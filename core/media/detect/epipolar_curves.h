@@ -12,4 +12,7 @@
 
 #include "core/image/pair.h"
 
+/* The eyes are examined as squares of this side. */
+enum { VG_EPIPOLAR_SIDE = 540 };
+
 enum vg_status vg_epipolar_curves_find(const struct vg_eye eyes[VG_EYES], bool *found, struct vg_error *error);

@@ -37,24 +37,41 @@ static const struct {
 
 struct sample {
     struct vg_packing packing;
-    AVFrame *const *frames;
-    int frame_count;
+    struct vg_size wanted; /* as in vg_source */
+    struct vg_layout_sample source;
+    const AVFrame *frames[VG_LAYOUT_SAMPLE_FRAMES];
+    int read_count;                             /* the last of those that were read is NULL if the sample has ended */
     struct vg_sketch sketches[2 * VG_EYES];     /* the left and right eyes of one moment, then of the next */
     struct vg_extent extents[VG_LAYOUTS];       /* of the eyes, by each layout that was tried */
     enum vg_appearance appearances[VG_LAYOUTS]; /* likewise */
     struct vg_error *error;                     /* once its status is set, every further step does nothing */
 };
 
-/* Unpacks the pair that starts at that frame. Returns NULL on failure. */
-static struct vg_pair *unpack_pair(struct sample *self, const struct vg_packing *packing, int frame)
+/* Reads up to that frame. Returns false if the sample ends before it, or on failure. */
+static bool has_frame(struct sample *self, int index)
 {
-    const AVFrame *second = NULL;
-    if (vg_layout_has_frame_per_eye(packing->layout))
-        second = self->frames[packing->layout == VG_LAYOUT_FRAME_ALTERNATE ? frame + 1 : frame];
+    while (self->read_count <= index && !self->error->status &&
+           (self->read_count == 0 || self->frames[self->read_count - 1])) {
+        self->source.read(self->source.context, self->read_count, &self->frames[self->read_count], self->error);
+        self->read_count++;
+    }
+    return !self->error->status && self->frames[index];
+}
 
-    struct vg_pair *pair;
-    if (self->error->status || vg_pair_from_frames(packing, self->frames[frame], second, &pair, self->error))
+/* Unpacks a pair from those two frames, which may be one. Returns NULL if the sample lacks them, if the eyes are too
+ * small, or on failure. */
+static struct vg_pair *unpack_pair(struct sample *self, const struct vg_packing *packing, int first, int second)
+{
+    struct vg_eye_format format = vg_packing_format(packing);
+    if (vg_min(format.width, format.height) < VG_MIN_EYE_SIDE || !has_frame(self, second))
         return NULL;
+
+    const AVFrame *other = vg_layout_has_frame_per_eye(packing->layout) ? self->frames[second] : NULL;
+    struct vg_pair *pair;
+    if (vg_pair_from_frames(packing, self->frames[first], other, &pair, self->error))
+        return NULL;
+
+    pair->wanted = self->wanted;
     if (!pair->unpack(pair, self->error))
         return pair;
 
@@ -62,14 +79,12 @@ static struct vg_pair *unpack_pair(struct sample *self, const struct vg_packing 
     return NULL;
 }
 
-/* Unpacks by that layout from that frame on. Returns NULL if the eyes are too small, or on failure. */
+/* Unpacks by that layout from that frame on. */
 static struct vg_pair *unpack_as(struct sample *self, enum vg_layout layout, int frame)
 {
     struct vg_packing packing = self->packing;
     packing.layout = layout;
-    struct vg_eye_format format = vg_packing_format(&packing);
-
-    return vg_min(format.width, format.height) < VG_MIN_EYE_SIDE ? NULL : unpack_pair(self, &packing, frame);
+    return unpack_pair(self, &packing, frame, frame + vg_layout_has_frame_per_eye(layout));
 }
 
 static struct vg_extent larger_extent(struct vg_extent a, struct vg_extent b)
@@ -78,10 +93,9 @@ static struct vg_extent larger_extent(struct vg_extent a, struct vg_extent b)
 }
 
 /* Padding is the same on both sides, so the thinner of two opposite bars counts, and the rest is dark picture. */
-static struct vg_extent extent_of(const struct vg_eye *eye)
+static struct vg_extent extent_of(struct vg_rect area, struct vg_eye_format format)
 {
-    struct vg_rect area = eye->active;
-    int width = eye->picture.y.width, height = eye->picture.y.height;
+    int width = format.width, height = format.height;
     if (area.width == 0)
         return (struct vg_extent){ 0 };
 
@@ -89,21 +103,29 @@ static struct vg_extent extent_of(const struct vg_eye *eye)
                                1 - 2.0 * vg_min(area.y, height - area.y - area.height) / height };
 }
 
-/* Sketches the eyes that `layout` finds from that frame on. Returns false if they are too small, or on failure. */
+/* Notes the extent and the appearance of the eyes that `layout` found. */
+static void inspect_eyes(struct sample *self, enum vg_layout layout, const struct vg_pair *pair)
+{
+    struct vg_packing packing = self->packing;
+    packing.layout = layout;
+    struct vg_eye_format format = vg_packing_format(&packing);
+
+    self->extents[layout] =
+        larger_extent(extent_of(pair->eyes[VG_LEFT].active, format), extent_of(pair->eyes[VG_RIGHT].active, format));
+    if (packing.projection == VG_PROJECTION_AUTO)
+        vg_appearance_of(&pair->eyes[VG_LEFT], &packing, &self->appearances[layout], self->error);
+}
+
+/* Sketches the eyes that `layout` finds from that frame on. Returns false if it finds none. */
 static bool sketch_eyes(struct sample *self, enum vg_layout layout, int frame, struct vg_sketch sketches[VG_EYES])
 {
     struct vg_pair *pair = unpack_as(self, layout, frame);
     if (!pair)
         return false;
 
-    self->extents[layout] = larger_extent(extent_of(&pair->eyes[VG_LEFT]), extent_of(&pair->eyes[VG_RIGHT]));
+    inspect_eyes(self, layout, pair);
     for (int eye = 0; eye < VG_EYES && !self->error->status; eye++)
         vg_sketch_make(&sketches[eye], &pair->eyes[eye].detail, self->error);
-
-    struct vg_packing packing = self->packing;
-    packing.layout = layout;
-    if (!self->error->status && packing.projection == VG_PROJECTION_AUTO)
-        vg_appearance_of(&pair->eyes[VG_LEFT], &packing, &self->appearances[layout], self->error);
 
     pair->release(pair);
     return !self->error->status;
@@ -179,12 +201,12 @@ static enum vg_layout find_interleaving(struct sample *self, const struct vg_pla
     if (is_combed(luma, 1, 0) && is_stereo_as(self, VG_LAYOUT_COLUMN_INTERLEAVED))
         return VG_LAYOUT_COLUMN_INTERLEAVED;
 
+    /* In a single frame of a moving clip, two fields cannot be distinguished from two eyes. */
     if (is_combed(luma, 0, 1) && is_stereo_as(self, VG_LAYOUT_ROW_INTERLEAVED) &&
-        (self->frame_count > 1 ? eyes_persist(self, VG_LAYOUT_ROW_INTERLEAVED, 1) : !self->packing.interlaced))
+        (self->source.is_still ? !self->packing.interlaced : eyes_persist(self, VG_LAYOUT_ROW_INTERLEAVED, 1)))
         return VG_LAYOUT_ROW_INTERLEAVED;
 
-    if (self->frame_count == VG_LAYOUT_SAMPLE_FRAMES && is_stereo_as(self, VG_LAYOUT_FRAME_ALTERNATE) &&
-        eyes_persist(self, VG_LAYOUT_FRAME_ALTERNATE, 2))
+    if (is_stereo_as(self, VG_LAYOUT_FRAME_ALTERNATE) && eyes_persist(self, VG_LAYOUT_FRAME_ALTERNATE, 2))
         return VG_LAYOUT_FRAME_ALTERNATE;
 
     return VG_LAYOUT_AUTO;
@@ -292,7 +314,7 @@ static enum vg_layout classify(struct sample *self, struct vg_layout_votes *vote
 
     /* The remaining tests look at the whole frame. */
     struct vg_packing whole_frame = vg_packing_whole_frame(&self->packing);
-    struct vg_pair *pair = unpack_pair(self, &whole_frame, 0);
+    struct vg_pair *pair = unpack_pair(self, &whole_frame, 0, 0);
     if (!pair)
         return VG_LAYOUT_AUTO;
 
@@ -313,10 +335,15 @@ static enum vg_layout classify(struct sample *self, struct vg_layout_votes *vote
 static enum vg_layout confirm_picture(struct sample *self, struct vg_layout_votes *votes)
 {
     enum vg_layout layout = self->packing.layout;
-    if (layout == VG_LAYOUT_FRAME_ALTERNATE && self->frame_count < 2)
+
+    /* The first frame tells that, and stands in for the other eye's. A small picture is much quicker to convert. */
+    self->wanted = (struct vg_size){ VG_EPIPOLAR_SIDE, VG_EPIPOLAR_SIDE };
+    struct vg_pair *pair = unpack_pair(self, &self->packing, 0, 0);
+    if (!pair)
         return VG_LAYOUT_AUTO;
-    if (!sketch_eyes(self, layout, 0, self->sketches))
-        return VG_LAYOUT_AUTO;
+
+    inspect_eyes(self, layout, pair);
+    pair->release(pair);
 
     bool looks_spherical = self->appearances[layout] == VG_LOOKS_VR180 || self->appearances[layout] == VG_LOOKS_360;
     if (!vg_extent_is_picture(self->extents[layout]) && !looks_spherical)
@@ -326,11 +353,10 @@ static enum vg_layout confirm_picture(struct sample *self, struct vg_layout_vote
     return layout;
 }
 
-/* Matching the eyes costs more than the other cues, so it waits until the layout is known. A sample is of one view, and
- * so lacks the other eye if that has a track or a view of its own. */
+/* Matching the eyes costs more than the other cues, so it waits until the layout is known. */
 static enum vg_appearance settle_appearance(struct sample *self, enum vg_layout layout)
 {
-    if (self->appearances[layout] != VG_LOOKS_UNCLEAR || layout == VG_LAYOUT_SEPARATE || layout == VG_LAYOUT_MULTIVIEW)
+    if (self->appearances[layout] != VG_LOOKS_UNCLEAR)
         return self->appearances[layout];
 
     struct vg_pair *pair = unpack_as(self, layout, 0);
@@ -344,9 +370,9 @@ static enum vg_appearance settle_appearance(struct sample *self, enum vg_layout 
 }
 
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
-                                   AVFrame *const *frames, int count, struct vg_error *error)
+                                   struct vg_layout_sample frames, struct vg_error *error)
 {
-    struct sample sample = { .packing = *packing, .frames = frames, .frame_count = count, .error = error };
+    struct sample sample = { .packing = *packing, .source = frames, .error = error };
     error->status = VG_OK;
 
     enum vg_layout layout = votes->layout_known ? confirm_picture(&sample, votes) : classify(&sample, votes);

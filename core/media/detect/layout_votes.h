@@ -32,11 +32,20 @@ struct vg_layout_sampler {
     void *context;
 };
 
-/* Adds the vote of a sample of 1 to VG_LAYOUT_SAMPLE_FRAMES frames; detecting frame-alternate video needs all four.
- * Samples should lie apart in time. `packing` gives the shape, interlacing and flips, and its layout matters only
+/* Most votes need only a sample's first frame, so each is decoded when it is asked for. */
+struct vg_layout_sample {
+    /* Called for 0, 1 and so on below VG_LAYOUT_SAMPLE_FRAMES, until it gives NULL for a frame that is damaged or past
+     * the end. The frames are borrowed. Of eyes that are known to be separate tracks or views, the second is the
+     * first's partner. */
+    enum vg_status (*read)(void *context, int index, const AVFrame **frame, struct vg_error *error);
+    void *context;
+    bool is_still; /* the track has only one frame */
+};
+
+/* Samples should lie apart in time. `packing` gives the shape, interlacing and flips, and its layout matters only
  * with `layout_known`. */
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
-                                   AVFrame *const *frames, int count, struct vg_error *error);
+                                   struct vg_layout_sample frames, struct vg_error *error);
 
 /* Whether sampling can stop: one layout leads clearly, or a sample has confirmed the `tagged` one, if there is a tag.
  */

@@ -64,11 +64,6 @@ static bool has_vr180_proportions(const struct vg_packing *packing)
            (packing->layout == VG_LAYOUT_SBS && has_proportions(packing, 0.5));
 }
 
-bool vg_has_sphere_proportions(const struct vg_packing *packing)
-{
-    return has_vr180_proportions(packing) || has_proportions(packing, 2);
-}
-
 /* A row or a column, or part of one. */
 struct line {
     const uint8_t *first;
@@ -118,9 +113,9 @@ static bool is_pole(const struct vg_plane *luma, int y, int inward, double contr
 }
 
 /* Bars are smooth too. */
-static bool is_letterboxed(const struct vg_eye *eye)
+static bool is_letterboxed(struct vg_rect active, struct vg_eye_format format)
 {
-    int height = eye->picture.y.height, top = eye->active.y, bottom = height - top - eye->active.height;
+    int height = format.height, top = active.y, bottom = height - top - active.height;
     return top > 0 && bottom > 0 && abs(top - bottom) <= tuning.max_bar_difference * height;
 }
 
@@ -162,11 +157,11 @@ static bool has_black_border(const struct vg_plane *luma)
 }
 
 /* Whether what lies inside the bars has black corners, and fills the disc between them. */
-static bool has_image_circle(const struct vg_plane *luma, const struct vg_eye *eye)
+static bool has_image_circle(const struct vg_plane *luma, struct vg_rect active, struct vg_eye_format format)
 {
-    double scale_x = (double)WIDTH / eye->picture.y.width, scale_y = (double)HEIGHT / eye->picture.y.height;
-    struct vg_rect area = { (int)(eye->active.x * scale_x), (int)(eye->active.y * scale_y),
-                            (int)(eye->active.width * scale_x), (int)(eye->active.height * scale_y) };
+    double scale_x = (double)WIDTH / format.width, scale_y = (double)HEIGHT / format.height;
+    struct vg_rect area = { (int)(active.x * scale_x), (int)(active.y * scale_y), (int)(active.width * scale_x),
+                            (int)(active.height * scale_y) };
     if (area.width < tuning.min_circle_size * WIDTH || area.height < tuning.min_circle_size * HEIGHT ||
         !has_black_border(luma))
         return false;
@@ -190,7 +185,8 @@ static bool has_image_circle(const struct vg_plane *luma, const struct vg_eye *e
 static enum vg_appearance classify(const struct vg_plane *luma, const struct vg_eye *eye,
                                    const struct vg_packing *packing)
 {
-    bool poles = !is_letterboxed(eye) && has_poles(luma);
+    struct vg_eye_format format = vg_packing_format(packing);
+    bool poles = !is_letterboxed(eye->active, format) && has_poles(luma);
     if (poles && wraps_around(luma, tuning.max_far_ratio))
         return VG_LOOKS_360;
 
@@ -200,7 +196,8 @@ static enum vg_appearance classify(const struct vg_plane *luma, const struct vg_
 
     /* A plain backdrop has smooth first and last rows too, but its sides are alike. */
     bool square = has_vr180_proportions(packing);
-    if ((poles && square && side_difference(luma, 0) >= tuning.min_difference) || has_image_circle(luma, eye))
+    if ((poles && square && side_difference(luma, 0) >= tuning.min_difference) ||
+        has_image_circle(luma, eye->active, format))
         return VG_LOOKS_VR180;
     return poles || square ? VG_LOOKS_UNCLEAR : VG_LOOKS_FLAT;
 }

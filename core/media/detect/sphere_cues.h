@@ -15,9 +15,6 @@ enum vg_appearance {
     VG_APPEARANCES,
 };
 
-/* Whether the eyes have proportions that equirectangular pictures usually have, and flat ones seldom. */
-bool vg_has_sphere_proportions(const struct vg_packing *packing);
-
-/* `eye` was unpacked at full size by that packing. */
+/* `eye` was unpacked by that packing. */
 enum vg_status vg_appearance_of(const struct vg_eye *eye, const struct vg_packing *packing,
                                 enum vg_appearance *appearance, struct vg_error *error);

@@ -3,6 +3,7 @@
 #include "core/media/clip/description.h"
 #include "core/media/clip/eyes.h"
 #include "core/media/clip/layout.h"
+#include "core/media/clip/projection.h"
 
 enum {
     MAX_SAMPLES = 20,       /* a feed that is still not stereo after this many is refused */
@@ -10,28 +11,51 @@ enum {
 };
 static const double SAMPLE_INTERVAL_S = 0.25;
 
-/* Waits for a sample of intact frames that arrived after `from_s`, and adds its vote. */
+/* With the lock held: drops frames until each queue's oldest is fit for a sample. Returns false if a queue runs empty.
+ * One camera's frames stay however long they have waited, since a sample's must be consecutive. */
+static bool find_intact_frames(struct vg_live_segment *segment, double from_s)
+{
+    struct vg_feed *feed = segment->feed;
+    struct vg_frame_queue *first = &feed->cameras[0].queue, *last = &feed->cameras[feed->camera_count - 1].queue;
+
+    while (first == last ? first->count > 0 : vg_live_segment_align(segment)) {
+        if (!first->frames[0].damaged && !last->frames[0].damaged && first->frames[0].arrival_s >= from_s)
+            return true;
+        vg_frame_queue_drop(first);
+    }
+    return false;
+}
+
+/* The function of a vg_layout_sample whose context is an array of all its frames, or fewer and a NULL. */
+static enum vg_status give_frame(void *context, int index, const AVFrame **frame, struct vg_error *error)
+{
+    (void)error;
+    *frame = ((AVFrame **)context)[index];
+    return VG_OK;
+}
+
+/* Waits for a sample of intact frames that arrived after `from_s`, and adds its vote. The frames are taken all at once,
+ * since the queue would move on while the first is examined. */
 static enum vg_status add_sample(struct vg_live_segment *segment, double from_s, const struct vg_packing *packing,
                                  struct vg_layout_votes *votes, struct vg_error *error)
 {
-    struct vg_frame_queue *queue = &segment->feed->cameras[0].queue;
-    AVFrame *frames[VG_LAYOUT_SAMPLE_FRAMES];
-    int count = 0;
+    struct vg_feed *feed = segment->feed;
+    AVFrame *frames[VG_LAYOUT_SAMPLE_FRAMES] = { 0 };
+    int count = 0, needed = votes->layout_known ? feed->camera_count : VG_LAYOUT_SAMPLE_FRAMES;
 
-    pthread_mutex_lock(&queue->sync->lock);
-    while (count < VG_LAYOUT_SAMPLE_FRAMES && vg_live_segment_continues(segment)) {
-        if (!queue->count)
-            vg_live_sync_wait(queue->sync);
-        else if (queue->frames[0].damaged || queue->frames[0].arrival_s < from_s)
-            vg_frame_queue_drop(queue);
+    pthread_mutex_lock(&feed->sync.lock);
+    while (count < needed && vg_live_segment_continues(segment)) {
+        if (!find_intact_frames(segment, from_s))
+            vg_live_sync_wait(&feed->sync);
         else
-            frames[count++] = vg_frame_queue_pop(queue).frame;
+            for (int i = 0; i < feed->camera_count; i++)
+                frames[count++] = vg_frame_queue_pop(&feed->cameras[i].queue).frame;
     }
-    pthread_mutex_unlock(&queue->sync->lock);
+    pthread_mutex_unlock(&feed->sync.lock);
 
-    enum vg_status status = count == VG_LAYOUT_SAMPLE_FRAMES
-                                ? vg_layout_votes_add(votes, packing, frames, count, error)
-                                : vg_fail(error, VG_UNAVAILABLE, "the pictures have stopped");
+    struct vg_layout_sample sample = { .read = give_frame, .context = (void *)frames };
+    enum vg_status status = count == needed ? vg_layout_votes_add(votes, packing, sample, error)
+                                            : vg_fail(error, VG_UNAVAILABLE, "the pictures have stopped");
 
     for (int i = 0; i < count; i++)
         av_frame_free(&frames[i]);
@@ -69,10 +93,11 @@ static enum vg_status find_eyes(struct vg_live_segment *segment, const char **la
                                 struct vg_error *error)
 {
     const struct vg_input *input = &segment->feed->params.input;
+    struct vg_layout_sampler sampler = { sample_feed, segment };
     segment->packing = vg_requested_packing(input, &segment->tracks[0]);
+    segment->packing.projection = input->projection;
     if (input->clip)
-        return vg_layout_choose(input, &segment->tracks[0], (struct vg_layout_sampler){ sample_feed, segment },
-                                &segment->packing, layout_from, warnings, error);
+        return vg_layout_choose(input, &segment->tracks[0], sampler, &segment->packing, layout_from, warnings, error);
 
     if (input->right_offset_frames &&
         abs(input->right_offset_frames) * segment->interval_s > VG_LIVE_MAX_WAIT_S - segment->interval_s)
@@ -83,7 +108,10 @@ static enum vg_status find_eyes(struct vg_live_segment *segment, const char **la
 
     segment->packing.layout = VG_LAYOUT_SEPARATE;
     *layout_from = "feeds";
-    return vg_eyes_match_shapes(segment->tracks, &segment->packing, warnings, error);
+    if (vg_eyes_match_shapes(segment->tracks, &segment->packing, warnings, error))
+        return error->status;
+    return vg_projection_check(&segment->packing, sampler, (struct vg_layout_votes){ 0 },
+                               segment->tracks[0].location.name, warnings, error);
 }
 
 static enum vg_status choose_and_describe(struct vg_live_segment *segment, json_t *warnings, json_t **description,

@@ -47,9 +47,9 @@ static struct vg_frame_queue *find_unpaired(struct vg_feed *feed)
     return gap_s > 0 ? left : right;
 }
 
-/* Drops frames until the heads of the queues make a fresh pair. Returns false if a queue runs empty. */
-static bool align_queues(struct vg_feed *feed)
+bool vg_live_segment_align(struct vg_live_segment *segment)
 {
+    struct vg_feed *feed = segment->feed;
     struct vg_frame_queue *first = &feed->cameras[0].queue, *last = &feed->cameras[feed->camera_count - 1].queue;
 
     while (first->count && last->count) {
@@ -108,7 +108,7 @@ static bool pop_pair(struct vg_live_segment *segment, struct vg_live_frame frame
     struct vg_feed *feed = segment->feed;
 
     while (vg_live_segment_continues(segment)) {
-        if (align_queues(feed)) {
+        if (vg_live_segment_align(segment)) {
             *moment = assign_moment(segment);
             for (int i = 0; i < feed->camera_count; i++)
                 frames[i] = vg_frame_queue_pop(&feed->cameras[i].queue);

@@ -23,5 +23,9 @@ void vg_live_segment_init(struct vg_live_segment *segment, struct vg_feed *feed)
 /* With the lock held: whether the cameras are unchanged, and the job has time left. */
 bool vg_live_segment_continues(const struct vg_live_segment *segment);
 
+/* With the lock held: drops frames until the heads of the queues make a fresh pair. Returns false if a queue runs
+ * empty. */
+bool vg_live_segment_align(struct vg_live_segment *segment);
+
 /* Opens a segment whose packing has been chosen. */
 struct vg_source *vg_live_segment_open(struct vg_live_segment *segment);

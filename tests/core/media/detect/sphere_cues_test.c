@@ -25,6 +25,17 @@ static void each_delivery(const char *picture, struct vg_input inputs[4])
                                    .right = filtered("right.y4m", picture, "stereo3d=sbsl:mr") };
 }
 
+static void expect_vr180_warning(const char *picture)
+{
+    struct vg_input inputs[4];
+    each_delivery(picture, inputs);
+
+    for (int i = 0; i < 4; i++) {
+        read_clip(&reading, inputs[i]);
+        expect_in_plan(&reading, "projection=equirect180");
+    }
+}
+
 Test(sphere_cues, a_picture_that_wraps_around_is_refused_unless_the_projection_is_given)
 {
     const char *picture = sphere_picture("360", (struct sphere_scene){ .side = 400, .span_deg = 360, .dome_m = 3 });
@@ -63,9 +74,7 @@ Test(sphere_cues, an_image_circle_is_warned_of_in_a_frame_of_any_shape)
         struct sphere_scene scene = VR180;
         scene.circle_deg = circle_deg;
         const char *clip = filtered("circle.y4m", sphere_picture("circle", scene), "scale=640:360");
-
-        read_clip(&reading, (struct vg_input){ .clip = clip, .layout = VG_LAYOUT_SBS });
-        expect_in_plan(&reading, "projection=equirect180");
+        expect_vr180_warning(clip);
     }
 }
 
@@ -79,11 +88,21 @@ Test(sphere_cues, vr180_without_the_usual_cues_is_told_by_its_vertical_disparity
     struct sphere_scene scene = { 540, 180, .dome_m = 20, .ball_m = { 0.5, 0.4, 0.8 }, .ball_radius_m = 0.35 };
     const char *picture = sphere_picture("180", scene);
 
-    for (size_t i = 0; i < VG_COUNT(graphs); i++) {
-        const char *clip = filtered(text_of("%zu.y4m", i), picture, graphs[i]);
-        read_clip(&reading, (struct vg_input){ .clip = clip, .layout = VG_LAYOUT_SBS });
-        expect_in_plan(&reading, "projection=equirect180");
-    }
+    for (size_t i = 0; i < VG_COUNT(graphs); i++)
+        expect_vr180_warning(filtered(text_of("%zu.y4m", i), picture, graphs[i]));
+}
+
+Test(sphere_cues, separate_eyes_are_compared_at_one_moment)
+{
+    /* The right eye starts with two grey frames, which the offset leaves out. */
+    struct sphere_scene scene = { 540, 180, .dome_m = 20, .ball_m = { 0.5, 0.4, 0.8 }, .ball_radius_m = 0.35 };
+    const char *picture = filtered("wide.y4m", sphere_picture("180", scene), "scale=1920:540");
+    struct vg_input input = { .left = filtered("left.y4m", picture, "stereo3d=sbsl:ml"),
+                              .right = filtered("right.y4m", picture, "stereo3d=sbsl:mr,tpad=start=2:color=gray"),
+                              .right_offset_frames = 2 };
+
+    read_clip(&reading, input);
+    expect_in_plan(&reading, "projection=equirect180");
 }
 
 Test(sphere_cues, the_same_scene_through_flat_lenses_is_left_alone_even_with_keystone)

@@ -5,6 +5,7 @@
 #include "tests/support/camera.h"
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
+#include "tests/support/sphere.h"
 
 #include <arpa/inet.h>
 #include <criterion/criterion.h>
@@ -134,6 +135,23 @@ Test(feed, two_cameras_make_a_pair_and_one_of_them_alone_is_refused_as_2d)
     cr_expect(eye_error(VG_LEFT, VG_LEFT) < 2 && eye_error(VG_RIGHT, VG_RIGHT) < 2);
 
     cr_expect(open_feed((struct vg_live_params){ .input.clip = left }) == VG_NOT_STEREO, "%s", error.detail);
+}
+
+Test(feed, two_cameras_that_show_vr180_are_warned_of_unless_the_projection_is_given)
+{
+    const char *picture = sphere_picture("180", (struct sphere_scene){ .side = 400, .span_deg = 180, .dome_m = 1.5 });
+    struct camera camera = { .clips = { scratch("left.mp4"), scratch("right.mp4") } };
+    for (int eye = 0; eye < VG_EYES; eye++)
+        camera_encode(picture, text_of("crop=400:400:%d:0,format=yuv420p", 400 * eye), "bframes=0", camera.clips[eye]);
+    camera_start(&camera);
+
+    struct vg_input input = { .left = camera_url(&camera, NULL, "left"), .right = camera_url(&camera, NULL, "right") };
+    cr_assert(!open_feed((struct vg_live_params){ .input = input }), "%s", error.detail);
+    cr_expect_str_eq(text_at(description, "warnings.0.code"), "projection-disagrees");
+
+    input.projection = VG_PROJECTION_FLAT;
+    cr_assert(!open_feed((struct vg_live_params){ .input = input }), "%s", error.detail);
+    cr_expect(json_array_size(json_object_get(description, "warnings")) == 0);
 }
 
 Test(feed, a_slow_reader_gets_fresh_frames_and_the_rest_are_counted)
