@@ -22,6 +22,11 @@ double vg_input_aspect(const json_t *input)
     return isnormal(aspect) ? aspect : USUAL_ASPECT;
 }
 
+double vg_input_vr180_height_deg(const json_t *input)
+{
+    return vg_json_get_number(json_object_get(input, "measured_fov_deg"), "vertical", 0);
+}
+
 /* The option, or else the file's own figure; NAN if there is neither. */
 static double option_or_input(const json_t *options, const json_t *input, const char *name)
 {

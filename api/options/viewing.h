@@ -21,3 +21,6 @@ bool vg_input_is_vr180(const json_t *input);
 
 /* The width over the height of the picture that was measured, as it is shown. */
 double vg_input_aspect(const json_t *input);
+
+/* The angle that the rows of its measured view span; 0 unless it is VR180. */
+double vg_input_vr180_height_deg(const json_t *input);

@@ -149,6 +149,7 @@ enum vg_status vg_frame_correction(const struct vg_result *result, struct vg_cor
 
     /* A solved plan ends with the clip. */
     *correction = vg_correction_at(&plan, result->frame, vg_input_aspect(vg_result_input(result)));
+    correction->vr180_height_deg = vg_input_vr180_height_deg(vg_result_input(result));
     vg_correction_sources(&plan, result->frame, INT64_MAX, sources);
     vg_corrections_free(&plan);
     return status;

@@ -60,7 +60,7 @@ struct vg_footage vg_result_footage(const struct vg_result *result, const struct
         .first = records->first + skip,
         .count = records->count - skip,
         .aspect = vg_input_aspect(input),
-        .vr180_height_deg = vg_json_get_number(json_object_get(input, "measured_fov_deg"), "vertical", 0),
+        .vr180_height_deg = vg_input_vr180_height_deg(input),
     };
 }
 

@@ -1,5 +1,7 @@
 #include "core/correct/correction.h"
 
+#include "core/correct/sphere.h"
+
 static double keystone_scale(const struct vg_correction *correction, double x)
 {
     return 1 + 4 * correction->rig[VG_RIG_KEYSTONE] / 100 * x;
@@ -13,8 +15,34 @@ static struct vg_eye_point turn(struct vg_eye_point point, double scale, double 
                                   point.x * sine * aspect + point.y * cosine };
 }
 
+/* `apply` is vg_sphere_move or vg_sphere_origin. */
+static struct vg_eye_point on_sphere(const struct vg_correction *correction, int eye, struct vg_eye_point point,
+                                     struct vg_sphere_point (*apply)(const struct vg_sphere_rotation *,
+                                                                     struct vg_sphere_point))
+{
+    const double *rig = correction->rig;
+    double height = correction->vr180_height_deg * (M_PI / 180), width = correction->aspect * height;
+    double half_shift = correction->shift_percent / 200 * width;
+
+    struct vg_sphere_rotation rotation = { .shift_yaw = -half_shift };
+    if (eye == VG_RIGHT)
+        rotation = (struct vg_sphere_rotation){
+            .pitch = rig[VG_RIG_VERTICAL] / 100 * height,
+            .keystone_yaw = vg_sphere_yaw_of(rig[VG_RIG_KEYSTONE], width, height),
+            .roll = rig[VG_RIG_ROTATION] * (M_PI / 180),
+            .shift_yaw = half_shift,
+        };
+
+    struct vg_sphere_point moved =
+        apply(&rotation, (struct vg_sphere_point){ (point.x - 0.5) * width, (point.y - 0.5) * height });
+    return (struct vg_eye_point){ 0.5 + moved.a / width, 0.5 + moved.b / height };
+}
+
 struct vg_eye_point vg_correction_move(const struct vg_correction *correction, int eye, struct vg_eye_point from)
 {
+    if (correction->vr180_height_deg > 0)
+        return on_sphere(correction, eye, from, vg_sphere_move);
+
     double half_shift = correction->shift_percent / 200;
     if (eye == VG_LEFT)
         return (struct vg_eye_point){ from.x - half_shift, from.y };
@@ -28,6 +56,9 @@ struct vg_eye_point vg_correction_move(const struct vg_correction *correction, i
 
 struct vg_eye_point vg_correction_origin(const struct vg_correction *correction, int eye, struct vg_eye_point to)
 {
+    if (correction->vr180_height_deg > 0)
+        return on_sphere(correction, eye, to, vg_sphere_origin);
+
     double half_shift = correction->shift_percent / 200;
     if (eye == VG_LEFT)
         return (struct vg_eye_point){ to.x + half_shift, to.y };

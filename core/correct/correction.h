@@ -38,6 +38,10 @@ struct vg_correction {
     struct vg_insets border;        /* of both eyes */
     struct vg_insets crop[VG_EYES]; /* the border, with that eye's mask */
     double aspect;                  /* the eye's width over its height, as it is shown */
+
+    /* The caller may set this to the angle that a remapped VR180 eye's rows span. Steps 3 and 5 are then the rotations
+     * of sphere.h, with no zoom. */
+    double vr180_height_deg;
 };
 
 /* `aspect` is as in the struct. */

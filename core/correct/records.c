@@ -1,6 +1,7 @@
 #include "core/correct/records.h"
 
 #include "core/correct/exchange.h"
+#include "core/correct/sphere.h"
 #include "core/judge/shots/shots.h"
 #include "core/util/arithmetic.h"
 
@@ -14,6 +15,7 @@ static const double STEADY_SHARE = 0.15;
 struct disparity_change {
     double at_centre, per_width, per_height, per_step;
     double height_rad; /* that the rows of a VR180 eye span, or 0 */
+    double infinity;   /* in VR180, its disparity on the horizon */
 };
 
 /* For a shot that is brought into sync, the frame that stands in for all of its measured ones. */
@@ -81,7 +83,7 @@ static struct disparity_change change_by_rig(struct vg_correction rig, double ve
     double across = vg_correction_move(&rig, VG_RIGHT, (struct vg_eye_point){ 1.5, y }).x - centre - 1;
     double down = vg_correction_move(&rig, VG_RIGHT, (struct vg_eye_point){ 0.5, y + 1 }).x - centre;
     return (struct disparity_change){ STEPS_PER_WIDTH * (centre - 0.5), STEPS_PER_WIDTH * across,
-                                      STEPS_PER_WIDTH * down, across, vr180_height_deg * (M_PI / 180) };
+                                      STEPS_PER_WIDTH * down, across, .height_rad = vr180_height_deg * (M_PI / 180) };
 }
 
 /* How far a row lies below the axis of roll, in heights. On a sphere that goes as the sine of its angle. */
@@ -97,24 +99,31 @@ static int16_t changed(const struct disparity_change *change, int16_t steps, dou
                                        change->per_height * below_axis(change, y) + change->per_step * steps + more));
 }
 
-/* Where an extreme of VR180 is taken to lie, in heights. A cell is so many degrees high that any other place would make
- * the sky diverge, so far lies where the roll added most, and the prediction has a caveat. A proof counts for every
- * cell that its segment touches. So far comes from the next row if that is as far, and if the cell's range is more than
- * the roll makes within one row. */
-static double place_on_sphere(const struct disparity_change *change, const struct vg_depth_grid *grid,
-                              enum vg_extreme extreme, int row, int column)
+/* The disparity of infinity on the horizon of VR180, in steps. It is the yaw between the eyes, which the keystone gives
+ * whatever the roll. */
+static double infinity_of(const struct vg_record *record, const struct vg_footage *footage)
 {
-    if (extreme == VG_NEAREST)
-        return (row + 0.5) / VG_GRID_ROWS;
+    double height_rad = footage->vr180_height_deg * (M_PI / 180), width_rad = footage->aspect * height_rad;
+    return 100 * VG_STEPS_PER_PERCENT * vg_sphere_yaw_of(record->keystone_percent, width_rad, height_rad) / width_rad;
+}
 
+/* The new far of a cell of VR180, whose old one is `steps`. A cell is so many degrees high that the place matters. Far
+ * is taken to lie at the edge where the roll added most. A proof counts for every cell that its segment touches, so it
+ * may also come from the next row, if that is as far. Between the two, it is put as close to infinity as it can be. */
+static int16_t far_on_sphere(const struct disparity_change *change, const struct vg_depth_grid *grid, int16_t steps,
+                             int row, int column)
+{
     int step = change->per_height < 0 ? 1 : -1;
     int next = vg_clamp(row + step, 0, VG_GRID_ROWS - 1);
-    int near = grid->cells[VG_NEAREST][row][column], far = grid->cells[VG_FARTHEST][row][column];
-    double row_span = below_axis(change, (row + 1.0) / VG_GRID_ROWS) - below_axis(change, (double)row / VG_GRID_ROWS);
+    if (grid->cells[VG_FARTHEST][next][column] < grid->cells[VG_FARTHEST][row][column])
+        next = row;
 
-    bool is_from_next =
-        grid->cells[VG_FARTHEST][next][column] >= far && far - near > fabs(change->per_height) * row_span;
-    return ((is_from_next ? next : row) + 0.5 + 0.5 * step) / VG_GRID_ROWS;
+    double x = (column + 0.5) / VG_GRID_COLUMNS;
+    int16_t most = changed(change, steps, x, (row + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
+    int16_t least = changed(change, steps, x, (next + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
+
+    double infinity = change->infinity * cos(((row + 0.5) / VG_GRID_ROWS - 0.5) * change->height_rad);
+    return (int16_t)lrint(fmax(least, fmin(infinity, most)));
 }
 
 /* Changes one extreme in every cell of the grid that was `before`, and returns the frame's. In a record without a grid,
@@ -135,11 +144,13 @@ static int16_t warp_extreme(struct vg_record *record, const struct vg_depth_grid
                 continue;
 
             int16_t steps = (int16_t)vg_clamp(*cell, near, far);
-            double x = (column + 0.5) / VG_GRID_COLUMNS;
-            if (change->height_rad > 0)
-                *cell = changed(change, steps, x, place_on_sphere(change, before, extreme, row, column), 0);
+            double x = (column + 0.5) / VG_GRID_COLUMNS, y = (row + 0.5) / VG_GRID_ROWS;
+            if (change->height_rad == 0)
+                *cell = changed(change, steps, x, y, outward * cell_spread);
+            else if (extreme == VG_NEAREST)
+                *cell = changed(change, steps, x, y, 0);
             else
-                *cell = changed(change, steps, x, (row + 0.5) / VG_GRID_ROWS, outward * cell_spread);
+                *cell = far_on_sphere(change, before, steps, row, column);
             outermost = vg_max(outermost, outward * *cell);
         }
     if (outermost > INT16_MIN)
@@ -177,6 +188,9 @@ static void correct_rig(struct vg_record *record, const struct vg_correction *co
 {
     struct disparity_change change =
         change_by_rig(*correction, record->rig.vertical_percent, footage->vr180_height_deg);
+    if (footage->vr180_height_deg > 0)
+        change.infinity = infinity_of(record, footage);
+
     const struct vg_depth_grid before = record->grid;
     int16_t near = warp_extreme(record, &before, VG_NEAREST, &change);
     int16_t far = warp_extreme(record, &before, VG_FARTHEST, &change);

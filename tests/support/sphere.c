@@ -59,9 +59,11 @@ static int trace(double camera_x, struct vector ray, struct vector centre, doubl
 /* A picture that is turned one way shows rays that are turned the other. */
 static struct vector misaligned(const struct sphere_scene *scene, struct vector ray)
 {
-    double roll = radians(scene->roll_deg), pitch = radians(scene->pitch_deg);
+    double roll = radians(scene->roll_deg), pitch = radians(scene->pitch_deg), yaw = radians(scene->yaw_deg);
     double x = ray.x * cos(roll) + ray.y * sin(roll), y = ray.y * cos(roll) - ray.x * sin(roll);
-    return (struct vector){ x, y * cos(pitch) - ray.z * sin(pitch), ray.z * cos(pitch) + y * sin(pitch) };
+    double z = ray.z * cos(pitch) + y * sin(pitch);
+    return (struct vector){ x * cos(yaw) - z * sin(yaw), y * cos(pitch) - ray.z * sin(pitch),
+                            z * cos(yaw) + x * sin(yaw) };
 }
 
 /* `eye` is -1 for the left, and 1 for the right. */

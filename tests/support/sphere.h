@@ -9,10 +9,10 @@ struct sphere_scene {
     double dome_m;                   /* its radius */
     double ball_m[3], ball_radius_m; /* no ball if that is 0 */
 
-    double roll_deg, pitch_deg; /* of the right eye's picture: clockwise, and down */
-    double circle_deg;          /* the lenses' coverage, outside which all is black; 0 for no limit */
-    double right_circle_deg;    /* the right lens's, if that differs */
-    double other_lens_deg;      /* the angular radius of the dark disc that each lens sees of the other */
+    double roll_deg, pitch_deg, yaw_deg; /* of the right eye's picture: clockwise, down, and to the right */
+    double circle_deg;                   /* the lenses' coverage, outside which all is black; 0 for no limit */
+    double right_circle_deg;             /* the right lens's, if that differs */
+    double other_lens_deg;               /* the angular radius of the dark disc that each lens sees of the other */
 };
 
 /* Writes the eyes side by side, as a grey picture in the test's folder, and returns its path. */

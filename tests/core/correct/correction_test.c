@@ -49,6 +49,48 @@ Test(correction, positive_is_down_clockwise_larger_and_taller_on_the_right)
     cr_expect(moves_to(VG_RIG_KEYSTONE, 1, (struct vg_eye_point){ 1, 1 }, 1, 1.01));
 }
 
+/* The eye is 130° by 140°. The direction has x to the right, y down and z ahead. */
+static void direction_of(struct vg_eye_point point, double direction[3])
+{
+    double a = (point.x - 0.5) * 130 * M_PI / 180, b = (point.y - 0.5) * 140 * M_PI / 180;
+    direction[0] = sin(a);
+    direction[1] = cos(a) * sin(b);
+    direction[2] = cos(a) * cos(b);
+}
+
+/* Expects the correction to turn the right eye by that angle, from one axis towards another, all over the view. */
+static void expect_rotation(struct vg_correction correction, int from_axis, int to_axis, double angle_deg)
+{
+    double angle = angle_deg * M_PI / 180;
+    correction.aspect = 130.0 / 140;
+    correction.vr180_height_deg = 140;
+
+    for (int i = 0; i < 25; i++) {
+        int row = i / 5, column = i % 5;
+        struct vg_eye_point from = { column / 4.0, row / 4.0 }, to = vg_correction_move(&correction, VG_RIGHT, from);
+        struct vg_eye_point back = vg_correction_origin(&correction, VG_RIGHT, to);
+        cr_expect(is_near(back.x, from.x) && is_near(back.y, from.y));
+
+        /* A yaw's two parts are right to first order, which at 1° leaves up to 0.02°. */
+        double before[3], after[3], tolerance = 0.025 * M_PI / 180;
+        direction_of(from, before);
+        direction_of(to, after);
+        cr_expect_float_eq(after[from_axis], before[from_axis] * cos(angle) - before[to_axis] * sin(angle), tolerance);
+        cr_expect_float_eq(after[to_axis], before[to_axis] * cos(angle) + before[from_axis] * sin(angle), tolerance);
+    }
+}
+
+Test(correction, in_vr180_it_rotates_the_sphere)
+{
+    enum { X, Y, Z };
+    expect_rotation((struct vg_correction){ .rig[VG_RIG_VERTICAL] = 100 * 2 / 140.0 }, Z, Y, 2);
+    expect_rotation((struct vg_correction){ .rig[VG_RIG_ROTATION] = 3 }, X, Y, 3);
+
+    /* The right eye takes half of the shift. At the corners, 1° of yaw is a keystone of sin 65° sin 70° = 0.852°. */
+    expect_rotation((struct vg_correction){ .rig[VG_RIG_KEYSTONE] = 100 * 0.852 / 140, .shift_percent = 200 / 130.0 },
+                    Z, X, 1);
+}
+
 Test(correction, keys_are_interpolated_and_held_and_the_border_holds_still)
 {
     struct vg_shot_correction *shot = add_shot(10, 59);

@@ -2,6 +2,7 @@
 #include "core/correct/records.h"
 #include "core/measure/pipeline/range.h"
 #include "core/media/stereo/remap.h"
+#include "core/util/arithmetic.h"
 #include "tests/support/scratch.h"
 #include "tests/support/sphere.h"
 
@@ -132,9 +133,15 @@ Test(vr180, a_turned_eye_gives_its_angles_and_is_still_matched_at_the_sides)
 
 Test(vr180, undoing_a_roll_predicts_the_depth_of_the_level_rig)
 {
-    for (int sign = -1; sign <= 1; sign += 2) {
+    /* A yaw stays. It adds itself to the disparity on the horizon, and cos 70° of that in the first and last rows. */
+    static const struct {
+        double roll_deg, yaw_deg;
+    } rigs[] = { { 1.5, 0 }, { -1.5, 0 }, { 3, 0 }, { 1.5, 0.6 }, { -2, -0.6 } };
+
+    for (size_t i = 0; i < VG_COUNT(rigs); i++) {
         struct sphere_scene scene = BALL;
-        scene.roll_deg = sign * 1.5;
+        scene.roll_deg = rigs[i].roll_deg;
+        scene.yaw_deg = rigs[i].yaw_deg;
         struct vg_record rolled = measure_scene(scene, &vg_method_dense), level;
         struct vg_footage footage = { .records = &rolled,
                                       .count = 1,
@@ -148,8 +155,13 @@ Test(vr180, undoing_a_roll_predicts_the_depth_of_the_level_rig)
         vg_correct_records(&plan, &footage, 0, 1, &level);
         vg_corrections_free(&plan);
 
-        expect_span(&level, vergence_deg(0.5, 0), 0, TOLERANCE_DEG);
-        cr_expect_float_eq(degrees_of(level.distribution.median), 0, TOLERANCE_DEG, "%d", level.distribution.median);
+        double far_deg = fmax(scene.yaw_deg, scene.yaw_deg * cos(70 * M_PI / 180));
+        cr_expect_float_eq(degrees_of(level.distribution.far), far_deg, TOLERANCE_DEG, "%d", level.distribution.far);
+
+        /* The rest is placed to half a row of the grid, over which the roll adds this much. */
+        double half_row_deg = fabs(scene.roll_deg) * sin(8.75 * M_PI / 180);
+        expect_span(&level, vergence_deg(0.5, 0) + scene.yaw_deg, far_deg, half_row_deg);
+        cr_expect_float_eq(degrees_of(level.distribution.median), scene.yaw_deg, half_row_deg);
     }
 }
 
