@@ -1,5 +1,7 @@
 #include "core/measure/evidence/block_tracker.h"
 
+#include "core/util/arithmetic.h"
+
 /* A match that costs no more than this, in percent of the block's activity, needs no wider search. */
 enum { GOOD_COST_PERCENT = 35 };
 
@@ -28,18 +30,37 @@ static bool refine(const struct vg_patch_query *query, int block_sum, struct vg_
     return dx > -1 && dx < 1 && dy > -1 && dy < 1;
 }
 
+/* The most that a true match costs for lying between whole pixels: half of the block's change over one pixel, and up to
+ * two thirds where the detail is fine. */
+static int sampling_cost(const struct vg_patch_query *query, struct vg_patch_match match)
+{
+    if (!vg_patch_fits(query, match.x + 1, match.y + 1))
+        return 0;
+
+    struct vg_plane found = vg_block_at(query->picture, match.x, match.y);
+    int across = vg_patch_sad(query->kernels, &found, query->picture, match.x + 1, match.y);
+    int down = vg_patch_sad(query->kernels, &found, query->picture, match.x, match.y + 1);
+    return 2 * vg_max(across, down) / 3;
+}
+
 bool vg_block_track(const struct vg_patch_query *query, int x, int y, struct vg_block_track_params params,
                     struct vg_block_track *track)
 {
     int sum = vg_patch_sad_to_level(query->kernels, &query->patch, 0);
     int activity = vg_patch_sad_to_level(query->kernels, &query->patch, (sum + VG_BLOCK_PIXELS / 2) / VG_BLOCK_PIXELS);
+    int max_cost = params.max_cost_percent * activity / 100;
     track->match = vg_patch_descend(query, x, y);
 
     if (params.radius_x > 0 && track->match.cost > GOOD_COST_PERCENT * activity / 100) {
-        /* Among hundreds of positions one is slightly better by chance, so it must be better by a quarter. */
+        /* Among hundreds of positions one is slightly better by chance, so it must be better by a quarter. And a
+         * pattern's next repeat must not displace a match that would serve, merely by falling on whole pixels. */
+        int margin = track->match.cost / 4;
+        if (track->match.cost <= max_cost)
+            margin = vg_max(margin, sampling_cost(query, track->match));
+
         struct vg_patch_match wide = vg_patch_search_around(query, x, y, params.radius_x, params.radius_y);
-        if (wide.cost < track->match.cost - track->match.cost / 4)
+        if (wide.cost < track->match.cost - margin)
             track->match = wide;
     }
-    return track->match.cost <= params.max_cost_percent * activity / 100 && refine(query, sum, track);
+    return track->match.cost <= max_cost && refine(query, sum, track);
 }

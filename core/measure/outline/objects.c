@@ -223,12 +223,40 @@ static void assign_points(struct vg_outline_objects *objects, const struct vg_ed
         point_of(objects, match, eye)->unexplained = 0;
 }
 
+static int cell_of_point(const struct vg_outline_objects *objects, struct window window, int eye,
+                         const struct vg_outline_point *point)
+{
+    return cell_at(objects, eye == VG_LEFT ? point->x : point->x - window.disparity, point->y);
+}
+
+/* From a point of that eye to its place in the other. */
+static float shift_of(const struct vg_match_group *group, int eye)
+{
+    return (eye == VG_LEFT ? 1.0F : -1.0F) * group->disparity_sum / (float)group->matches;
+}
+
+/* An object within the scene's range is a part of it that the map got wrong, such as a patch of a tiled wall. The
+ * points among it that fit there on both sides are its own, matched or not, and no evidence for the wall's next repeat.
+ */
+static void explain_by_scene(struct vg_outline_objects *objects, struct window window, int eye,
+                             struct vg_outline_point *point)
+{
+    int cell = cell_of_point(objects, window, eye, point);
+    if (!point->unexplained || !objects->cell_matches[cell])
+        return;
+
+    const struct vg_match_group *group = group_at(objects, cell);
+    if (group->object != VG_NO_OBJECT &&
+        vg_sides_shown(&objects->points[!eye], point, shift_of(group, eye)) == VG_BOTH_SIDES)
+        point->unexplained = 0;
+}
+
 /* Which of a pattern's edges find a match depends on how they fall among the pixels, and so differs from one repeat to
  * the next. That must not count as evidence, so a large group also explains the points among it that merely fit. */
 static void explain_by_pattern(struct vg_outline_objects *objects, struct window window, int eye,
                                struct vg_outline_point *point)
 {
-    int cell = cell_at(objects, eye == VG_LEFT ? point->x : point->x - window.disparity, point->y);
+    int cell = cell_of_point(objects, window, eye, point);
     if (!point->unexplained ||
         (float)objects->cell_matches[cell] <= params.pattern_share * (float)objects->cell_points[cell])
         return;
@@ -240,7 +268,7 @@ static void explain_by_pattern(struct vg_outline_objects *objects, struct window
         return;
 
     const struct vg_edge_points *other = &objects->points[!eye];
-    float shift = (eye == VG_LEFT ? 1.0F : -1.0F) * group->disparity_sum / (float)group->matches;
+    float shift = shift_of(group, eye);
     int shown = vg_sides_shown(other, point, shift);
     if (!shown)
         return;
@@ -277,9 +305,17 @@ static void try_window(struct vg_outline_objects *objects, const struct vg_edge_
     for (const struct vg_edge_match *match = window.first; match < window.end; match++)
         assign_points(objects, match);
 
-    for (int eye = 0; eye < VG_EYES && window.end - window.first >= VG_PATTERN_POINTS; eye++)
-        for (int i = 0; i < objects->unexplained_counts[eye]; i++)
-            explain_by_pattern(objects, window, eye, &objects->points[eye].items[objects->unexplained[eye][i]]);
+    bool is_in_scene = window.disparity > objects->scene.near && window.disparity < objects->scene.far;
+    bool may_be_pattern = window.end - window.first >= VG_PATTERN_POINTS;
+
+    for (int eye = 0; eye < VG_EYES && (is_in_scene || may_be_pattern); eye++)
+        for (int i = 0; i < objects->unexplained_counts[eye]; i++) {
+            struct vg_outline_point *point = &objects->points[eye].items[objects->unexplained[eye][i]];
+            if (is_in_scene)
+                explain_by_scene(objects, window, eye, point);
+            if (may_be_pattern)
+                explain_by_pattern(objects, window, eye, point);
+        }
 }
 
 static void start_search(struct vg_outline_objects *objects)
