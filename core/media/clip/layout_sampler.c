@@ -20,24 +20,16 @@ struct sampler {
     struct vg_track_frame frames[VG_LAYOUT_SAMPLE_FRAMES];
 };
 
-/* The function of a vg_layout_sample. */
-static enum vg_status read_frame(void *context, int index, const AVFrame **picture, struct vg_error *error)
+/* Reads a track's frame as the sample's frame `index`. */
+static enum vg_status read_from(struct sampler *self, int track, int number, int index, const AVFrame **picture,
+                                struct vg_error *error)
 {
-    struct sampler *self = context;
-    *picture = NULL;
-    if (index == 1 && self->votes->layout_known && self->packing->layout == VG_LAYOUT_MULTIVIEW) {
-        *picture = self->frames[0].views[1];
-        return VG_OK;
-    }
-
-    const struct vg_timeline *timeline = self->range->timeline;
-    int track = timeline ? index : 0;
-    int number = timeline ? timeline->frames[vg_timeline_pair_from(timeline, self->first)][track] : self->first + index;
     const struct vg_track_info *info = &self->range->track[track];
+    struct vg_track_frame *frame = &self->frames[index];
+    *picture = NULL;
     if (number >= info->plan.index.frame_count)
         return VG_OK;
 
-    struct vg_track_frame *frame = &self->frames[index];
     if (!self->tracks[track] && vg_track_open(&info->location, &info->plan, 1, &self->tracks[track], error))
         return error->status;
 
@@ -49,9 +41,36 @@ static enum vg_status read_frame(void *context, int index, const AVFrame **pictu
     return VG_OK;
 }
 
+/* The functions of a vg_layout_sample: for consecutive frames, for two tracks, and for the views of MV-HEVC. */
+static enum vg_status read_frame(void *context, int index, const AVFrame **picture, struct vg_error *error)
+{
+    struct sampler *self = context;
+    return read_from(self, 0, self->first + index, index, picture, error);
+}
+
+static enum vg_status read_eye(void *context, int eye, const AVFrame **picture, struct vg_error *error)
+{
+    struct sampler *self = context;
+    const struct vg_timeline *timeline = self->range->timeline;
+    return read_from(self, eye, timeline->frames[vg_timeline_pair_from(timeline, self->first)][eye], eye, picture,
+                     error);
+}
+
+static enum vg_status read_view(void *context, int view, const AVFrame **picture, struct vg_error *error)
+{
+    struct sampler *self = context;
+    *picture = self->frames[0].views[view];
+    return view == 0 ? read_frame(self, 0, picture, error) : VG_OK;
+}
+
 static enum vg_status sample_at(struct sampler *self, int first, struct vg_error *error)
 {
     struct vg_layout_sample sample = { read_frame, self, .is_still = self->range->track->plan.index.frame_count == 1 };
+    if (self->range->timeline)
+        sample.read = read_eye;
+    else if (self->votes->layout_known && self->packing->layout == VG_LAYOUT_MULTIVIEW)
+        sample.read = read_view;
+
     int stereo_before = self->votes->stereo;
     vg_heartbeat_send(self->range->heartbeat);
 

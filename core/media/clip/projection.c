@@ -33,10 +33,11 @@ enum vg_status vg_projection_choose(const struct vg_input *input, const struct v
         vg_packing_is_vr180(packing) ? "VR180" : "flat", vg_projection_tag_name(tag));
 }
 
-/* Half of the samples are enough, since one of two may be a title. */
+/* Half of the samples that show anything are enough, since the rest may be titles. */
 static bool looks(const struct vg_layout_votes *votes, enum vg_appearance appearance)
 {
-    return votes->stereo > 0 && 2 * votes->by_appearance[appearance] >= votes->stereo;
+    int count = votes->by_appearance[appearance];
+    return count > 0 && 2 * count >= votes->stereo - votes->by_appearance[VG_LOOKS_UNCLEAR];
 }
 
 enum vg_status vg_projection_check(const struct vg_packing *packing, struct vg_layout_sampler sampler,
@@ -63,5 +64,5 @@ enum vg_status vg_projection_check(const struct vg_packing *packing, struct vg_l
         return VG_OK;
     return vg_warn(warnings, error, "projection-disagrees",
                    "the clip has no VR180 tag and is read as flat, but its pictures look like VR180 or fisheye; give "
-                   "projection=equirect180 or projection=flat, or export a fisheye as 180° equirectangular");
+                   "projection=flat, or submit a 180° equirectangular file with projection=equirect180");
 }

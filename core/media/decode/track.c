@@ -47,6 +47,7 @@ struct vg_track {
     AVFrame *pending;   /* received from the decoder and not yet returned */
     int pending_number; /* its frame number, NO_FRAME or END_OF_STREAM */
     struct gop gop;
+    AVBufferRef *hidden_stereo_tag; /* of a frame that was not presented, until the next that is */
 };
 
 /* Sets the options for both views of MV-HEVC. Returns false if memory runs out. */
@@ -124,6 +125,7 @@ static void check_canaries_before(struct vg_track *self, int packet)
 static void close_decoder(struct vg_track *self)
 {
     avcodec_free_context(&self->decoder);
+    av_buffer_unref(&self->hidden_stereo_tag);
 
     check_canaries_before(self, self->next_packet);
     for (int packet = self->first_packet; packet < self->next_packet; packet++)
@@ -197,8 +199,23 @@ static enum vg_status send_next_packet(struct vg_track *self, struct vg_error *e
     return result == AVERROR(ENOMEM) ? vg_fail_memory(error) : VG_OK;
 }
 
+/* An encoder may tag only its key frames as stereo, and a clip that was trimmed by an edit list hides its first. */
+static enum vg_status pass_on_stereo_tag(struct vg_track *self, struct vg_error *error)
+{
+    const AVFrameSideData *own = av_frame_get_side_data(self->pending, AV_FRAME_DATA_STEREO3D);
+    if (self->pending_number == NO_FRAME)
+        return own && av_buffer_replace(&self->hidden_stereo_tag, own->buf) < 0 ? vg_fail_memory(error) : VG_OK;
+    if (own || !self->hidden_stereo_tag)
+        return VG_OK;
+
+    if (!av_frame_new_side_data_from_buf(self->pending, AV_FRAME_DATA_STEREO3D, self->hidden_stereo_tag))
+        return vg_fail_memory(error);
+    self->hidden_stereo_tag = NULL;
+    return VG_OK;
+}
+
 /* Numbers the frame just received, and completes the status of its packet. */
-static void handle_received_frame(struct vg_track *self, int packet)
+static enum vg_status handle_received_frame(struct vg_track *self, int packet, struct vg_error *error)
 {
     self->pending_number = self->index->order_unknown ? self->received_count++ : self->index->packets[packet].frame;
     check_canaries_before(self, packet + 1);
@@ -207,6 +224,7 @@ static void handle_received_frame(struct vg_track *self, int packet)
     bool intra_only = self->decoder->codec_descriptor->props & AV_CODEC_PROP_INTRA_ONLY;
     if (self->pending->flags & AV_FRAME_FLAG_CORRUPT || (intra_only && self->pending->decode_error_flags))
         atomic_store(&self->statuses[packet].damaged, true);
+    return pass_on_stereo_tag(self, error);
 }
 
 /* Decodes until the pending frame is `frame` or a later one, or until it is clear that `frame` will not come out. */
@@ -227,7 +245,7 @@ static enum vg_status decode_until(struct vg_track *self, int frame, struct vg_e
         else if (result == AVERROR_EOF || (result < 0 && ++failures > MAX_DECODER_DELAY))
             self->pending_number = END_OF_STREAM;
         else if (result >= 0 && packet >= 0 && packet < self->next_packet)
-            handle_received_frame(self, (int)packet);
+            status = handle_received_frame(self, (int)packet, error);
     }
     return status;
 }
@@ -366,10 +384,12 @@ enum vg_status vg_track_read_alone(struct vg_track *track, int number, struct vg
 
     /* Any other frame may be presented after one whose packet comes later, which would then count as lost. */
     const struct vg_index *index = track->index;
-    if (gains && !index->order_unknown && vg_index_gop_start(index, number) == number) {
-        int next = index->packet_of[number] + 1;
-        bool has_second_field = next < index->packet_count && index->packets[next].flags & VG_PACKET_SECOND_FIELD;
-        track->end_packet = next + has_second_field;
+    int packet = index->packet_of[number];
+    if (gains && !index->order_unknown && index->packets[packet].key == packet &&
+        vg_index_gop_start(index, number) == number) {
+        bool has_second_field =
+            packet + 1 < index->packet_count && index->packets[packet + 1].flags & VG_PACKET_SECOND_FIELD;
+        track->end_packet = packet + 1 + has_second_field;
     }
 
     enum vg_status status = vg_track_read(track, number, frame, error);

@@ -30,7 +30,7 @@ enum vg_status vg_track_reduce(struct vg_track *track, int spare, int *halvings,
 /* Any order works, and ascending order is fastest. Free the frame even if this fails. */
 enum vg_status vg_track_read(struct vg_track *track, int number, struct vg_track_frame *frame, struct vg_error *error);
 
-/* The same, for a frame whose successors are unlikely to be wanted. At the start of a GOP it saves decoding the frames
+/* The same, for a frame whose successors are unlikely to be wanted. At a key frame it saves decoding the frames
  * that a decoder takes in before it gives out its first. */
 enum vg_status vg_track_read_alone(struct vg_track *track, int number, struct vg_track_frame *frame,
                                    struct vg_error *error);

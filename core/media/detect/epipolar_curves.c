@@ -25,8 +25,8 @@ static const struct {
 
     double tolerance_px; /* a fit explains a match within this... */
     double min_lead_px;  /* ...and gets its vote if the other misses by this much more */
-    int min_votes;       /* for VR180 */
-    int min_vote_ratio;  /* of those to the votes for flat; chance gives 1 */
+    int min_votes;       /* for a fit to win */
+    int min_vote_ratio;  /* of those to the other's; chance gives 1 */
 } tuning = {
     .margin_px = 30 * PX_PER_DEG,
     .cells = { 8, 6 },
@@ -134,10 +134,15 @@ static double median_disparity(struct workspace *self, int count)
     return vg_median(self->disparities, count);
 }
 
-static bool sphere_fits_better(struct workspace *self, int count)
+static bool has_clear_lead(int votes, int other_votes)
+{
+    return votes >= tuning.min_votes && votes >= tuning.min_vote_ratio * other_votes;
+}
+
+static enum vg_appearance compare_fits(struct workspace *self, int count)
 {
     if (count < tuning.min_votes)
-        return false;
+        return VG_LOOKS_UNCLEAR;
 
     struct vg_alignment flat = { .width = SIDE, .height = SIDE };
     struct vg_alignment sphere = { .width = VG_REMAPPED_WIDTH_DEG * PX_PER_DEG,
@@ -166,7 +171,10 @@ static bool sphere_fits_better(struct workspace *self, int count)
         for_flat += wins(flat_miss, sphere_miss);
         for_sphere += wins(sphere_miss, flat_miss);
     }
-    return for_sphere >= tuning.min_votes && for_sphere >= tuning.min_vote_ratio * for_flat;
+
+    if (has_clear_lead(for_sphere, for_flat))
+        return VG_LOOKS_VR180;
+    return has_clear_lead(for_flat, for_sphere) ? VG_LOOKS_FLAT : VG_LOOKS_UNCLEAR;
 }
 
 static int match_keypoints(struct workspace *self)
@@ -177,11 +185,12 @@ static int match_keypoints(struct workspace *self)
                                  count);
 }
 
-enum vg_status vg_epipolar_curves_find(const struct vg_eye eyes[VG_EYES], bool *found, struct vg_error *error)
+enum vg_status vg_epipolar_curves_appearance(const struct vg_eye eyes[VG_EYES], enum vg_appearance *appearance,
+                                             struct vg_error *error)
 {
     struct workspace self = { 0 };
     bool failed = allocate(&self, error) || find_keypoints(&self, eyes, error);
-    *found = !failed && sphere_fits_better(&self, match_keypoints(&self));
+    *appearance = failed ? VG_LOOKS_UNCLEAR : compare_fits(&self, match_keypoints(&self));
 
     vg_arena_free(&self.arena);
     return failed ? error->status : VG_OK;

@@ -10,9 +10,11 @@
  * match that only one fit explains is a vote for that one. A scene with no depth gives no votes. */
 #pragma once
 
-#include "core/image/pair.h"
+#include "core/media/detect/sphere_cues.h"
 
 /* The eyes are examined as squares of this side. */
 enum { VG_EPIPOLAR_SIDE = 540 };
 
-enum vg_status vg_epipolar_curves_find(const struct vg_eye eyes[VG_EYES], bool *found, struct vg_error *error);
+/* Gives VG_LOOKS_UNCLEAR unless one fit wins clearly. */
+enum vg_status vg_epipolar_curves_appearance(const struct vg_eye eyes[VG_EYES], enum vg_appearance *appearance,
+                                             struct vg_error *error);

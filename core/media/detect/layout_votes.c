@@ -16,7 +16,7 @@
 static const struct {
     double min_dominance, max_gap_gradient, min_combing, max_same_eye_difference, min_anaglyph_parallax,
         min_anaglyph_share;
-    int min_gap_rows, min_anaglyph_matches;
+    int min_gap_rows, min_anaglyph_matches, appearance_samples;
 } tuning = {
     /* Ratio of matched shares. A picture that repeats both ways is a tiling, unless one way matches far better. */
     .min_dominance = 1.5,
@@ -33,6 +33,8 @@ static const struct {
     .min_anaglyph_matches = 20,
     /* Of the textured patches. It is less than for two eyes, since coloured things look different in each channel. */
     .min_anaglyph_share = 0.2,
+    /* That are taken once one of them is suspect. */
+    .appearance_samples = 3,
 };
 
 struct sample {
@@ -336,7 +338,8 @@ static enum vg_layout confirm_picture(struct sample *self, struct vg_layout_vote
 {
     enum vg_layout layout = self->packing.layout;
 
-    /* The first frame tells that, and stands in for the other eye's. A small picture is much quicker to convert. */
+    /* One eye shows whether there is a picture, so a second frame is not decoded. A small picture is much quicker to
+     * convert. */
     self->wanted = (struct vg_size){ VG_EPIPOLAR_SIDE, VG_EPIPOLAR_SIDE };
     struct vg_pair *pair = unpack_pair(self, &self->packing, 0, 0);
     if (!pair)
@@ -363,10 +366,10 @@ static enum vg_appearance settle_appearance(struct sample *self, enum vg_layout 
     if (!pair)
         return VG_LOOKS_UNCLEAR;
 
-    bool found;
-    vg_epipolar_curves_find(pair->eyes, &found, self->error);
+    enum vg_appearance appearance;
+    vg_epipolar_curves_appearance(pair->eyes, &appearance, self->error);
     pair->release(pair);
-    return found ? VG_LOOKS_VR180 : VG_LOOKS_FLAT;
+    return appearance;
 }
 
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
@@ -379,6 +382,7 @@ enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct v
     if (layout) {
         votes->by_layout[layout]++;
         votes->stereo++;
+        votes->suspect += sample.appearances[layout] != VG_LOOKS_FLAT;
         votes->by_appearance[settle_appearance(&sample, layout)]++;
         votes->extents[layout] = larger_extent(votes->extents[layout], sample.extents[layout]);
     }
@@ -398,7 +402,10 @@ static enum vg_layout leading_layout(const struct vg_layout_votes *votes)
 bool vg_layout_votes_suffice(const struct vg_layout_votes *votes, enum vg_layout tagged)
 {
     int lead = votes->by_layout[leading_layout(votes)];
-    return (lead >= 2 && 3 * lead >= 2 * votes->non_blank) || (tagged && votes->by_layout[tagged]);
+    bool layout_is_clear = (lead >= 2 && 3 * lead >= 2 * votes->non_blank) || (tagged && votes->by_layout[tagged]);
+
+    /* One picture may be a title in VR180, or a round matte in a flat film. */
+    return layout_is_clear && (votes->suspect == 0 || votes->stereo >= tuning.appearance_samples);
 }
 
 /* Slates, colour bars and titles are often 2D, so an eighth of the samples is enough. A single vote may be chance, so

@@ -20,6 +20,7 @@ struct vg_layout_votes {
     int by_layout[VG_LAYOUTS];
     int anaglyph, depth_map, identical_halves;
     int by_appearance[VG_APPEARANCES]; /* of the `stereo` ones; all are flat if the projection is known */
+    int suspect;                       /* likewise: those in which one eye had any sign of a sphere */
 
     /* For side by side and top-bottom: the largest picture in the samples that voted for it. */
     struct vg_extent extents[VG_LAYOUTS];
@@ -35,8 +36,8 @@ struct vg_layout_sampler {
 /* Most votes need only a sample's first frame, so each is decoded when it is asked for. */
 struct vg_layout_sample {
     /* Called for 0, 1 and so on below VG_LAYOUT_SAMPLE_FRAMES, until it gives NULL for a frame that is damaged or past
-     * the end. The frames are borrowed. Of eyes that are known to be separate tracks or views, the second is the
-     * first's partner. */
+     * the end. The frames are borrowed. Of eyes that are known to be separate tracks or views, there are only two, and
+     * the second is the first's partner. */
     enum vg_status (*read)(void *context, int index, const AVFrame **frame, struct vg_error *error);
     void *context;
     bool is_still; /* the track has only one frame */
@@ -47,8 +48,8 @@ struct vg_layout_sample {
 enum vg_status vg_layout_votes_add(struct vg_layout_votes *votes, const struct vg_packing *packing,
                                    struct vg_layout_sample frames, struct vg_error *error);
 
-/* Whether sampling can stop: one layout leads clearly, or a sample has confirmed the `tagged` one, if there is a tag.
- */
+/* Whether sampling can stop: one layout leads clearly, or a sample has confirmed the `tagged` one, if there is a tag;
+ * and the projection is not in doubt. */
 bool vg_layout_votes_suffice(const struct vg_layout_votes *votes, enum vg_layout tagged);
 
 /* VG_LAYOUT_AUTO if no layout won. */

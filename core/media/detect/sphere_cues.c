@@ -26,6 +26,7 @@ static const struct {
     int black_level;           /* the brightest that a lens's surround may be */
     double min_black_border;   /* the share of the outermost pixels; a circle may touch the edges */
     double min_circle_size;    /* as a share of the eye: 135° */
+    double max_circle_aspect;  /* its width over its height */
     double corner, disc;       /* in radii: where the corners begin, and how far the picture must reach */
     double min_lit;            /* the share of that disc, since a scene has black of its own */
     double max_bar_difference; /* as a share of the height: a letterbox's two bars are alike */
@@ -42,6 +43,7 @@ static const struct {
     .black_level = VG_YCBCR_BLACK + 4,
     .min_black_border = 0.85,
     .min_circle_size = 0.75,
+    .max_circle_aspect = 1.15,
     .corner = 0.95,
     .disc = 0.9,
     .min_lit = 0.7,
@@ -196,10 +198,14 @@ static enum vg_appearance classify(const struct vg_plane *luma, const struct vg_
 
     /* A plain backdrop has smooth first and last rows too, but its sides are alike. */
     bool square = has_vr180_proportions(packing);
-    if ((poles && square && side_difference(luma, 0) >= tuning.min_difference) ||
-        has_image_circle(luma, eye->active, format))
+    if (poles && square && side_difference(luma, 0) >= tuning.min_difference)
         return VG_LOOKS_VR180;
-    return poles || square ? VG_LOOKS_UNCLEAR : VG_LOOKS_FLAT;
+
+    /* A wide oval may be a squeezed image circle, but is more often a matte or a spotlight. */
+    bool circle = has_image_circle(luma, eye->active, format);
+    if (circle && (square || eye->active.width <= tuning.max_circle_aspect * eye->active.height))
+        return VG_LOOKS_VR180;
+    return poles || square || circle ? VG_LOOKS_UNCLEAR : VG_LOOKS_FLAT;
 }
 
 enum vg_status vg_appearance_of(const struct vg_eye *eye, const struct vg_packing *packing,

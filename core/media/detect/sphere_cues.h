@@ -9,7 +9,7 @@
 
 enum vg_appearance {
     VG_LOOKS_FLAT,
-    VG_LOOKS_UNCLEAR, /* it has the poles or the proportions of VR180, and only both eyes together can tell more */
+    VG_LOOKS_UNCLEAR, /* it has one sign of VR180, and only both eyes together can tell more */
     VG_LOOKS_VR180,
     VG_LOOKS_360,
     VG_APPEARANCES,

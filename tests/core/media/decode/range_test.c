@@ -100,6 +100,19 @@ Test(media_range, other_codecs_read_the_same_from_any_start)
         expect_exact(make_clip(cases[i][0], 0, text_of(SOURCE "%s", cases[i][1])), 130);
 }
 
+Test(media_range, a_trimmed_clip_is_probed_from_its_first_frame_and_keeps_its_key_frames_tag)
+{
+    const char *source = make_clip("open.mp4", 0, SOURCE OPEN_GOP "-x264-params frame-packing=3");
+
+    for (int start = 18; start < 36; start += 3) {
+        const char *clip =
+            make_clip(text_of("%d.mp4", start), 0, text_of("-ss %g -i %s -c copy", start / 25.0, source));
+        read_clip(&whole, (struct vg_input){ .clip = clip, .last_frame = "0" });
+        expect_in_plan(&whole, "\"layout_from\":\"tag\"");
+        cr_expect(whole.count == 1 && !whole.pairs[0].damaged);
+    }
+}
+
 Test(media_range, edit_lists_loops_and_joins_read_the_same_from_any_start)
 {
     const char *source = make_clip("open.mp4", 0, SOURCE OPEN_GOP);

@@ -105,6 +105,23 @@ Test(sphere_cues, separate_eyes_are_compared_at_one_moment)
     expect_in_plan(&reading, "projection=equirect180");
 }
 
+Test(sphere_cues, a_title_does_not_hide_vr180_and_one_round_matte_is_not_taken_for_it)
+{
+    const char *title = "loop=15:1,drawbox=color=gray:t=fill:enable='between(n,8,9)'";
+    expect_vr180_warning(filtered("title.y4m", sphere_picture("180", VR180), title));
+
+    static const char *const graphs[] = {
+        "crop=160:144,format=gray,geq='p(X,Y)*(not(between(N,8,9))+lt(hypot(X-80,Y-72),68)*between(N,8,9))'",
+        "format=gray,geq='p(X,Y)*lt(hypot(2*X/W-1,2*Y/H-1),0.98)'",
+    };
+    for (size_t i = 0; i < VG_COUNT(graphs); i++) {
+        const char *eye =
+            make_clip(text_of("%zu.y4m", i), 16, text_of("-filter_complex [0]%s -pix_fmt yuv420p", graphs[i]));
+        read_clip(&reading, (struct vg_input){ .left = eye, .right = eye });
+        expect_no_warning(&reading);
+    }
+}
+
 Test(sphere_cues, the_same_scene_through_flat_lenses_is_left_alone_even_with_keystone)
 {
     static const char *const toe_in_deg[] = { "0", "0.2", "2" };
