@@ -1507,7 +1507,7 @@ components:
           required: [format, encoding]
           properties: {format: {enum: [srt, webvtt]}, encoding: {type: string}}
         viewing: {$ref: "#/components/schemas/Viewing"}
-        region:
+        region: &subtitle_region
           type: object
           required: [x, y, width, height]
           properties: {x: {type: number}, y: {type: number}, width: {type: number}, height: {type: number}}
@@ -1535,6 +1535,7 @@ components:
         flags:
           type: array
           items: {enum: [too-near, outside-job, unmeasured, swapped-eyes, unproven, covers-nothing, moved-nearer]}
+        region: *subtitle_region
 
     VerificationReport:
       type: object

@@ -21,7 +21,7 @@ static json_t *cue_json(const struct vg_placed_subtitles *placed, const struct v
     double disparity_deg = vg_disparity_deg(viewing, cue->disparity_percent);
 
     /* clang-format off */
-    return json_pack("{sf sf so so so so so so so so* so}",
+    return json_pack("{sf sf so so so so so so so so* so so*}",
         "start_s", vg_subtitle_time_s(placed, cue->start_ms),
         "end_s", vg_subtitle_time_s(placed, cue->end_ms),
         "first_frame", vg_assessment_index(assessment, cue->first_frame),
@@ -32,7 +32,8 @@ static json_t *cue_json(const struct vg_placed_subtitles *placed, const struct v
         "nearest_frame", vg_assessment_index(assessment, cue->nearest_frame),
         "disparity_percent", vg_json_number(cue->disparity_percent, 3),
         "disparity_deg", vg_is_headset(viewing) ? vg_json_number(disparity_deg, 3) : NULL,
-        "flags", flags_json(cue));
+        "flags", flags_json(cue),
+        "region", cue->own_region.width > 0 ? vg_json_region(cue->own_region) : NULL);
     /* clang-format on */
 }
 

@@ -145,9 +145,8 @@ static void write_styled(FILE *out, const char *text, const char *styles, size_t
 
 /* The height of a line's baseline above the picture's bottom, in percent. Lines stack from the side of the region that
  * is nearer the picture's edge, so that a long cue stays on the screen. */
-static double baseline_percent(const struct reel *reel, int line, int line_count)
+static double baseline_percent(const struct reel *reel, struct vg_place region, int line, int line_count)
 {
-    struct vg_place region = reel->placed->params.region;
     double em = reel->size_pt / type.picture_height_pt, pitch = type.line_pitch_em * em;
 
     bool in_upper_half = region.y + region.height / 2 < 0.5;
@@ -158,7 +157,7 @@ static double baseline_percent(const struct reel *reel, int line, int line_count
 
 static void write_lines(const struct reel *reel, const struct vg_cue *cue)
 {
-    struct vg_place region = reel->placed->params.region;
+    struct vg_place region = vg_cue_region(cue, &reel->placed->params);
     double centre_percent = round(1e4 * (region.x + region.width / 2 - 0.5)) / 100 + 0.0; /* never -0 */
 
     int line_count = 1;
@@ -168,7 +167,7 @@ static void write_lines(const struct reel *reel, const struct vg_cue *cue)
     size_t start = 0;
     for (int line = 0; line < line_count; line++) {
         fprintf(reel->out, "        <Text Halign=\"center\" Hposition=\"%.2f\" Valign=\"bottom\" Vposition=\"%.2f\"",
-                centre_percent, baseline_percent(reel, line, line_count));
+                centre_percent, baseline_percent(reel, region, line, line_count));
         if (!isnan(cue->disparity_percent))
             fprintf(reel->out, " Zposition=\"%.3f\"", fmax(cue->disparity_percent, -100));
         fputc('>', reel->out);

@@ -35,16 +35,30 @@ static enum vg_status read_options(struct vg_placed_subtitles *placed, const jso
     return VG_OK;
 }
 
+/* The usual region, moved up or down to where the file puts the cue. It is zeroed if the file does not. */
+static struct vg_place own_region_of(const json_t *cue, struct vg_place region)
+{
+    double y = vg_json_get_number(cue, "y", NAN);
+    if (isnan(y))
+        return (struct vg_place){ 0 };
+
+    double top = y - vg_json_get_number(cue, "anchor", 0) * region.height;
+    region.y = (float)fmax(fmin(top, 1 - region.height), 0);
+    return region;
+}
+
 /* The cues may come from a worker, so nothing that later code relies on is taken on trust. */
-static bool read_cue(const json_t *json, int64_t offset_ms, struct vg_cue *cue)
+static bool read_cue(const struct vg_placed_subtitles *placed, const json_t *json, struct vg_cue *cue)
 {
     int start_ms, end_ms;
     if (json_unpack((json_t *)json, "{si si ss ss}", "start_ms", &start_ms, "end_ms", &end_ms, "text", &cue->text,
                     "styles", &cue->styles))
         return false;
 
-    cue->start_ms = start_ms - offset_ms;
-    cue->end_ms = end_ms - offset_ms;
+    cue->start_ms = start_ms - placed->offset_ms;
+    cue->end_ms = end_ms - placed->offset_ms;
+    cue->own_region = own_region_of(json, placed->params.region);
+    cue->may_be_anywhere = json_is_true(json_object_get(json, "may_be_anywhere"));
     return start_ms <= end_ms && strlen(cue->text) == strlen(cue->styles);
 }
 
@@ -58,7 +72,7 @@ static enum vg_status read_cues(struct vg_placed_subtitles *placed, struct vg_er
 
     bool valid = placed->count > 0;
     for (int i = 0; valid && i < placed->count; i++)
-        valid = read_cue(json_array_get(cues, i), placed->offset_ms, &placed->cues[i]) &&
+        valid = read_cue(placed, json_array_get(cues, i), &placed->cues[i]) &&
                 (i == 0 || placed->cues[i - 1].start_ms <= placed->cues[i].start_ms);
     return valid ? VG_OK : vg_fail(error, VG_WORKER_FAILED, "the worker sent cues that cannot be read");
 }

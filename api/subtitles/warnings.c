@@ -94,19 +94,27 @@ static json_t *warn_of_file(json_t *warnings, const json_t *parsed)
             warnings, "encoding-guessed",
             json_sprintf("The file is not Unicode, and was read as %s. If letters are wrong, give its encoding.",
                          encoding));
-
-    double with_position = vg_json_get_number(parsed, "cues_with_position", 0);
-    if (with_position > 0)
-        warnings = add_warning(warnings, "position-ignored",
-                               json_sprintf("Every cue is placed in the region, though the file gives its own position "
-                                            "to %.0f of them.",
-                                            with_position));
     return warnings;
+}
+
+static json_t *warn_of_positions(json_t *warnings, const struct vg_placed_subtitles *placed)
+{
+    int count = 0;
+    for (int i = 0; i < placed->count; i++)
+        count += placed->cues[i].may_be_anywhere;
+    if (!count)
+        return warnings;
+
+    return add_warning(warnings, "position-unknown",
+                       json_sprintf("The file moves %d of the cues to a place that cannot be known, so those lie in "
+                                    "front of the whole picture.",
+                                    count));
 }
 
 json_t *vg_subtitles_warnings(const struct vg_placed_subtitles *placed)
 {
     json_t *warnings = warn_of_other_clock(json_array(), placed);
     warnings = warn_of_flags(warnings, placed);
+    warnings = warn_of_positions(warnings, placed);
     return warn_of_file(warnings, placed->parsed);
 }

@@ -1,6 +1,8 @@
 /* A subtitle cue: what a file says of it, and where it is placed in depth. */
 #pragma once
 
+#include "core/judge/region.h"
+
 #include <stdint.h>
 
 enum vg_cue_flag {
@@ -15,8 +17,10 @@ enum vg_cue_flag {
 };
 
 struct vg_cue {
-    int64_t start_ms, end_ms;  /* since the clip's first frame */
-    const char *text, *styles; /* borrowed; see core/media/subtitles/style.h */
+    int64_t start_ms, end_ms;   /* since the clip's first frame */
+    const char *text, *styles;  /* borrowed; see core/media/subtitles/style.h */
+    struct vg_place own_region; /* zeroed unless the file moves it from the usual one */
+    bool may_be_anywhere;       /* the file moves it, but does not say clearly where */
 
     /* Set by vg_cues_place. Frames are indexes into the review, or -1. Disparities include the shift, or are NAN. */
     int64_t first_frame, last_frame, nearest_frame;

@@ -45,7 +45,7 @@ static void find_frames(struct vg_cue *cue, const struct vg_review *review)
 
 /* What a cue needs to know of each frame. */
 struct backdrop {
-    struct vg_cover cover;
+    struct vg_cover cover; /* in the usual region */
     bool eyes_are_swapped;
 };
 
@@ -65,15 +65,28 @@ static void read_backdrops(struct backdrop *backdrops, const struct vg_review *r
     }
 }
 
+struct vg_place vg_cue_region(const struct vg_cue *cue, const struct vg_placement_params *params)
+{
+    return cue->own_region.width > 0 ? cue->own_region : params->region;
+}
+
+static struct vg_cover cover_at(const struct vg_cue *cue, const struct backdrop *backdrops,
+                                const struct vg_review *review, int64_t frame)
+{
+    if (cue->may_be_anywhere)
+        return vg_cover_of(&review->records[frame], (struct vg_place){ 0, 0, 1, 1 });
+    return cue->own_region.width > 0 ? vg_cover_of(&review->records[frame], cue->own_region) : backdrops[frame].cover;
+}
+
 /* Returns whether any of the cue's frames is known. */
-static bool find_nearest(struct vg_cue *cue, const struct backdrop *backdrops)
+static bool find_nearest(struct vg_cue *cue, const struct backdrop *backdrops, const struct vg_review *review)
 {
     bool known = false;
     float nearest = INFINITY;
 
     cue->nearest_frame = -1;
     for (int64_t frame = cue->first_frame; frame >= 0 && frame <= cue->last_frame; frame++) {
-        struct vg_cover cover = backdrops[frame].cover;
+        struct vg_cover cover = cover_at(cue, backdrops, review, frame);
         if (cover.kind == VG_COVER_UNKNOWN)
             cue->flags |= 1U << VG_CUE_UNMEASURED;
         else
@@ -94,7 +107,7 @@ static void choose_depth(struct vg_cue *cue, const struct backdrop *backdrops, c
                          double margin_percent)
 {
     cue->nearest_percent = cue->disparity_percent = NAN;
-    if (!find_nearest(cue, backdrops))
+    if (!find_nearest(cue, backdrops, review))
         return;
 
     if (cue->nearest_frame < 0) {
@@ -103,7 +116,7 @@ static void choose_depth(struct vg_cue *cue, const struct backdrop *backdrops, c
         return;
     }
 
-    struct vg_cover cover = backdrops[cue->nearest_frame].cover;
+    struct vg_cover cover = cover_at(cue, backdrops, review, cue->nearest_frame);
     if (cover.kind == VG_COVER_UNPROVEN)
         cue->flags |= 1U << VG_CUE_UNPROVEN;
     cue->nearest_percent = vg_shifted(&review->viewing, cover.nearest_percent);

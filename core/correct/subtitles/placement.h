@@ -9,13 +9,16 @@
 #include "core/judge/review.h"
 
 struct vg_placement_params {
-    struct vg_place region; /* where the text sits */
+    struct vg_place region; /* where the text usually sits */
     double margin_percent;
 };
 
 /* The review has at least one frame, and its findings. The cues are in order of their start. */
 enum vg_status vg_cues_place(struct vg_cue *cues, int count, const struct vg_review *review,
                              const struct vg_placement_params *params, struct vg_error *error);
+
+/* Where a cue is drawn. */
+struct vg_place vg_cue_region(const struct vg_cue *cue, const struct vg_placement_params *params);
 
 /* When the review's last frame ends, in seconds since the clip's first. */
 double vg_review_end_s(const struct vg_review *review);

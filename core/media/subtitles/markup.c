@@ -129,9 +129,7 @@ static size_t read_override(struct writer *writer, const char *source)
     if (strstr(override, "\\i0"))
         writer->style &= ~VG_STYLE_ITALIC;
 
-    /* Alignment 2 is the usual one, at the bottom in the middle. */
-    if (strstr(override, "\\pos") || (strstr(override, "\\an") && !strstr(override, "\\an2")))
-        writer->styled->has_position = true;
+    vg_position_read_override(&writer->styled->position, override);
     return length;
 }
 
@@ -164,7 +162,7 @@ static size_t read_reference(struct writer *writer, const char *source)
 void vg_markup_strip(const char *source, bool is_webvtt, struct vg_styled_text *styled)
 {
     struct writer writer = { .styled = styled, .style = VG_STYLE_PLAIN };
-    styled->has_position = false;
+    styled->position = (struct vg_cue_position){ .kind = VG_POSITION_USUAL };
 
     while (*source) {
         size_t markup = 0;

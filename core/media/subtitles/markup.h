@@ -6,13 +6,14 @@
 #pragma once
 
 #include "core/media/subtitles/limits.h"
+#include "core/media/subtitles/position.h"
 
 #include <stdbool.h>
 
 /* See style.h. */
 struct vg_styled_text {
     char text[VG_MAX_CUE_BYTES + 1], styles[VG_MAX_CUE_BYTES + 1];
-    bool has_position; /* an override moves it from its usual place */
+    struct vg_cue_position position; /* as its overrides give it */
 };
 
 /* `source` is UTF-8 of at most VG_MAX_CUE_BYTES. */

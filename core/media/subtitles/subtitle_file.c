@@ -7,7 +7,7 @@
 
 #include <libavformat/avformat.h>
 
-enum { IO_BUFFER_BYTES = 32 * 1024 };
+enum { IO_BUFFER_BYTES = 32 * 1024, MAX_SETTINGS_BYTES = 1024 };
 
 /* Everything is owned. */
 struct reader {
@@ -23,7 +23,6 @@ struct reader {
     AVPacket *packet;
 
     json_t *cues;
-    int cues_with_position;
 };
 
 static void close_reader(struct reader *reader)
@@ -113,17 +112,29 @@ static enum vg_status open_demuxer(struct reader *reader, struct vg_error *error
     return result < 0 ? fail_to_demux(result, error) : VG_OK;
 }
 
-/* WebVTT's settings that move a cue up or down, and SRT's coordinates. */
-static bool settings_give_position(const AVPacket *packet)
+static void read_settings(const AVPacket *packet, struct vg_cue_position *position)
 {
-    static const char *const names[] = { "line:", "region:", "vertical:", "Y1:" };
     size_t size = 0;
     const uint8_t *settings = av_packet_get_side_data(packet, AV_PKT_DATA_WEBVTT_SETTINGS, &size);
 
-    for (size_t i = 0; settings && i < FF_ARRAY_ELEMS(names); i++)
-        if (memmem(settings, size, names[i], strlen(names[i])))
-            return true;
-    return false;
+    char text[MAX_SETTINGS_BYTES];
+    snprintf(text, sizeof text, "%.*s", (int)size, settings ? (const char *)settings : "");
+    vg_position_read_settings(position, text);
+}
+
+/* Takes the cue, and returns it or NULL. */
+static json_t *with_position(json_t *cue, struct vg_cue_position position)
+{
+    if (position.kind == VG_POSITION_USUAL)
+        return cue;
+
+    json_t *members = position.kind == VG_POSITION_GIVEN
+                          ? json_pack("{sf sf}", "y", position.y, "anchor", position.anchor)
+                          : json_pack("{sb}", "may_be_anywhere", true);
+    if (json_object_update_new(cue, members) == 0)
+        return cue;
+    json_decref(cue);
+    return NULL;
 }
 
 /* The demuxer counts in milliseconds, and pads a packet with zeros. */
@@ -137,7 +148,7 @@ static enum vg_status add_cue(struct reader *reader, const AVPacket *packet, str
     vg_markup_strip(packet->size ? (const char *)packet->data : "", reader->is_webvtt, &styled);
     if (!*styled.text)
         return VG_OK;
-    reader->cues_with_position += styled.has_position || settings_give_position(packet);
+    read_settings(packet, &styled.position);
 
     /* clang-format off */
     json_t *cue = json_pack("{sI sI ss ss}",
@@ -146,7 +157,7 @@ static enum vg_status add_cue(struct reader *reader, const AVPacket *packet, str
                             "text", styled.text,
                             "styles", styled.styles);
     /* clang-format on */
-    return json_array_append_new(reader->cues, cue) ? vg_fail_memory(error) : VG_OK;
+    return json_array_append_new(reader->cues, with_position(cue, styled.position)) ? vg_fail_memory(error) : VG_OK;
 }
 
 static enum vg_status read_cues(struct reader *reader, struct vg_error *error)
@@ -166,11 +177,10 @@ static enum vg_status read_cues(struct reader *reader, struct vg_error *error)
 static enum vg_status describe(const struct reader *reader, json_t **parsed, struct vg_error *error)
 {
     /* clang-format off */
-    *parsed = json_pack("{ss ss sb si sO}",
+    *parsed = json_pack("{ss ss sb sO}",
                         "format", reader->is_webvtt ? "webvtt" : "srt",
                         "encoding", reader->decoded.encoding,
                         "encoding_guessed", reader->decoded.guessed,
-                        "cues_with_position", reader->cues_with_position,
                         "cues", reader->cues);
     /* clang-format on */
     return *parsed ? VG_OK : vg_fail_memory(error);

@@ -13,7 +13,8 @@
 #include <expat.h>
 #include <string.h>
 
-/* 100 frames at 23.976 a second, all at -1 %, with a timecode from 01:00:00:00. */
+/* 100 frames at 23.976 a second, with a timecode from 01:00:00:00. All is at -1 %, but for the top eighth of the last
+ * 25, at -2 %. */
 static void make_archive(void)
 {
     struct vg_error error;
@@ -24,6 +25,8 @@ static void make_archive(void)
         struct vg_record record = record_of_planes(i, -1, 0.2F, -1);
         record.moment = (struct vg_moment){ i, i * 1.001 / 24, 0, { 86400 + i, 24000, 1001, 0 } };
         grid_fill_all(&record, -1);
+        if (i >= 75)
+            grid_fill(&record, (struct vg_rect){ 0, 0, VG_GRID_COLUMNS, 1 }, -2);
         cr_assert(!vg_archive_append(archive, &record, &(struct vg_packed_pictures){ 0 }, &error));
     }
     vg_archive_close(archive);
@@ -95,6 +98,44 @@ Test(subtitle_documents, xml_counts_frames_and_keeps_text_as_text)
     /* An hour of timecode lasts 3603.6 s. */
     expect_text(document, "<!-- outside-job -->\n      <Subtitle SpotNumber=\"2\" TimeIn=\"01:00:00:00\"");
     expect_text(document, "Vposition=\"11.33\">Later</Text>");
+}
+
+Test(subtitle_documents, a_cue_that_the_file_moves_clears_what_it_covers_there)
+{
+    static const struct {
+        const char *settings, *markup;
+        double top, disparity_percent; /* the region is 0.15 high */
+    } cases[] = {
+        { "", "", NAN, -1.3 },
+        { "align:start line:auto", "{\\an2}", NAN, -1.3 },
+        { "", "{\\an8}", 0.05, -2.3 },
+        { "", "{\\a6}", 0.05, -2.3 },
+        { "", "{\\an5}", 0.425, -1.3 },
+        { "line:0", "", 0, -2.3 },
+        { "Line:-2", "", 0.79, -1.3 },
+        { "position:50% line:20%", "", 0.2, -1.3 },
+        { "line:20%,end", "", 0.05, -2.3 },
+        { "line:99%", "", 0.85, -1.3 },
+        { "X1:10 X2:90 Y1:20 Y2:40", "", NAN, -2.3 },
+        { "", "{\\pos(10,20)}{\\an5}", NAN, -2.3 },
+    };
+
+    for (size_t i = 0; i < VG_COUNT(cases); i++) {
+        const char *file = text_of("00:00:03,500 --> 00:00:04,000 %s\n%sText\n", cases[i].settings, cases[i].markup);
+        json_t *json = json_loads(document_of(file, "{}"), 0, NULL),
+               *cue = json_array_get(json_object_get(json, "cues"), 0);
+        double top = vg_json_get_number(json_object_get(cue, "region"), "y", NAN);
+
+        cr_expect_float_eq(vg_json_get_number(cue, "disparity_percent", 0), cases[i].disparity_percent, 1e-3, "%s",
+                           file);
+        cr_expect(isnan(cases[i].top) ? isnan(top) : fabs(top - cases[i].top) < 1e-3, "%s: %g", file, top);
+        json_decref(json);
+    }
+
+    /* The first baseline is 0.95 em, or 5.04 %, below the region's top. */
+    expect_text(document_of("00:00:03,500 --> 00:00:04,000\n{\\an8}Text\n", "{\"format\": \"xml\"}"),
+                "Vposition=\"89.96\" Zposition=\"-2.300\">Text");
+    expect_text(document_of("00:00:03,500 --> 00:00:04,000\n{\\pos(1,1)}Text\n", "{}"), "position-unknown");
 }
 
 Test(subtitle_documents, times_that_are_timecodes_are_pointed_out_and_can_be_offset)

@@ -156,7 +156,7 @@ Test(subtitle_file, markup_becomes_styles_and_all_else_stays_text)
         cr_expect_str_eq(styled.text, cases[i].text ? cases[i].text : cases[i].source);
         if (cases[i].styles)
             cr_expect_str_eq(styled.styles, cases[i].styles);
-        cr_expect_eq(styled.has_position, i == 1);
+        cr_expect_eq(styled.position.kind == VG_POSITION_GIVEN, i == 1);
     }
 }
 
