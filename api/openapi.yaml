@@ -1149,6 +1149,10 @@ components:
         state:
           description: In a list of waivers. With `lapsed`, a finding on its frames is worse than was signed.
           enum: [applied, lapsed, unused, withdrawn]
+        thumbnails:
+          description: Of its first, middle and last frames, by which it carries over without an edit. Absent from a finding's.
+          type: array
+          items: {type: [string, "null"]}
         shots:
           description: The edit's shots that it was signed on, by which it carries over. Absent from a finding's.
           type: array

@@ -1,6 +1,7 @@
 #include "api/editorial/placement.h"
 
 #include "api/editorial/edit.h"
+#include "api/editorial/signed_pictures.h"
 #include "api/editorial/signed_shots.h"
 #include "api/json/json.h"
 
@@ -162,8 +163,11 @@ static bool place_waiver(struct vg_placement *placement, const struct vg_review 
         return cover_signed_shots(placement, review, place, shots);
     if (name && (placement->edit.shots.count || !shots))
         return cover_named_shots(placement, review, place, name);
-    return cover_timecodes(placement, review, place,
-                           vg_span_from_json(place->stored, review->records[0].moment.timecode));
+
+    struct vg_span timecodes = vg_span_from_json(place->stored, review->records[0].moment.timecode);
+    if (vg_signed_pictures_differ(json_object_get(place->stored, "thumbnails"), review, timecodes))
+        return true;
+    return cover_timecodes(placement, review, place, timecodes);
 }
 
 enum vg_status vg_placement_open(struct vg_placement *placement, struct vg_review *review, const json_t *edit,

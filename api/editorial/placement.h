@@ -1,8 +1,8 @@
 /* Places a job's edit and waivers on its frames, for the judge.
  *
  * A waiver that was signed on this job is placed by its frames. One from another version is placed by its shots if both
- * versions have an edit, and otherwise by its timecode. That is always done from what was signed, so a waiver cannot
- * creep as it passes from version to version. */
+ * versions have an edit, and otherwise by its timecode, if the same pictures are there. That is always done from what
+ * was signed, so a waiver cannot creep as it passes from version to version. */
 #pragma once
 
 #include "core/signoff/shot_match.h"

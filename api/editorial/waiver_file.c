@@ -27,11 +27,14 @@ static enum vg_status take_recorded(json_t *entry, json_t *waiver, struct vg_err
     }
 
     json_t *shots = json_object_get(entry, "shots"), *rate = json_object_get(entry, "timecode_rate");
+    json_t *thumbnails = json_object_get(entry, "thumbnails");
     if ((json_is_array(shots) && json_object_set(waiver, "shots", shots)) ||
+        (json_is_array(thumbnails) && json_object_set(waiver, "thumbnails", thumbnails)) ||
         (json_is_number(rate) && json_object_set(waiver, "timecode_rate", rate)))
         return vg_fail_memory(error);
 
     json_object_del(entry, "shots");
+    json_object_del(entry, "thumbnails");
     json_object_del(entry, "timecode_rate");
     json_object_del(entry, "state");
     return VG_OK;

@@ -1,5 +1,6 @@
 #include "api/editorial/waivers.h"
 
+#include "api/editorial/signed_pictures.h"
 #include "api/editorial/signed_shots.h"
 #include "api/json/json.h"
 #include "api/json/shapes.h"
@@ -101,13 +102,17 @@ static json_t *terms_json(const struct vg_review *review, const json_t *request)
 /* `frames` are the job's, and among the review's. */
 static json_t *frames_json(const struct vg_review *review, struct vg_span frames)
 {
+    struct vg_span timecodes =
+        vg_span_timecodes(review, (struct vg_span){ frames.first - review->first, frames.last - review->first });
+
     /* clang-format off */
-    return json_pack("{sI sI so so sI}",
+    return json_pack("{sI sI so so sI so}",
         "first_frame", (json_int_t)frames.first,
         "last_frame", (json_int_t)frames.last,
         "first_timecode", vg_json_timecode(review->records[frames.first - review->first].moment.timecode),
         "last_timecode", vg_json_timecode(review->records[frames.last - review->first].moment.timecode),
-        "timecode_rate", (json_int_t)vg_timecode_nominal_rate(review->records->moment.timecode));
+        "timecode_rate", (json_int_t)vg_timecode_nominal_rate(review->records->moment.timecode),
+        "thumbnails", vg_json_signed_pictures(review, timecodes));
     /* clang-format on */
 }
 
@@ -202,6 +207,7 @@ json_t *vg_json_waiver(const struct vg_finding *finding)
     /* One waiver may have every shot of a film, and be on a finding in each. */
     json_t *waiver = placed_json(finding->waiver->source, finding->review);
     json_object_del(waiver, "shots");
+    json_object_del(waiver, "thumbnails");
     return waiver;
 }
 

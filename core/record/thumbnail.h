@@ -16,6 +16,12 @@ static inline const uint8_t *vg_thumbnail_of(const struct vg_record *record)
     return record->evidence.signature.thumbnail;
 }
 
+/* Its contrast is under 3 levels of luma. */
+static inline bool vg_thumbnail_is_blank(const struct vg_record *record)
+{
+    return record->evidence.signature.contrast < 3;
+}
+
 /* Pearson's correlation; 0 if either is uniform. */
 double vg_thumbnail_correlation(const uint8_t *a, const uint8_t *b);
 

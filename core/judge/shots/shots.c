@@ -7,8 +7,7 @@
 #include <math.h>
 
 enum {
-    MIN_CONTRAST = 3, /* in luma levels; a frame with less is blank */
-    NEIGHBOURS = 4,   /* frames on each side that set the usual amount of change */
+    NEIGHBOURS = 4, /* frames on each side that set the usual amount of change */
 
     /* In the signature's units of change: the minimum for a cut, and its margin over the usual change. */
     CUT_CHANGE = 36,
@@ -49,7 +48,7 @@ static const struct vg_scene_signature *signature_at(const struct clip *clip, in
 
 static bool is_blank(const struct clip *clip, int64_t frame)
 {
-    return signature_at(clip, frame)->contrast < MIN_CONTRAST;
+    return vg_thumbnail_is_blank(&clip->records[frame]);
 }
 
 static double correlation(const struct clip *clip, int64_t frame_a, int64_t frame_b)

@@ -126,6 +126,18 @@ Test(waiver_placement, a_waiver_follows_its_shot_or_else_stays_at_its_timecode)
     cr_expect_str_eq(outcome("cab", ALL_NEAR, signed_on(NULL, 0, 24)), "wxx applied");
 }
 
+Test(waiver_placement, without_an_edit_a_waiver_does_not_pass_to_another_picture_at_its_timecode)
+{
+    json_t *waivers = signed_on(NULL, 25, 49);
+    cr_expect_str_eq(outcome(NULL, ALL_NEAR, json_deep_copy(waivers)), "xwx applied");
+
+    /* As if the second shot had been first when it was signed. */
+    json_t *waiver = json_array_get(waivers, 0);
+    json_object_set_new(waiver, "first_timecode", json_string("01:00:00:00"));
+    json_object_set_new(waiver, "last_timecode", json_string("01:00:00:24"));
+    cr_expect_str_eq(outcome(NULL, ALL_NEAR, waivers), "xxx unused");
+}
+
 Test(waiver_placement, a_waiver_of_two_shots_does_not_cover_one_that_comes_between_them)
 {
     cr_expect_str_eq(outcome("acb", ALL_NEAR, signed_on("abc", 0, 49)), "wxw applied");
