@@ -7,8 +7,8 @@
 
 enum { PICTURES = 3 };
 
-/* Of the gradients. It allows for a new grade, convergence or crop. */
-static const double SAME_SHOT_CORRELATION = 0.6;
+/* Of the gradients. It allows for a new grade or convergence. Two landscapes with one horizon reach 0.6. */
+static const double SAME_SHOT_CORRELATION = 0.75;
 
 /* NULL if the review lacks that frame, or it is blank. */
 static const uint8_t *thumbnail_at(const struct vg_review *review, struct vg_span timecodes, int index)
