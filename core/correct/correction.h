@@ -39,8 +39,8 @@ struct vg_correction {
     struct vg_insets crop[VG_EYES]; /* the border, with that eye's mask */
     double aspect;                  /* the eye's width over its height, as it is shown */
 
-    /* The caller may set this to the angle that a remapped VR180 eye's rows span. Steps 3 and 5 are then the rotations
-     * of sphere.h, with no zoom. */
+    /* If this is the angle that a remapped VR180 eye's rows span, steps 3 and 5 are the rotations of sphere.h.
+     * vg_correction_at leaves it 0: only a preview moves the pixels of VR180, and sets it. */
     double vr180_height_deg;
 };
 

@@ -119,11 +119,11 @@ static int16_t far_on_sphere(const struct disparity_change *change, const struct
         next = row;
 
     double x = (column + 0.5) / VG_GRID_COLUMNS;
-    int16_t most = changed(change, steps, x, (row + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
-    int16_t least = changed(change, steps, x, (next + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
+    int16_t from_own_row = changed(change, steps, x, (row + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
+    int16_t from_next_row = changed(change, steps, x, (next + 0.5 + 0.5 * step) / VG_GRID_ROWS, 0);
 
     double infinity = change->infinity * cos(((row + 0.5) / VG_GRID_ROWS - 0.5) * change->height_rad);
-    return (int16_t)lrint(fmax(least, fmin(infinity, most)));
+    return (int16_t)lrint(fmax(from_next_row, fmin(infinity, from_own_row)));
 }
 
 /* Changes one extreme in every cell of the grid that was `before`, and returns the frame's. In a record without a grid,

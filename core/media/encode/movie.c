@@ -181,7 +181,7 @@ static enum vg_status finish(struct vg_writer *writer, struct vg_error *error)
     int result = av_write_trailer(self->muxer);
     if (result >= 0)
         result = avio_closep(&self->muxer->pb);
-    return result < 0 ? vg_fail_write(error, result, self->params.name) : VG_OK;
+    return result < 0 ? vg_fail_write(error, result, self->params.name) : vg_movie_tags_check(&self->params, error);
 }
 
 static void close_movie(struct vg_writer *writer)

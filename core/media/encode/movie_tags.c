@@ -1,10 +1,13 @@
 #include "core/media/encode/movie_tags.h"
 
+#include "core/media/demux/container.h"
 #include "core/media/io/warnings.h"
 #include "core/util/arithmetic.h"
 
+#include <libavutil/avstring.h>
 #include <string.h>
 
+enum { NAMES_SIZE = 256 }; /* of a note's list of tags */
 static const AVRational MILLISECONDS = { 1, 1000 };
 
 /* Empty if there is none. */
@@ -14,42 +17,52 @@ static const char *tag_of(const AVDictionary *tags, const char *key)
     return entry ? entry->value : "";
 }
 
-/* The name of the tape or camera roll, or NULL. */
-static const char *reel_name_of(const AVFormatContext *source)
+/* Makers name their tags by their domain, as in com.apple.quicktime.model. */
+bool vg_is_camera_tag(const char *key)
 {
-    for (unsigned i = 0; source && i < source->nb_streams; i++) {
-        const char *name = tag_of(source->streams[i]->metadata, "reel_name");
-        if (*name)
-            return name;
-    }
-    return NULL;
+    return strchr(key, '.') || av_stristart(key, "location", NULL) || av_match_name(key, "make,model");
 }
 
-static int add_reel_names(AVFormatContext *muxer, const struct vg_writer_params *params)
+/* What people write about a film is carried over. The rest describes the source's file, or identifies it. */
+static bool is_carried(const AVDictionaryEntry *tag)
+{
+    static const char technical[] = "major_brand,minor_version,compatible_brands,encoder,software,creation_time,"
+                                    "modification_date,duration,timecode,uid,generation_uid,material_package_umid,"
+                                    "operational_pattern_ul,company_name,product_name,product_uid,product_version,"
+                                    "product_version_num,toolkit_version_num,application_platform";
+
+    /* FFmpeg gives a QuickTime tag once more with its language, as in title-eng. */
+    size_t length = strlen(tag->key);
+    bool is_repeat = length > strlen("-eng") && tag->key[length - strlen("-eng")] == '-';
+    return *tag->value && !is_repeat && !vg_is_camera_tag(tag->key) && !av_match_name(tag->key, technical);
+}
+
+/* Gives the first after NULL, and NULL after the last. `source` may be NULL. */
+static const AVDictionaryEntry *next_carried(const AVFormatContext *source, const AVDictionaryEntry *tag)
+{
+    do
+        tag = source ? av_dict_get(source->metadata, "", tag, AV_DICT_IGNORE_SUFFIX) : NULL;
+    while (tag && !is_carried(tag));
+    return tag;
+}
+
+static int add_tags(AVFormatContext *muxer, const AVFormatContext *source)
 {
     int result = 0;
-    for (int track = 0; track < params->track_count && result >= 0; track++) {
-        const struct vg_excerpt *source = &params->sources[params->sources[1].container ? track : 0];
-        result = av_dict_set(&muxer->streams[track]->metadata, "reel_name", reel_name_of(source->container), 0);
-    }
+    for (const AVDictionaryEntry *tag = next_carried(source, NULL); tag && result >= 0; tag = next_carried(source, tag))
+        result = av_dict_set(&muxer->metadata, tag->key, tag->value, AV_DICT_DONT_OVERWRITE);
     return result;
 }
 
-/* What people write about a film is kept. The rest describes the source's file, or identifies it. */
-static int add_tags(AVFormatContext *muxer, const AVFormatContext *source, bool *disagrees)
+/* MXF takes its one reel name from the file's tags. */
+static int add_reel_names(AVFormatContext *muxer, const struct vg_writer_params *params)
 {
-    static const char *const kept[] = {
-        "title", "artist", "comment", "copyright", "date", "description", "genre", "reel_name", "material_package_name",
-    };
     int result = 0;
+    for (int track = 0; track < params->track_count && result >= 0; track++)
+        result = av_dict_set(&muxer->streams[track]->metadata, "reel_name", params->reel_names[track], 0);
 
-    for (size_t i = 0; i < VG_COUNT(kept) && result >= 0; i++) {
-        const char *value = tag_of(source->metadata, kept[i]), *written = tag_of(muxer->metadata, kept[i]);
-        if (*value && *written)
-            *disagrees |= strcmp(value, written) != 0;
-        else if (*value)
-            result = av_dict_set(&muxer->metadata, kept[i], value, 0);
-    }
+    if (result >= 0 && params->type->has_one_track && params->reel_names[0])
+        result = av_dict_set(&muxer->metadata, "reel_name", params->reel_names[0], 0);
     return result;
 }
 
@@ -124,7 +137,7 @@ enum vg_status vg_movie_tags_add(AVFormatContext *muxer, const struct vg_writer_
         if (!source->container)
             continue;
 
-        if (add_tags(muxer, source->container, &disagrees) < 0 ||
+        if (add_tags(muxer, source->container) < 0 ||
             (params->type->has_chapters && add_chapters(muxer, source, &disagrees) < 0))
             return vg_fail_memory(error);
     }
@@ -134,6 +147,59 @@ enum vg_status vg_movie_tags_add(AVFormatContext *muxer, const struct vg_writer_
     if (!disagrees)
         return VG_OK;
     return vg_warn(params->notes, error, "metadata-dropped",
-                   "where the two files' tags or chapters differ, only the left's are written; put %%V in the name to "
-                   "keep each file's own");
+                   "the two files' chapters differ, and only the left's are written");
+}
+
+/* Containers keep a reel name with the file, with its picture or with its timecode. */
+static bool has_tag(const AVFormatContext *movie, const char *key, const char *value)
+{
+    bool found = strcmp(tag_of(movie->metadata, key), value) == 0;
+    for (unsigned i = 0; i < movie->nb_streams; i++)
+        found |= strcmp(tag_of(movie->streams[i]->metadata, key), value) == 0;
+    return found;
+}
+
+/* A note must be valid UTF-8, which a file's keys need not be. */
+static void add_name(char names[NAMES_SIZE], const char *key)
+{
+    bool is_plain = true;
+    for (const char *at = key; *at; at++)
+        is_plain &= *at >= ' ' && *at <= '~';
+
+    const char *name = is_plain ? key : "others";
+    if (!av_match_name(name, names))
+        av_strlcatf(names, NAMES_SIZE, "%s%s", *names ? "," : "", name);
+}
+
+static void find_missing(const AVFormatContext *movie, const struct vg_writer_params *params, char names[NAMES_SIZE])
+{
+    for (size_t i = 0; i < VG_COUNT(params->sources); i++) {
+        const AVFormatContext *source = params->sources[i].container;
+        for (const AVDictionaryEntry *tag = next_carried(source, NULL); tag; tag = next_carried(source, tag))
+            if (!has_tag(movie, tag->key, tag->value))
+                add_name(names, tag->key);
+    }
+
+    for (int track = 0; track < params->track_count; track++)
+        if (params->reel_names[track] && !has_tag(movie, "reel_name", params->reel_names[track]))
+            add_name(names, "reel_name");
+}
+
+enum vg_status vg_movie_tags_check(const struct vg_writer_params *params, struct vg_error *error)
+{
+    struct vg_location location = vg_location_named(params->path, params->name, NULL);
+    struct vg_container movie;
+    char names[NAMES_SIZE] = "";
+
+    enum vg_status status = vg_container_open(&movie, &location, error);
+    if (!status)
+        find_missing(movie.format, params, names);
+    vg_container_close(&movie);
+
+    if (status || !*names)
+        return status;
+    return vg_warn(
+        params->notes, error, "metadata-dropped",
+        "these tags are left out, since %s has no place for them or the right file's differ from the left's: %s",
+        params->type->title, names);
 }

@@ -31,6 +31,7 @@ struct vg_writer_params {
     int track_count;              /* 2 if each eye has its own, the left first */
     struct vg_excerpt sources[2]; /* the second only if the movie is made from two files, and is then the right's */
     struct vg_excerpt sound;      /* the one of those whose sound is written */
+    const char *reel_names[2];    /* of each track; may be NULL */
     json_t *notes;                /* an array, which gets what changes about the sound and tags, as in io/warnings.h */
 
     /* For pictures */

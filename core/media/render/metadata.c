@@ -1,5 +1,6 @@
 #include "core/media/render/metadata.h"
 
+#include "core/media/encode/movie_tags.h"
 #include "core/media/io/warnings.h"
 #include "core/util/arithmetic.h"
 
@@ -51,10 +52,9 @@ static void inspect_container(const struct vg_render_source *source, int file, s
             contents->has[OTHER_TRACKS] = true;
     }
 
-    /* Makers name their tags by their domain, as in com.apple.quicktime.model. */
     const AVDictionaryEntry *entry = NULL;
     while ((entry = av_dict_get(container->metadata, "", entry, AV_DICT_IGNORE_SUFFIX)))
-        contents->has[CAMERA_TAGS] |= strchr(entry->key, '.') || av_match_name(entry->key, "location,make,model");
+        contents->has[CAMERA_TAGS] |= vg_is_camera_tag(entry->key);
 }
 
 static void inspect_frame(const AVFrame *frame, struct contents *contents)

@@ -231,6 +231,8 @@ static enum vg_status open_writer(struct vg_render *self, int index, struct vg_e
         .heartbeat = self->params.input->heartbeat,
 
         .track_count = has_two_tracks ? 2 : 1,
+        .reel_names = { vg_render_source_reel_name(&self->source, index),
+                        vg_render_source_reel_name(&self->source, 1) },
         .notes = self->notes,
 
         .is_sequence = output->is_sequence,

@@ -221,3 +221,24 @@ struct vg_excerpt vg_render_source_excerpt(const struct vg_render_source *source
         .cut_at_end = source->timeline.frames[last_pair][track | last_slot] < index->frame_count - 1,
     };
 }
+
+/* It is a tag of the picture's track or, in QuickTime, of a timecode track. Two eyes in one file have one each. */
+const char *vg_render_source_reel_name(const struct vg_render_source *source, int track)
+{
+    const AVFormatContext *container = container_of(source, source->input->clip ? 0 : track);
+    const AVDictionaryEntry *name = NULL;
+    if (container && track < source->plan.track_count)
+        name = av_dict_get(stream_of(source, track)->metadata, "reel_name", NULL, 0);
+    if (name)
+        return name->value;
+
+    int to_skip = source->input->clip ? track : 0;
+    for (unsigned i = 0; container && i < container->nb_streams && to_skip >= 0; i++) {
+        const AVDictionaryEntry *entry = av_dict_get(container->streams[i]->metadata, "reel_name", NULL, 0);
+        if (entry) {
+            name = entry;
+            to_skip--;
+        }
+    }
+    return name ? name->value : NULL;
+}

@@ -42,3 +42,6 @@ bool vg_render_source_has_sound(const struct vg_render_source *source, int track
 
 /* The part of that track's file that goes with the pairs to render. */
 struct vg_excerpt vg_render_source_excerpt(const struct vg_render_source *source, int track);
+
+/* The name of the tape or camera roll, or NULL. */
+const char *vg_render_source_reel_name(const struct vg_render_source *source, int track);

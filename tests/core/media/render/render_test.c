@@ -356,12 +356,29 @@ Test(render, each_eye_keeps_its_own_reel_name)
 
     const char *both = render((struct trial){ input, .output = scratch("both.mov") });
     cr_expect_str_eq(probe(both, "d", "stream_tags=reel_name"), "A001\nB001\n");
+
+    const char *again = render((struct trial){ { .clip = both }, .output = scratch("again.mkv") });
+    cr_expect_str_eq(probe(again, "v", "stream_tags=reel_name"), "A001\nB001\n");
+
+    expect_note((struct trial){ { .clip = again }, .output = scratch("%%V.mxf") }, "reel_name", false);
+    cr_expect_str_eq(probe(scratch("right.mxf"), "v", "stream_tags=reel_name"), "B001\n");
+    expect_note((struct trial){ input, .output = scratch("both.mp4") }, ": reel_name", true);
+}
+
+Test(render, any_tag_is_kept_or_named_in_a_note)
+{
+    struct vg_input input = { .clip =
+                                  make_clip("in.mkv", 1, SBS X264 "-metadata DIRECTOR=Someone -metadata title=Film") };
+
+    expect_note((struct trial){ input, .output = scratch("out.mkv") }, "metadata-dropped", false);
+    cr_expect_str_eq(probe(scratch("out.mkv"), "v", "format_tags=director"), "Someone\n");
+    expect_note((struct trial){ input, .output = scratch("out.mov") }, ": DIRECTOR\"", true);
 }
 
 Test(render, other_metadata_is_noted_as_dropped_only_where_there_is_some)
 {
     static const char *const plain[] = { "a.mov", "a.mxf", "a.mkv", "a.dpx", "a.exr", "a.png", "a.tif", "a.jpg" };
-    struct vg_input input = { .clip = make_clip("in.mov", 1, SBS X264 "-timecode 01:00:00:00 -metadata title=Title") };
+    struct vg_input input = { .clip = make_clip("in.mov", 1, SBS X264 "-timecode 01:00:00:00") };
     for (size_t i = 0; i < VG_COUNT(plain); i++) {
         struct vg_input copy = { .clip = render((struct trial){ input, .output = scratch("%s", plain[i]) }),
                                  .layout = VG_LAYOUT_SBS };
