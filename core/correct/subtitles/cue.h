@@ -23,7 +23,7 @@ struct vg_cue {
     bool may_be_anywhere;       /* the file moves it, but does not say clearly where */
 
     /* Set by vg_cues_place. Frames are indexes into the review, or -1. Disparities include the shift, or are NAN. */
+    unsigned flags; /* bit n is enum vg_cue_flag n */
     int64_t first_frame, last_frame, nearest_frame;
     double nearest_percent, disparity_percent;
-    unsigned flags; /* bit n is enum vg_cue_flag n */
 };
