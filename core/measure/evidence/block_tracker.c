@@ -30,8 +30,8 @@ static bool refine(const struct vg_patch_query *query, int block_sum, struct vg_
     return dx > -1 && dx < 1 && dy > -1 && dy < 1;
 }
 
-/* The most that a true match costs for lying between whole pixels: half of the block's change over one pixel, and up to
- * two thirds where the detail is fine. */
+/* What a true match may cost for lying between whole pixels: half of the block's change over one. A larger allowance
+ * holds blocks in place when the eyes are exchanged. */
 static int sampling_cost(const struct vg_patch_query *query, struct vg_patch_match match)
 {
     if (!vg_patch_fits(query, match.x + 1, match.y + 1))
@@ -40,7 +40,7 @@ static int sampling_cost(const struct vg_patch_query *query, struct vg_patch_mat
     struct vg_plane found = vg_block_at(query->picture, match.x, match.y);
     int across = vg_patch_sad(query->kernels, &found, query->picture, match.x + 1, match.y);
     int down = vg_patch_sad(query->kernels, &found, query->picture, match.x, match.y + 1);
-    return 2 * vg_max(across, down) / 3;
+    return vg_max(across, down) / 2;
 }
 
 bool vg_block_track(const struct vg_patch_query *query, int x, int y, struct vg_block_track_params params,

@@ -19,20 +19,20 @@ static double chirp(double x, double y)
     return tiles(x * x / SIDE, y);
 }
 
-static struct vg_plane draw(double (*level)(double x, double y), double shift_px)
+static struct vg_plane draw(double (*level)(double x, double y), double shift_px, double grain)
 {
     struct vg_plane plane;
     cr_assert(!vg_plane_alloc(&plane, SIDE, SIDE, &(struct vg_error){ 0 }));
 
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            vg_row(&plane, y)[x] = (uint8_t)lrint(level(x - shift_px, y));
+            vg_row(&plane, y)[x] = (uint8_t)lrint(level(x - shift_px, y) + grain * sin(2.1 * x + 1.3 * y));
     return plane;
 }
 
 static double tracked_shift(double (*level)(double x, double y), double shift_px)
 {
-    struct vg_plane before = draw(level, 0), after = draw(level, shift_px);
+    struct vg_plane before = draw(level, 0, 0), after = draw(level, shift_px, 6);
     struct vg_patch_query query = {
         vg_kernels_best(), vg_block_at(&before, BLOCK_AT, BLOCK_AT), &after, { 0, 0, SIDE, SIDE }
     };
